@@ -1,0 +1,149 @@
+//! The engine-free benchmarks: Perlin against its peers, and the stages of the benchmark scene.
+//!
+//! With `--loop NAME`, one case repeats for a few seconds so that a profiler can watch it.
+
+use belvedere_core::glam::{DVec2, DVec3, IVec2, dvec3};
+use belvedere_core::grid::{Grid, Lattice, TILE};
+use belvedere_core::monitor::Monitor;
+use belvedere_core::noise::Noise;
+use belvedere_core::paint::{Biome, BiomeShape, Controls, Mask, NO_LIMIT};
+use belvedere_core::rail::{Knot, Rail};
+use belvedere_core::station::Station;
+use belvedere_core::view::{Picture, View, ViewSettings, Viewer};
+use belvedere_core::{Inputs, Terrain};
+use noise::{MultiFractal, NoiseFn};
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+
+fn median_ms(runs: usize, mut work: impl FnMut()) -> f64 {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    let mut times: Vec<_> = (0..runs).map(time).collect();
+    times.sort_by(f64::total_cmp);
+    times[runs / 2]
+}
+
+/// Six octaves on 2048² samples, on one thread, into a buffer that is reused.
+fn perlin() {
+    let noise = Noise { frequency: 1.0 / 512.0, gain: 0.5, ..Noise::default() };
+    let lattice = Lattice::centred(IVec2::splat(2048), DVec2::ONE);
+    let mut tiles = vec![[[0.0; TILE]; TILE]; 1024];
+    let ours = median_ms(21, || {
+        lattice
+            .rect()
+            .tiles()
+            .points()
+            .zip(&mut tiles)
+            .for_each(|(key, tile)| noise.fill_tile(&lattice, key, black_box(tile)));
+    });
+    let out = tiles.as_flattened_mut().as_flattened_mut();
+    let quick = median_ms(21, || quick_perlin(black_box(out)));
+    let fbm = noise::Fbm::<noise::Perlin>::new(0).set_octaves(6).set_frequency(1.0 / 512.0);
+    let plain = median_ms(1, || {
+        lattice
+            .rect()
+            .points()
+            .zip(black_box(&mut *out))
+            .for_each(|(at, value)| *value = fbm.get(at.as_dvec2().to_array()) as f32);
+    });
+    println!("Perlin, one thread: {ours:.1} ms");
+    println!("  noise: {plain:.0} ms, so ours is {:.0} times as fast (target: at least 30)", plain / ours);
+    println!("  quick-noise: {quick:.1} ms, so ours takes {:.2} times as long (target: at most 1.5)", ours / quick);
+}
+
+#[quick_noise::simd::dispatch_simd(A)]
+fn quick_perlin(out: &mut [f32]) {
+    let grid = quick_noise::Grid::<2, A>::new(2048, 2048);
+    grid.builder::<quick_noise::Fbm, quick_noise::Perlin>().octaves(6).frequency(1.0 / 512.0).fill(out);
+}
+
+/// The scene of `tests/bench/scene.gd`, as plain inputs.
+fn scene() -> Inputs {
+    let pixels = IVec2::splat(256);
+    let biome = |id: u8| {
+        Some(Biome {
+            color: [id * 60; 3],
+            shape: BiomeShape { profile: None, scale: 1.0 - f32::from(id) * 0.05, offset: f32::from(id) * 2.0 },
+        })
+    };
+    let mask = |index: i32| {
+        let disc =
+            move |at: IVec2| (255.0 - at.as_vec2().distance((IVec2::splat(50 + 50 * index)).as_vec2()) * 3.0) as u8;
+        Mask { name: format!("m{index}"), raster: Some(Grid::from_fn(pixels, 0, disc).into()), height_offset: 0.0 }
+    };
+    let controls = Controls {
+        biome_map: Some(Grid::from_fn(pixels, [0; 3], |at| [(at.x / 128 + at.y / 128 * 2) as u8, 0, 0]).into()),
+        slope_limit_map: Some(
+            Grid::from_fn(pixels, NO_LIMIT, |at| if (at - 24).as_uvec2().max_element() < 72 { 1500 } else { NO_LIMIT })
+                .into(),
+        ),
+        masks: (0..4).map(mask).collect(),
+        biomes: (0..4).map(biome).collect(),
+        ..Controls::default()
+    };
+    let stops =
+        (0..5).map(|i| dvec3(f64::from(i) * 420.0 - 840.0, 110.0 + f64::from(i) * 5.0, f64::from(i % 2) * 150.0));
+    let knots = stops.clone().map(|position| Knot {
+        position,
+        handle_in: DVec3::X * -140.0,
+        handle_out: DVec3::X * 140.0,
+        tilt: 0.0,
+    });
+    Inputs {
+        resolution: IVec2::splat(2049),
+        max_height: 240.0,
+        max_slope_degrees: 40.0,
+        noise: Noise { frequency: 1.0 / 512.0, ..Noise::default() },
+        controls,
+        rails: vec![Rail { knots: knots.collect(), ..Rail::default() }],
+        stations: stops
+            .enumerate()
+            .map(|(index, position)| Station { index, position, ..Station::default() })
+            .collect(),
+        ..Inputs::default()
+    }
+}
+
+fn stages(name: &str, runs: usize, edit: fn(&mut Inputs)) {
+    let viewers = vec![Viewer { position: DVec2::ZERO, altitude: 30.0 }];
+    let settings = ViewSettings { viewers, detail: 1.0, pictures: vec![Picture::Normals, Picture::Biomes] };
+    let (mut inputs, mut view, monitor) = (scene(), None::<View>, Monitor::default());
+    let mut times: Vec<Vec<(&str, f64)>> = Vec::new();
+    for _ in 0..runs {
+        edit(&mut inputs);
+        let terrain =
+            Arc::new(Terrain::build(inputs.clone(), view.as_ref().map(|view| &*view.terrain), &monitor).unwrap());
+        let mut row: Vec<_> =
+            terrain.timings().iter().map(|(stage, time)| (*stage, time.as_secs_f64() * 1000.0)).collect();
+        let show = || view = Some(View::update(view.as_ref(), terrain.clone(), &settings, &monitor).unwrap().view);
+        row.push(("meshes and textures", median_ms(1, show)));
+        times.push(row);
+    }
+    println!("{name}, by stage:");
+    for (index, (stage, _)) in times[0].iter().enumerate() {
+        let mut column: Vec<_> = times.iter().map(|row| row[index].1).collect();
+        column.sort_by(f64::total_cmp);
+        println!("  {stage:<28}{:>7.2} ms", column[runs / 2]);
+    }
+}
+
+fn main() {
+    let arguments: Vec<_> = std::env::args().collect();
+    let only = arguments.iter().position(|argument| argument == "--loop").and_then(|index| arguments.get(index + 1));
+    let run = |name: &str, runs: usize, edit| match only {
+        None => stages(name, runs, edit),
+        Some(only) if name.to_lowercase().contains(only) => stages(name, runs * 5, edit),
+        Some(_) => {}
+    };
+    if only.is_none_or(|only| only == "perlin") {
+        perlin();
+    }
+    run("Whole build", 11, |inputs| inputs.noise.seed += 1);
+    run("Station drag", 41, |inputs| {
+        inputs.stations[2].position.x += if inputs.stations[2].position.x > 0.0 { -1.0 } else { 1.0 }
+    });
+}

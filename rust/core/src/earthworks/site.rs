@@ -1,0 +1,147 @@
+//! Sorts the network into the tiles that it reaches.
+
+use super::pin_margin;
+use crate::diagnostic::Subject;
+use crate::grid::{Dirty, Lattice, Rect};
+use crate::math::tan_degrees;
+use crate::rail::{Line, Network};
+use crate::station::Platform;
+use glam::{DVec2, IVec2, Vec2, Vec3Swizzles, ivec2};
+use std::collections::BTreeMap;
+
+/// One segment of a line, in metres from the tile's first sample.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sleeper {
+    pub from: Vec2,
+    pub direction: Vec2,
+    pub length: f32,
+    pub height: f32,
+    pub grade: f32,
+    /// How far back and forward from its start its grade may be carried before the line ends.
+    pub carry: [f32; 2],
+}
+
+/// The part of one line that reaches a tile. Distances are from the line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stretch {
+    pub subject: Subject,
+    pub pinned_width: f32,
+    pub radius: f32,
+    pub strength: f32,
+    /// Rise over run of straight faces, or 0.
+    pub side_slope: f32,
+    pub sleepers: Vec<Sleeper>,
+    pub corners: Vec<(Vec2, f32)>,
+    pub underpasses: Vec<Vec<Sleeper>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Yard {
+    pub platform: Platform,
+    /// The lines whose beds cross this lookout.
+    pub yields_to: Vec<Subject>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Site {
+    pub stretches: Vec<Stretch>,
+    pub yards: Vec<Yard>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Sites(std::sync::Arc<BTreeMap<(i32, i32), Site>>);
+
+impl Sites {
+    pub fn survey(network: &Network, lattice: &Lattice) -> Self {
+        let mut sites: BTreeMap<_, Site> = BTreeMap::new();
+        let margin = pin_margin(lattice);
+        let built = || network.lines.iter().filter(|line| line.settings.strength > 0.0);
+        for line in built() {
+            for (key, stretch) in stretches(line, lattice) {
+                sites.entry(key).or_default().stretches.push(stretch);
+            }
+        }
+        for &platform in &network.platforms {
+            let crosses = |line: &&Line| {
+                !platform.is_stop
+                    && line
+                        .points
+                        .iter()
+                        .any(|point| platform.distance(point.xz()) <= line.half_bed() + 2.0 * margin + 0.5)
+            };
+            let yard = Yard {
+                platform,
+                yields_to: built().filter(crosses).map(|line| Subject::Rail(line.members[0])).collect(),
+            };
+            let (low, high) = platform.bounds(platform.blend_distance.max(margin));
+            for key in tiles_in(lattice, low, high) {
+                sites.entry((key.y, key.x)).or_default().yards.push(yard.clone());
+            }
+        }
+        Self(sites.into())
+    }
+
+    pub fn get(&self, key: IVec2) -> Option<&Site> {
+        self.0.get(&(key.y, key.x))
+    }
+
+    pub fn changed_tiles(&self, other: &Self) -> Dirty {
+        let differing = self.0.iter().filter(|&(key, site)| other.0.get(key) != Some(site)).map(|(key, _)| key);
+        let gone = other.0.keys().filter(|key| !self.0.contains_key(key));
+        differing.chain(gone).map(|&(z, x)| Rect::of_tile(ivec2(x, z))).collect()
+    }
+}
+
+fn tiles_in(lattice: &Lattice, low: DVec2, high: DVec2) -> impl Iterator<Item = IVec2> + use<> {
+    lattice.cover(low, high).intersect(lattice.rect()).tiles().points()
+}
+
+fn stretches(line: &Line, lattice: &Lattice) -> BTreeMap<(i32, i32), Stretch> {
+    let pinned_width = line.half_bed() + pin_margin(lattice);
+    let radius = f64::from(line.settings.influence_radius).max(pinned_width + 1e-3);
+    let blank = Stretch {
+        subject: Subject::Rail(line.members[0]),
+        pinned_width: pinned_width as f32,
+        radius: radius as f32,
+        strength: line.settings.strength,
+        side_slope: tan_degrees(line.settings.side_slope_degrees.into()) as f32,
+        sleepers: Vec::new(),
+        corners: Vec::new(),
+        underpasses: vec![Vec::new(); line.underpasses.len()],
+    };
+    let origin = |key: IVec2| lattice.position(Rect::of_tile(key).min);
+    let lengths: Vec<_> = line.segments().map(|segment| segment.along.length()).collect();
+    let (mut behind, mut ahead) = (0.0, lengths.iter().sum::<f64>());
+    let mut stretches = BTreeMap::new();
+    for (index, (segment, &length)) in line.segments().zip(&lengths).enumerate() {
+        let carry = |left: f64| (if line.closed { radius + 1.0 } else { left.min(radius + 1.0) }) as f32;
+        let (low, high) = segment.bounds();
+        for key in tiles_in(lattice, low - radius - 1.0, high + radius + 1.0) {
+            let sleeper = Sleeper {
+                from: (segment.from - origin(key)).as_vec2(),
+                direction: (segment.along / length).as_vec2(),
+                length: length as f32,
+                height: line.points[index].y as f32,
+                grade: ((line.points[index + 1].y - line.points[index].y) / length) as f32,
+                carry: [-carry(behind), carry(ahead)],
+            };
+            let stretch: &mut Stretch = stretches.entry((key.y, key.x)).or_insert_with(|| blank.clone());
+            stretch.sleepers.push(sleeper);
+            for (sleepers, _) in
+                stretch.underpasses.iter_mut().zip(&line.underpasses).filter(|(_, range)| range.contains(&index))
+            {
+                sleepers.push(sleeper);
+            }
+        }
+        (behind, ahead) = (behind + length, ahead - length);
+    }
+    for &(corner, overlap) in &line.corners {
+        for key in tiles_in(lattice, corner - 2.0 * overlap, corner + 2.0 * overlap) {
+            if let Some(stretch) = stretches.get_mut(&(key.y, key.x)) {
+                stretch.corners.push(((corner - origin(key)).as_vec2(), overlap as f32));
+            }
+        }
+    }
+    stretches.values_mut().for_each(|stretch| stretch.underpasses.retain(|sleepers| !sleepers.is_empty()));
+    stretches
+}

@@ -1,0 +1,60 @@
+//! Scalar formulas shared by the stages. They use only IEEE operations, so every platform gives the same bits.
+
+#[inline(always)]
+pub fn lerp(a: f32, b: f32, t: f32) -> f32 {
+    a + (b - a) * t
+}
+
+/// `f32::min` without its NaN rule, which costs extra instructions in vector loops.
+#[inline(always)]
+pub fn min(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+pub fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub fn clamp(value: f32, low: f32, high: f32) -> f32 {
+    min(max(value, low), high)
+}
+
+/// Rises from 0 to 1 as `t` does, with level ends.
+#[inline(always)]
+pub fn smoothstep(t: f32) -> f32 {
+    let t = clamp(t, 0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// Rounds to the nearest whole number, ties to even, for magnitudes under 2²². Vectorises on plain SSE2.
+#[inline(always)]
+pub fn round(value: f32) -> (f32, i32) {
+    const SHIFT: f32 = 12_582_912.0;
+    let shifted = value + SHIFT;
+    (shifted - SHIFT, (shifted.to_bits() as i32).wrapping_sub(SHIFT.to_bits() as i32))
+}
+
+pub fn tan_degrees(degrees: f64) -> f64 {
+    libm::tan(degrees.to_radians())
+}
+
+/// The angle of a rise over run.
+pub fn slope_degrees(gradient: f32) -> f32 {
+    libm::atanf(gradient).to_degrees()
+}
+
+/// Scrambles all 32 bits.
+#[inline(always)]
+pub fn mix(mut bits: u32) -> u32 {
+    bits = (bits ^ (bits >> 16)).wrapping_mul(0x7feb_352d);
+    bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
+    bits ^ (bits >> 16)
+}
+
+/// The nearest multiple of `step`. A step too small to matter leaves the height as it is.
+#[inline(always)]
+pub fn terraced(height: f32, step: f32) -> f32 {
+    if step > 1e-6 { (height / step).round_ties_even() * step } else { height }
+}

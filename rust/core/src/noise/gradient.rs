@@ -1,0 +1,105 @@
+//! Perlin and simplex noise. Gradients come from arithmetic on a hash, not from a table, so the loops vectorise.
+
+use super::Octave;
+use crate::grid::{TILE, Tile};
+use crate::math::{lerp, max, mix, round};
+
+/// A lattice coordinate as its cell and the way across it.
+#[inline(always)]
+fn split(value: f32) -> (i32, f32) {
+    let (nearest, cell) = round(value);
+    let above = nearest > value;
+    (cell - i32::from(above), value - if above { nearest - 1.0 } else { nearest })
+}
+
+#[inline(always)]
+fn fade(t: f32) -> f32 {
+    t * t * t * (t * (t * 6.0 - 15.0) + 10.0)
+}
+
+/// A direction of nearly unit length: polynomial sine and cosine over a half turn, and a sign.
+#[inline(always)]
+fn gradient(seed: u32, x: i32, z: i32) -> (f32, f32) {
+    let hash = mix(seed ^ (x as u32).wrapping_mul(0x1dde_90c9) ^ (z as u32).wrapping_mul(0x43c4_2e4d));
+    let t = (hash as i32 >> 8) as f32 * (1.0 / 8_388_608.0);
+    let square = t * t;
+    (t * (1.5 - 0.5 * square), f32::from_bits((1.0 - square).to_bits() | (hash << 31)))
+}
+
+/// Along one lattice row, the noise is `level + rise * dz`.
+#[inline(always)]
+fn lattice_row(seed: u32, x: i32, z: i32, across: f32) -> (f32, f32) {
+    let (left, right, share) = (gradient(seed, x, z), gradient(seed, x + 1, z), fade(across));
+    (lerp(left.0 * across, right.0 * (across - 1.0), share), lerp(left.1, right.1, share))
+}
+
+#[inline(always)]
+pub fn perlin(seed: u32, x: f32, z: f32) -> f32 {
+    let ((column, across), (row, down)) = (split(x), split(z));
+    let (near, far) = (lattice_row(seed, column, row, across), lattice_row(seed, column, row + 1, across));
+    lerp(near.0 + near.1 * down, far.0 + far.1 * (down - 1.0), fade(down))
+}
+
+/// Perlin noise on a grid. All that depends on X is worked out once for each lattice row, which leaves three
+/// multiplications a sample.
+#[inline(always)]
+pub fn perlin_grid(
+    octave: &Octave,
+    xs: &[f32; TILE],
+    zs: &[f32; TILE],
+    out: &mut Tile<f32>,
+    add: impl Fn(f32, f32) -> f32,
+) {
+    let (mut columns, mut across) = ([0; TILE], [0.0; TILE]);
+    let (mut rows, mut down, mut shares) = ([0; TILE], [0.0; TILE], [0.0; TILE]);
+    for i in 0..TILE {
+        (columns[i], across[i]) = split(octave.locate(xs[i], 0));
+        (rows[i], down[i]) = split(octave.locate(zs[i], 1));
+        shares[i] = fade(down[i]);
+    }
+    let [mut level, mut rise, mut far_level, mut far_rise, mut level_gap, mut rise_gap] = [[0.0; TILE]; 6];
+    let mut loaded = i32::MIN;
+    for (z, sums) in out.iter_mut().enumerate() {
+        if rows[z] != loaded {
+            // Moving on by one row reuses the far row as the near one.
+            for row in rows[z] + i32::from(rows[z] == loaded + 1)..rows[z] + 2 {
+                (level, rise) = (far_level, far_rise);
+                for x in 0..TILE {
+                    (far_level[x], far_rise[x]) = lattice_row(octave.seed, columns[x], row, across[x]);
+                    level_gap[x] = far_level[x] - far_rise[x] - level[x];
+                    rise_gap[x] = far_rise[x] - rise[x];
+                }
+            }
+            loaded = rows[z];
+        }
+        let (down, share) = (down[z], shares[z]);
+        for x in 0..TILE {
+            sums[x] = add(sums[x], (level[x] + rise[x] * down) + share * (level_gap[x] + rise_gap[x] * down));
+        }
+    }
+}
+
+#[inline(always)]
+fn simplex_corner(seed: u32, column: i32, row: i32, x: f32, z: f32) -> f32 {
+    let (along_x, along_z) = gradient(seed, column, row);
+    let reach = max(0.5 - x * x - z * z, 0.0);
+    (reach * reach) * (reach * reach) * (along_x * x + along_z * z)
+}
+
+#[inline(always)]
+pub fn simplex(seed: u32, x: f32, z: f32) -> f32 {
+    const SKEW: f32 = 0.366_025_4;
+    const UNSKEW: f32 = 0.211_324_87;
+    // Simplex cells are smaller than Perlin's; this makes one frequency give hills of one size.
+    let (x, z) = (x * 0.62, z * 0.62);
+    let skew = (x + z) * SKEW;
+    let ((column, across), (row, down)) = (split(x + skew), split(z + skew));
+    let unskew = (across + down) * UNSKEW;
+    let (x, z) = (across - unskew, down - unskew);
+    let (step_x, step_z) = (i32::from(x > z), i32::from(x <= z));
+    let first = simplex_corner(seed, column, row, x, z);
+    let second =
+        simplex_corner(seed, column + step_x, row + step_z, x - step_x as f32 + UNSKEW, z - step_z as f32 + UNSKEW);
+    let third = simplex_corner(seed, column + 1, row + 1, x + (2.0 * UNSKEW - 1.0), z + (2.0 * UNSKEW - 1.0));
+    (first + second + third) * 46.0
+}

@@ -1,0 +1,109 @@
+//! What can be done to a control map of any kind: make it, resize it, and turn it into an image and back.
+
+use super::{ControlMap, MapKind, NO_LIMIT, Raster, with_raster};
+use crate::grid::{Grid, Lattice, Sample};
+use glam::{DVec2, IVec2};
+
+impl ControlMap {
+    pub fn blank(kind: MapKind, size: IVec2) -> Self {
+        match kind {
+            MapKind::Biome => Self::Biome(Grid::new(size, [0; 3]).into()),
+            MapKind::SlopeLimit => Self::SlopeLimit(Grid::new(size, NO_LIMIT).into()),
+            MapKind::Mask => Self::Mask(Grid::new(size, 0).into()),
+        }
+    }
+
+    /// Reads an image, given as red, green, blue and alpha in 0..1.
+    pub fn from_image(kind: MapKind, size: IVec2, pixel: impl Fn(IVec2) -> [f32; 4] + Sync) -> Self {
+        let byte = |value: f32| (value * 255.0 + 0.5) as u8;
+        match kind {
+            MapKind::Biome => {
+                let read = |at| match pixel(at).map(byte) {
+                    [id, second, share, _] if id == second || share == 0 => [id, id, 0],
+                    [id, second, share, _] => [id, second, share],
+                };
+                Self::Biome(Grid::from_fn(size, [0; 3], read).into())
+            }
+            MapKind::SlopeLimit => {
+                // `min` also turns NaN into no limit.
+                let read = |at| (pixel(at)[0].min(1.0) * f32::from(NO_LIMIT) + 0.5) as u16;
+                Self::SlopeLimit(Grid::from_fn(size, NO_LIMIT, read).into())
+            }
+            MapKind::Mask => {
+                let read = |[red, _, _, alpha]: [f32; 4]| byte(red * alpha);
+                Self::Mask(Grid::from_fn(size, 0, |at| read(pixel(at))).into())
+            }
+        }
+    }
+
+    /// The inverse of [`Self::from_image`]: RGB bytes for biomes, `f32` for slope limits and bytes for masks.
+    pub fn to_image(&self) -> Vec<u8> {
+        match self {
+            Self::Biome(map) => map.grid.read(map.grid.rect()).into_flattened(),
+            Self::Mask(map) => map.grid.read(map.grid.rect()),
+            Self::SlopeLimit(map) => {
+                let bytes = |limit: u16| (f32::from(limit) / f32::from(NO_LIMIT)).to_le_bytes();
+                map.grid.read(map.grid.rect()).into_iter().flat_map(bytes).collect()
+            }
+        }
+    }
+
+    pub fn kind(&self) -> MapKind {
+        match self {
+            Self::Biome(_) => MapKind::Biome,
+            Self::SlopeLimit(_) => MapKind::SlopeLimit,
+            Self::Mask(_) => MapKind::Mask,
+        }
+    }
+
+    pub fn size(&self) -> IVec2 {
+        with_raster!(self, raster => raster.grid.size())
+    }
+
+    pub fn extent(&self) -> Option<DVec2> {
+        with_raster!(self, raster => raster.extent)
+    }
+
+    pub fn set_extent(&mut self, extent: Option<DVec2>) {
+        with_raster!(self, raster => raster.extent = extent);
+    }
+
+    /// The same picture in another number of pixels. Ids are picked, never averaged.
+    pub fn resampled(&self, size: IVec2) -> Self {
+        let target = Lattice::spanning(size, DVec2::ONE);
+        let mut whole = self.clone();
+        whole.set_extent(None);
+        let mut resampled = match &whole {
+            Self::Biome(map) => {
+                let map = map.on(&target);
+                Self::Biome(Grid::from_fn(size, [0; 3], |at| map.nearest(target.position(at))).into())
+            }
+            Self::SlopeLimit(map) => Self::SlopeLimit(interpolated(map, &target, |value| value as u16)),
+            Self::Mask(map) => Self::Mask(interpolated(map, &target, |value| value as u8)),
+        };
+        resampled.set_extent(self.extent());
+        resampled
+    }
+
+    /// Adds unpainted pixels on every side, as far as `max_side` allows, until the map covers `extent`.
+    pub fn grow_to(&mut self, extent: DVec2, max_side: i32) {
+        let Some(own) = self.extent() else { return };
+        let (size, spacing) = (self.size(), Lattice::spanning(self.size(), own).spacing);
+        let wanted = ((extent - own) / spacing * 0.5 - 1e-3).ceil().as_ivec2();
+        let margin = wanted.min((max_side - size) / 2).max(IVec2::ZERO);
+        if margin == IVec2::ZERO {
+            return;
+        }
+        with_raster!(self, raster => {
+            let old = &raster.grid;
+            let pixel = |at: IVec2| if old.rect().contains(at - margin) { old.get(at - margin) } else { old.fill() };
+            raster.grid = Grid::from_fn(size + margin * 2, old.fill(), pixel);
+            raster.extent = Some(own + margin.as_dvec2() * 2.0 * spacing);
+        });
+    }
+}
+
+fn interpolated<T: Sample + Into<f32>>(map: &Raster<T>, target: &Lattice, truncate: fn(f32) -> T) -> Raster<T> {
+    let placed = map.on(target);
+    Grid::from_fn(target.size, map.grid.fill(), |at| truncate(placed.bilinear(target.position(at)) + 0.5)).into()
+}

@@ -1,0 +1,210 @@
+//! The named maps that props systems read. A map at a sample equals the query at that sample's position.
+
+use super::distance::{Field, Target};
+use super::surface::height_at;
+use crate::Terrain;
+use crate::grid::{Lattice, Rect, TILE};
+use crate::math::{slope_degrees, smoothstep, terraced};
+use crate::paint::{BiomePixel, Placed};
+use crate::slope::Limits;
+use crate::station::Platform;
+use glam::{DVec2, IVec2, ivec2};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// The built-in masks fall from 1 to 0 over this many metres beyond a bed or a yard.
+const MASK_FADE: f64 = 1.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Map {
+    Height,
+    NaturalHeight,
+    /// Height less natural height.
+    CutFill,
+    /// Degrees, as is the limit.
+    Slope,
+    SlopeLimit,
+    BiomeId,
+    /// To all, or to those in a group.
+    RailDistance(Option<String>),
+    StationDistance(Option<String>),
+    PlatformMask,
+    RailMask,
+    /// By its place among the control layers' masks.
+    Mask(usize),
+}
+
+const FIXED: [(&str, Map); 10] = [
+    ("height", Map::Height),
+    ("natural_height", Map::NaturalHeight),
+    ("cut_fill", Map::CutFill),
+    ("slope", Map::Slope),
+    ("slope_limit", Map::SlopeLimit),
+    ("biome_id", Map::BiomeId),
+    ("rail_distance", Map::RailDistance(None)),
+    ("station_distance", Map::StationDistance(None)),
+    ("mask:platform", Map::PlatformMask),
+    ("mask:rail", Map::RailMask),
+];
+
+impl Terrain {
+    /// Any group may be named. One with no members is infinitely far away.
+    pub fn map_named(&self, name: &str) -> Option<Map> {
+        let fixed = FIXED.iter().find(|(own, _)| *own == name).map(|(_, map)| map.clone());
+        fixed.or_else(|| match name.split_once(':')? {
+            ("rail_distance", group) => Some(Map::RailDistance(Some(group.into()))),
+            ("station_distance", group) => Some(Map::StationDistance(Some(group.into()))),
+            ("mask", mask) => self.inputs.controls.masks.iter().position(|own| own.name == mask).map(Map::Mask),
+            _ => None,
+        })
+    }
+
+    pub fn map_names(&self) -> Vec<String> {
+        let masks = self.inputs.controls.masks.iter().map(|mask| format!("mask:{}", mask.name));
+        let rails =
+            self.network.lines.iter().flat_map(|line| &line.groups).map(|group| format!("rail_distance:{group}"));
+        let stations = self.inputs.stations.iter().flat_map(|station| &station.groups);
+        let groups: std::collections::BTreeSet<_> =
+            rails.chain(stations.map(|group| format!("station_distance:{group}"))).collect();
+        FIXED.iter().map(|(name, _)| (*name).to_owned()).chain(masks).chain(groups).collect()
+    }
+
+    pub fn sampler(&self, map: &Map) -> Sampler<'_> {
+        let controls = &self.inputs.controls;
+        let source = match map {
+            Map::Height => Source::Height,
+            Map::NaturalHeight => Source::NaturalHeight,
+            Map::CutFill => Source::CutFill,
+            Map::Slope => Source::Slope,
+            Map::SlopeLimit => Source::SlopeLimit(Limits::new(&self.inputs)),
+            Map::BiomeId => {
+                controls.biome_map.as_ref().map_or(Source::Zero, |map| Source::Biome(map.on(&self.lattice)))
+            }
+            Map::RailDistance(group) => Source::Distance(self.field(Target::Rails(group.clone()))),
+            Map::StationDistance(group) => Source::Distance(self.field(Target::Stations(group.clone()))),
+            Map::PlatformMask => Source::Platforms(&self.network.platforms),
+            Map::RailMask => {
+                let lines = self.network.lines.iter().enumerate();
+                Source::Beds(lines.map(|(index, line)| (self.field(Target::Line(index)), line.half_bed())).collect())
+            }
+            Map::Mask(index) => {
+                let raster = controls.masks.get(*index).and_then(|mask| mask.raster.as_ref());
+                raster.map_or(Source::Zero, |raster| Source::Mask(raster.on(&self.lattice)))
+            }
+        };
+        Sampler { terrain: self, source }
+    }
+}
+
+enum Source<'a> {
+    Zero,
+    Height,
+    NaturalHeight,
+    CutFill,
+    Slope,
+    SlopeLimit(Limits<'a>),
+    Biome(Placed<'a, BiomePixel>),
+    Mask(Placed<'a, u8>),
+    Distance(Arc<Field>),
+    Platforms(&'a [Platform]),
+    Beds(Vec<(Arc<Field>, f64)>),
+}
+
+/// One map of one terrain, ready to be read.
+pub struct Sampler<'a> {
+    terrain: &'a Terrain,
+    source: Source<'a>,
+}
+
+fn fade(beyond: f64) -> f32 {
+    1.0 - smoothstep((beyond / MASK_FADE) as f32)
+}
+
+/// Metres beyond both the platform and its yard.
+pub(super) fn beyond_yard(platform: &Platform, position: DVec2) -> f64 {
+    platform.distance(position).min(position.distance(platform.centre) - platform.yard_radius)
+}
+
+impl Sampler<'_> {
+    /// `None` off the terrain.
+    #[inline]
+    pub fn at(&self, position: DVec2) -> Option<f32> {
+        self.terrain.lattice.holds(position).then(|| self.value(position))
+    }
+
+    #[inline]
+    fn value(&self, position: DVec2) -> f32 {
+        let terrain = self.terrain;
+        let height = || height_at(terrain.heights(), &terrain.lattice, position);
+        match &self.source {
+            Source::Zero => 0.0,
+            Source::Height => height(),
+            Source::NaturalHeight => terrain.natural_height(position),
+            Source::CutFill => height() - terrain.natural_height(position),
+            Source::Slope => slope_degrees(terrain.gradient(position).length()),
+            Source::SlopeLimit(limits) => limits.degrees_at(position),
+            Source::Biome(map) => map.nearest(position)[0].into(),
+            Source::Mask(map) => map.bilinear(position) / 255.0,
+            Source::Distance(field) => field.distance(position) as f32,
+            Source::Platforms(platforms) => {
+                platforms.iter().map(|platform| fade(beyond_yard(platform, position))).fold(0.0, f32::max)
+            }
+            Source::Beds(beds) => {
+                let mask = |(field, half): &(Arc<Field>, f64)| fade(f64::from(field.distance(position) as f32) - half);
+                beds.iter().map(mask).fold(0.0, f32::max)
+            }
+        }
+    }
+
+    /// The map at every `stride`th sample, row after row. `rect` counts those samples, and must be on the terrain.
+    pub fn read(&self, rect: Rect, stride: i32) -> Vec<f32> {
+        let (width, mut out) = (rect.size().x as usize, vec![0.0; rect.area()]);
+        out.par_chunks_mut((width * TILE).max(1)).enumerate().for_each(|(band, out)| {
+            let mut values = [0.0; TILE * TILE];
+            for left in (0..width).step_by(TILE) {
+                let corner = rect.min + ivec2(left as i32, (band * TILE) as i32);
+                let block = Rect::sized(corner, IVec2::splat(TILE as i32)).intersect(rect);
+                self.read_block(block, stride, &mut values[..block.area()]);
+                for (row, values) in out.chunks_mut(width).zip(values.chunks(block.size().x as usize)) {
+                    row[left..left + values.len()].copy_from_slice(values);
+                }
+            }
+        });
+        out
+    }
+
+    fn read_block(&self, block: Rect, stride: i32, out: &mut [f32]) {
+        let terrain = self.terrain;
+        let lattice = Lattice { spacing: terrain.lattice.spacing * f64::from(stride), ..terrain.lattice };
+        let (centre, radius) = (lattice.position((block.min + block.max) / 2), lattice.spacing.x * TILE as f64);
+        let natural = |sample| terraced(terrain.natural_heights().get(sample), terrain.inputs.height_step);
+        let mut each = |value: &dyn Fn(IVec2) -> f32| {
+            block.points().zip(&mut *out).for_each(|(at, out)| *out = value(at * stride))
+        };
+        match &self.source {
+            Source::Height => each(&|sample| terrain.heights().get(sample)),
+            Source::NaturalHeight => each(&natural),
+            Source::CutFill => each(&|sample| terrain.heights().get(sample) - natural(sample)),
+            Source::Slope => each(&|sample| slope_degrees(terrain.sample_gradient(sample).length())),
+            Source::Distance(field) => field.fill(&lattice, block, out),
+            Source::Platforms(platforms)
+                if platforms.iter().all(|own| beyond_yard(own, centre) > radius + MASK_FADE) =>
+            {
+                out.fill(0.0)
+            }
+            Source::Beds(beds) => {
+                out.fill(0.0);
+                for (field, half) in
+                    beds.iter().filter(|(field, half)| field.distance(centre) <= radius + half + MASK_FADE)
+                {
+                    let mut distances = vec![0.0; out.len()];
+                    field.fill(&lattice, block, &mut distances);
+                    out.iter_mut()
+                        .zip(distances)
+                        .for_each(|(mask, distance)| *mask = mask.max(fade(f64::from(distance) - half)));
+                }
+            }
+            _ => each(&|sample| self.value(terrain.lattice.position(sample))),
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! The one surface. Each cell is split from (x + 1, z) to (x, z + 1), as Godot's heightfield colliders split it.
+
+use crate::Terrain;
+use crate::grid::{Grid, Lattice, Rect, TILE};
+use crate::math::terraced;
+use glam::{DVec2, IVec2, Vec2, Vec3, vec2};
+
+/// The cell under a position, and the way across it. Off the lattice, the nearest edge.
+#[inline]
+pub fn cell_at(lattice: &Lattice, position: DVec2) -> (IVec2, Vec2) {
+    let indexes = lattice.locate(position);
+    let cell = indexes.as_ivec2().min(lattice.size - 2).max(IVec2::ZERO);
+    (cell, (indexes - cell.as_dvec2()).as_vec2().clamp(Vec2::ZERO, Vec2::ONE))
+}
+
+/// The height within a cell whose corners are in the order of [`Grid::quad`].
+#[inline]
+pub fn on_triangles([a, b, c, d]: [f32; 4], across: Vec2) -> f32 {
+    if across.x + across.y > 1.0 {
+        d + (c - d) * (1.0 - across.x) + (b - d) * (1.0 - across.y)
+    } else if across.x == 1.0 {
+        b
+    } else if across.y == 1.0 {
+        c
+    } else {
+        a + (b - a) * across.x + (c - a) * across.y
+    }
+}
+
+#[inline]
+pub fn height_at(grid: &Grid<f32>, lattice: &Lattice, position: DVec2) -> f32 {
+    let (cell, across) = cell_at(lattice, position);
+    on_triangles(grid.quad(cell), across)
+}
+
+pub fn normal_of(gradient: Vec2) -> Vec3 {
+    Vec3::new(-gradient.x, 1.0, -gradient.y).normalize()
+}
+
+/// Cubic metres.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Volumes {
+    pub cut: f64,
+    pub fill: f64,
+}
+
+impl Terrain {
+    /// `None` off the terrain.
+    #[inline]
+    pub fn height(&self, position: DVec2) -> Option<f32> {
+        self.lattice.holds(position).then(|| height_at(self.heights(), &self.lattice, position))
+    }
+
+    /// The smooth normal that the ground is lit by.
+    pub fn normal(&self, position: DVec2) -> Option<Vec3> {
+        self.lattice.holds(position).then(|| normal_of(self.gradient(position)))
+    }
+
+    pub(super) fn natural_height(&self, position: DVec2) -> f32 {
+        let (cell, across) = cell_at(&self.lattice, position);
+        on_triangles(self.natural_heights().quad(cell).map(|height| terraced(height, self.inputs.height_step)), across)
+    }
+
+    pub(super) fn gradient(&self, position: DVec2) -> Vec2 {
+        let (cell, across) = cell_at(&self.lattice, position);
+        let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.sample_gradient(cell + corner));
+        vec2(on_triangles(corners.map(|at| at.x), across), on_triangles(corners.map(|at| at.y), across))
+    }
+
+    /// Central differences, and one-sided ones at the edge.
+    pub(super) fn sample_gradient(&self, sample: IVec2) -> Vec2 {
+        let along = |axis: IVec2| {
+            let (low, high) = ((sample - axis).max(IVec2::ZERO), (sample + axis).min(self.lattice.size - 1));
+            (self.heights().get(high) - self.heights().get(low))
+                / ((high - low).element_sum() as f32 * self.inputs.cell_size)
+        };
+        vec2(along(IVec2::X), along(IVec2::Y))
+    }
+
+    /// The lowest and highest sample in a rectangle.
+    pub fn height_range(&self, rect: Rect) -> [f32; 2] {
+        let mut row = vec![0.0; rect.size().x as usize];
+        (rect.min.y..rect.max.y).fold([f32::INFINITY, f32::NEG_INFINITY], |range, z| {
+            self.heights().read_row(IVec2::new(rect.min.x, z), &mut row);
+            row.iter()
+                .fold(range, |[low, high], &height| [crate::math::min(low, height), crate::math::max(high, height)])
+        })
+    }
+
+    /// The earth that rails and stations move, on the samples whose positions `counts` accepts.
+    pub fn earthworks(&self, counts: impl Fn(DVec2) -> bool) -> Volumes {
+        let (land, mut volumes) = (self.land_heights(), Volumes::default());
+        for key in self.heights().tiles().unshared(land.tiles()) {
+            let Some((built, land)) = self.heights().tile(key).zip(land.tile(key)) else { continue };
+            for at in self.heights().tile_rect(key).points() {
+                let (x, z) = (at.x as usize % TILE, at.y as usize % TILE);
+                if built[z][x] != land[z][x] && counts(self.lattice.position(at)) {
+                    // A sample on the edge stands for half a cell.
+                    let share = DVec2::select(
+                        at.cmpeq(IVec2::ZERO) | at.cmpeq(self.lattice.size - 1),
+                        DVec2::splat(0.5),
+                        DVec2::ONE,
+                    );
+                    let moved = f64::from(built[z][x] - land[z][x]) * (self.lattice.spacing * share).element_product();
+                    *(if moved > 0.0 { &mut volumes.fill } else { &mut volumes.cut }) += moved.abs();
+                }
+            }
+        }
+        volumes
+    }
+}

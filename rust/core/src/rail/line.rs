@@ -1,0 +1,121 @@
+//! A solved line, and what can be asked of it.
+
+use super::RailSettings;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::ops::Range;
+
+/// The line is on the ground when it is within this many metres of it.
+const AT_GROUND: f64 = 0.5;
+/// A span shorter than this joins the one before it, in metres.
+const SHORTEST_SPAN: f64 = 8.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// The `index` of each rail that it is made of.
+    pub members: Vec<usize>,
+    pub name: String,
+    pub groups: Vec<String>,
+    pub settings: RailSettings,
+    /// At most a metre apart in plan, with heights that an `f32` holds. When closed, the last repeats the first.
+    pub points: Vec<DVec3>,
+    pub closed: bool,
+    /// Radians, at each point.
+    pub tilts: Vec<f32>,
+    /// Metres along the line in space, at each point.
+    pub offsets: Vec<f64>,
+    /// The height of the land before earthworks, at each point.
+    pub ground: Vec<f32>,
+    /// Sharp turns in plan, each with how far from it the two sides' beds overlap.
+    pub(crate) corners: Vec<(DVec2, f64)>,
+    /// The segments that keep their bed where the line passes over itself.
+    pub(crate) underpasses: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SpanKind {
+    Ground,
+    Cutting,
+    Embankment,
+}
+
+impl SpanKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ground => "ground",
+            Self::Cutting => "cutting",
+            Self::Embankment => "embankment",
+        }
+    }
+}
+
+/// A stretch between two offsets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Span {
+    pub kind: SpanKind,
+    pub start: f64,
+    pub end: f64,
+}
+
+impl Line {
+    pub fn half_bed(&self) -> f64 {
+        f64::from(self.settings.bed_width) * 0.5
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = Segment> + Clone {
+        self.points.windows(2).map(|pair| Segment::new(pair[0].xz(), pair[1].xz()))
+    }
+
+    /// The spans in order, covering the whole line.
+    pub fn spans(&self) -> Vec<Span> {
+        let kind_of = |first: usize| match self.points[first].y - f64::from(self.ground[first]) {
+            above if above > AT_GROUND => SpanKind::Embankment,
+            above if above < -AT_GROUND => SpanKind::Cutting,
+            _ => SpanKind::Ground,
+        };
+        let segments: Vec<_> = (0..self.points.len() - 1).collect();
+        let mut spans: Vec<Span> = Vec::new();
+        for run in segments.chunk_by(|&a, &b| kind_of(a) == kind_of(b)) {
+            let span =
+                Span { kind: kind_of(run[0]), start: self.offsets[run[0]], end: self.offsets[run[0] + run.len()] };
+            match spans.last_mut() {
+                Some(last) if last.kind == span.kind || span.end - span.start < SHORTEST_SPAN => last.end = span.end,
+                Some(last) if last.end - last.start < SHORTEST_SPAN => *last = Span { start: last.start, ..span },
+                _ => spans.push(span),
+            }
+        }
+        spans
+    }
+}
+
+/// A straight piece in plan. It may have no length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub from: DVec2,
+    pub along: DVec2,
+    inverse_square: f64,
+}
+
+impl Segment {
+    pub fn new(from: DVec2, to: DVec2) -> Self {
+        let square = from.distance_squared(to);
+        Self { from, along: to - from, inverse_square: if square > 0.0 { 1.0 / square } else { 0.0 } }
+    }
+
+    /// How far along, from 0 to 1, its nearest point to `position` is.
+    #[inline(always)]
+    pub fn across(&self, position: DVec2) -> f64 {
+        let across = (position - self.from).dot(self.along) * self.inverse_square;
+        let across = if across > 0.0 { across } else { 0.0 };
+        if across < 1.0 { across } else { 1.0 }
+    }
+
+    /// From its nearest point to `position`.
+    #[inline(always)]
+    pub fn offset(&self, position: DVec2) -> DVec2 {
+        position - self.from - self.along * self.across(position)
+    }
+
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        (self.from.min(self.from + self.along), self.from.max(self.from + self.along))
+    }
+}

@@ -1,0 +1,92 @@
+//! The slope limit at each sample: the lower of the global one and the painted one.
+
+use super::{Padded, SIDE};
+use crate::Inputs;
+use crate::grid::{Dirty, Lattice, Rect};
+use crate::math::tan_degrees;
+use crate::paint::filter::Kernel;
+use crate::paint::{NO_LIMIT, Placed, Raster};
+use glam::{DVec2, IVec2};
+use std::sync::LazyLock;
+
+/// Rise over run for each stored limit.
+static GRADIENTS: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    let limited = (0..NO_LIMIT).map(|limit| tan_degrees(f64::from(limit) / 100.0) as f32);
+    limited.chain([f32::INFINITY]).collect()
+});
+
+pub struct Limits<'a> {
+    pub(super) lattice: Lattice,
+    pub(super) cut_share: f32,
+    global: u16,
+    painted: Option<Placed<'a, u16>>,
+}
+
+impl<'a> Limits<'a> {
+    pub fn new(inputs: &'a Inputs) -> Self {
+        let lattice = inputs.lattice();
+        Self {
+            lattice,
+            cut_share: inputs.slope_cut_share,
+            global: (inputs.max_slope_degrees * 100.0 + 0.01) as u16,
+            painted: inputs.controls.slope_limit_map.as_ref().map(|map| map.on(&lattice)),
+        }
+    }
+
+    /// The samples whose limit may differ.
+    pub fn changed(old: &Inputs, new: &Inputs) -> Dirty {
+        let lattice = new.lattice();
+        if old.max_slope_degrees != new.max_slope_degrees {
+            return lattice.rect().into();
+        }
+        let maps = [old, new].map(|inputs| inputs.controls.slope_limit_map.as_ref());
+        Raster::changed_samples(maps, &lattice, |pixels| pixels.spacing)
+    }
+
+    pub fn any(&self) -> bool {
+        self.global < NO_LIMIT || self.painted.is_some()
+    }
+
+    pub fn degrees_at(&self, position: DVec2) -> f32 {
+        f32::from(self.painted.map_or(self.global, |map| self.combine(map.bilinear(position)))) / 100.0
+    }
+
+    #[inline(always)]
+    fn combine(&self, painted: f32) -> u16 {
+        ((painted + 0.5) as u16).min(self.global)
+    }
+
+    /// The limit all over a padded tile, if it is plainly the same.
+    fn uniform(&self, key: IVec2) -> Option<u16> {
+        let Some(map) = &self.painted else { return Some(self.global) };
+        let pixels = map.lattice.cover_rect(&self.lattice, Rect::of_tile(key).grow(1), map.lattice.spacing);
+        Some(map.uniform(pixels)?.min(self.global))
+    }
+
+    pub(super) fn is_free(&self, key: IVec2) -> bool {
+        self.uniform(key) == Some(NO_LIMIT)
+    }
+
+    pub(super) fn uniform_gradient(&self, key: IVec2) -> Option<f32> {
+        self.uniform(key).map(|limit| GRADIENTS[usize::from(limit)])
+    }
+
+    /// Rise over run at each sample of a padded tile. Off the terrain, the edge repeats.
+    pub(super) fn read_gradients(&self, key: IVec2, out: &mut Padded<f32>) {
+        let (None, Some(map)) = (self.uniform(key), &self.painted) else {
+            return out.as_flattened_mut().fill(self.uniform_gradient(key).unwrap_or(f32::INFINITY));
+        };
+        let (rect, gradients) = (Rect::of_tile(key).grow(1), GRADIENTS.as_slice());
+        map.resample(Kernel::Linear, &self.lattice, rect, out.as_flattened_mut());
+        for value in out.as_flattened_mut() {
+            *value = gradients[usize::from(self.combine(*value))];
+        }
+        let inside = rect.intersect(self.lattice.rect()).shift(-rect.min);
+        if inside.area() < SIDE * SIDE {
+            for at in rect.shift(-rect.min).points() {
+                let from = at.clamp(inside.min, inside.max - 1);
+                out[at.y as usize][at.x as usize] = out[from.y as usize][from.x as usize];
+            }
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! A solved terrain, and the order of the stages that make it.
+
+use crate::diagnostic::Diagnostic;
+use crate::earthworks::{Earthworks, report_breaches, report_clashes};
+use crate::grid::{Grid, Lattice};
+use crate::inputs::{Inputs, MAX_RESOLUTION};
+use crate::monitor::{Cancelled, Monitor};
+use crate::natural;
+use crate::query::distance::Distances;
+use crate::rail::Network;
+use crate::slope::{Audit, Limited, Limits, Pass, Role};
+use glam::IVec2;
+use std::time::{Duration, Instant};
+
+pub use crate::query::change::Change;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BuildError {
+    #[error("resolution is {} × {}, so nothing was built. Set each side between 2 and {MAX_RESOLUTION}.", .0.x, .0.y)]
+    Resolution(IVec2),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// Never changes once built, so any thread may read it while the next one is made.
+///
+/// The grids share every tile that a stage leaves alone, so two of them are dense at most: the natural ground,
+/// and the ground after terracing and slope limits.
+pub struct Terrain {
+    pub(crate) inputs: Inputs,
+    pub(crate) lattice: Lattice,
+    pub(crate) stages: Stages,
+    pub(crate) network: Network,
+    pub(crate) distances: Distances,
+    diagnostics: Vec<Diagnostic>,
+    timings: Vec<(&'static str, Duration)>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Stages {
+    pub natural: Grid<f32>,
+    pub limited: Limited,
+    pub works: Earthworks,
+    /// The earthworks after the slope limits, with nothing pinned.
+    eased: Limited,
+    /// The same with beds and platforms put back.
+    repinned: Grid<f32>,
+    pub finished: Limited,
+    audit: Audit,
+}
+
+impl Stages {
+    fn new(size: IVec2) -> Self {
+        Self {
+            natural: Grid::new(size, 0.0),
+            limited: Limited::new(size),
+            works: Earthworks::new(size),
+            eased: Limited::new(size),
+            repinned: Grid::new(size, 0.0),
+            finished: Limited::new(size),
+            audit: Audit::default(),
+        }
+    }
+}
+
+impl Terrain {
+    /// Solves a terrain. With a `previous` one, only what has changed is redone, and the result is the same.
+    pub fn build(mut inputs: Inputs, previous: Option<&Self>, monitor: &Monitor) -> Result<Self, BuildError> {
+        Self::check_resolution(inputs.resolution)?;
+        let mut diagnostics = inputs.repair();
+        let lattice = inputs.lattice();
+        let previous = previous.filter(|previous| previous.lattice == lattice);
+        let old = previous.map_or_else(|| Stages::new(lattice.size), |previous| previous.stages.clone());
+        let (mut new, old_inputs) = (old.clone(), previous.map(|previous| &previous.inputs));
+        let (mut timings, mut clock) = (Vec::new(), Instant::now());
+        let mut finish = |stage, fraction| {
+            timings.push((stage, std::mem::replace(&mut clock, Instant::now()).elapsed()));
+            monitor.reach(fraction);
+        };
+
+        natural::update(&mut new.natural, &inputs, old_inputs, monitor)?;
+        finish("natural ground", 0.35);
+
+        let limits = Limits::new(&inputs);
+        let relimited = match old_inputs {
+            Some(old) if (old.height_step, old.slope_cut_share) == (inputs.height_step, inputs.slope_cut_share) => {
+                Limits::changed(old, &inputs)
+            }
+            _ => lattice.rect().into(),
+        };
+        let dirty = new.natural.reconcile(&old.natural).with(&relimited);
+        new.limited.update(
+            &Pass::new(&limits, &new.natural, Role::Natural { step: inputs.height_step }),
+            &dirty,
+            monitor,
+        )?;
+        let dirty = new.limited.ground.reconcile(&old.limited.ground).with(&relimited);
+        let land = &new.limited.ground;
+        finish("slope limits", 0.8);
+
+        let network = Network::solve(&inputs, &new.natural, land, &mut diagnostics);
+        finish("lines", 0.82);
+
+        let repinned = new.works.update(&network, land, &dirty, &lattice, monitor)?;
+        let dirty = new.works.ground.reconcile(&old.works.ground).with(&repinned).with(&dirty);
+        let built = &new.works.ground;
+        finish("earthworks", 0.87);
+
+        new.eased.update(&Pass::new(&limits, built, Role::Earthworks { settled: land }), &dirty, monitor)?;
+        let dirty = new.eased.ground.reconcile(&old.eased.ground).with(&dirty);
+        let settled = &new.eased.ground;
+        new.works.restore_pins(settled, &dirty, &mut new.repinned);
+        new.finished.update(
+            &Pass::new(&limits, &new.repinned, Role::Pinned { settled, built, pins: &new.works.pins }),
+            &dirty,
+            monitor,
+        )?;
+        let dirty = new.finished.ground.reconcile(&old.finished.ground).with(&relimited);
+        new.audit = old.audit.updated(&new.finished, settled, &new.works.pins, &limits, &dirty);
+        finish("slope limits on earthworks", 0.92);
+
+        diagnostics.extend(report_clashes(&new.works, &inputs, &network));
+        diagnostics.extend(report_breaches(&new.audit, &new.finished.ground, &inputs, &network));
+        Ok(Self { inputs, lattice, stages: new, network, distances: Distances::default(), diagnostics, timings })
+    }
+
+    pub fn check_resolution(resolution: IVec2) -> Result<(), BuildError> {
+        let allowed = resolution.min_element() >= 2 && resolution.max_element() <= MAX_RESOLUTION;
+        if allowed { Ok(()) } else { Err(BuildError::Resolution(resolution)) }
+    }
+
+    /// About the most memory that a fresh build and its view hold at once.
+    pub fn bytes_needed(resolution: IVec2) -> u64 {
+        resolution.as_u64vec2().element_product() * 14
+    }
+
+    /// The inputs as they were used, after [`Inputs::repair`].
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    pub fn lattice(&self) -> &Lattice {
+        &self.lattice
+    }
+
+    /// The final ground: the one that is drawn, queried and collided with.
+    #[inline]
+    pub fn heights(&self) -> &Grid<f32> {
+        &self.stages.finished.ground
+    }
+
+    /// The ground before terracing, slope limits and earthworks.
+    pub fn natural_heights(&self) -> &Grid<f32> {
+        &self.stages.natural
+    }
+
+    /// The ground after terracing and slope limits, which the earthworks are cut into.
+    pub fn land_heights(&self) -> &Grid<f32> {
+        &self.stages.limited.ground
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// How long each stage of this build took.
+    pub fn timings(&self) -> &[(&'static str, Duration)] {
+        &self.timings
+    }
+}

@@ -1,0 +1,104 @@
+//! What a renderer draws: chunks in rings of detail around the viewers, and textures in pages.
+//!
+//! A [`View`] remembers what has been handed over, and an [`Update`] holds only what has to change.
+
+mod layout;
+mod level;
+mod mesh;
+mod pages;
+
+pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
+pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
+pub use pages::{Page, Paging, Picture, PictureUpdate};
+
+use crate::monitor::{Cancelled, Monitor};
+use crate::{Change, Terrain};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ViewSettings {
+    /// With none, the terrain is seen from high above its centre.
+    pub viewers: Vec<Viewer>,
+    /// Scales the reach of every ring. 1 and up.
+    pub detail: f32,
+    pub pictures: Vec<Picture>,
+}
+
+#[derive(Clone)]
+pub struct View {
+    pub terrain: Arc<Terrain>,
+    pub layout: Layout,
+    /// Each chunk, and which of its neighbours are coarser.
+    chunks: BTreeMap<Chunk, u16>,
+    pictures: Vec<(Picture, Paging)>,
+}
+
+pub struct Update {
+    pub view: View,
+    /// `None` when the terrain is the same one.
+    pub change: Option<Change>,
+    /// Chunks that are new or replaced.
+    pub meshes: Vec<(Chunk, Mesh)>,
+    pub removed: Vec<Chunk>,
+    pub pictures: Vec<PictureUpdate>,
+}
+
+impl View {
+    pub fn update(
+        old: Option<&Self>,
+        terrain: Arc<Terrain>,
+        settings: &ViewSettings,
+        monitor: &Monitor,
+    ) -> Result<Update, Cancelled> {
+        let same = old.is_some_and(|old| Arc::ptr_eq(&old.terrain, &terrain));
+        let change = (!same).then(|| Change::between(old.map(|old| &*old.terrain), &terrain));
+        let layout = Layout::new(terrain.lattice(), settings);
+        let chunks = layout.chunks();
+
+        let is_stale = |chunk: &Chunk, coarser: u16| {
+            old.is_none_or(|old| old.chunks.get(chunk) != Some(&coarser))
+                || change.as_ref().is_some_and(|change| mesh::depends_on(*chunk, change))
+        };
+        let stale: Vec<_> = chunks.iter().filter(|&(chunk, &coarser)| is_stale(chunk, coarser)).collect();
+        let pagings: Vec<_> =
+            settings.pictures.iter().map(|picture| (picture.clone(), picture.paging(&terrain))).collect();
+        let mesher = mesh::Mesher::new(&terrain);
+        let (meshes, pictures) = rayon::join(
+            || {
+                stale.par_iter().map(|&(&chunk, &coarser)| Ok((chunk, mesher.chunk(chunk, coarser)))).collect::<Result<
+                    _,
+                    Cancelled,
+                >>(
+                )
+            },
+            || {
+                let update = |entry: &(Picture, Paging)| {
+                    let shown = old.filter(|old| old.pictures.contains(entry)).map(|old| &*old.terrain);
+                    entry.0.update(&terrain, entry.1, shown, change.as_ref(), monitor)
+                };
+                pagings.iter().map(update).collect::<Result<Vec<_>, _>>()
+            },
+        );
+        drop(mesher);
+        let removed =
+            old.iter().flat_map(|old| old.chunks.keys()).filter(|chunk| !chunks.contains_key(chunk)).copied().collect();
+        let mut pictures = pictures?;
+        pictures.retain(|picture| !picture.pages.is_empty());
+        Ok(Update {
+            view: Self { terrain, layout, chunks, pictures: pagings },
+            change,
+            meshes: meshes?,
+            removed,
+            pictures,
+        })
+    }
+
+    /// Whether [`Self::update`] with these settings and the same terrain would change nothing.
+    pub fn suits(&self, settings: &ViewSettings) -> bool {
+        let layout = Layout::new(self.terrain.lattice(), settings);
+        self.pictures.iter().map(|(picture, _)| picture).eq(&settings.pictures)
+            && (layout == self.layout || layout.reach == self.layout.reach && layout.chunks() == self.chunks)
+    }
+}
