@@ -1,1 +1,29 @@
+//! Belvedere's Godot classes. They read the scene into plain data, hand it to `belvedere-core`, and turn the
+//! results into nodes and resources. No algorithm lives here, and no engine object goes to a worker thread.
 
+mod biome;
+mod control;
+mod convert;
+mod generator;
+mod images;
+mod list;
+mod painter;
+mod watch;
+mod workers;
+
+#[allow(unsafe_code, reason = "gdext requires it of the entry point")]
+mod entry {
+    use godot::init::InitStage;
+    use godot::prelude::*;
+
+    struct Belvedere;
+
+    #[gdextension]
+    unsafe impl ExtensionLibrary for Belvedere {
+        fn on_stage_deinit(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::workers::shut_down();
+            }
+        }
+    }
+}

@@ -126,7 +126,7 @@ impl Inputs {
         controls.masks.truncate(MAX_MASKS);
 
         let mut taken: Vec<String> = BUILT_IN_MASKS.map(String::from).into();
-        for (index, mask) in controls.masks.iter_mut().enumerate() {
+        for (index, mask) in controls.masks.iter_mut().enumerate().filter(|(_, mask)| !mask.is_vacant()) {
             let wanted = if mask.name.is_empty() { format!("mask_{index}") } else { mask.name.clone() };
             mask.name.clone_from(&wanted);
             while taken.contains(&mask.name) {

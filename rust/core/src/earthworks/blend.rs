@@ -14,6 +14,9 @@ use crate::simd::vectorized;
 use glam::{DVec3, IVec2, ivec2};
 use std::sync::Arc;
 
+/// Metres.
+const PLATFORM_TOLERANCE: f32 = 0.0005;
+
 /// Two features that pin one sample to different heights.
 #[derive(Clone, Copy, Debug)]
 pub struct Clash {
@@ -113,10 +116,10 @@ impl Canvas<'_> {
                 let (off_bed, gap) =
                     (bed.distance[z][x] - stretch.pinned_width, (bed.height[z][x] - platform.height).abs());
                 let strip = min(gap * 1.5, stretch.radius - stretch.pinned_width);
-                if off_bed <= 0.0 && beyond[z][x] <= 0.0 {
-                    self.clash(stretch.subject, subject, gap, [x, z], bed.height[z][x]);
-                }
-                if off_bed < strip && gap > 0.0 {
+                if off_bed < strip && gap > PLATFORM_TOLERANCE {
+                    if beyond[z][x] <= 0.0 {
+                        self.clash(stretch.subject, subject, gap, [x, z], bed.height[z][x]);
+                    }
                     beyond[z][x] = max(beyond[z][x], width * 0.9 * (1.0 - max(off_bed, 0.0) / strip));
                 }
             }
@@ -191,7 +194,7 @@ impl Canvas<'_> {
 
     fn clash(&mut self, winner: Subject, loser: Subject, gap: f32, [x, z]: [usize; 2], height: f32) {
         let sample = Rect::of_tile(self.key).min + ivec2(x as i32, z as i32);
-        let tolerance = if matches!(loser, Subject::Station(_)) { 0.001 } else { BED_TOLERANCE };
+        let tolerance = if matches!(loser, Subject::Station(_)) { PLATFORM_TOLERANCE } else { BED_TOLERANCE };
         if gap <= tolerance || !self.lattice.rect().contains(sample) {
             return;
         }

@@ -3,11 +3,13 @@
 //! Tiles do not overlap. Copying a grid costs one pointer for each row of tiles, and two grids are compared by
 //! pointer before content, which is what makes snapshots, undo and incremental builds cheap.
 
+mod blur;
 mod dirty;
 mod lattice;
 mod rect;
 mod tile_map;
 
+pub use blur::box_blur;
 pub use dirty::Dirty;
 pub use lattice::Lattice;
 pub use rect::Rect;
@@ -208,6 +210,11 @@ impl<T: Sample> Grid<T> {
             }
         }
         Some(Rect::new(ivec2(left as i32, top as i32), ivec2(right as i32, bottom as i32 + 1)).shift(key * TILE_SIDE))
+    }
+
+    /// The memory that its tiles take, shared or not.
+    pub fn byte_size(&self) -> usize {
+        self.tiles.iter().count() * size_of::<Tile<T>>()
     }
 
     /// A checksum of the size and every sample's bits.

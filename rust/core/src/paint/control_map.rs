@@ -68,6 +68,34 @@ impl ControlMap {
         with_raster!(self, raster => raster.extent = extent);
     }
 
+    /// The tiles in which a map of the same kind and size differs.
+    pub(super) fn differing_tiles(&self, other: &Self) -> Vec<IVec2> {
+        let dirty = match (self, other) {
+            (Self::Biome(a), Self::Biome(b)) => a.grid.diff(&b.grid),
+            (Self::SlopeLimit(a), Self::SlopeLimit(b)) => a.grid.diff(&b.grid),
+            (Self::Mask(a), Self::Mask(b)) => a.grid.diff(&b.grid),
+            _ => return Vec::new(),
+        };
+        dirty.tiles(0, dirty.bounds())
+    }
+
+    pub(super) fn copy_tiles(&mut self, from: &Self, keys: &[IVec2]) {
+        fn copy<T: Sample>(to: &mut Raster<T>, from: &Raster<T>, keys: &[IVec2]) {
+            to.grid.extend(keys.iter().map(|&key| (key, from.grid.tile(key).cloned())));
+        }
+        match (self, from) {
+            (Self::Biome(to), Self::Biome(from)) => copy(to, from, keys),
+            (Self::SlopeLimit(to), Self::SlopeLimit(from)) => copy(to, from, keys),
+            (Self::Mask(to), Self::Mask(from)) => copy(to, from, keys),
+            _ => {}
+        }
+    }
+
+    /// Whether this is a slope limit map that allows no slope anywhere.
+    pub fn forbids_all_slope(&self) -> bool {
+        matches!(self, Self::SlopeLimit(map) if map.grid.uniform(map.grid.rect()) == Some(0))
+    }
+
     /// The same picture in another number of pixels. Ids are picked, never averaged.
     pub fn resampled(&self, size: IVec2) -> Self {
         let target = Lattice::spanning(size, DVec2::ONE);

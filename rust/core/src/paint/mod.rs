@@ -1,9 +1,11 @@
 //! The control maps that artists paint or assign, and how they are laid over a terrain.
 
+pub mod brush;
 pub mod codec;
 mod control_map;
 pub(crate) mod filter;
 mod raster;
+pub mod stroke;
 
 pub use raster::{Placed, Raster};
 
@@ -75,6 +77,13 @@ pub struct Mask {
     pub raster: Option<Raster<u8>>,
     /// Metres added to the ground where the mask is full.
     pub height_offset: f32,
+}
+
+impl Mask {
+    /// A removed mask leaves its place empty, so that the others keep their indexes.
+    pub fn is_vacant(&self) -> bool {
+        self.name.is_empty() && self.raster.is_none()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

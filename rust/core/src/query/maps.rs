@@ -60,7 +60,13 @@ impl Terrain {
     }
 
     pub fn map_names(&self) -> Vec<String> {
-        let masks = self.inputs.controls.masks.iter().map(|mask| format!("mask:{}", mask.name));
+        let masks = self
+            .inputs
+            .controls
+            .masks
+            .iter()
+            .filter(|mask| !mask.is_vacant())
+            .map(|mask| format!("mask:{}", mask.name));
         let rails =
             self.network.lines.iter().flat_map(|line| &line.groups).map(|group| format!("rail_distance:{group}"));
         let stations = self.inputs.stations.iter().flat_map(|station| &station.groups);

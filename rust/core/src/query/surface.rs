@@ -1,9 +1,12 @@
 //! The one surface. Each cell is split from (x + 1, z) to (x, z + 1), as Godot's heightfield colliders split it.
 
+use super::distance::Target;
 use crate::Terrain;
 use crate::grid::{Grid, Lattice, Rect, TILE};
-use crate::math::terraced;
+use crate::math::{max, min, terraced};
+use crate::simd::vectorized;
 use glam::{DVec2, IVec2, Vec2, Vec3, vec2};
+use rayon::prelude::*;
 
 /// The cell under a position, and the way across it. Off the lattice, the nearest edge.
 #[inline]
@@ -79,31 +82,56 @@ impl Terrain {
 
     /// The lowest and highest sample in a rectangle.
     pub fn height_range(&self, rect: Rect) -> [f32; 2] {
-        let mut row = vec![0.0; rect.size().x as usize];
-        (rect.min.y..rect.max.y).fold([f32::INFINITY, f32::NEG_INFINITY], |range, z| {
-            self.heights().read_row(IVec2::new(rect.min.x, z), &mut row);
-            row.iter()
-                .fold(range, |[low, high], &height| [crate::math::min(low, height), crate::math::max(high, height)])
-        })
+        let of_tile = |key: IVec2| {
+            let part = rect.intersect(Rect::of_tile(key)).shift(-Rect::of_tile(key).min);
+            let (mut low, mut high) = ([f32::INFINITY; TILE], [f32::NEG_INFINITY; TILE]);
+            vectorized!(for row in
+                self.heights().tile(key).iter().flat_map(|tile| &tile[part.min.y as usize..part.max.y as usize])
+            {
+                for x in 0..TILE {
+                    (low[x], high[x]) = (min(low[x], row[x]), max(high[x], row[x]));
+                }
+            });
+            (part.min.x as usize..part.max.x as usize).map(|x| [low[x], high[x]]).fold(EMPTY, widen)
+        };
+        const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
+        fn widen(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
+            [min(a[0], b[0]), max(a[1], b[1])]
+        }
+        rect.tiles().points().collect::<Vec<_>>().into_par_iter().with_min_len(32).map(of_tile).reduce(|| EMPTY, widen)
     }
 
-    /// The earth that rails and stations move, on the samples whose positions `counts` accepts.
-    pub fn earthworks(&self, counts: impl Fn(DVec2) -> bool) -> Volumes {
+    /// The earth that rails and stations move: all of it, or what lies within the radius of one rail's line.
+    pub fn earthworks(&self, rail: Option<usize>) -> Volumes {
         let (land, mut volumes) = (self.land_heights(), Volumes::default());
+        let line = rail.map(|rail| self.network.lines.iter().position(|line| line.members.contains(&rail)));
+        let reach = match line {
+            Some(None) => return volumes,
+            Some(Some(line)) => {
+                Some((self.field(Target::Line(line)), self.network.lines[line].settings.influence_radius))
+            }
+            None => None,
+        };
+        let mut distances = [0.0; TILE * TILE];
         for key in self.heights().tiles().unshared(land.tiles()) {
-            let Some((built, land)) = self.heights().tile(key).zip(land.tile(key)) else { continue };
-            for at in self.heights().tile_rect(key).points() {
+            let (Some((built, land)), rect) = (self.heights().tile(key).zip(land.tile(key)), land.tile_rect(key))
+            else {
+                continue;
+            };
+            let radius = reach.as_ref().map_or(f32::INFINITY, |(field, radius)| {
+                field.fill(&self.lattice, rect, &mut distances);
+                *radius
+            });
+            for (at, _) in rect.points().zip(distances).filter(|&(_, distance)| distance <= radius) {
                 let (x, z) = (at.x as usize % TILE, at.y as usize % TILE);
-                if built[z][x] != land[z][x] && counts(self.lattice.position(at)) {
-                    // A sample on the edge stands for half a cell.
-                    let share = DVec2::select(
-                        at.cmpeq(IVec2::ZERO) | at.cmpeq(self.lattice.size - 1),
-                        DVec2::splat(0.5),
-                        DVec2::ONE,
-                    );
-                    let moved = f64::from(built[z][x] - land[z][x]) * (self.lattice.spacing * share).element_product();
-                    *(if moved > 0.0 { &mut volumes.fill } else { &mut volumes.cut }) += moved.abs();
-                }
+                // A sample on the edge stands for half a cell.
+                let share = DVec2::select(
+                    at.cmpeq(IVec2::ZERO) | at.cmpeq(self.lattice.size - 1),
+                    DVec2::splat(0.5),
+                    DVec2::ONE,
+                );
+                let moved = f64::from(built[z][x] - land[z][x]) * (self.lattice.spacing * share).element_product();
+                *(if moved > 0.0 { &mut volumes.fill } else { &mut volumes.cut }) += moved.abs();
             }
         }
         volumes

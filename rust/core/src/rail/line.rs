@@ -16,7 +16,7 @@ pub struct Line {
     pub name: String,
     pub groups: Vec<String>,
     pub settings: RailSettings,
-    /// At most a metre apart in plan, with heights that an `f32` holds. When closed, the last repeats the first.
+    /// At most a metre apart in plan. When closed, the last repeats the first.
     pub points: Vec<DVec3>,
     pub closed: bool,
     /// Radians, at each point.

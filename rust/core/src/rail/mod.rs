@@ -10,6 +10,7 @@ mod network;
 mod plan;
 mod profile;
 mod route;
+mod simplify;
 
 pub use line::{Line, Segment, Span, SpanKind};
 pub use network::Network;

@@ -19,6 +19,8 @@ const LEVEL_CROSSING: f64 = 1.0;
 const LEVEL_POSTS: usize = 120;
 /// How far fitted lines stay above the sea on an island, in metres.
 const FREEBOARD: f64 = 1.0;
+/// Heights are rounded to this many steps a metre, so that rounding noise from a distant edit moves nothing.
+const HEIGHT_STEPS: f64 = 4_194_304.0;
 /// Cuttings and embankments beyond this many metres are reported.
 const DEEP: f64 = 20.0;
 
@@ -154,7 +156,9 @@ impl<'a> Draft<'a> {
 
     fn finish(self, found: &mut Vec<Diagnostic>) -> Line {
         let (rail, posts) = (self.members[0], &self.plan.posts);
-        let points: Vec<_> = (0..posts.len()).map(|i| self.position(i, f64::from(self.heights[i] as f32))).collect();
+        let points: Vec<_> = (0..posts.len())
+            .map(|i| self.position(i, (self.heights[i] * HEIGHT_STEPS).round() / HEIGHT_STEPS))
+            .collect();
         let mut offsets = vec![0.0];
         points.windows(2).for_each(|pair| offsets.push(offsets[offsets.len() - 1] + pair[0].distance(pair[1])));
 

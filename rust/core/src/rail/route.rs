@@ -37,11 +37,7 @@ impl Piece {
     }
 
     pub fn at(&self, t: f64) -> DVec3 {
-        // De Casteljau's steps in this form keep a level curve exactly level.
-        let step = |a: DVec3, b: DVec3| a + (b - a) * t;
-        let [a, b, c, d] = self.points;
-        let (first, second, third) = (step(a, b), step(b, c), step(c, d));
-        step(step(first, second), step(second, third))
+        bezier(self.points, t)
     }
 
     /// In plan, and never less than the curve's own length.
@@ -59,6 +55,13 @@ impl Piece {
         let first = |legs: [DVec2; 3]| legs.into_iter().find(|leg| leg.length() > 1e-6).unwrap_or(DVec2::X).normalize();
         [first([b - a, c - a, d - a]), first([d - c, d - b, d - a])]
     }
+}
+
+/// De Casteljau's steps, in a form that keeps a level curve exactly level.
+pub fn bezier([a, b, c, d]: [DVec3; 4], t: f64) -> DVec3 {
+    let step = |a: DVec3, b: DVec3| a + (b - a) * t;
+    let (first, second, third) = (step(a, b), step(b, c), step(c, d));
+    step(step(first, second), step(second, third))
 }
 
 /// The chain, and whether it is closed. It is empty when the members have no length in plan.

@@ -48,12 +48,13 @@ impl<'a> Limits<'a> {
     }
 
     pub fn degrees_at(&self, position: DVec2) -> f32 {
-        f32::from(self.painted.map_or(self.global, |map| self.combine(map.bilinear(position)))) / 100.0
+        f32::from(self.painted.map_or(self.global, |map| self.combine(map.bilinear(position) + 0.25))) / 100.0
     }
 
+    /// The solver rounds a little lower than a query does, so that it never allows more than is reported.
     #[inline(always)]
     fn combine(&self, painted: f32) -> u16 {
-        ((painted + 0.5) as u16).min(self.global)
+        ((painted + 0.25) as u16).min(self.global)
     }
 
     /// The limit all over a padded tile, if it is plainly the same.

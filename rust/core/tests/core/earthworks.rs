@@ -120,7 +120,7 @@ fn side_slopes_are_straight_and_steepen_to_meet_the_radius() {
     let terrain = embankment(settings);
     assert_near(height(&terrain, 0.0, 5.0) - height(&terrain, 0.0, 9.0), 2.0, 0.01);
     assert_eq!(height(&terrain, 0.0, 12.0), 0.0);
-    assert_near(terrain.earthworks(|_| true).fill / 80.0, 56.0, 5.6);
+    assert_near(terrain.earthworks(None).fill / 80.0, 56.0, 5.6);
     let narrow = embankment(RailSettings { influence_radius: 8.0, ..settings });
     assert_eq!(height(&narrow, 0.0, 8.0), 0.0);
     assert_near(

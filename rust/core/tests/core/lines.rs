@@ -35,7 +35,7 @@ proptest! {
         let terrain = build(&inputs);
         for line in &terrain.network().lines {
             let reported = |code| terrain.diagnostics().iter().any(|found| found.code == code && found.message.contains(&line.name));
-            let rounding = f64::from(inputs.min_height.abs() + 100.0) * 3e-7;
+            let rounding = 1e-6;
             prop_assert!(reported(Code::GradeUnreachable) || steepest(line) <= f64::from(line.settings.max_grade) + rounding, "{}", steepest(line));
             prop_assert!(!closed || line.points.first() == line.points.last());
             for point in line.points.iter().filter(|_| message(&terrain, Code::ConstraintConflict).is_none()) {
@@ -88,7 +88,7 @@ fn stops_too_far_apart_in_height_both_hold() {
 fn a_fitted_line_is_smooth_and_moves_less_earth_than_a_straight_one() {
     let drawn = rail(0, &[[-240.0, 20.0, -30.0], [240.0, 20.0, 50.0]]);
     let [straight, fitted] = [drawn.clone(), fitted(drawn)].map(|rail| build(&Inputs { rails: vec![rail], ..hills() }));
-    let moved = |terrain: &Terrain| terrain.earthworks(|_| true).cut + terrain.earthworks(|_| true).fill;
+    let moved = |terrain: &Terrain| terrain.earthworks(None).cut + terrain.earthworks(None).fill;
     assert!(moved(&fitted) < moved(&straight) * 0.7, "{} against {}", moved(&fitted), moved(&straight));
     assert!(sharpest_change_of_grade(line(&fitted)) < 0.008);
 }

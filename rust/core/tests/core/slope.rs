@@ -21,9 +21,9 @@ fn rise(grid: &Grid<f32>, a: IVec2, b: IVec2) -> f64 {
     (grid.get(a) - grid.get(b)).abs().into()
 }
 
-/// What an `f32` can tell apart at these heights, and the hundredth of a degree that limits are rounded to.
+/// What an `f32` can tell apart at these heights.
 fn slack(inputs: &Inputs, allowed: f64) -> f64 {
-    1e-4 + f64::from(inputs.max_height.abs()) * 3e-7 + allowed * (1.0 + allowed) * 2e-4
+    1e-4 + f64::from(inputs.max_height.abs()) * 3e-7 + allowed * 1e-5
 }
 
 proptest! {

@@ -1,0 +1,101 @@
+// Include this in a spatial shader to hide changes of detail and to light the ground from every sample:
+//
+//     void vertex() { VERTEX = belvedere_morph(VERTEX, CUSTOM3.xyz); local = VERTEX; normal = NORMAL; }
+//     void fragment() { NORMAL = mat3(VIEW_MATRIX * MODEL_MATRIX) * belvedere_normal(local.xz, normal); }
+//
+// The terrain sets every uniform that starts with `belvedere_`. On any other mesh, the vertex data is used.
+
+group_uniforms Belvedere;
+// Each viewer's local X, its height above the ground, and its local Z.
+uniform vec3 belvedere_viewers[4];
+// A chunk splits when a viewer is within this many of its sides. 0 turns morphing off.
+uniform float belvedere_reach = 0.0;
+// The terrain's min_height and max_height.
+uniform vec2 belvedere_height_range = vec2(0.0, 64.0);
+// A picture is cut into square pages. `place` scales and shifts local metres into texels. `pages` is its size in
+// texels, a page's side, and the pages in a row.
+uniform sampler2DArray belvedere_normals : filter_linear_mipmap, repeat_disable;
+uniform vec4 belvedere_normals_place;
+uniform vec4 belvedere_normals_pages = vec4(0.0);
+uniform sampler2DArray belvedere_biomes : filter_linear_mipmap, repeat_disable;
+uniform vec4 belvedere_biomes_place;
+uniform vec4 belvedere_biomes_pages = vec4(0.0);
+group_uniforms;
+
+// Slides a vertex onto the surface of the next coarser level as the viewer recedes, so that nothing moves when
+// the chunk is replaced.
+vec3 belvedere_morph(vec3 vertex, vec3 morph) {
+	if (belvedere_reach <= 0.0) {
+		return vertex;
+	}
+	float nearest = 1e20;
+	for (int i = 0; i < 4; i++) {
+		vec2 apart = abs(vertex.xz - belvedere_viewers[i].xz);
+		nearest = min(nearest, max(max(apart.x, apart.y), belvedere_viewers[i].y));
+	}
+	// The chunk is replaced at 2. The margins cover a viewer that has moved since the chunks were chosen.
+	float sides = nearest / (belvedere_reach * morph.z);
+	vec2 shares = smoothstep(vec2(1.15), vec2(1.9), vec2(sides, sides * 0.5));
+	return vertex + vec3(0.0, dot(shares, morph.xy), 0.0);
+}
+
+vec4 belvedere_texel(sampler2DArray picture, vec4 pages, ivec2 texel, int level) {
+	int side = int(pages.z) >> level;
+	texel = clamp(texel, ivec2(0), (ivec2(pages.xy) - 1) >> level);
+	ivec2 page = texel / side;
+	return texelFetch(picture, ivec3(texel - page * side, page.y * int(pages.w) + page.x), level);
+}
+
+// Filters by hand, so that it can reach across the border of a page.
+vec4 belvedere_bilinear(sampler2DArray picture, vec4 pages, vec2 texel, int level) {
+	vec2 at = (texel + 0.5) / exp2(float(level)) - 0.5;
+	ivec2 corner = ivec2(floor(at));
+	vec2 across = at - floor(at);
+	vec4 near = mix(belvedere_texel(picture, pages, corner, level),
+			belvedere_texel(picture, pages, corner + ivec2(1, 0), level), across.x);
+	vec4 far = mix(belvedere_texel(picture, pages, corner + ivec2(0, 1), level),
+			belvedere_texel(picture, pages, corner + ivec2(1, 1), level), across.x);
+	return mix(near, far, across.y);
+}
+
+vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, vec2 local) {
+	vec2 texel = local * place.xy + place.zw;
+	vec2 spans = vec2(length(dFdx(texel)), length(dFdy(texel)));
+	float level = clamp(log2(max(min(spans.x, spans.y), max(spans.x, spans.y) * 0.4)), 0.0, 5.0);
+	texel = clamp(texel, vec2(0.0), pages.xy - 1.0);
+	vec2 page = floor((texel + 0.5) / pages.z);
+	vec2 within = texel + 0.5 - page * pages.z;
+	vec2 room = min(within, pages.z - within);
+	if (min(room.x, room.y) >= exp2(ceil(level)) * 0.5) {
+		return textureLod(picture, vec3(within / pages.z, page.y * pages.w + page.x), level);
+	}
+	return mix(belvedere_bilinear(picture, pages, texel, int(level)),
+			belvedere_bilinear(picture, pages, texel, int(level) + 1), fract(level));
+}
+
+// The normal in local space, from every sample at any distance.
+vec3 belvedere_normal(vec2 local, vec3 vertex_normal) {
+	if (belvedere_normals_pages.z == 0.0) {
+		return normalize(vertex_normal);
+	}
+	vec4 stored = belvedere_read(belvedere_normals, belvedere_normals_place, belvedere_normals_pages, local);
+	vec2 level = (stored.xy * 255.0 - 127.0) / 127.0;
+	vec3 normal = vec3(level.x, sqrt(max(1.0 - dot(level, level), 0.0)), level.y);
+	// Where the mesh agrees to within the texture's 8 bits, its finer value is used, which avoids bands.
+	vertex_normal = normalize(vertex_normal);
+	return normalize(mix(vertex_normal, normal, smoothstep(0.006, 0.02, distance(normal, vertex_normal))));
+}
+
+// An sRGB colour as ALBEDO takes it in this renderer.
+vec3 belvedere_albedo(vec3 color, bool output_is_srgb) {
+	return output_is_srgb ? color : mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThan(color, vec3(0.04045)));
+}
+
+// The blended biome colour, ready for ALBEDO, from every pixel of the biome map.
+vec3 belvedere_biome_color(vec2 local, vec3 vertex_color, bool output_is_srgb) {
+	vec3 color = vertex_color;
+	if (belvedere_biomes_pages.z > 0.0) {
+		color = belvedere_read(belvedere_biomes, belvedere_biomes_place, belvedere_biomes_pages, local).rgb;
+	}
+	return belvedere_albedo(color, output_is_srgb);
+}

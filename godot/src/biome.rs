@@ -1,0 +1,43 @@
+//! The `TerrainBiome` resource.
+
+use godot::classes::{Curve, Resource};
+use godot::prelude::*;
+
+/// One kind of land: its colour, and what it does to the ground.
+///
+/// Its id is its place in [member TerrainControlLayers.biomes], and its name is its `resource_name`.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct TerrainBiome {
+    /// Shown by the default material and the biome overlay, and written to each vertex's `COLOR`.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgba8(104, 138, 70, 255))]
+    pub color: Color,
+
+    /// Remaps the base height in this biome. When empty, [member TerrainControlLayers.height_profile] is used.
+    #[export_group(name = "Height", prefix = "height_")]
+    #[export]
+    pub height_profile: Option<Gd<Curve>>,
+
+    /// Multiplies the height above [member TerrainGenerator.min_height].
+    #[export(range = (0.0, 4.0, 0.01, or_greater, or_less))]
+    #[init(val = 1.0)]
+    pub height_scale: f64,
+
+    /// Metres added to the ground.
+    #[export(range = (-100.0, 100.0, 0.1, or_greater, or_less, suffix = "m"))]
+    pub height_offset: f64,
+
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl TerrainBiome {
+    /// Sets [member color], and emits `changed`.
+    #[func]
+    fn set_color(&mut self, color: Color) {
+        self.color = color;
+        self.base_mut().emit_changed();
+    }
+}

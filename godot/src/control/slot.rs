@@ -1,0 +1,164 @@
+//! One place for a map in the control layers: empty, following an assigned texture, or painted.
+//!
+//! To scripts and the inspector a painted map appears as a texture that carries the map as metadata. Assigning
+//! that texture, as undo and reordering do, brings the map itself back.
+
+use super::TerrainControlMap;
+use super::texture;
+use crate::watch::Watch;
+use belvedere_core::diagnostic::{Code, Diagnostic};
+use belvedere_core::paint::{ControlMap, MapKind};
+use godot::classes::{ImageTexture, Texture2D};
+use godot::prelude::*;
+
+const MAP_META: &str = "_terrain_control_map";
+
+#[derive(Default)]
+pub struct Slot {
+    source: Option<Watch<Texture2D>>,
+    problem: Option<&'static str>,
+    /// With a source, a copy of its pixels, for exports that strip textures.
+    pub map: Option<Gd<TerrainControlMap>>,
+    shown: Option<(Gd<Texture2D>, Option<ControlMap>)>,
+    /// The file of a painted map that Godot could not load.
+    lost: Option<GString>,
+    /// Whether a mask was removed from here.
+    pub vacant: bool,
+}
+
+impl Slot {
+    pub fn painted(pixels: ControlMap, owner: InstanceId) -> Self {
+        Self { map: Some(TerrainControlMap::with(pixels, owner)), ..Self::default() }
+    }
+
+    pub fn vacant() -> Self {
+        Self { vacant: true, ..Self::default() }
+    }
+
+    pub fn assigned(texture: Option<Gd<Texture2D>>, owner: InstanceId) -> Self {
+        let carried = texture
+            .as_ref()
+            .filter(|texture| texture.has_meta(MAP_META))
+            .and_then(|texture| texture.get_meta(MAP_META).try_to().ok());
+        match carried {
+            Some(map) => Self { map: Some(TerrainControlMap::claimed(map, owner)), ..Self::default() },
+            None => Self { source: texture.map(Watch::new), ..Self::default() },
+        }
+    }
+
+    /// Whether `texture` is what [`Self::texture`] last gave.
+    pub fn is(&self, texture: Option<&Gd<Texture2D>>) -> bool {
+        texture == self.source.as_ref().map(|source| &source.resource).or(self.shown.as_ref().map(|(shown, _)| shown))
+    }
+
+    pub fn texture(&mut self) -> Option<Gd<Texture2D>> {
+        if let Some(source) = &self.source {
+            return Some(source.resource.clone());
+        }
+        let pixels = self.map.as_ref()?.bind().pixels.clone();
+        if self.shown.as_ref().is_none_or(|(_, shown)| *shown != pixels) {
+            let mut texture = pixels.as_ref().and_then(texture::show).unwrap_or_else(ImageTexture::new_gd);
+            texture.set_meta(MAP_META, &self.map.to_variant());
+            texture.set_name("Painted");
+            self.shown = Some((texture.upcast(), pixels));
+        }
+        self.shown.as_ref().map(|(texture, _)| texture.clone())
+    }
+
+    pub fn is_painted(&self) -> bool {
+        self.source.is_none() && self.map.is_some()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.source.is_none() && self.map.is_none() && self.lost.is_none()
+    }
+
+    /// The pixels, after reading the source again if it has changed.
+    pub fn pixels(&mut self, kind: MapKind, owner: InstanceId) -> Option<ControlMap> {
+        if let Some(source) = &mut self.source
+            && source.take_change()
+        {
+            let reading = texture::read(&source.resource, kind);
+            // A dedicated server's textures are placeholders, and the stored copy stands in for them.
+            let stripped = source.resource.is_class("PlaceholderTexture2D") && self.map.is_some();
+            self.problem = reading.problem.filter(|_| !stripped);
+            match (reading.pixels, &mut self.map) {
+                (Some(pixels), Some(map)) if map.bind().pixels.is_some() => map.bind_mut().pixels = Some(pixels),
+                (Some(pixels), _) => self.map = Some(TerrainControlMap::with(pixels, owner)),
+                (None, _) if self.problem.is_some() => self.map = None,
+                (None, _) => {}
+            }
+        }
+        self.map.as_ref()?.bind().pixels.clone().filter(|pixels| pixels.kind() == kind)
+    }
+
+    /// Why the stored paint cannot be used, and so must not be painted over.
+    pub fn damage(&self, kind: MapKind, name: &str) -> Option<String> {
+        let (path, error) = match (&self.lost, &self.map) {
+            (Some(path), _) => {
+                (path.clone(), "its file did not load. Restore it from version control or a backup".into())
+            }
+            (None, Some(map)) if self.source.is_none() => {
+                let misplaced = map.bind().pixels.as_ref().is_some_and(|pixels| pixels.kind() != kind);
+                (
+                    map.get_path(),
+                    if misplaced { "it is another kind of map. Clear it".into() } else { map.bind().get_error() },
+                )
+            }
+            _ => return None,
+        };
+        let file = if path.is_empty() { String::new() } else { format!(" ({path})") };
+        (!error.is_empty()).then(|| format!("The paint of {name}{file} cannot be used or edited: {error}."))
+    }
+
+    pub fn diagnose(&self, kind: MapKind, name: &str) -> Option<Diagnostic> {
+        let texture = self.problem.zip(self.source.as_ref()).map(|(problem, source)| {
+            let path = source.resource.get_path();
+            let texture = if path.is_empty() { source.resource.get_class() } else { path };
+            Diagnostic::new(Code::BadTexture, format!("The texture of {name} ({texture}) {problem}."))
+        });
+        texture.or_else(|| self.damage(kind, name).map(|message| Diagnostic::new(Code::BadData, message)))
+    }
+
+    pub fn store(&self) -> VarDictionary {
+        let mut stored = VarDictionary::new();
+        if let Some(source) = &self.source {
+            stored.set("texture", &source.resource);
+        }
+        if let Some(map) = &self.map {
+            stored.set("map", map);
+        }
+        // If the file is ever missing, its name is all that says that there was paint here.
+        let file = self.map.as_ref().filter(|_| self.source.is_none()).map(|map| map.get_path());
+        if let Some(path) = self.lost.clone().or(file.filter(|path| !path.is_empty() && !path.contains("::"))) {
+            stored.set("file", &path);
+        }
+        if self.vacant {
+            stored.set("vacant", true);
+        }
+        stored
+    }
+
+    pub fn restore(stored: &Variant, owner: InstanceId) -> Self {
+        let stored = stored.try_to::<VarDictionary>().unwrap_or_default();
+        let file = stored.get_or_nil("file").try_to::<GString>().ok();
+        let found_again = || {
+            file.as_ref()
+                .filter(|path| godot::classes::FileAccess::file_exists(*path))
+                .and_then(|path| try_load(path).ok())
+        };
+        let map = stored
+            .get_or_nil("map")
+            .try_to()
+            .ok()
+            .or_else(found_again)
+            .map(|map| TerrainControlMap::claimed(map, owner));
+        Self {
+            source: stored.get_or_nil("texture").try_to().ok().map(Watch::new),
+            lost: file.filter(|_| map.is_none()),
+            vacant: stored.contains_key("vacant"),
+            map,
+            ..Self::default()
+        }
+    }
+}

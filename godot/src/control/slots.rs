@@ -1,0 +1,135 @@
+//! All the slots of one control layers resource, and their stored form.
+
+use super::slot::Slot;
+use belvedere_core::paint::MapKind;
+use godot::classes::Texture2D;
+use godot::prelude::*;
+
+/// Of the `maps` dictionary.
+const VERSION: i64 = 1;
+
+pub type Textures = Array<Option<Gd<Texture2D>>>;
+
+/// Which map.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Address {
+    Biome,
+    SlopeLimit,
+    Mask(usize),
+}
+
+impl Address {
+    pub fn kind(self) -> MapKind {
+        match self {
+            Self::Biome => MapKind::Biome,
+            Self::SlopeLimit => MapKind::SlopeLimit,
+            Self::Mask(_) => MapKind::Mask,
+        }
+    }
+
+    /// As the inspector has it.
+    pub fn name(self) -> String {
+        match self {
+            Self::Biome => "biome_map".into(),
+            Self::SlopeLimit => "slope_limit_map".into(),
+            Self::Mask(index) => format!("mask_layers[{index}]"),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Slots {
+    pub biome: Slot,
+    pub slope_limit: Slot,
+    pub masks: Vec<Slot>,
+    /// `mask_layers` as it was handed out. A script can change it without a setter, so it is read back before use.
+    shared: Option<Textures>,
+    /// Stored data of a newer format. It is saved again untouched.
+    newer: Option<VarDictionary>,
+}
+
+impl Slots {
+    pub fn get(&mut self, address: Address) -> Option<&mut Slot> {
+        match address {
+            Address::Biome => Some(&mut self.biome),
+            Address::SlopeLimit => Some(&mut self.slope_limit),
+            Address::Mask(index) => self.masks.get_mut(index),
+        }
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (Address, &mut Slot)> {
+        let masks = self.masks.iter_mut().enumerate().map(|(index, slot)| (Address::Mask(index), slot));
+        [(Address::Biome, &mut self.biome), (Address::SlopeLimit, &mut self.slope_limit)].into_iter().chain(masks)
+    }
+
+    pub fn mask_textures(&mut self) -> Textures {
+        self.shared.get_or_insert_default();
+        self.publish();
+        self.shared.clone().unwrap_or_default()
+    }
+
+    pub fn set_mask_textures(&mut self, textures: Textures, owner: InstanceId) {
+        self.mask_textures();
+        self.shared = Some(textures);
+        self.read_back(owner);
+    }
+
+    /// Writes the masks into the shared array. Call it after changing them.
+    pub fn publish(&mut self) {
+        if let Some(shared) = self.shared.as_mut().filter(|shared| !shared.is_read_only()) {
+            shared.clear();
+            shared.extend(self.masks.iter_mut().map(Slot::texture));
+        }
+    }
+
+    /// Makes the masks match the shared array.
+    pub fn read_back(&mut self, owner: InstanceId) {
+        let Some(textures) = self.shared.as_ref().map(|shared| shared.iter_shared().collect::<Vec<_>>()) else {
+            return;
+        };
+        if textures.len() == self.masks.len()
+            && textures.iter().zip(&self.masks).all(|(texture, slot)| slot.is(texture.as_ref()))
+        {
+            return;
+        }
+        let mut old = std::mem::take(&mut self.masks);
+        let keep = |texture: Option<Gd<Texture2D>>| match old.iter().position(|slot| slot.is(texture.as_ref())) {
+            Some(index) => old.remove(index),
+            None => Slot::assigned(texture, owner),
+        };
+        self.masks = textures.into_iter().map(keep).collect();
+        self.publish();
+    }
+
+    /// Why nothing may be edited.
+    pub fn refusal(&self) -> Option<String> {
+        let version = self.newer.as_ref()?.get_or_nil("version");
+        Some(format!(
+            "The control layers have format version {version}, and this Belvedere reads up to {VERSION}, so their maps cannot be used or edited. Update the add-on."
+        ))
+    }
+
+    pub fn store(&self) -> VarDictionary {
+        let masks: VarArray = self.masks.iter().map(|slot| slot.store().to_variant()).collect();
+        let own = vdict! { "version" => VERSION, "biome" => &self.biome.store(), "slope_limit" => &self.slope_limit.store(), "masks" => &masks };
+        self.newer.clone().unwrap_or(own)
+    }
+
+    pub fn restore(&mut self, stored: &VarDictionary, owner: InstanceId) {
+        let shared = self.shared.take();
+        *self = match stored.get_or_nil("version").try_to::<i64>() {
+            Ok(VERSION) => {
+                let masks = stored.get_or_nil("masks").try_to::<VarArray>().unwrap_or_default();
+                Self {
+                    biome: Slot::restore(&stored.get_or_nil("biome"), owner),
+                    slope_limit: Slot::restore(&stored.get_or_nil("slope_limit"), owner),
+                    masks: masks.iter_shared().map(|slot| Slot::restore(&slot, owner)).collect(),
+                    ..Self::default()
+                }
+            }
+            _ => Self { newer: Some(stored.clone()).filter(|stored| !stored.is_empty()), ..Self::default() },
+        };
+        self.shared = shared;
+        self.publish();
+    }
+}

@@ -1,0 +1,294 @@
+//! `TerrainGenerator`'s constants and signals, and the methods that build it.
+
+use super::runtime::Event;
+use super::{__godot_TerrainGenerator_Funcs, TerrainGenerator};
+use crate::convert::{Frame, rect2i, vector3};
+use crate::list::List;
+use godot::classes::object::ConnectFlags;
+use godot::classes::{Engine, Path3D};
+use godot::global::Error;
+use godot::prelude::*;
+
+#[godot_api]
+impl TerrainGenerator {
+    /// Gradient noise on a square lattice. The fastest kind.
+    #[constant]
+    const NOISE_PERLIN: i32 = 0;
+    /// Gradient noise on a triangular lattice.
+    #[constant]
+    const NOISE_SIMPLEX: i32 = 1;
+    /// Blocky hills.
+    #[constant]
+    const NOISE_VALUE: i32 = 2;
+    /// Bowls with sharp rims.
+    #[constant]
+    const NOISE_CELLULAR: i32 = 3;
+    /// Soft, round hills.
+    #[constant]
+    const NOISE_OPEN_SIMPLEX: i32 = 4;
+    /// Level ground at [member min_height].
+    #[constant]
+    const NOISE_FLAT: i32 = 5;
+    /// The octaves are simply added.
+    #[constant]
+    const FRACTAL_FBM: i32 = 0;
+    /// Sharp crests.
+    #[constant]
+    const FRACTAL_RIDGED: i32 = 1;
+    /// Round hills with creased valleys.
+    #[constant]
+    const FRACTAL_BILLOW: i32 = 2;
+    /// Smooth valleys and rough peaks.
+    #[constant]
+    const FRACTAL_HYBRID: i32 = 3;
+    /// The line takes the curve's own heights.
+    #[constant]
+    const RAIL_HEIGHT_CURVE: i32 = 0;
+    /// The line is fitted to the land.
+    #[constant]
+    const RAIL_HEIGHT_TERRAIN: i32 = 1;
+    /// The platform takes the node's height.
+    #[constant]
+    const STATION_HEIGHT_NODE: i32 = 0;
+    /// The platform takes the height of the natural ground under the node.
+    #[constant]
+    const STATION_HEIGHT_TERRAIN: i32 = 1;
+    /// No overlay.
+    #[constant]
+    const PREVIEW_NONE: i32 = 0;
+    /// The biome colours, with their borders.
+    #[constant]
+    const PREVIEW_BIOME: i32 = 1;
+    /// How steep the ground is.
+    #[constant]
+    const PREVIEW_SLOPE: i32 = 2;
+    /// The mask chosen by [member preview_mask_index].
+    #[constant]
+    const PREVIEW_MASK_INDEX: i32 = 3;
+    /// The slope limit in force.
+    #[constant]
+    const PREVIEW_SLOPE_LIMIT: i32 = 4;
+    /// The distance to the nearest line.
+    #[constant]
+    const PREVIEW_RAIL_DISTANCE: i32 = 5;
+    /// The distance to the nearest station.
+    #[constant]
+    const PREVIEW_STATION_DISTANCE: i32 = 6;
+    /// How far the ground is below or above the natural ground.
+    #[constant]
+    const PREVIEW_CUT_FILL: i32 = 7;
+    /// Contour lines.
+    #[constant]
+    const PREVIEW_CONTOURS: i32 = 8;
+
+    /// Emitted each frame while a build runs in the background, and with 1 at the end of every build.
+    #[signal]
+    fn progress(fraction: f64);
+
+    /// Emitted after every build. `changed` is a box in world space around the ground that differs, or empty.
+    #[signal]
+    fn generated(changed: Aabb);
+
+    /// Emitted when maps differ after a build. `region` covers every sample that changed in any of them.
+    #[signal]
+    fn maps_changed(names: PackedStringArray, region: Rect2i);
+
+    /// Emitted when [method get_diagnostics] would give something new.
+    #[signal]
+    fn diagnostics_changed();
+
+    /// Builds the terrain and waits for it, redoing only what has changed. On return, queries, meshes and
+    /// colliders are current. On an error the last terrain stays, and [method get_diagnostics] says why.
+    #[func(gd_self)]
+    fn generate(mut this: Gd<Self>) -> Error {
+        let result = this.bind_mut().build_now();
+        Self::emit_events(this);
+        result.err().unwrap_or(Error::OK)
+    }
+
+    /// Builds in the background. The newest request wins, and a steady stream of them still shows results.
+    #[func(gd_self)]
+    fn generate_async(mut this: Gd<Self>) {
+        this.bind_mut().request_build();
+        Self::emit_events(this);
+    }
+
+    /// Stops a build in the background. The last terrain stays.
+    #[func]
+    fn cancel_generation(&mut self) {
+        self.runtime.cancel();
+    }
+
+    /// Whether a build has been asked for, and [signal generated] is still to come.
+    #[func]
+    fn is_generating(&self) -> bool {
+        self.runtime.is_generating()
+    }
+
+    /// Whether there is a terrain to query.
+    #[func]
+    fn is_built(&self) -> bool {
+        self.runtime.view.is_some()
+    }
+
+    /// Adds a path to [member rail_paths], unless it is there. A path with no parent becomes the terrain's child.
+    #[func]
+    fn add_rail(&mut self, path: Option<Gd<Path3D>>) {
+        self.rail_paths = self.listing(&self.rail_paths.clone(), path.map(Gd::upcast));
+    }
+
+    /// Takes a path out of [member rail_paths]. The node stays in the scene.
+    #[func]
+    fn remove_rail(&mut self, path: Option<Gd<Path3D>>) {
+        self.rail_paths = self.without(&self.rail_paths, path.map(Gd::upcast));
+    }
+
+    /// Adds a node to [member station_paths], unless it is there. A node with no parent becomes the terrain's child.
+    #[func]
+    fn add_station(&mut self, node: Option<Gd<Node3D>>) {
+        self.station_paths = self.listing(&self.station_paths.clone(), node.map(Gd::upcast));
+    }
+
+    /// Takes a node out of [member station_paths]. The node stays in the scene.
+    #[func]
+    fn remove_station(&mut self, node: Option<Gd<Node3D>>) {
+        self.station_paths = self.without(&self.station_paths, node.map(Gd::upcast));
+    }
+
+    /// What is wrong, as `{code, message, position, node}`. `position` is in world space, or the terrain's origin
+    /// when there is no one place. `node` is a [NodePath] from the terrain.
+    #[func]
+    fn get_diagnostics(&self) -> Array<VarDictionary> {
+        let (frame, nodes) = (Frame::of(&self.base()), self.runtime.built.as_ref().map(|snapshot| &snapshot.nodes));
+        let entries = self.runtime.diagnostics().map(|found| {
+            let node = found.subject.and_then(|subject| nodes?.path(subject).cloned()).unwrap_or_else(|| ".".into());
+            let position = frame.world(found.position.unwrap_or_default());
+            vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }
+        });
+        entries.collect()
+    }
+
+    /// The milliseconds that each stage of the latest build took, by name.
+    #[func]
+    fn get_timings(&self) -> VarDictionary {
+        let mut timings = VarDictionary::new();
+        let stages = self.runtime.terrain().into_iter().flat_map(|terrain| terrain.timings().iter().copied());
+        for (stage, time) in stages.chain([("meshes and textures", self.runtime.view_time)]) {
+            timings.set(stage, time.as_secs_f64() * 1000.0);
+        }
+        timings
+    }
+
+    /// Shows an overlay without changing [member biome_preview_mode], as a tool does while it is in use. A `mode`
+    /// of -1 goes back to the property.
+    #[func]
+    fn override_preview(&mut self, mode: i32, #[opt(default = 0)] mask_index: i32) {
+        self.runtime.preview = (mode >= 0).then_some((mode, mask_index));
+    }
+
+    /// Internal: one frame's work. It follows the tree's signal, so builds finish while the game is paused.
+    #[func(gd_self)]
+    fn _tick(mut this: Gd<Self>) {
+        this.bind_mut().advance();
+        Self::emit_events(this);
+    }
+
+    /// Internal: the build that [member generate_on_ready] asks for.
+    #[func(gd_self)]
+    fn _first_build(mut this: Gd<Self>) {
+        if !std::mem::take(&mut this.bind_mut().runtime.first_build_due) || !this.is_inside_tree() {
+            return;
+        }
+        if Engine::singleton().is_editor_hint() {
+            return Self::generate_async(this);
+        }
+        Self::generate(this);
+    }
+}
+
+impl TerrainGenerator {
+    fn follow_tree(&mut self, signal: &str, method: &str, flags: ConnectFlags) {
+        let (callable, tree) = (self.base().callable(method), Engine::singleton().get_main_loop());
+        if let Some(mut tree) = tree.filter(|tree| tree.has_signal(signal) && !tree.is_connected(signal, &callable)) {
+            tree.connect_flags(signal, &callable, flags);
+        }
+    }
+
+    pub(super) fn start_ticking(&mut self) {
+        self.follow_tree("process_frame", "_tick", ConnectFlags::from_ord(0));
+    }
+
+    pub(super) fn schedule_first_build(&mut self) {
+        self.runtime.first_build_due =
+            self.generate_on_ready || self.auto_regenerate && Engine::singleton().is_editor_hint();
+        // Deferred calls of a main scene can come after its first physics frame, so whichever is first builds.
+        self.follow_tree("physics_frame", "_first_build", ConnectFlags::ONE_SHOT);
+        self.base_mut().call_deferred("_first_build", &[]);
+    }
+
+    /// A handler may do anything to the terrain, even free it.
+    fn emit_events(mut this: Gd<Self>) {
+        let events = std::mem::take(&mut this.bind_mut().runtime.events);
+        let mut node = this.upcast::<Node3D>();
+        for event in events {
+            if !node.is_instance_valid() {
+                return;
+            }
+            let (signal, arguments) = match event {
+                Event::Output(write) => {
+                    write.run();
+                    continue;
+                }
+                Event::Progress(fraction) => ("progress", vec![fraction.to_variant()]),
+                Event::MapsChanged(names, region) => (
+                    "maps_changed",
+                    vec![
+                        names.iter().map(GString::from).collect::<PackedStringArray>().to_variant(),
+                        rect2i(region).to_variant(),
+                    ],
+                ),
+                Event::Generated(bounds) => {
+                    let local = bounds.map(|[low, high]| Aabb::new(vector3(low), vector3(high - low)));
+                    (
+                        "generated",
+                        vec![
+                            local
+                                .map(|local| crate::convert::world_transform(&node) * local)
+                                .unwrap_or_default()
+                                .to_variant(),
+                        ],
+                    )
+                }
+                Event::DiagnosticsChanged => {
+                    node.update_configuration_warnings();
+                    ("diagnostics_changed", Vec::new())
+                }
+            };
+            node.emit_signal(signal, &arguments);
+        }
+    }
+
+    /// Lists are replaced rather than changed, since the undo history or a duplicate may share them.
+    fn without(&self, paths: &Array<NodePath>, node: Option<Gd<Node>>) -> List<NodePath> {
+        let leads_to_it = |path: &NodePath| node.is_some() && self.base().get_node_or_null(path) == node;
+        paths.iter_shared().filter(|path| !leads_to_it(path)).collect()
+    }
+
+    fn listing(&mut self, paths: &Array<NodePath>, node: Option<Gd<Node>>) -> List<NodePath> {
+        let (mut paths, own) = (paths.duplicate_shallow(), self.base().clone().upcast::<Node>());
+        let root = |node: &Gd<Node>| std::iter::successors(Some(node.clone()), |node| node.get_parent()).last();
+        if let Some(orphan) = node.as_ref().filter(|node| node.get_parent().is_none() && root(node) != root(&own)) {
+            self.base_mut().add_child_ex(orphan).force_readable_name(true).done();
+        }
+        match node.filter(|node| root(node) == root(&own)) {
+            None => godot_error!(
+                "The node is null or in another tree, so it was not added. Put it in the terrain's scene first."
+            ),
+            Some(node) if self.without(&paths, Some(node.clone())).len() == paths.len() => {
+                paths.push(&own.get_path_to(&node))
+            }
+            Some(_) => {}
+        }
+        List(paths)
+    }
+}

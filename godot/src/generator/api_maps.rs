@@ -1,0 +1,142 @@
+//! `TerrainGenerator`'s bulk output: maps and meshes.
+
+use super::TerrainGenerator;
+use super::surface::Surface;
+use crate::convert::{self, Frame};
+use crate::{images, workers};
+use belvedere_core::Terrain;
+use belvedere_core::grid::Rect;
+use belvedere_core::query::Map;
+use godot::classes::image::Format;
+use godot::classes::{ArrayMesh, Image, MeshInstance3D};
+use godot::prelude::*;
+use rayon::prelude::*;
+
+/// Points sampled by one thread at a time. Fewer than this are sampled where they are asked for.
+const BATCH: usize = 4096;
+
+#[godot_api(secondary)]
+impl TerrainGenerator {
+    /// The names that [method get_map] and [method sample_map] take.
+    #[func]
+    fn get_map_names(&self) -> PackedStringArray {
+        self.runtime.terrain().iter().flat_map(|terrain| terrain.map_names()).map(|name| GString::from(&name)).collect()
+    }
+
+    /// A copy of a map, one pixel for each sample, in local space. `biome_id` is R8, and the rest are RF. An
+    /// empty region is the whole terrain, and any other is clipped to it. A `step` above 1 gives every so many
+    /// samples, for previews.
+    #[func]
+    fn get_map(
+        &self,
+        name: GString,
+        #[opt(default = Rect2i::default())] region: Rect2i,
+        #[opt(default = 1)] step: i32,
+    ) -> Option<Gd<Image>> {
+        let (terrain, map) = self.find_map(&name)?;
+        let (samples, step) = (clipped(terrain, region)?, step.clamp(1, 1 << 14));
+        let rect = Rect::new(samples.min / step, (samples.max - 1) / step + 1);
+        let values = workers::run(|| terrain.sampler(&map).read(rect, step));
+        match map {
+            Map::BiomeId => {
+                images::image(rect.size(), Format::R8, false, &values.iter().map(|&id| id as u8).collect::<Vec<_>>())
+            }
+            _ => images::image(rect.size(), Format::RF, false, bytemuck::cast_slice(&values)),
+        }
+    }
+
+    /// A map's value under each world position, or NAN outside the terrain. Heights are the world's Y, as
+    /// [method get_height] gives them.
+    #[func]
+    fn sample_map(&self, name: GString, positions: PackedVector3Array) -> PackedFloat32Array {
+        let mut values = PackedFloat32Array::new();
+        let Some((terrain, map)) = self.find_map(&name) else { return values };
+        values.resize(positions.len());
+        let (frame, sampler, is_height) =
+            (Frame::of(&self.base()), terrain.sampler(&map), matches!(map, Map::Height | Map::NaturalHeight));
+        let fill = |(values, positions): (&mut [f32], &[Vector3])| {
+            for (value, &position) in values.iter_mut().zip(positions) {
+                let at = frame.plan(position);
+                *value =
+                    sampler.at(at).map_or(f32::NAN, |value| if is_height { frame.elevation(at, value) } else { value });
+            }
+        };
+        match (values.as_mut_slice(), positions.as_slice()) {
+            (values, positions) if positions.len() <= BATCH => fill((values, positions)),
+            (values, positions) => {
+                workers::run(|| values.par_chunks_mut(BATCH).zip(positions.par_chunks(BATCH)).for_each(fill))
+            }
+        }
+        values
+    }
+
+    /// One surface over a region of samples, in local space. An empty region is the whole terrain, and each step
+    /// of `lod` halves the vertices along a side. `UV` runs corner to corner of the terrain, and `COLOR` is the
+    /// biome colour. `CUSTOM0` is the biome id, a second id, its share, and the strongest mask's index or 255.
+    /// `CUSTOM1` and `CUSTOM2` are the first eight masks.
+    #[func]
+    fn build_mesh(
+        &self,
+        #[opt(default = Rect2i::default())] region: Rect2i,
+        #[opt(default = 0)] lod: i32,
+    ) -> Option<Gd<ArrayMesh>> {
+        let terrain = self.built()?;
+        let Some(mesh) = terrain.mesh(clipped(terrain, region)?, lod.max(0) as u32) else {
+            godot_error!("A mesh needs from 2 × 2 to 4097 × 4097 vertices. Change the region, or raise lod.");
+            return None;
+        };
+        Some(Surface::pack(mesh).to_mesh())
+    }
+
+    /// The nodes that draw the ground now. They are internal, and their meshes change as the viewer moves.
+    #[func]
+    fn get_chunks(&self) -> Array<Gd<MeshInstance3D>> {
+        self.runtime.chunks.nodes().cloned().collect()
+    }
+
+    /// The terrain as plain [MeshInstance3D] and [StaticBody3D] nodes that need no extension, under a new node
+    /// that is in no tree. Each step of `lod` halves the vertices along a side; colliders keep every sample.
+    #[func]
+    fn bake(&self, #[opt(default = 0)] lod: i32) -> Option<Gd<Node3D>> {
+        let baked = super::bake::bake(
+            self.built()?,
+            lod.clamp(0, 8) as u32,
+            self.look(),
+            self.collision_enabled.then(|| self.physics()),
+        );
+        let mut root = baked.map_err(|message| godot_error!("{message}")).ok()?;
+        root.set_name(&format!("{}Baked", self.base().get_name()));
+        root.set_transform(self.base().get_transform());
+        Some(root)
+    }
+}
+
+fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
+    let all = terrain.lattice().rect();
+    let rect = if region.size == Vector2i::ZERO { all } else { convert::rect(region).intersect(all) };
+    if rect.is_empty() {
+        godot_error!(
+            "The region {region} holds no samples. Keep it within the resolution, {}.",
+            convert::vector2i(all.size())
+        );
+    }
+    Some(rect).filter(|rect| !rect.is_empty())
+}
+
+impl TerrainGenerator {
+    fn built(&self) -> Option<&Terrain> {
+        if self.runtime.terrain().is_none() {
+            godot_error!("The terrain is not built yet. Call generate(), or wait for the generated signal.");
+        }
+        self.runtime.terrain()
+    }
+
+    fn find_map(&self, name: &GString) -> Option<(&Terrain, Map)> {
+        let terrain = self.built()?;
+        let map = terrain.map_named(&name.to_string());
+        if map.is_none() {
+            godot_error!("There is no map \"{name}\". Use one of: {}.", terrain.map_names().join(", "));
+        }
+        Some((terrain, map?))
+    }
+}

@@ -1,0 +1,94 @@
+//! `TerrainGenerator`'s questions about solved lines and platforms. An index is a place in the node's own list.
+
+use super::{TerrainGenerator, rail_curve};
+use crate::convert::{vector2, vector3};
+use belvedere_core::query::Volumes;
+use belvedere_core::rail::Line;
+use glam::{DAffine3, DVec3};
+use godot::classes::Curve3D;
+use godot::prelude::*;
+
+#[godot_api(secondary)]
+impl TerrainGenerator {
+    /// The solved line of a rail in the terrain's local space, or null if it has none. Any stub stands for its
+    /// whole line. It has a point about every metre; with a `tolerance` in metres it has few points, with handles.
+    #[func]
+    fn get_rail_curve(&self, index: i32, #[opt(default = 0.0)] tolerance: f64) -> Option<Gd<Curve3D>> {
+        let (line, mut curve) = (self.line(index)?, Curve3D::new_gd());
+        rail_curve::fill(&mut curve, line, DAffine3::IDENTITY, tolerance.max(0.0));
+        Some(curve)
+    }
+
+    /// The nearest point of any solved line, seen from above, as `{index, offset, point, direction}`. `offset` is
+    /// metres along [method get_rail_curve]. Empty when there is no line.
+    #[func]
+    fn get_nearest_rail(&self, position: Vector3) -> VarDictionary {
+        let nearest = self.ask(position, |terrain, frame, at| {
+            let found = terrain.nearest_rail(at)?;
+            let (point, direction) = (frame.world(found.point), frame.world_direction(found.direction));
+            Some(vdict! { "index" => found.index as i64, "offset" => found.offset, "point" => point, "direction" => direction })
+        });
+        nearest.unwrap_or_default()
+    }
+
+    /// The stretches of a solved line as `{kind, start, end}`, where `kind` is `ground`, `cutting` or `embankment`,
+    /// and the others are metres along [method get_rail_curve].
+    #[func]
+    fn get_rail_spans(&self, index: i32) -> Array<VarDictionary> {
+        let spans = self.line(index).into_iter().flat_map(Line::spans);
+        spans.map(|span| vdict! { "kind" => span.kind.name(), "start" => span.start, "end" => span.end }).collect()
+    }
+
+    /// A solved line against the land, point by point, or an empty dictionary. `points` are in local space,
+    /// `offsets` are metres along the line, and `ground` is the land's height before earthworks. `rails` are the
+    /// indexes of its stubs, and `max_grade`, `bed_width` and `influence_radius` are its settings.
+    #[func]
+    fn get_rail_profile(&self, index: i32) -> VarDictionary {
+        let profile = self.line(index).map(|line| {
+            vdict! {
+                "points" => &line.points.iter().copied().map(vector3).collect::<PackedVector3Array>(),
+                "offsets" => &line.offsets.iter().map(|&offset| offset as f32).collect::<PackedFloat32Array>(),
+                "ground" => &PackedFloat32Array::from(line.ground.as_slice()),
+                "rails" => &line.members.iter().map(|&member| member as i32).collect::<PackedInt32Array>(),
+                "max_grade" => line.settings.max_grade,
+                "bed_width" => line.settings.bed_width,
+                "influence_radius" => line.settings.influence_radius,
+            }
+        });
+        profile.unwrap_or_default()
+    }
+
+    /// A station's solved platform in local space, or an empty dictionary: `position`, `axis` (its own X),
+    /// `radius` (0 for a rectangle), `size`, `blend_distance`, `yard_radius` and `is_stop`.
+    #[func]
+    fn get_station_platform(&self, index: i32) -> VarDictionary {
+        let platforms = self.runtime.terrain().into_iter().flat_map(|terrain| &terrain.network().platforms);
+        let mut found = platforms.filter(|platform| platform.station == index as usize).map(|platform| {
+            vdict! {
+                "position" => vector3(platform.position()),
+                "axis" => vector3(DVec3::new(platform.axis.x, 0.0, platform.axis.y)),
+                "radius" => platform.radius,
+                "size" => vector2(platform.half_size * 2.0),
+                "blend_distance" => platform.blend_distance,
+                "yard_radius" => platform.yard_radius,
+                "is_stop" => platform.is_stop,
+            }
+        });
+        found.next().unwrap_or_default()
+    }
+
+    /// The earth that rails and stations move, as `{cut_m3, fill_m3}`. With a rail's index, only what lies within
+    /// that line's influence radius counts.
+    #[func]
+    fn get_earthworks(&self, #[opt(default = -1)] rail: i32) -> VarDictionary {
+        let rail = usize::try_from(rail).ok();
+        let Volumes { cut, fill } = self.runtime.terrain().map(|terrain| terrain.earthworks(rail)).unwrap_or_default();
+        vdict! { "cut_m3" => cut, "fill_m3" => fill }
+    }
+}
+
+impl TerrainGenerator {
+    fn line(&self, index: i32) -> Option<&Line> {
+        self.runtime.terrain()?.network().line_of(index as usize)
+    }
+}

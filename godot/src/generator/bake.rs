@@ -1,0 +1,45 @@
+//! Turns a terrain into built-in nodes.
+
+use super::chunks::Look;
+use super::colliders::{self, Physics};
+use super::surface::Surface;
+use belvedere_core::Terrain;
+use belvedere_core::grid::Rect;
+use belvedere_core::view::MAX_MESH_VERTICES;
+use glam::IVec2;
+use godot::classes::MeshInstance3D;
+use godot::prelude::*;
+
+/// Cells along a baked mesh's side: few enough for 16-bit indices, and for Godot to cull.
+const CELLS: i32 = 128;
+
+pub fn bake(terrain: &Terrain, lod: u32, mut look: Look, physics: Option<Physics>) -> Result<Gd<Node3D>, String> {
+    let lattice = terrain.lattice();
+    if ((lattice.size - 1) >> lod).as_u64vec2().element_product() > MAX_MESH_VERTICES as u64 {
+        return Err("The bake would have more than 4097 × 4097 vertices, so nothing was made. Raise lod.".into());
+    }
+    look.material.get_or_insert_with(super::materials::plain);
+    let (mut root, side) = (Node3D::new_alloc(), CELLS << lod);
+    let mut adopt = |mut node: Gd<Node>, kind: &str, key: IVec2| {
+        node.set_name(&format!("{kind}_{}_{}", key.x, key.y));
+        root.add_child(&node);
+        node.set_owner(&root);
+        for mut shape in node.get_children().iter_shared() {
+            shape.set_name("Shape");
+            shape.set_owner(&root);
+        }
+    };
+    for key in Rect::sized(IVec2::ZERO, lattice.size - 1).blocks(side).points() {
+        let Some(mesh) = terrain.mesh(Rect::sized(key * side, IVec2::splat(side + 1)), lod) else { continue };
+        let mut node = MeshInstance3D::new_alloc();
+        node.set_mesh(&Surface::pack(mesh).to_mesh());
+        look.apply(&mut node);
+        adopt(node.upcast(), "Mesh", key);
+    }
+    if let Some(physics) = physics {
+        colliders::squares(lattice)
+            .points()
+            .for_each(|key| adopt(colliders::body(terrain, key, &physics).upcast(), "Body", key));
+    }
+    Ok(root)
+}

@@ -1,0 +1,149 @@
+//! Owns the ground's colliders: one static body for each square of cells.
+//!
+//! Jolt builds a heightfield quickly only when it is square, so a square that overhangs the edge is padded with
+//! holes. Each has a body of its own, since changing one shape of a body rebuilds all of them.
+
+use belvedere_core::Terrain;
+use belvedere_core::grid::{Dirty, Lattice, Rect};
+use glam::{DVec2, DVec3, IVec2};
+use godot::classes::{CollisionShape3D, HeightMapShape3D, PhysicsMaterial, StaticBody3D};
+use godot::prelude::*;
+use std::collections::{HashMap, HashSet};
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Physics {
+    pub layer: u32,
+    pub mask: u32,
+    pub material: Option<Gd<PhysicsMaterial>>,
+}
+
+impl Physics {
+    fn apply(&self, body: &mut StaticBody3D) {
+        body.set_collision_layer(self.layer);
+        body.set_collision_mask(self.mask);
+        body.set_physics_material_override(self.material.as_ref());
+    }
+}
+
+/// Where colliders are wanted.
+#[derive(Clone, Default, PartialEq)]
+pub enum Coverage {
+    #[default]
+    Nowhere,
+    Everywhere,
+    /// Within a radius of some places.
+    Around(Vec<DVec2>, f64),
+}
+
+/// Cells along a square's side. Jolt allows about ten thousand bodies, so the largest terrains have larger squares.
+fn side(lattice: &Lattice) -> i32 {
+    let cells = lattice.size.max_element() - 1;
+    if cells > 8192 { 255 } else { cells.clamp(3, 127) }
+}
+
+pub fn squares(lattice: &Lattice) -> Rect {
+    Rect::sized(IVec2::ZERO, lattice.size - 1).blocks(side(lattice))
+}
+
+fn shape(terrain: &Terrain, key: IVec2) -> Gd<HeightMapShape3D> {
+    let (lattice, side) = (terrain.lattice(), side(terrain.lattice()));
+    let (samples, scale) = (Rect::sized(key * side, IVec2::splat(side + 1)), terrain.inputs().cell_size);
+    let width = samples.intersect(lattice.rect()).size().x as usize;
+    let mut heights = vec![f32::NAN; samples.area()];
+    for (z, row) in (samples.min.y..lattice.size.y).zip(heights.chunks_exact_mut(side as usize + 1)) {
+        terrain.heights().read_row(IVec2::new(samples.min.x, z), &mut row[..width]);
+        row[..width].iter_mut().for_each(|height| *height /= scale);
+    }
+    let mut shape = HeightMapShape3D::new_gd();
+    shape.set_map_width(side + 1);
+    shape.set_map_depth(side + 1);
+    shape.set_map_data(&heights.into());
+    shape
+}
+
+/// A body with its one shape as its only child. A heightfield's cells are one unit wide, so the shape is scaled.
+pub fn body(terrain: &Terrain, key: IVec2, physics: &Physics) -> Gd<StaticBody3D> {
+    let (lattice, side) = (terrain.lattice(), side(terrain.lattice()));
+    let centre = lattice.position(key * side) + lattice.spacing * f64::from(side) * 0.5;
+    let (mut body, mut holder) = (StaticBody3D::new_alloc(), CollisionShape3D::new_alloc());
+    holder.set_scale(Vector3::splat(terrain.inputs().cell_size));
+    holder.set_shape(&shape(terrain, key));
+    body.set_position(crate::convert::vector3(DVec3::new(centre.x, 0.0, centre.y)));
+    body.add_child(&holder);
+    physics.apply(&mut body);
+    body
+}
+
+#[derive(Default)]
+pub struct Colliders {
+    bodies: HashMap<IVec2, Gd<StaticBody3D>>,
+    lattice: Option<Lattice>,
+    coverage: Coverage,
+    physics: Physics,
+    /// The squares to make or remake. The last is the most urgent.
+    due: Vec<IVec2>,
+}
+
+impl Colliders {
+    pub fn set_physics(&mut self, physics: Physics) {
+        if physics != self.physics {
+            self.bodies.values_mut().for_each(|body| physics.apply(body));
+            self.physics = physics;
+        }
+    }
+
+    /// Works out what is due, after the ground has `changed` or the coverage has moved.
+    pub fn plan(&mut self, lattice: &Lattice, changed: &Dirty, coverage: Coverage) {
+        let moved = self.lattice.replace(*lattice) != Some(*lattice);
+        if !moved && changed.is_empty() && coverage == self.coverage {
+            return;
+        }
+        let (side, all) = (side(lattice), squares(lattice));
+        let within = |slack: f64| match &coverage {
+            Coverage::Nowhere => Dirty::default(),
+            Coverage::Everywhere => all.into(),
+            Coverage::Around(places, radius) => places
+                .iter()
+                .map(|&place| lattice.cover(place - radius * slack, place + radius * slack).blocks(side).intersect(all))
+                .collect(),
+        };
+        // A square is kept a little longer than it is wanted, so that a body on a border does not churn it.
+        let kept = within(1.5);
+        let is_kept = |key: IVec2| !moved && kept.touches(Rect::sized(key, IVec2::ONE));
+        let mut due: HashSet<_> = self.due.drain(..).filter(|&key| is_kept(key)).collect();
+        if moved || coverage != self.coverage {
+            self.bodies.extract_if(|&key, _| !is_kept(key)).for_each(|(_, body)| body.free());
+            due.extend(
+                within(1.0).rects().iter().flat_map(|rect| rect.points()).filter(|key| !self.bodies.contains_key(key)),
+            );
+        }
+        // A square shares its last samples with the next one.
+        let touched = changed.map(|rect| Rect::new(rect.min - 1, rect.max)).blocks(side, 0, lattice.rect());
+        due.extend(touched.into_iter().filter(|key| self.bodies.contains_key(key)));
+        self.due.extend(due);
+        let places = if let Coverage::Around(places, _) = &coverage { places.as_slice() } else { &[DVec2::ZERO] };
+        let distance = |key: IVec2| {
+            places.iter().map(|place| place.distance(lattice.position(key * side + side / 2)) as i64).min()
+        };
+        self.due.sort_by_cached_key(|&key| (std::cmp::Reverse(distance(key)), key.to_array()));
+        self.coverage = coverage;
+    }
+
+    pub fn is_current(&self) -> bool {
+        self.due.is_empty()
+    }
+
+    /// Makes the most urgent square, and returns whether there was one.
+    pub fn build_next(&mut self, holder: &mut Gd<Node3D>, terrain: &Terrain) -> bool {
+        let Some(key) = self.due.pop() else { return false };
+        match self.bodies.get(&key).and_then(|body| body.get_child(0)?.try_cast::<CollisionShape3D>().ok()) {
+            Some(mut known) => known.set_shape(&shape(terrain, key)),
+            None => {
+                let body = body(terrain, key, &self.physics);
+                holder.add_child(&body);
+                self.bodies.insert(key, body);
+            }
+        }
+        true
+    }
+}

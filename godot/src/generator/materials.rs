@@ -1,0 +1,160 @@
+//! Chooses the ground's material and overlay, and feeds those that include our shader code.
+//!
+//! A user's material is never written to. If it includes our code, a private copy follows its parameters.
+
+use super::pictures::Pictures;
+use crate::watch::Watch;
+use belvedere_core::Terrain;
+use belvedere_core::view::{Picture, Viewer};
+use godot::classes::base_material_3d::Flags;
+use godot::classes::{Material, ResourceLoader, Shader, ShaderMaterial, StandardMaterial3D};
+use godot::prelude::*;
+
+const SHADERS: &str = "res://addons/belvedere/shaders";
+/// The size of `belvedere_viewers` in the shader include.
+pub const MAX_VIEWERS: usize = 4;
+
+/// The map that an overlay shows, for each value of `biome_preview_mode` that needs one.
+fn overlay_map(mode: i32, mask: i32, terrain_masks: &[belvedere_core::paint::Mask]) -> Option<String> {
+    match mode {
+        3 => Some(terrain_masks.get(mask as usize).map_or(String::new(), |mask| format!("mask:{}", mask.name))),
+        4..=7 => Some(["slope_limit", "rail_distance", "station_distance", "cut_fill"][mode as usize - 4].into()),
+        _ => None,
+    }
+}
+
+/// Shows the vertex colours with nothing of the add-on's.
+pub fn plain() -> Gd<Material> {
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+    material.set_flag(Flags::SRGB_VERTEX_COLOR, true);
+    material.upcast()
+}
+
+fn own_material(name: &str) -> Option<Gd<ShaderMaterial>> {
+    let path = format!("{SHADERS}/{name}.gdshader");
+    let shader = ResourceLoader::singleton().exists(&path).then(|| try_load::<Shader>(&path).ok())??;
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(&shader);
+    Some(material)
+}
+
+/// A private copy of a user's shader material.
+struct Mirror {
+    shader: Watch<Shader>,
+    /// `None` when the shader does not include ours.
+    copy: Option<(Gd<ShaderMaterial>, Vec<StringName>)>,
+}
+
+impl Mirror {
+    fn follow(&mut self, source: &Gd<ShaderMaterial>) -> Option<Gd<ShaderMaterial>> {
+        if self.shader.take_change() {
+            let uniforms = self.shader.resource.get_shader_uniform_list();
+            let names = uniforms
+                .iter_shared()
+                .filter_map(|uniform| Some(uniform.try_to::<VarDictionary>().ok()?.get("name")?.to_string()));
+            let (ours, theirs): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with("belvedere_"));
+            self.copy =
+                (!ours.is_empty()).then(|| (ShaderMaterial::new_gd(), theirs.iter().map(StringName::from).collect()));
+            self.copy.iter_mut().for_each(|(copy, _)| copy.set_shader(&self.shader.resource));
+        }
+        let (copy, names) = self.copy.as_mut()?;
+        for name in names.iter() {
+            let value = source.get_shader_parameter(name);
+            if value != copy.get_shader_parameter(name) {
+                copy.set_shader_parameter(name, &value);
+            }
+        }
+        if (copy.get_next_pass(), copy.get_render_priority()) != (source.get_next_pass(), source.get_render_priority())
+        {
+            copy.set_next_pass(source.get_next_pass().as_ref());
+            copy.set_render_priority(source.get_render_priority());
+        }
+        Some(copy.clone())
+    }
+}
+
+/// All that the shaders' uniforms are set from.
+#[derive(PartialEq)]
+struct Fed {
+    materials: [Option<Gd<ShaderMaterial>>; 2],
+    mode: i32,
+    pictures: u64,
+    heights: [f32; 2],
+}
+
+#[derive(Default)]
+pub struct Materials {
+    default: Option<Gd<Material>>,
+    mirror: Option<Mirror>,
+    own_overlay: Option<Gd<ShaderMaterial>>,
+    /// The ground's material if it includes our code, and the overlay if one is shown.
+    active: [Option<Gd<ShaderMaterial>>; 2],
+    mode: i32,
+    fed: Option<Fed>,
+    viewers: Option<(Vec<Viewer>, f64)>,
+}
+
+impl Materials {
+    /// The material and the overlay to draw with.
+    pub fn choose(&mut self, chosen: Option<&Gd<Material>>, mode: i32) -> [Option<Gd<Material>>; 2] {
+        let (material, ours) = match chosen {
+            None => {
+                let default =
+                    self.default.get_or_insert_with(|| own_material("terrain").map_or_else(plain, Gd::upcast));
+                (default.clone(), default.clone().try_cast().ok())
+            }
+            Some(chosen) => {
+                let copy = self.mirror_of(chosen);
+                (copy.clone().map_or(chosen.clone(), Gd::upcast), copy)
+            }
+        };
+        let shown = (1..=8).contains(&mode);
+        if shown && self.own_overlay.is_none() {
+            self.own_overlay = own_material("overlay");
+        }
+        (self.active, self.mode) = ([ours, self.own_overlay.clone().filter(|_| shown)], mode);
+        [Some(material), self.active[1].clone().map(Gd::upcast)]
+    }
+
+    fn mirror_of(&mut self, material: &Gd<Material>) -> Option<Gd<ShaderMaterial>> {
+        let source = material.clone().try_cast::<ShaderMaterial>().ok()?;
+        let shader = source.get_shader()?;
+        self.mirror.take_if(|mirror| mirror.shader.resource != shader);
+        self.mirror.get_or_insert_with(|| Mirror { shader: Watch::new(shader), copy: None }).follow(&source)
+    }
+
+    /// The textures that the chosen materials read.
+    pub fn pictures(&self, mask: i32, inputs: &belvedere_core::Inputs) -> Vec<Picture> {
+        let mut pictures =
+            if self.active.iter().any(Option::is_some) { vec![Picture::Normals, Picture::Biomes] } else { Vec::new() };
+        pictures.extend(overlay_map(self.mode, mask, &inputs.controls.masks).map(Picture::Map));
+        pictures
+    }
+
+    pub fn feed(&mut self, terrain: &Terrain, pictures: &Pictures, viewers: &[Viewer], reach: f64) {
+        let heights = [terrain.inputs().min_height, terrain.inputs().max_height];
+        let fed = Some(Fed { materials: self.active.clone(), mode: self.mode, pictures: pictures.revision, heights });
+        let morphs = self.active[0].is_some();
+        if fed != self.fed {
+            (self.fed, self.viewers) = (fed, None);
+            for material in self.active.iter_mut().flatten() {
+                pictures.bind(material);
+                material.set_shader_parameter("belvedere_height_range", &Vector2::from_array(heights).to_variant());
+                material.set_shader_parameter("belvedere_overlay", &self.mode.to_variant());
+            }
+        }
+        if self.viewers.as_ref().is_none_or(|known| (known.0.as_slice(), known.1) != (viewers, reach)) {
+            self.viewers = Some((viewers.to_vec(), reach));
+            let packed = |viewer: &Viewer| {
+                Vector3::new(viewer.position.x as f32, viewer.altitude as f32, viewer.position.y as f32)
+            };
+            let viewers: PackedVector3Array = viewers.iter().cycle().take(MAX_VIEWERS).map(packed).collect();
+            for material in self.active.iter_mut().flatten() {
+                material.set_shader_parameter("belvedere_viewers", &viewers.to_variant());
+                // Over a material that does not morph, the overlay must not either.
+                material.set_shader_parameter("belvedere_reach", &(if morphs { reach } else { 0.0 }).to_variant());
+            }
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! The `TerrainGenerator` node. This file holds its properties; each job that it delegates has a file of its own.
+
+mod api_maps;
+mod api_queries;
+mod api_rails;
+mod bake;
+mod chunks;
+mod colliders;
+mod heightmap;
+mod materials;
+mod nodes;
+mod pictures;
+mod pipeline;
+mod rail_curve;
+mod runtime;
+mod scene;
+mod surface;
+mod viewers;
+
+use crate::control::TerrainControlLayers;
+use crate::list::List;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Image, Material, PhysicsMaterial};
+use godot::prelude::*;
+use runtime::Runtime;
+
+/// A terrain solved from noise, paint, rails and stations.
+///
+/// Stations ([Node3D]) and rails ([Path3D]) are hard constraints: the ground is level under each platform and
+/// follows each line. Metadata on such a node with the name of a `rail_*` or `station_*` property overrides that
+/// property for the node. Nothing generated is saved with the scene.
+///
+/// Positions in and out of methods are in world space. Maps, meshes and curves are in the terrain's local space,
+/// where the grid is centred on the origin. The node may be moved, and turned about Y.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct TerrainGenerator {
+    /// Builds the terrain now, in the background.
+    #[export_tool_button(fn = Self::request_build, name = "Regenerate", icon = "Reload")]
+    regenerate: PhantomVar<Callable>,
+
+    /// Samples along X and Z, each from 2 to 16384.
+    #[export_group(name = "Shape")]
+    #[export(range = (2.0, 16384.0, 1.0, hide_slider))]
+    #[init(val = Vector2i::new(513, 513))]
+    resolution: Vector2i,
+    /// Metres between samples.
+    #[export(range = (0.01, 16.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 1.0)]
+    cell_size: f64,
+    /// The height that base 0 maps to.
+    #[export(range = (-500.0, 500.0, 0.1, or_greater, or_less, suffix = "m"))]
+    min_height: f64,
+    /// The height that base 1 maps to.
+    #[export(range = (0.0, 1000.0, 0.1, or_greater, or_less, suffix = "m"))]
+    #[init(val = 64.0)]
+    max_height: f64,
+
+    /// Picks the landscape. A seed gives the same ground on every machine.
+    #[export_group(name = "Base")]
+    #[export]
+    seed: i64,
+    /// Replaces the noise. Its red channel is the base, from 0 to 1, and it covers the terrain corner to corner.
+    /// After editing it in place, call `emit_changed()` on it.
+    #[export]
+    base_heightmap: Option<Gd<Image>>,
+    /// The height of the sea. An island ends below it, and fitted rails on an island stay above it.
+    #[export(range = (-100.0, 100.0, 0.1, or_greater, or_less, suffix = "m"))]
+    sea_level: f64,
+    /// The kind of noise. Perlin is the fastest. Flat is level ground at [member min_height].
+    #[export_subgroup(name = "Noise", prefix = "noise_")]
+    #[export(enum = (Perlin, Simplex, Value, Cellular, OpenSimplex, Flat))]
+    noise_type: i32,
+    /// How the octaves add up: evenly, into sharp crests, into round hills, or smooth below and rough above.
+    #[export(enum = (FBM, Ridged, Billow, Hybrid))]
+    noise_fractal: i32,
+    /// Hills per metre, in the first octave.
+    #[export(range = (0.0001, 0.1, 0.00001, exp, or_greater, suffix = "/m"))]
+    #[init(val = 0.004)]
+    noise_frequency: f64,
+    /// How many ever finer layers of noise are added.
+    #[export(range = (1.0, 16.0, 1.0))]
+    #[init(val = 6)]
+    noise_octaves: i32,
+    /// The ratio of each octave's frequency to the last's.
+    #[export(range = (1.0, 4.0, 0.01))]
+    #[init(val = 2.0)]
+    noise_lacunarity: f64,
+    /// The ratio of each octave's height to the last's. More is rougher.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 0.42)]
+    noise_gain: f64,
+    /// About how far the noise is pushed sideways, which bends ridges and valleys.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    noise_warp: f64,
+    /// How often the push of [member noise_warp] changes direction, per metre.
+    #[export(range = (0.0001, 0.1, 0.00001, exp, or_greater, suffix = "/m"))]
+    #[init(val = 0.004)]
+    noise_warp_frequency: f64,
+    /// Sinks the land toward the edge, to below [member sea_level].
+    #[export_subgroup(name = "Island", prefix = "island_")]
+    #[export]
+    island_enabled: bool,
+    /// The share of the way from the edge to the centre over which the land rises.
+    #[export(range = (0.01, 1.0, 0.01))]
+    #[init(val = 0.6)]
+    island_falloff: f64,
+    /// How far below [member sea_level] the edge ends.
+    #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 10.0)]
+    island_depth: f64,
+    /// 0 gives an oval coast, and 1 deep bays.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 0.5)]
+    island_roughness: f64,
+
+    /// The painted biomes, slope limits and masks. The first stroke creates them.
+    #[export_group(name = "Layers")]
+    #[export]
+    pub control_layers: Option<Gd<TerrainControlLayers>>,
+    /// No ground is steeper than this, earthworks included. 90 is no limit. A lower painted limit wins.
+    #[export(range = (0.0, 90.0, 0.1, degrees))]
+    #[init(val = 90.0)]
+    max_slope_degrees: f64,
+    /// How much of an over-steep slope is mended by cutting. 1 only cuts, and 0 only fills.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 0.5)]
+    slope_cut_share: f64,
+    /// Snaps the natural ground to terraces this far apart. 0 is off, and turning it off loses nothing.
+    #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
+    height_step: f64,
+
+    /// The [Path3D] nodes that the ground must follow: railways, roads, paths or canals. The earlier wins a conflict.
+    #[export_group(name = "Rails", prefix = "rail_")]
+    #[export]
+    rail_paths: List<NodePath>,
+    /// How far from the line the earthworks meet untouched land.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 20.0)]
+    rail_influence_radius: f64,
+    /// How far the ground moves to the bed. At 0 the rail only gives its distance map.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 1.0)]
+    rail_flatten_strength: f64,
+    /// The width of the level bed.
+    #[export(range = (0.0, 40.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 6.0)]
+    rail_bed_width: f64,
+    /// The steepest that the line may be, as rise over run: 0.07 is 7%.
+    #[export(range = (0.0, 0.5, 0.001, or_greater))]
+    #[init(val = 0.07)]
+    rail_max_grade: f64,
+    /// Whether the line takes the curve's own heights, or is fitted to the land.
+    #[export(enum = (Curve, Terrain))]
+    rail_height_mode: i32,
+    /// Turns a span without handles between two stations into a smooth curve that follows the land.
+    #[export]
+    #[init(val = true)]
+    rail_fill_gaps: bool,
+    /// Rails with the same non-empty line name are stubs of one line, joined in the order of [member rail_paths].
+    #[export]
+    rail_line: GString,
+    /// A [Path3D] that is kept on the first solved line, for trains to follow. Its curve is replaced.
+    #[export(node_path = ("Path3D"))]
+    rail_output_path: NodePath,
+    /// Gives cuttings and embankments straight faces at this angle. 0 gives a rounded blend.
+    #[export(range = (0.0, 89.0, 0.1, degrees))]
+    rail_side_slope_degrees: f64,
+
+    /// The [Node3D] nodes that stand on level platforms. The earlier wins a conflict.
+    #[export_group(name = "Stations", prefix = "station_")]
+    #[export]
+    station_paths: List<NodePath>,
+    /// The radius of a round platform.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 15.0)]
+    station_influence_radius: f64,
+    /// Added to the station's height to give the platform's.
+    #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less, suffix = "m"))]
+    station_flatten_height: f64,
+    /// How far from the platform's edge the earthworks meet untouched land.
+    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 20.0)]
+    station_blend_distance: f64,
+    /// How far from the station `mask:platform` reaches, when that is beyond the platform.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    station_yard_radius: f64,
+    /// The sides of a rectangular platform that turns with the node, along its X and Z. Zero is round.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    station_size: Vector2,
+    /// Whether a platform takes its height from the node, or from the natural ground under it.
+    #[export(enum = (Node, Terrain))]
+    station_height_mode: i32,
+    /// A line is level with each stop that it touches. Any other station is a lookout, which gives way to the bed.
+    #[export]
+    #[init(val = true)]
+    station_is_stop: bool,
+
+    /// Draws the ground. When empty, a material that shows the biome colours is used.
+    #[export_group(name = "Output")]
+    #[export]
+    material: Option<Gd<Material>>,
+    /// An overlay that is drawn over any material.
+    #[export]
+    #[var(hint = ENUM, hint_string = "None,Biome,Slope,Mask Index,Slope Limit,Rail Distance,Station Distance,Cut and Fill,Contours")]
+    biome_preview_mode: i32,
+    /// The mask that the Mask Index overlay shows.
+    #[export(range = (0.0, 31.0, 1.0))]
+    preview_mask_index: i32,
+    /// Rebuilds in the background whenever anything that the terrain is made from changes.
+    #[export]
+    #[init(val = true)]
+    auto_regenerate: bool,
+    /// Builds after the scene's `_ready` calls and before its first physics frame.
+    #[export]
+    #[init(val = true)]
+    generate_on_ready: bool,
+
+    /// The nodes around which the ground is most detailed, four at most. When empty, the current camera.
+    #[export_group(name = "Rendering")]
+    #[export]
+    viewer_paths: List<NodePath>,
+    /// Scales how far each level of detail reaches. Twice the detail draws about four times the triangles.
+    #[export(range = (1.0, 8.0, 0.05))]
+    #[init(val = 1.0)]
+    lod_detail: f64,
+    /// As [member GeometryInstance3D.cast_shadow].
+    #[export]
+    #[var(hint = ENUM, hint_string = "Off,On,Double-Sided,Shadows Only")]
+    #[init(val = 1)]
+    cast_shadow: i32,
+    /// As [member VisualInstance3D.layers].
+    #[export(flags_3d_render)]
+    #[init(val = 1)]
+    render_layers: u32,
+    /// As [member GeometryInstance3D.gi_mode].
+    #[export(enum = (Disabled, Static, Dynamic))]
+    #[init(val = 1)]
+    gi_mode: i32,
+
+    /// Whether the ground has colliders. Queries and [method raycast] need none.
+    #[export_group(name = "Collision", prefix = "collision_")]
+    #[export]
+    #[init(val = true)]
+    collision_enabled: bool,
+    /// As [member CollisionObject3D.collision_layer].
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_layer: u32,
+    /// As [member CollisionObject3D.collision_mask].
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_mask: u32,
+    /// The ground's friction and bounce.
+    #[export]
+    collision_material: Option<Gd<PhysicsMaterial>>,
+    /// When not empty, colliders exist only around these nodes, and follow them.
+    #[export]
+    collision_body_paths: List<NodePath>,
+    /// How far around each of [member collision_body_paths] colliders exist.
+    #[export(range = (1.0, 512.0, 1.0, or_greater, suffix = "m"))]
+    #[init(val = 64.0)]
+    collision_radius: f64,
+
+    runtime: Runtime,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for TerrainGenerator {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_TREE => self.start_ticking(),
+            Node3DNotification::READY => self.schedule_first_build(),
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.runtime.diagnostics().map(|found| GString::from(&found.message)).collect()
+    }
+}
+
+// After the class, because the block that declares its signals uses macros that the derive defines.
+mod api_build;

@@ -1,0 +1,198 @@
+//! Reads the rail and station nodes, with the overrides in their metadata.
+
+use super::TerrainGenerator;
+use crate::convert::{Frame, dvec3};
+use belvedere_core::Inputs;
+use belvedere_core::diagnostic::{Code, Diagnostic, Subject};
+use belvedere_core::rail::{Knot, Rail, RailSettings};
+use belvedere_core::station::{Station, StationSettings};
+use glam::{DAffine3, Vec3Swizzles};
+use godot::classes::{Curve3D, Path3D};
+use godot::prelude::*;
+
+/// How the rails and stations of a snapshot lead back to the scene.
+#[derive(Clone, Default, PartialEq)]
+pub struct Nodes {
+    rails: Vec<NodePath>,
+    stations: Vec<NodePath>,
+    /// Each path that is kept on a solved line, by rail, with the terrain's space as it sees it.
+    pub outputs: Vec<(usize, InstanceId, DAffine3)>,
+}
+
+impl Nodes {
+    pub fn path(&self, subject: Subject) -> Option<&NodePath> {
+        match subject {
+            Subject::Rail(index) => self.rails.get(index),
+            Subject::Station(index) => self.stations.get(index),
+        }
+    }
+}
+
+/// The node at `path`, if it is there and of the class. Otherwise what is wrong, to follow the path in a sentence.
+pub fn find<T: Inherits<Node>>(from: &Node, path: &NodePath) -> Result<Gd<T>, String> {
+    let reachable = !path.is_empty() && (from.is_inside_tree() || !path.is_absolute());
+    let node = reachable.then(|| from.get_node_or_null(path)).flatten().filter(|node| !node.is_queued_for_deletion());
+    let node = node.ok_or("leads to no node")?;
+    node.try_cast().map_err(|node| format!("is a {}, not a {}", node.get_class(), T::class_id()))
+}
+
+/// Each node of a list that can be used, once, with its place in the list.
+fn resolve<T: Inherits<Node>>(
+    terrain: &Node,
+    (property, paths): (&str, &[NodePath]),
+    subject: fn(usize) -> Subject,
+    found: &mut Vec<Diagnostic>,
+) -> Vec<(usize, Gd<T>)> {
+    let mut nodes: Vec<(usize, Gd<T>)> = Vec::new();
+    for (index, path) in paths.iter().enumerate() {
+        let (code, problem) = match find::<T>(terrain, path) {
+            Ok(node) if nodes.iter().any(|(_, known)| *known == node) => (Code::BadSetting, "is listed twice".into()),
+            Ok(node) => {
+                nodes.push((index, node));
+                continue;
+            }
+            Err(problem) => (Code::MissingNode, problem),
+        };
+        let message =
+            format!("{property}[{index}] (\"{path}\") {problem}. Point it at a {}, or remove it.", T::class_id());
+        found.push(Diagnostic::new(code, message).about(subject(index)));
+    }
+    nodes
+}
+
+/// One node's metadata.
+struct Overrides<'a> {
+    node: &'a Node,
+    subject: Subject,
+    names: Vec<String>,
+    found: &'a mut Vec<Diagnostic>,
+}
+
+impl<'a> Overrides<'a> {
+    fn of(node: &'a Node, subject: Subject, found: &'a mut Vec<Diagnostic>) -> Self {
+        Self { node, subject, names: node.get_meta_list().iter_shared().map(String::from).collect(), found }
+    }
+
+    fn own<T: FromGodot>(&mut self, name: &str, wanted: &str) -> Option<T> {
+        let value = self.names.iter().any(|own| own == name).then(|| self.node.get_meta(name))?;
+        let converted = value.try_to_relaxed().ok();
+        if converted.is_none() {
+            let message = format!(
+                "The metadata {name} of \"{}\" is \"{value}\", so it is ignored. Make it {wanted}.",
+                self.node.get_name()
+            );
+            self.found.push(Diagnostic::new(Code::BadSetting, message).about(self.subject));
+        }
+        converted
+    }
+
+    fn number(&mut self, name: &str, shared: f64) -> f32 {
+        self.own(name, "a number").unwrap_or(shared) as f32
+    }
+
+    fn flag(&mut self, name: &str, shared: bool) -> bool {
+        self.own(name, "true or false").unwrap_or(shared)
+    }
+
+    fn groups(&self) -> Vec<String> {
+        // The engine's own groups start with an underscore.
+        let mut groups: Vec<_> =
+            self.node.get_groups().iter_shared().map(String::from).filter(|group| !group.starts_with('_')).collect();
+        groups.sort();
+        groups
+    }
+}
+
+pub fn read(own: &TerrainGenerator, frame: &Frame, inputs: &mut Inputs, found: &mut Vec<Diagnostic>) -> Nodes {
+    let terrain = own.base();
+    let mut nodes = Nodes {
+        rails: own.rail_paths.iter_shared().collect(),
+        stations: own.station_paths.iter_shared().collect(),
+        outputs: Vec::new(),
+    };
+    for (index, node) in resolve::<Node3D>(&terrain, ("station_paths", &nodes.stations), Subject::Station, found) {
+        let mut meta = Overrides::of(&node, Subject::Station(index), found);
+        let size = meta.own("station_size", "a Vector2").unwrap_or(own.station_size);
+        let settings = StationSettings {
+            radius: meta.number("station_influence_radius", own.station_influence_radius),
+            flatten_height: meta.number("station_flatten_height", own.station_flatten_height),
+            blend_distance: meta.number("station_blend_distance", own.station_blend_distance),
+            yard_radius: meta.number("station_yard_radius", own.station_yard_radius),
+            size: size.to_array().into(),
+            on_ground: meta.number("station_height_mode", own.station_height_mode.into()) == 1.0,
+            is_stop: meta.flag("station_is_stop", own.station_is_stop),
+        };
+        let (space, name, groups) = (frame.space_of(&node), node.get_name().to_string(), meta.groups());
+        inputs.stations.push(Station {
+            index,
+            name,
+            groups,
+            position: space.translation,
+            axis: space.x_axis.xz(),
+            settings,
+        });
+    }
+
+    let paths = resolve::<Path3D>(&terrain, ("rail_paths", &nodes.rails), Subject::Rail, found);
+    for (place, (index, node)) in paths.iter().enumerate() {
+        let (index, mut meta) = (*index, Overrides::of(node, Subject::Rail(*index), found));
+        let settings = RailSettings {
+            influence_radius: meta.number("rail_influence_radius", own.rail_influence_radius),
+            strength: meta.number("rail_flatten_strength", own.rail_flatten_strength),
+            bed_width: meta.number("rail_bed_width", own.rail_bed_width),
+            max_grade: meta.number("rail_max_grade", own.rail_max_grade),
+            follows_terrain: meta.number("rail_height_mode", own.rail_height_mode.into()) == 1.0,
+            fill_gaps: meta.flag("rail_fill_gaps", own.rail_fill_gaps),
+            side_slope_degrees: meta.number("rail_side_slope_degrees", own.rail_side_slope_degrees),
+        };
+        let line = meta.own::<GString>("rail_line", "text").as_ref().unwrap_or(&own.rail_line).to_string();
+        let (curve, name, groups) = (node.get_curve(), node.get_name().to_string(), meta.groups());
+        let knots = curve.as_ref().map(|curve| knots(curve, frame.space_of(node))).unwrap_or_default();
+        inputs.rails.push(Rail {
+            index,
+            name,
+            groups,
+            knots,
+            closed: curve.is_some_and(|curve| curve.is_closed()),
+            line,
+            settings,
+        });
+
+        // The inspector writes a path in metadata from the rail, and a script may well write it from the terrain.
+        let output = match meta.own::<NodePath>("rail_output_path", "a NodePath") {
+            Some(path) => (find::<Path3D>(node, &path).or_else(|_| find(&terrain, &path)), path),
+            None if place == 0 => (find(&terrain, &own.rail_output_path), own.rail_output_path.clone()),
+            None => continue,
+        };
+        let (code, problem) = match output {
+            (_, ref path) if path.is_empty() => continue,
+            (Ok(ref output), _) if paths.iter().any(|(_, rail)| rail == output) => {
+                (Code::BadSetting, "is a rail itself".into())
+            }
+            (Ok(ref output), _) => {
+                let space = Frame::of(output).space_of(&terrain);
+                nodes.outputs.push((index, output.instance_id(), space));
+                continue;
+            }
+            (Err(ref problem), _) => (Code::MissingNode, problem.clone()),
+        };
+        let message =
+            format!("rail_output_path (\"{}\") {problem}. Point it at a Path3D of its own, or clear it.", output.1);
+        found.push(Diagnostic::new(code, message).about(Subject::Rail(index)));
+    }
+    nodes
+}
+
+/// The curve's stored form gives every point in one call, which matters as this runs each frame.
+fn knots(curve: &Gd<Curve3D>, space: DAffine3) -> Vec<Knot> {
+    let stored = curve.get("_data").try_to::<VarDictionary>().unwrap_or_default();
+    let points = stored.get_or_nil("points").try_to::<PackedVector3Array>().unwrap_or_default();
+    let tilts = stored.get_or_nil("tilts").try_to::<PackedFloat32Array>().unwrap_or_default();
+    let knot = |(&[handle_in, handle_out, position], &tilt): (&[Vector3; 3], &f32)| Knot {
+        position: space.transform_point3(dvec3(position)),
+        handle_in: space.transform_vector3(dvec3(handle_in)),
+        handle_out: space.transform_vector3(dvec3(handle_out)),
+        tilt,
+    };
+    points.as_slice().as_chunks().0.iter().zip(tilts.as_slice()).map(knot).collect()
+}

@@ -1,0 +1,79 @@
+//! Owns the paged textures that shaders read the terrain from.
+
+use crate::images::image;
+use belvedere_core::view::{Page, Paging, Picture, PictureUpdate};
+use glam::IVec2;
+use godot::classes::image::Format;
+use godot::classes::{Image, ShaderMaterial, Texture2DArray};
+use godot::prelude::*;
+
+/// The names of the uniforms in `terrain.gdshaderinc` and `overlay.gdshader`.
+const UNIFORMS: [&str; 3] = ["belvedere_normals", "belvedere_biomes", "belvedere_map"];
+
+fn slot(picture: &Picture) -> (usize, Format, bool) {
+    match picture {
+        Picture::Normals => (0, Format::RG8, true),
+        Picture::Biomes => (1, Format::RGBA8, true),
+        Picture::Map(_) => (2, Format::RF, false),
+    }
+}
+
+/// An update on its way to the renderer.
+pub struct Upload {
+    update: PictureUpdate,
+    /// For a new texture, its pages so far, last first.
+    images: Vec<Gd<Image>>,
+}
+
+impl From<PictureUpdate> for Upload {
+    fn from(update: PictureUpdate) -> Self {
+        Self { update, images: Vec::new() }
+    }
+}
+
+#[derive(Default)]
+pub struct Pictures {
+    textures: [Option<(Gd<Texture2DArray>, Paging)>; 3],
+    /// Counts the times that a texture was replaced, so that materials know to take the new one.
+    pub revision: u64,
+}
+
+impl Pictures {
+    /// Sends one page, and returns whether there was one.
+    pub fn send_page(&mut self, upload: &mut Upload) -> bool {
+        let Some(Page { index, bytes }) = upload.update.pages.pop() else { return false };
+        let (slot, format, mipmaps) = slot(&upload.update.picture);
+        let page = image(IVec2::splat(upload.update.paging.side), format, mipmaps, &bytes);
+        match &mut self.textures[slot] {
+            Some((texture, _)) if !upload.update.is_new => texture.update_layer(page.as_ref(), index as i32),
+            _ => upload.images.extend(page),
+        }
+        true
+    }
+
+    /// Call it once all the pages are sent.
+    pub fn finish(&mut self, upload: Upload) {
+        if upload.update.is_new {
+            let mut texture = Texture2DArray::new_gd();
+            texture.create_from_images(&upload.images.into_iter().rev().collect());
+            self.textures[slot(&upload.update.picture).0] = Some((texture, upload.update.paging));
+            self.revision += 1;
+        }
+    }
+
+    pub fn bind(&self, material: &mut ShaderMaterial) {
+        for (name, (texture, paging)) in
+            UNIFORMS.iter().zip(&self.textures).filter_map(|(name, own)| Some((name, own.as_ref()?)))
+        {
+            let Paging { texels, side, count } = paging;
+            let (scale, shift) = ((1.0 / texels.spacing).as_vec2(), (-texels.origin / texels.spacing).as_vec2());
+            let pages = Vector4::new(texels.size.x as f32, texels.size.y as f32, *side as f32, count.x as f32);
+            material.set_shader_parameter(*name, &texture.to_variant());
+            material.set_shader_parameter(
+                &format!("{name}_place"),
+                &Vector4::new(scale.x, scale.y, shift.x, shift.y).to_variant(),
+            );
+            material.set_shader_parameter(&format!("{name}_pages"), &pages.to_variant());
+        }
+    }
+}

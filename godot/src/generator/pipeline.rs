@@ -1,0 +1,111 @@
+//! One pass from inputs to things that the engine can take. It touches no engine object, so any thread may run it.
+
+use super::surface::Surface;
+use belvedere_core::grid::Rect;
+use belvedere_core::monitor::Monitor;
+use belvedere_core::view::{Chunk, Picture, PictureUpdate, View, ViewSettings, Viewer};
+use belvedere_core::{BuildError, Change, Inputs, Terrain};
+use glam::{DVec3, Vec3Swizzles};
+use godot::global::Error;
+use rayon::prelude::*;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How the terrain is being looked at.
+#[derive(Clone)]
+pub struct Sight {
+    pub eyes: Vec<DVec3>,
+    pub detail: f32,
+    pub pictures: Vec<Picture>,
+}
+
+impl Sight {
+    pub fn on(&self, terrain: &Terrain) -> ViewSettings {
+        let half = terrain.lattice().extent() * 0.5;
+        let viewer = |eye: &DVec3| {
+            let ground = terrain.height(eye.xz().clamp(-half, half)).unwrap_or_default();
+            Viewer { position: eye.xz(), altitude: (eye.y - f64::from(ground)).abs() }
+        };
+        ViewSettings {
+            viewers: self.eyes.iter().map(viewer).collect(),
+            detail: self.detail,
+            pictures: self.pictures.clone(),
+        }
+    }
+}
+
+pub struct Outcome {
+    pub view: Arc<View>,
+    pub change: Option<Change>,
+    /// The corners of a box around the ground that changed, as it was and as it is.
+    pub bounds: Option<[DVec3; 2]>,
+    pub surfaces: Vec<(Chunk, Surface)>,
+    pub removed: Vec<Chunk>,
+    pub pictures: Vec<PictureUpdate>,
+    pub view_time: Duration,
+}
+
+/// Why a resolution cannot be built, if so. It answers at once, before anything is allocated.
+pub fn refusal(inputs: &Inputs, old: Option<&View>) -> Option<(Error, String)> {
+    if let Err(error) = Terrain::check_resolution(inputs.resolution) {
+        return Some((Error::ERR_INVALID_PARAMETER, error.to_string()));
+    }
+    let needed = Terrain::bytes_needed(inputs.resolution);
+    if needed < 1 << 27 || old.is_some_and(|old| old.terrain.lattice().size == inputs.resolution) {
+        return None;
+    }
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    // A container's free memory does not count the file cache that would make way, so its limit is used.
+    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
+    let free = system.available_memory().min(allowed);
+    (free > 0 && needed > free).then(|| {
+        let (size, [needed, free]) = (inputs.resolution, [needed, free].map(|bytes| bytes >> 20));
+        let message = format!("A resolution of {} × {} needs {needed} MiB and {free} MiB is free, so nothing was built. Lower it, and raise cell_size.", size.x, size.y);
+        (Error::ERR_OUT_OF_MEMORY, message)
+    })
+}
+
+/// With no inputs, only the view is brought up to date. `None` when there is no terrain yet either.
+pub fn run(
+    inputs: Option<Inputs>,
+    old: Option<&View>,
+    sight: &Sight,
+    monitor: &Monitor,
+) -> Result<Option<Outcome>, BuildError> {
+    let known = old.map(|old| &old.terrain);
+    let terrain = match (inputs, known) {
+        (Some(inputs), _) if known.is_none_or(|known| *known.inputs() != inputs) => {
+            Arc::new(Terrain::build(inputs, known.map(Arc::as_ref), monitor)?)
+        }
+        (_, Some(known)) => known.clone(),
+        (_, None) => return Ok(None),
+    };
+    let start = Instant::now();
+    let update = View::update(old, terrain.clone(), &sight.on(&terrain), monitor)?;
+    let surfaces = update.meshes.into_par_iter().map(|(chunk, mesh)| (chunk, Surface::pack(mesh))).collect();
+    Ok(Some(Outcome {
+        bounds: update.change.as_ref().and_then(|change| bounds(change, &terrain, known.map(Arc::as_ref))),
+        view: Arc::new(update.view),
+        change: update.change,
+        surfaces,
+        removed: update.removed,
+        pictures: update.pictures,
+        view_time: start.elapsed(),
+    }))
+}
+
+fn bounds(change: &Change, new: &Terrain, old: Option<&Terrain>) -> Option<[DVec3; 2]> {
+    let resized = old.is_some_and(|old| old.lattice() != new.lattice());
+    // A sample shapes the cells all round it.
+    let changed = change.heights.bounds().union(change.paint.bounds());
+    let corners = |terrain: &Terrain| {
+        let rect: Rect =
+            if resized { terrain.lattice().rect() } else { changed.grow(1).intersect(terrain.lattice().rect()) };
+        let ([low, high], [near, far]) =
+            (terrain.height_range(rect), [rect.min, rect.max - 1].map(|at| terrain.lattice().position(at)));
+        [DVec3::new(near.x, low.into(), near.y), DVec3::new(far.x, high.into(), far.y)]
+    };
+    (!changed.is_empty())
+        .then(|| old.map(corners).into_iter().fold(corners(new), |all, own| [all[0].min(own[0]), all[1].max(own[1])]))
+}

@@ -1,0 +1,332 @@
+//! Runs builds, and hands their results to the engine a few milliseconds at a time.
+//!
+//! One job runs at a time, and the newest request waits behind it. A result is staged, swapped in within one frame,
+//! and then given colliders. Signals are queued here, and emitted once the terrain is no longer borrowed.
+
+use super::TerrainGenerator;
+use super::chunks::{Chunks, Look};
+use super::colliders::{Colliders, Physics};
+use super::heightmap::Heightmap;
+use super::materials::Materials;
+use super::pictures::{Pictures, Upload};
+use super::pipeline::{self, Outcome, Sight};
+use super::rail_curve::{Outputs, Write};
+use super::scene::Snapshot;
+use crate::workers::{self, Job, Progress};
+use belvedere_core::diagnostic::{Code, Diagnostic};
+use belvedere_core::grid::{Dirty, Rect};
+use belvedere_core::monitor::Monitor;
+use belvedere_core::view::{Chunk, View};
+use belvedere_core::{BuildError, Terrain};
+use glam::DVec3;
+use godot::classes::node::InternalMode;
+use godot::classes::{ArrayMesh, Engine, Input};
+use godot::global::Error;
+use godot::prelude::*;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// No new piece of work is begun in a frame after this long.
+const FRAME_BUDGET: Duration = Duration::from_micros(1500);
+/// The editor has no game to keep smooth, and a drag should show as soon as it can.
+const EDITOR_FRAME_BUDGET: Duration = Duration::from_millis(8);
+/// A build that has run this long and is not half done gives way to a newer request, but never twice in a row.
+const PATIENCE: Duration = Duration::from_millis(300);
+/// The editor makes colliders once the ground has been still for this long.
+const SETTLE: Duration = Duration::from_millis(150);
+
+pub enum Event {
+    Progress(f32),
+    Output(Write),
+    MapsChanged(Vec<String>, Rect),
+    Generated(Option<[DVec3; 2]>),
+    DiagnosticsChanged,
+}
+
+struct Running {
+    job: Job<Result<Option<Outcome>, BuildError>>,
+    /// `None` when only the view is being updated.
+    snapshot: Option<Snapshot>,
+    replaced_another: bool,
+}
+
+struct Staging {
+    outcome: Outcome,
+    snapshot: Option<Snapshot>,
+    meshes: Vec<(Chunk, Gd<ArrayMesh>)>,
+    uploads: Vec<Upload>,
+}
+
+#[derive(Default)]
+pub struct Runtime {
+    pub view: Option<Arc<View>>,
+    /// What the terrain in `view` was built from.
+    pub built: Option<Snapshot>,
+    /// The latest snapshot that a build was asked for, whatever came of it.
+    requested: Option<Snapshot>,
+    waiting: Option<Snapshot>,
+    running: Option<Running>,
+    staging: Option<Staging>,
+    /// Signals of a build whose colliders are still being made.
+    held: Vec<Event>,
+    pub events: Vec<Event>,
+    /// Why the latest request built nothing.
+    refusal: Option<Diagnostic>,
+    swapped_at: Option<Instant>,
+    pub view_time: Duration,
+    pub first_build_due: bool,
+    /// An overlay and a mask that are shown instead of those in the properties.
+    pub preview: Option<(i32, i32)>,
+
+    holder: Option<Gd<Node3D>>,
+    pub heightmap: Heightmap,
+    pub chunks: Chunks,
+    pub colliders: Colliders,
+    pictures: Pictures,
+    materials: Materials,
+    outputs: Outputs,
+}
+
+impl Runtime {
+    #[inline]
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.view.as_ref().map(|view| &*view.terrain)
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        let scene = self.built.iter().flat_map(|snapshot| &snapshot.diagnostics);
+        self.refusal.iter().chain(scene).chain(self.terrain().into_iter().flat_map(Terrain::diagnostics))
+    }
+
+    pub fn is_generating(&self) -> bool {
+        self.waiting.is_some()
+            || !self.held.is_empty()
+            || self.running.as_ref().is_some_and(|running| running.snapshot.is_some())
+            || self.staging.as_ref().is_some_and(|staging| staging.snapshot.is_some())
+    }
+
+    pub fn cancel(&mut self) {
+        (self.waiting, self.running) = (None, None);
+    }
+
+    fn refuse(&mut self, message: String) {
+        self.cancel();
+        self.refusal = Some(Diagnostic::new(Code::BadSetting, message));
+        self.events.push(Event::DiagnosticsChanged);
+    }
+
+    fn stage(&mut self, mut outcome: Outcome, snapshot: Option<Snapshot>) {
+        let uploads = outcome.pictures.drain(..).map(Upload::from).collect();
+        self.staging = Some(Staging { outcome, snapshot, meshes: Vec::new(), uploads });
+    }
+}
+
+impl TerrainGenerator {
+    /// Everything generated hangs from one internal node with no owner, so it is neither saved nor duplicated.
+    fn holder(&mut self) -> Gd<Node3D> {
+        if let Some(holder) = self.runtime.holder.clone().filter(Gd::is_instance_valid) {
+            return holder;
+        }
+        let mut holder = Node3D::new_alloc();
+        holder.set_name("Generated");
+        self.base_mut().add_child_ex(&holder).internal(InternalMode::BACK).done();
+        (self.runtime.chunks, self.runtime.colliders) = Default::default();
+        self.runtime.holder.insert(holder).clone()
+    }
+
+    /// Applies the properties that need no build, and returns how the terrain is being looked at.
+    fn dress(&mut self) -> Sight {
+        self.holder();
+        let (mode, mask) = self.runtime.preview.unwrap_or((self.biome_preview_mode, self.preview_mask_index));
+        let [material, overlay] = self.runtime.materials.choose(self.material.as_ref(), mode);
+        let (look, physics) = (Look { material, overlay, ..self.look() }, self.physics());
+        self.runtime.chunks.set_look(look);
+        self.runtime.colliders.set_physics(physics);
+        let inputs = self.runtime.requested.as_ref().map(|snapshot| &snapshot.inputs);
+        let pictures = inputs.map(|inputs| self.runtime.materials.pictures(mask, inputs)).unwrap_or_default();
+        Sight { eyes: self.eyes(), detail: self.lod_detail as f32, pictures }
+    }
+
+    pub(super) fn look(&self) -> Look {
+        Look {
+            material: self.material.clone(),
+            overlay: None,
+            cast_shadow: self.cast_shadow,
+            layers: self.render_layers,
+            gi_mode: self.gi_mode,
+        }
+    }
+
+    pub(super) fn physics(&self) -> Physics {
+        Physics { layer: self.collision_layer, mask: self.collision_mask, material: self.collision_material.clone() }
+    }
+
+    /// Records a request, and checks that it can be met.
+    fn accept(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        let runtime = &mut self.runtime;
+        (runtime.requested, runtime.first_build_due) = (Some(snapshot.clone()), false);
+        let Some((error, message)) = pipeline::refusal(&snapshot.inputs, runtime.view.as_deref()) else {
+            return Ok(());
+        };
+        runtime.refuse(message);
+        Err(error)
+    }
+
+    pub(super) fn build_now(&mut self) -> Result<(), Error> {
+        let snapshot = self.snapshot();
+        self.accept(&snapshot)?;
+        self.runtime.cancel();
+        // Part of a staged result is already in the textures, so it is finished rather than dropped.
+        self.upload(&|| true);
+        let (inputs, old, sight) = (snapshot.inputs.clone(), self.runtime.view.clone(), self.dress());
+        let outcome = workers::run(|| pipeline::run(Some(inputs), old.as_deref(), &sight, &Monitor::default()));
+        drop(old);
+        self.runtime.stage(outcome.ok().flatten().ok_or(Error::FAILED)?, Some(snapshot));
+        self.upload(&|| true);
+        self.settle(&sight, &|| true, true);
+        Ok(())
+    }
+
+    pub(super) fn request_build(&mut self) {
+        let snapshot = self.snapshot();
+        self.request(snapshot);
+        self.start_ticking();
+    }
+
+    fn request(&mut self, snapshot: Snapshot) {
+        if self.accept(&snapshot).is_ok() {
+            self.runtime.waiting = Some(snapshot);
+        }
+    }
+
+    /// One frame's work.
+    pub(super) fn advance(&mut self) {
+        let (start, editor, in_tree) =
+            (Instant::now(), Engine::singleton().is_editor_hint(), self.base().is_inside_tree());
+        if !in_tree && !self.runtime.is_generating() {
+            return;
+        }
+        let has_time = || start.elapsed() < if editor { EDITOR_FRAME_BUDGET } else { FRAME_BUDGET };
+        if self.auto_regenerate && in_tree && self.runtime.requested.is_some() {
+            let snapshot = self.snapshot();
+            if self.runtime.requested.as_ref() != Some(&snapshot) {
+                self.request(snapshot);
+            }
+        }
+        let sight = self.dress();
+        self.collect();
+        self.upload(&has_time);
+        self.launch(&sight);
+        let dragging = || Input::singleton().is_mouse_button_pressed(godot::global::MouseButton::LEFT);
+        let still = || self.runtime.swapped_at.is_some_and(|at| at.elapsed() > SETTLE) && !dragging();
+        self.settle(&sight, &has_time, !editor || still());
+        if editor {
+            self.runtime.events.append(&mut self.runtime.held);
+        }
+    }
+
+    fn collect(&mut self) {
+        let runtime = &mut self.runtime;
+        let Some(running) = &mut runtime.running else { return };
+        match running.job.poll() {
+            Progress::Running if running.snapshot.is_some() => {
+                runtime.events.push(Event::Progress(running.job.monitor.fraction()))
+            }
+            Progress::Running => {}
+            Progress::Done(Ok(Some(outcome))) => {
+                let snapshot = runtime.running.take().and_then(|running| running.snapshot);
+                runtime.stage(outcome, snapshot);
+            }
+            Progress::Done(_) => runtime.running = None,
+            Progress::Failed => runtime
+                .refuse("The build failed, and the last terrain stays. Please report the error in the log.".into()),
+        }
+    }
+
+    fn launch(&mut self, sight: &Sight) {
+        let runtime = &mut self.runtime;
+        let outrun = |running: &mut Running| {
+            !running.replaced_another && running.job.age() > PATIENCE && running.job.monitor.fraction() < 0.5
+        };
+        let replaced_another = runtime.waiting.is_some() && runtime.running.take_if(outrun).is_some();
+        if runtime.running.is_some() || runtime.staging.is_some() {
+            return;
+        }
+        // The next build waits for this one's colliders, or a steady stream of them would leave none current.
+        let snapshot = runtime.waiting.take_if(|_| runtime.held.is_empty());
+        if snapshot.is_none() && runtime.view.as_ref().is_none_or(|view| view.suits(&sight.on(&view.terrain))) {
+            return;
+        }
+        let (inputs, old, sight) =
+            (snapshot.as_ref().map(|snapshot| snapshot.inputs.clone()), runtime.view.clone(), sight.clone());
+        let job = Job::start(move |monitor| pipeline::run(inputs, old.as_deref(), &sight, monitor));
+        runtime.running = Some(Running { job, snapshot, replaced_another });
+    }
+
+    /// Sends as much of the staged result as there is time for, and swaps it in once all is sent.
+    fn upload(&mut self, has_time: &dyn Fn() -> bool) {
+        let Some(mut staging) = self.runtime.staging.take() else { return };
+        let mut holder = self.holder();
+        let runtime = &mut self.runtime;
+        loop {
+            if let Some((chunk, surface)) = staging.outcome.surfaces.pop() {
+                staging.meshes.push((chunk, surface.to_mesh()));
+                runtime.chunks.reserve(&mut holder, staging.meshes.len());
+            } else if !staging.uploads.iter_mut().any(|upload| runtime.pictures.send_page(upload)) {
+                return self.swap(staging, &mut holder);
+            }
+            if !has_time() {
+                runtime.staging = Some(staging);
+                return;
+            }
+        }
+    }
+
+    fn swap(&mut self, Staging { outcome, snapshot, meshes, uploads }: Staging, holder: &mut Gd<Node3D>) {
+        let coverage = self.coverage();
+        let runtime = &mut self.runtime;
+        let before: Vec<_> = runtime.diagnostics().cloned().collect();
+        uploads.into_iter().for_each(|upload| runtime.pictures.finish(upload));
+        runtime.chunks.swap(holder, &outcome.removed, meshes);
+        workers::discard(runtime.view.replace(outcome.view.clone()));
+        let Some(snapshot) = snapshot else { return };
+
+        let (terrain, change) = (&outcome.view.terrain, outcome.change.as_ref());
+        runtime.colliders.plan(terrain.lattice(), change.map_or(&Dirty::default(), |change| &change.heights), coverage);
+        runtime.events.extend(runtime.outputs.due(&snapshot.nodes, terrain.network()).into_iter().map(Event::Output));
+        if runtime.requested.as_ref().is_some_and(|latest| latest.inputs.resolution == snapshot.inputs.resolution) {
+            runtime.refusal = None;
+        }
+        (runtime.built, runtime.swapped_at, runtime.view_time) =
+            (Some(snapshot), Some(Instant::now()), outcome.view_time);
+        if !runtime.diagnostics().eq(&before) {
+            runtime.events.push(Event::DiagnosticsChanged);
+        }
+        runtime.held.push(Event::Progress(1.0));
+        if let Some(maps) = change.map(|change| &change.maps).filter(|maps| !maps.is_empty()) {
+            let region = maps.iter().fold(Rect::default(), |all, (_, rect)| all.union(*rect));
+            runtime.held.push(Event::MapsChanged(maps.iter().map(|(name, _)| name.clone()).collect(), region));
+        }
+        runtime.held.push(Event::Generated(outcome.bounds));
+    }
+
+    /// Feeds the shaders, and spends what time is left on colliders and on freeing old meshes.
+    fn settle(&mut self, sight: &Sight, has_time: &dyn Fn() -> bool, collide: bool) {
+        let Some(view) = self.runtime.view.clone() else { return };
+        let (mut holder, coverage) = (self.holder(), self.coverage());
+        let (runtime, settings) = (&mut self.runtime, sight.on(&view.terrain));
+        let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
+        runtime.materials.feed(&view.terrain, &runtime.pictures, viewers, view.layout.reach);
+        runtime.colliders.plan(view.terrain.lattice(), &Dirty::default(), coverage);
+        // At least one collider in any frame that uploads nothing, so that a slow machine still gets there.
+        let mut first = runtime.staging.is_none() && runtime.swapped_at.is_some_and(|at| at.elapsed() > FRAME_BUDGET);
+        while collide
+            && (std::mem::take(&mut first) || has_time())
+            && runtime.colliders.build_next(&mut holder, &view.terrain)
+        {}
+        while runtime.chunks.tidy() && has_time() {}
+        if runtime.colliders.is_current() {
+            runtime.events.append(&mut runtime.held);
+        }
+    }
+}

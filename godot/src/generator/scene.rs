@@ -1,0 +1,86 @@
+//! Reads a terrain's properties and resources into a snapshot of plain data.
+//!
+//! Changes are found by comparing snapshots, so nothing depends on a setter or a signal having been called.
+
+use super::TerrainGenerator;
+use super::nodes::{self, Nodes};
+use crate::convert::{Frame, choice, ivec2};
+use belvedere_core::Inputs;
+use belvedere_core::diagnostic::{Code, Diagnostic};
+use belvedere_core::natural::Island;
+use belvedere_core::noise::{Fractal, Noise, NoiseKind};
+use godot::prelude::*;
+
+const NOISE_KINDS: [NoiseKind; 6] = [
+    NoiseKind::Perlin,
+    NoiseKind::Simplex,
+    NoiseKind::Value,
+    NoiseKind::Cellular,
+    NoiseKind::OpenSimplex,
+    NoiseKind::Flat,
+];
+const FRACTALS: [Fractal; 4] = [Fractal::Fbm, Fractal::Ridged, Fractal::Billow, Fractal::Hybrid];
+
+#[derive(Clone, PartialEq)]
+pub struct Snapshot {
+    /// Already repaired, so that a NaN does not make every snapshot differ from the last.
+    pub inputs: Inputs,
+    /// What was wrong with the scene.
+    pub diagnostics: Vec<Diagnostic>,
+    pub nodes: Nodes,
+}
+
+impl TerrainGenerator {
+    pub(super) fn snapshot(&mut self) -> Snapshot {
+        let (mut found, frame) = (Vec::new(), Frame::of(&self.base()));
+        if !Frame::is_upright(&self.base()) {
+            let message = "The terrain is tilted or scaled, so its metres and slopes are not the world's. \
+                           Only move it and turn it about Y; use cell_size and max_height for its size.";
+            found.push(Diagnostic::new(Code::BadSetting, message));
+        }
+        for (name, value, count) in
+            [("noise_type", self.noise_type, NOISE_KINDS.len()), ("noise_fractal", self.noise_fractal, FRACTALS.len())]
+        {
+            if value as usize >= count {
+                found.push(Diagnostic::new(
+                    Code::BadSetting,
+                    format!("{name} is {value}, so 0 is used. Set it between 0 and {}.", count - 1),
+                ));
+            }
+        }
+        let mut inputs = Inputs {
+            resolution: ivec2(self.resolution),
+            cell_size: self.cell_size as f32,
+            min_height: self.min_height as f32,
+            max_height: self.max_height as f32,
+            noise: Noise {
+                seed: self.seed,
+                kind: choice(self.noise_type, &NOISE_KINDS),
+                fractal: choice(self.noise_fractal, &FRACTALS),
+                frequency: self.noise_frequency as f32,
+                octaves: self.noise_octaves as u32,
+                lacunarity: self.noise_lacunarity as f32,
+                gain: self.noise_gain as f32,
+                warp: self.noise_warp as f32,
+                warp_frequency: self.noise_warp_frequency as f32,
+            },
+            heightmap: self.runtime.heightmap.read(self.base_heightmap.as_ref(), &mut found),
+            island: self.island_enabled.then_some(Island {
+                falloff: self.island_falloff as f32,
+                depth: self.island_depth as f32,
+                roughness: self.island_roughness as f32,
+            }),
+            sea_level: self.sea_level as f32,
+            controls: self.control_layers.as_ref().map(|layers| layers.bind().read(&mut found)).unwrap_or_default(),
+            height_step: self.height_step as f32,
+            max_slope_degrees: self.max_slope_degrees as f32,
+            slope_cut_share: self.slope_cut_share as f32,
+            rails: Vec::new(),
+            stations: Vec::new(),
+        };
+        self.check_viewers(&mut found);
+        let nodes = nodes::read(self, &frame, &mut inputs, &mut found);
+        found.extend(inputs.repair());
+        Snapshot { inputs, diagnostics: found, nodes }
+    }
+}

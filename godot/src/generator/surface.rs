@@ -1,0 +1,81 @@
+//! Packs a core mesh into the bytes that Godot stores a surface as.
+//!
+//! Packing is plain Rust, so workers do it and the main thread only copies. The layout is that of `ArrayMesh`'s
+//! saved form, which Godot keeps readable in every version.
+
+use belvedere_core::view::Mesh;
+use glam::Vec3;
+use godot::classes::ArrayMesh;
+use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
+use godot::prelude::*;
+
+/// Marks the surface layout of Godot 4.2 and later.
+const LAYOUT_VERSION: u64 = 1 << 35;
+
+pub struct Surface {
+    /// All positions, then each vertex's normal and tangent.
+    vertices: Vec<u8>,
+    mesh: Mesh,
+    short_indices: Option<Vec<u16>>,
+}
+
+/// Godot's octahedral encoding, from 0 to 1.
+#[inline]
+fn octahedral(direction: Vec3) -> [f32; 2] {
+    let Vec3 { x, y, z } = direction * (1.0 / direction.abs().element_sum());
+    let folded = if z >= 0.0 { [x, y] } else { [(1.0 - y.abs()).copysign(x), (1.0 - x.abs()).copysign(y)] };
+    folded.map(|value| value * 0.5 + 0.5)
+}
+
+impl Surface {
+    pub fn pack(mesh: Mesh) -> Self {
+        let frames = mesh.normals.iter().map(|&normal| {
+            // The tangent runs along +X, as U does.
+            let ([a, b], [c, d]) = (octahedral(normal), octahedral(Vec3::new(normal.y, -normal.x, 0.0)));
+            [a, b, c, d * 0.5 + 0.5].map(|value| (value * 65_535.0) as i32 as u16)
+        });
+        let vertices =
+            [bytemuck::cast_slice(&mesh.positions), bytemuck::cast_slice::<_, u8>(&frames.collect::<Vec<_>>())]
+                .concat();
+        let short_indices =
+            (mesh.positions.len() <= 1 << 16).then(|| mesh.indices.iter().map(|&index| index as u16).collect());
+        Self { vertices, mesh, short_indices }
+    }
+
+    pub fn to_mesh(&self) -> Gd<ArrayMesh> {
+        let arrays = [
+            ArrayFormat::VERTEX,
+            ArrayFormat::NORMAL,
+            ArrayFormat::TANGENT,
+            ArrayFormat::COLOR,
+            ArrayFormat::TEX_UV,
+            ArrayFormat::CUSTOM0,
+            ArrayFormat::CUSTOM1,
+            ArrayFormat::CUSTOM2,
+            ArrayFormat::CUSTOM3,
+            ArrayFormat::INDEX,
+        ];
+        // The other custom arrays are RGBA8, whose code is zero.
+        let morph = (ArrayCustomFormat::RGB_FLOAT.ord() as u64) << ArrayFormat::CUSTOM3_SHIFT.ord();
+        let format = arrays.iter().fold(LAYOUT_VERSION | morph, |format, array| format | array.ord());
+        let indices: &[u8] = self
+            .short_indices
+            .as_ref()
+            .map_or(bytemuck::cast_slice(&self.mesh.indices), |short| bytemuck::cast_slice(short));
+        let [low, high] = self.mesh.bounds.map(|corner| Vector3::from_array(corner.to_array()));
+        let surface = vdict! {
+            "format" => format as i64,
+            "primitive" => PrimitiveType::TRIANGLES.ord(),
+            "vertex_data" => &PackedByteArray::from(self.vertices.as_slice()),
+            "attribute_data" => &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(&self.mesh.attributes)),
+            "vertex_count" => self.mesh.positions.len() as i64,
+            "index_data" => &PackedByteArray::from(indices),
+            "index_count" => self.mesh.indices.len() as i64,
+            "aabb" => Aabb::new(low, high - low),
+            "uv_scale" => Vector4::ZERO,
+        };
+        let mut mesh = ArrayMesh::new_gd();
+        mesh.set("_surfaces", &varray![&surface].to_variant());
+        mesh
+    }
+}

@@ -1,0 +1,46 @@
+//! The `TerrainStroke` object.
+
+use super::paint::Painted;
+use godot::prelude::*;
+
+/// The record of one stroke of a [TerrainControlPainter]. It holds only the tiles that the stroke touched.
+///
+/// Undo strokes newest first, and redo them oldest first.
+#[derive(GodotClass)]
+#[class(tool, no_init, base = RefCounted)]
+pub struct TerrainStroke {
+    record: Painted,
+}
+
+#[godot_api]
+impl TerrainStroke {
+    /// Puts back what was there before the stroke, and takes away whatever it had to create.
+    #[func]
+    pub fn undo(&self) {
+        self.record.apply(false);
+    }
+
+    /// Paints the stroke again.
+    #[func]
+    fn redo(&self) {
+        self.record.apply(true);
+    }
+
+    /// Whether the stroke changed nothing.
+    #[func]
+    fn is_empty(&self) -> bool {
+        self.record.is_empty()
+    }
+
+    /// The bytes of the tiles that it holds.
+    #[func]
+    fn get_byte_size(&self) -> i64 {
+        self.record.byte_size() as i64
+    }
+}
+
+impl TerrainStroke {
+    pub(super) fn of(record: Painted) -> Gd<Self> {
+        Gd::from_object(Self { record })
+    }
+}

@@ -1,0 +1,105 @@
+//! The threads that the core runs on. They are joined before the library unloads, which rayon's global pool
+//! cannot be, so every call into the core that may run in parallel goes through here.
+
+use belvedere_core::monitor::Monitor;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+struct Workers {
+    /// For calls that wait, and for those that do not. With one pool, a brush would wait behind a long build.
+    pools: [Option<Arc<ThreadPool>>; 2],
+    threads: Vec<JoinHandle<()>>,
+    running: Vec<Weak<Monitor>>,
+}
+
+static WORKERS: Mutex<Workers> = Mutex::new(Workers { pools: [None, None], threads: Vec::new(), running: Vec::new() });
+
+fn workers() -> MutexGuard<'static, Workers> {
+    WORKERS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn pool(background: bool) -> Arc<ThreadPool> {
+    let Workers { pools, threads, .. } = &mut *workers();
+    let start = || {
+        // In the background one core is left to the main thread, so that frames are not held up.
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let builder =
+            ThreadPoolBuilder::new().num_threads((cores - usize::from(background)).max(1)).spawn_handler(|worker| {
+                let thread = std::thread::Builder::new().name("Belvedere".into()).stack_size(8 << 20);
+                threads.push(thread.spawn(|| worker.run())?);
+                Ok(())
+            });
+        Arc::new(builder.build().expect("the system refused to start a thread"))
+    };
+    pools[usize::from(background)].get_or_insert_with(start).clone()
+}
+
+/// Runs `work` on all cores, and waits for it.
+pub fn run<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    pool(false).install(work)
+}
+
+/// Frees something large without holding up the frame.
+pub fn discard(value: impl Send + 'static) {
+    pool(true).spawn(move || drop(value));
+}
+
+pub fn shut_down() {
+    let threads = {
+        let mut workers = workers();
+        workers.running.drain(..).filter_map(|monitor| monitor.upgrade()).for_each(|monitor| monitor.cancel());
+        workers.pools = [None, None];
+        std::mem::take(&mut workers.threads)
+    };
+    // A worker that panicked has already reported it.
+    threads.into_iter().for_each(|thread| drop(thread.join()));
+}
+
+/// Work in the background. Dropping it cancels it.
+pub struct Job<R> {
+    pub monitor: Arc<Monitor>,
+    started: Instant,
+    result: Receiver<R>,
+}
+
+pub enum Progress<R> {
+    Running,
+    Done(R),
+    /// It panicked, and the panic has been logged.
+    Failed,
+}
+
+impl<R: Send + 'static> Job<R> {
+    pub fn start(work: impl FnOnce(&Monitor) -> R + Send + 'static) -> Self {
+        let (monitor, (sender, result)) = (Arc::new(Monitor::default()), channel());
+        let mut workers = workers();
+        workers.running.retain(|monitor| monitor.strong_count() > 0);
+        workers.running.push(Arc::downgrade(&monitor));
+        drop(workers);
+        let shared = monitor.clone();
+        pool(true).spawn(move || drop(catch_unwind(AssertUnwindSafe(|| sender.send(work(&shared)).is_ok()))));
+        Self { monitor, started: Instant::now(), result }
+    }
+
+    pub fn poll(&self) -> Progress<R> {
+        match self.result.try_recv() {
+            Ok(result) => Progress::Done(result),
+            Err(TryRecvError::Empty) => Progress::Running,
+            Err(TryRecvError::Disconnected) => Progress::Failed,
+        }
+    }
+
+    pub fn age(&self) -> Duration {
+        self.started.elapsed()
+    }
+}
+
+impl<R> Drop for Job<R> {
+    fn drop(&mut self) {
+        self.monitor.cancel();
+    }
+}

@@ -1,0 +1,33 @@
+//! `cargo xtask bench`.
+
+use crate::engine::{Godot, run_checked};
+use crate::project::{physics, scratch};
+use crate::{build, cargo};
+use anyhow::Result;
+
+/// Each runs in a process of its own, so that one's memory does not count against the next.
+const ENGINE_PARTS: [&str; 4] = ["edits", "frames", "large", "largest"];
+
+pub fn run(only: Option<&str>) -> Result<()> {
+    let parts: Vec<_> = ENGINE_PARTS.into_iter().filter(|part| only.is_none_or(|only| only == *part)).collect();
+    anyhow::ensure!(
+        !parts.is_empty() || only == Some("core"),
+        "There is no such benchmark. Use one of: core, {}.",
+        ENGINE_PARTS.join(", ")
+    );
+    if only.is_none_or(|only| only == "core") {
+        crate::run(&mut cargo("bench --locked --package belvedere-core --bench core"))?;
+    }
+    for part in parts {
+        build()?;
+        let project = scratch("bench", &["tests"], &physics("Jolt Physics"))?;
+        run_checked(Godot::find()?.isolated(&project).args([
+            "--headless",
+            "--script",
+            "res://tests/bench/run.gd",
+            "--",
+            part,
+        ]))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,207 @@
+extends SceneTree
+## Measures one part of the benchmarks, as ratios to Y: the time that Godot's own noise takes.
+
+const Scene = preload("scene.gd")
+
+var yardstick
+
+
+func _initialize():
+	await process_frame
+	var noise = FastNoiseLite.new()
+	noise.noise_type = FastNoiseLite.TYPE_PERLIN
+	noise.fractal_octaves = 6
+	noise.frequency = 1.0 / 512
+	yardstick = median(5, func(): noise.get_image(2049, 2049, false, false, false))
+	print("Y is %.0f ms on %d cores" % [yardstick, OS.get_processor_count()])
+	await call("_" + OS.get_cmdline_user_args()[0])
+	quit()
+
+
+func median(runs, work):
+	var times = []
+	for run in runs:
+		var start = Time.get_ticks_usec()
+		work.call()
+		times.append((Time.get_ticks_usec() - start) / 1000.0)
+	times.sort()
+	return times[runs / 2]
+
+
+func report(title, value, unit, target, at_least = false):
+	var met = value >= target if at_least else value <= target
+	var aim = "%s %s" % ["at least" if at_least else "at most", target]
+	print("%-52s%10s %-9s %s %s" % [title, String.num(value, 4), unit, aim, "" if met else "MISSED"])
+
+
+func report_time(title, milliseconds, target):
+	report("%s (%.1f ms)" % [title, milliseconds], milliseconds / yardstick, "Y", target)
+
+
+func print_stages(terrain):
+	var timings = terrain.get_timings()
+	print("    ", ", ".join(timings.keys().map(func(stage): return "%s %.1f" % [stage, timings[stage]])))
+
+
+func _edits():
+	var scene = Scene.new(root)
+	var terrain = scene.terrain
+	report_time("Whole build", median(11, scene.build), 0.5)
+	print_stages(terrain)
+	report_time("Drag a station", median(41, scene.drag_station), 0.03)
+	print_stages(terrain)
+	report_time("Drag a rail point", median(41, scene.drag_point), 0.06)
+	print_stages(terrain)
+	_queries(terrain)
+	terrain.collision_enabled = true
+	report_time("Whole build with Jolt collision", median(5, scene.build), 1.5)
+	terrain.collision_enabled = false
+	var limits = terrain.control_layers.slope_limit_map
+	terrain.max_slope_degrees = 90
+	terrain.control_layers.slope_limit_map = null
+	report_time("Whole build without slope limits", median(11, scene.build), 0.25)
+	print_stages(terrain)
+	terrain.max_slope_degrees = 40
+	terrain.control_layers.slope_limit_map = limits
+	var modes = {"biome": TerrainControlPainter.MODE_BIOME, "mask": TerrainControlPainter.MODE_MASK}
+	modes["slope limit"] = TerrainControlPainter.MODE_SLOPE_LIMIT
+	for name in modes:
+		report_time("Paint dab, %s, radius 32 m" % name, _dab(terrain, modes[name], 32.0), 0.02)
+		print_stages(terrain)
+
+
+## Each dab is a stroke of its own on fresh ground, along a spiral around the camera.
+func _dab(terrain, mode, radius):
+	var painter = TerrainControlPainter.new()
+	terrain.add_child(painter)
+	painter.mode = mode
+	painter.brush_size = radius
+	var count = [0]
+	var dab = func():
+		count[0] += 1
+		painter.biome_id = count[0] % 4
+		painter.begin_stroke()
+		painter.stroke_to(Vector3(sqrt(count[0]) * 60, 0, 0).rotated(Vector3.UP, count[0] * 2.4))
+		painter.end_stroke()
+		terrain.generate()
+	return median(41, dab)
+
+
+func _queries(terrain: TerrainGenerator):
+	var points := PackedVector3Array()
+	var random = RandomNumberGenerator.new()
+	random.seed = 1
+	for i in 1000000:
+		points.append(Vector3(random.randf_range(-1024, 1024), 0, random.randf_range(-1024, 1024)))
+	var singly = func():
+		for point in points:
+			terrain.get_height(point)
+	# The targets are for a machine on which Y is 280 ms.
+	var rate = func(milliseconds): return 1000.0 / milliseconds * yardstick / 280.0
+	report("get_height, scattered", rate.call(median(3, singly)), "million/s", 1.5, true)
+	var batch = median(9, func(): terrain.sample_map("height", points))
+	report("sample_map, scattered", rate.call(batch), "million/s", 30, true)
+
+
+## The longest frame until `done` says so. Nothing else runs in them, so their time is the terrain's.
+func _longest_frame(each_frame, done):
+	var times = []
+	var start = [0]
+	var stop = func(): times.append((Time.get_ticks_usec() - start[0]) / 1000.0)
+	var marker = Node.new()
+	root.add_child(marker)
+	while not done.call(times.size()):
+		each_frame.call(times.size())
+		await physics_frame
+		start[0] = Time.get_ticks_usec()
+		process_frame.connect(stop, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
+		await process_frame
+		await create_timer(0).timeout
+	marker.free()
+	return times.max()
+
+
+func _frames():
+	for side in [513, 1025, 2049, 4097]:
+		var scene = Scene.new(root, side)
+		scene.terrain.generate()
+		_triangles(scene)
+		scene.terrain.free()
+	var scene = Scene.new(root)
+	var terrain = scene.terrain
+	terrain.auto_regenerate = true
+	terrain.generate()
+	var fly = func(frame):
+		var at = Vector3(frame * 3.0 - 900, 0, sin(frame * 0.01) * 400)
+		scene.camera.position = at + Vector3.UP * (terrain.get_height(at) + 10)
+	report_time("Longest frame, fly-through", await _longest_frame(fly, func(n): return n >= 600), 0.015)
+	for collision in [false, true]:
+		terrain.collision_enabled = collision
+		var longest = []
+		for run in 5:
+			terrain.seed += 1
+			var is_done = func(n): return n > 2 and not terrain.is_generating()
+			longest.append(await _longest_frame(func(_n): pass, is_done))
+		report_time("Longest frame, background build%s" % [" with collision" if collision else ""], longest.max(), 0.015)
+
+
+## The most in any of many views from eye level, in a 16:9 window with no far plane to speak of.
+func _triangles(scene):
+	var terrain = scene.terrain
+	var most = 0
+	root.size = Vector2i(1920, 1080)
+	scene.camera.far = 40000
+	for place in [Vector3.ZERO, Vector3(0.02, 0, 0.031), Vector3(-0.13, 0, 0.07), Vector3(0.3, 0, -0.36)]:
+		var at = place * terrain.get_extent().x
+		scene.camera.position = at + Vector3.UP * (terrain.get_height(at) + 1.7)
+		terrain.generate()
+		for turn in 16:
+			scene.camera.rotation.y = turn * TAU / 16
+			var planes = scene.camera.get_frustum()
+			var count = 0
+			for chunk in terrain.get_chunks():
+				var box = chunk.get_aabb()
+				if not planes.any(func(plane): return plane.is_point_over(box.get_support(-plane.normal))):
+					count += chunk.mesh.surface_get_array_index_len(0) / 3
+			most = max(most, count)
+	report("Triangles in view at %d²" % terrain.resolution.x, most, "", 250000)
+	scene.camera.position = Vector3(0, 150, 0)
+	terrain.generate()
+
+
+func _resident_bytes():
+	var status = FileAccess.open("/proc/self/status", FileAccess.READ)
+	while status and not status.eof_reached():
+		var line = status.get_line()
+		if line.begins_with("VmRSS:"):
+			return line.to_int() * 1024
+	return NAN
+
+
+func _large():
+	var before = _resident_bytes()
+	var large = Scene.new(root, 8193)
+	large.terrain.generate()
+	var per_sample = func(): return (_resident_bytes() - before) / (8193.0 * 8193.0)
+	report("Resident memory at 8193²", per_sample.call(), "B/sample", 16)
+	var builds = [median(3, large.build)]
+	print_stages(large.terrain)
+	var drags = [median(41, large.drag_station)]
+	await create_timer(1.0).timeout
+	report("The same after three more builds", per_sample.call(), "B/sample", 16)
+	_triangles(large)
+	large.terrain.free()
+	var small = Scene.new(root)
+	builds.append(median(11, small.build))
+	drags.append(median(41, small.drag_station))
+	report("Whole build, 8193² to 2049² (%.0f ms to %.0f)" % builds, builds[0] / builds[1], "times", 20)
+	report("Drag, 8193² to 2049² (%.1f ms to %.1f)" % drags, drags[0] / drags[1], "times", 1.5)
+
+
+func _largest():
+	var scene = Scene.new(root, 16384)
+	var times = [median(1, scene.build), median(21, scene.drag_station)]
+	times.append(_dab(scene.terrain, TerrainControlPainter.MODE_BIOME, 32.0))
+	print("16384²: first build %.0f ms, drag %.1f ms, paint dab %.1f ms" % times)
+	print("16384²: %.1f bytes a sample resident" % (_resident_bytes() / (16384.0 * 16384.0)))
+	_triangles(scene)

@@ -1,0 +1,160 @@
+extends RefCounted
+## What every engine test can use. Each `test_*` method gets a new instance and an empty `stage`.
+
+var tree
+var stage
+var failures = []
+var checks = 0
+
+
+func check(condition, what = "the condition is false"):
+	checks += 1
+	if not condition:
+		var callers = get_stack().filter(func(frame): return "test_" in frame.source)
+		failures.append("%s (line %s)" % [what, callers[0].line if callers else "?"])
+
+
+func equal(value, expected, what = ""):
+	check(value == expected, "%s: %s is not %s" % [what, value, expected])
+
+
+func near(value, expected, tolerance = 0.001, what = ""):
+	var gap = abs(value - expected) if value is float or value is int else (value - expected).length()
+	check(gap <= tolerance, "%s: %s is not within %s of %s" % [what, value, tolerance, expected])
+
+
+## Announces an error that the test is about to cause. The run fails if it does not come.
+func expect_error(text):
+	print("EXPECT: ", text)
+
+
+func frames(count = 2):
+	for i in count:
+		await tree.process_frame
+
+
+func until(condition, what = "it never happened"):
+	var deadline = Time.get_ticks_msec() + 60000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await tree.process_frame
+	check(condition.call(), what)
+
+
+## Waits for whatever `auto_regenerate` has to do.
+func settled(terrain):
+	await frames()
+	await until(func(): return terrain.is_built() and not terrain.is_generating())
+
+
+func make_terrain(properties = {}, parent = stage):
+	var terrain = TerrainGenerator.new()
+	terrain.resolution = Vector2i(129, 129)
+	terrain.auto_regenerate = false
+	terrain.generate_on_ready = false
+	terrain.collision_enabled = false
+	for key in properties:
+		assert(key in terrain, key)
+		terrain.set(key, properties[key])
+	parent.add_child(terrain)
+	return terrain
+
+
+func make_flat(side = 129, properties = {}):
+	var flat = {"resolution": Vector2i(side, side), "noise_type": TerrainGenerator.NOISE_FLAT}
+	return make_terrain(flat.merged(properties, true))
+
+
+## A terrain whose height in metres is `height.call(x, z)`.
+func make_shaped(size, cell, height, properties = {}):
+	var at = func(x, z): return height.call((x - (size.x - 1) / 2.0) * cell, (z - (size.y - 1) / 2.0) * cell)
+	var map = make_image(size, Image.FORMAT_RF, func(x, z): return Color(at.call(x, z), 0, 0))
+	var own = {"resolution": size, "cell_size": cell, "max_height": 1.0, "base_heightmap": map}
+	return make_terrain(own.merged(properties, true))
+
+
+func make_image(size, format, color):
+	var image = Image.create_empty(size.x, size.y, false, format)
+	for z in size.y:
+		for x in size.x:
+			image.set_pixel(x, z, color.call(x, z))
+	return image
+
+
+func make_texture(size, format, color):
+	return ImageTexture.create_from_image(make_image(size, format, color))
+
+
+func make_curve(points):
+	var curve = Curve3D.new()
+	for point in points:
+		curve.add_point(point)
+	return curve
+
+
+func add_rail(terrain, points, parent = stage):
+	var path = Path3D.new()
+	path.curve = make_curve(points)
+	parent.add_child(path, true)
+	terrain.add_rail(path)
+	return path
+
+
+func add_station(terrain, position, name = "Station"):
+	var node = Node3D.new()
+	node.name = name
+	node.position = position
+	stage.add_child(node, true)
+	terrain.add_station(node)
+	return node
+
+
+func make_painter(terrain, properties = {}):
+	var painter = TerrainControlPainter.new()
+	painter.terrain = terrain
+	for key in properties:
+		assert(key in painter, key)
+		painter.set(key, properties[key])
+	stage.add_child(painter)
+	return painter
+
+
+func paint(painter, points):
+	equal(painter.begin_stroke(), OK, painter.get_refusal())
+	for point in points:
+		painter.stroke_to(point)
+	return painter.end_stroke()
+
+
+func height(terrain, x, z):
+	return terrain.get_height(Vector3(x, 0, z))
+
+
+func codes(terrain):
+	return terrain.get_diagnostics().map(func(found): return found.code)
+
+
+func message(terrain, code):
+	var found = terrain.get_diagnostics().filter(func(own): return own.code == code)
+	return "\n".join(found.map(func(own): return own.message))
+
+
+## A digest of every map's bits.
+func fingerprint(terrain):
+	var context = HashingContext.new()
+	context.start(HashingContext.HASH_MD5)
+	for name in terrain.get_map_names():
+		context.update(name.to_utf8_buffer() + terrain.get_map(name).get_data())
+	return context.finish().hex_encode()
+
+
+## The fingerprint of a new terrain with the same properties, built from nothing.
+func fresh_fingerprint(terrain):
+	var copy = terrain.duplicate()
+	copy.collision_enabled = false
+	copy.generate_on_ready = false
+	copy.rail_output_path = NodePath()
+	terrain.add_sibling(copy)
+	copy.generate()
+	var result = fingerprint(copy)
+	copy.free()
+	return result
