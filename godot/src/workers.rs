@@ -43,9 +43,26 @@ pub fn run<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     pool(false).install(work)
 }
 
-/// Frees something large without holding up the frame.
-pub fn discard(value: impl Send + 'static) {
-    pool(true).spawn(move || drop(value));
+/// Frees something without holding up the frame. `huge` also hands the memory back to the system.
+pub fn discard(value: impl Send + 'static, huge: bool) {
+    pool(true).spawn(move || {
+        drop(value);
+        if huge {
+            return_free_memory();
+        }
+    });
+}
+
+/// glibc keeps freed tiles for reuse, which after a whole rebuild is as much memory again as the terrain takes.
+#[allow(unsafe_code, reason = "declares a C function that takes no pointers")]
+fn return_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> i32;
+        }
+        malloc_trim(0);
+    }
 }
 
 pub fn shut_down() {

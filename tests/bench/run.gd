@@ -108,8 +108,6 @@ func _longest_frame(each_frame, done):
 	var times = []
 	var start = [0]
 	var stop = func(): times.append((Time.get_ticks_usec() - start[0]) / 1000.0)
-	var marker = Node.new()
-	root.add_child(marker)
 	while not done.call(times.size()):
 		each_frame.call(times.size())
 		await physics_frame
@@ -117,7 +115,6 @@ func _longest_frame(each_frame, done):
 		process_frame.connect(stop, CONNECT_ONE_SHOT | CONNECT_DEFERRED)
 		await process_frame
 		await create_timer(0).timeout
-	marker.free()
 	return times.max()
 
 
@@ -186,14 +183,19 @@ func _large():
 	report("Resident memory at 8193²", per_sample.call(), "B/sample", 16)
 	var builds = [median(3, large.build)]
 	print_stages(large.terrain)
-	var drags = [median(41, large.drag_station)]
-	await create_timer(1.0).timeout
+	await create_timer(2.0).timeout
 	report("The same after three more builds", per_sample.call(), "B/sample", 16)
 	_triangles(large)
-	large.terrain.free()
 	var small = Scene.new(root)
 	builds.append(median(11, small.build))
-	drags.append(median(41, small.drag_station))
+	# The same ground around the station, and turn about, so that the machine's drift cancels.
+	small.terrain.seed = large.terrain.seed
+	var times = [[], []]
+	for turn in 20:
+		times[0].append(median(5, large.drag_station))
+		times[1].append(median(5, small.drag_station))
+	times.map(func(own): own.sort())
+	var drags = times.map(func(own): return own[10])
 	report("Whole build, 8193² to 2049² (%.0f ms to %.0f)" % builds, builds[0] / builds[1], "times", 20)
 	report("Drag, 8193² to 2049² (%.1f ms to %.1f)" % drags, drags[0] / drags[1], "times", 1.5)
 

@@ -6,6 +6,8 @@ render_mode unshaded, depth_draw_never, shadows_disabled, fog_disabled, skip_ver
 
 // A TerrainGenerator.PREVIEW_* constant.
 uniform int belvedere_overlay = 0;
+// sRGB.
+uniform vec3 belvedere_mask_color = vec3(1.0);
 uniform sampler2DArray belvedere_map : filter_linear_mipmap, repeat_disable;
 uniform vec4 belvedere_map_place;
 uniform vec4 belvedere_map_pages = vec4(0.0);
@@ -14,7 +16,6 @@ uniform vec4 belvedere_map_pages = vec4(0.0);
 const vec3 STEEPNESS[5] = {vec3(0.2, 0.45, 0.75), vec3(0.25, 0.7, 0.55), vec3(0.95, 0.88, 0.3), vec3(0.92, 0.5, 0.18), vec3(0.7, 0.12, 0.2)};
 const vec3 NEARNESS[5] = {vec3(1.0, 0.92, 0.4), vec3(0.95, 0.55, 0.25), vec3(0.75, 0.25, 0.45), vec3(0.4, 0.18, 0.55), vec3(0.12, 0.12, 0.3)};
 const vec3 EARTHWORKS[5] = {vec3(0.7, 0.1, 0.12), vec3(0.95, 0.55, 0.4), vec3(0.9, 0.9, 0.9), vec3(0.45, 0.7, 0.92), vec3(0.12, 0.3, 0.7)};
-const vec3 COVERAGE[5] = {vec3(0.1, 0.1, 0.14), vec3(0.35, 0.16, 0.4), vec3(0.65, 0.2, 0.6), vec3(0.9, 0.35, 0.7), vec3(1.0, 0.7, 0.88)};
 
 varying vec3 local;
 varying vec3 local_normal;
@@ -51,7 +52,7 @@ void fragment() {
 	if (belvedere_overlay == 2) {
 		color.rgb = ramp(STEEPNESS, degrees(acos(clamp(normal.y, 0.0, 1.0))) / 60.0);
 	} else if (belvedere_overlay == 3) {
-		color = vec4(ramp(COVERAGE, value), mix(0.45, 0.85, value));
+		color = vec4(belvedere_mask_color * value, mix(0.35, 0.85, value));
 	} else if (belvedere_overlay == 4) {
 		color = vec4(ramp(STEEPNESS, value / 60.0), 0.85 * (1.0 - smoothstep(75.0, 90.0, value)));
 	} else if (belvedere_overlay == 5 || belvedere_overlay == 6) {

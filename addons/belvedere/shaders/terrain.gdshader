@@ -38,7 +38,11 @@ void fragment() {
 	float steepness = degrees(acos(clamp(normal.y, 0.0, 1.0))) + grain * 7.0;
 	vec3 ground = belvedere_biome_color(local.xz, COLOR.rgb, OUTPUT_IS_SRGB);
 	ground = mix(ground, rock_color, smoothstep(rock_degrees.x, rock_degrees.y, steepness) * 0.8);
-	ALBEDO = ground * (1.0 + grain * (OUTPUT_IS_SRGB ? 0.11 : 0.24));
+	// Hollows and slopes are a little darker, so that the relief reads even under a high sun.
+	float elevation = (local.y - belvedere_height_range.x) / max(belvedere_height_range.y - belvedere_height_range.x, 1.0);
+	float shade = (1.0 + grain * 0.24) * mix(0.72, 1.12, smoothstep(0.0, 0.9, elevation)) * mix(1.08, 0.7, smoothstep(4.0, 36.0, steepness));
+	// Compatibility adds a light that casts shadows in sRGB, which would bleach the colours.
+	ALBEDO = ground * (OUTPUT_IS_SRGB ? pow(shade, 0.4545) * 0.72 : shade);
 	NORMAL = normalize(mat3(VIEW_MATRIX * MODEL_MATRIX) * normal);
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.1;

@@ -74,6 +74,10 @@ pub struct TerrainControlLayers {
     #[export]
     mask_names: List<GString>,
 
+    /// The colour of each mask in the palette and the overlay. A mask with none has one of its own.
+    #[export]
+    mask_colors: PackedColorArray,
+
     /// Metres that each mask adds to the ground where it is full.
     #[export]
     mask_height_offsets: PackedFloat32Array,
@@ -247,6 +251,13 @@ impl TerrainControlLayers {
             }
         }
         maps
+    }
+
+    /// The colour of a mask, whether or not it has an entry in [member mask_colors].
+    #[func]
+    pub fn get_mask_color(&self, index: i32) -> Color {
+        let hue = (0.9 + f64::from(index) * 0.382).rem_euclid(1.0);
+        self.mask_colors.get(index as usize).unwrap_or_else(|| Color::from_hsv(hue, 0.6, 1.0))
     }
 
     /// The colour of a biome id, whether or not it has an entry in [member biomes].

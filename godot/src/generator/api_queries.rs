@@ -1,6 +1,6 @@
 //! `TerrainGenerator`'s questions about one place. None needs a collider.
 
-use super::TerrainGenerator;
+use super::{TerrainGenerator, published};
 use crate::convert::{Frame, dvec3, vector2, vector2i};
 use belvedere_core::Terrain;
 use belvedere_core::query::Map;
@@ -10,31 +10,31 @@ use godot::prelude::*;
 #[godot_api(secondary)]
 impl TerrainGenerator {
     /// The world's Y of the ground above or below a position. NAN outside the terrain.
-    #[func]
-    pub fn get_height(&self, position: Vector3) -> f32 {
-        self.ask(position, |terrain, frame, at| Some(frame.elevation(at, terrain.height(at)?))).unwrap_or(f32::NAN)
+    #[func(gd_self)]
+    fn get_height(this: Gd<Self>, position: Vector3) -> f32 {
+        ask(&this, position, |terrain, frame, at| Some(frame.elevation(at, terrain.height(at)?))).unwrap_or(f32::NAN)
     }
 
     /// Like [method get_height], before slope limits, rails and stations.
-    #[func]
-    fn get_natural_height(&self, position: Vector3) -> f32 {
+    #[func(gd_self)]
+    fn get_natural_height(this: Gd<Self>, position: Vector3) -> f32 {
         let height = |terrain: &Terrain, frame: &Frame, at| {
             Some(frame.elevation(at, terrain.sampler(&Map::NaturalHeight).at(at)?))
         };
-        self.ask(position, height).unwrap_or(f32::NAN)
+        ask(&this, position, height).unwrap_or(f32::NAN)
     }
 
     /// The smooth normal that the ground is lit by, in world space. NAN outside the terrain.
-    #[func]
-    fn get_normal(&self, position: Vector3) -> Vector3 {
-        self.ask(position, |terrain, frame, at| Some(frame.world_direction(terrain.normal(at)?.as_dvec3())))
+    #[func(gd_self)]
+    fn get_normal(this: Gd<Self>, position: Vector3) -> Vector3 {
+        ask(&this, position, |terrain, frame, at| Some(frame.world_direction(terrain.normal(at)?.as_dvec3())))
             .unwrap_or(Vector3::splat(f32::NAN))
     }
 
     /// The first point of the ground on a ray, as `{position, normal, distance}`, or an empty dictionary.
-    #[func]
-    fn raycast(&self, from: Vector3, direction: Vector3) -> VarDictionary {
-        let hit = self.ask(from, |terrain, frame, _| {
+    #[func(gd_self)]
+    fn raycast(this: Gd<Self>, from: Vector3, direction: Vector3) -> VarDictionary {
+        let hit = ask(&this, from, |terrain, frame, _| {
             let hit = terrain.raycast(frame.local(from), frame.to_local.transform_vector3(dvec3(direction)))?;
             let (position, normal) = (frame.world(hit.position), frame.world_direction(hit.normal.as_dvec3()));
             Some(vdict! { "position" => position, "normal" => normal, "distance" => from.distance_to(position) })
@@ -43,40 +43,40 @@ impl TerrainGenerator {
     }
 
     /// The main biome's id, never interpolated. -1 outside the terrain.
-    #[func]
-    fn get_biome_id(&self, position: Vector3) -> i32 {
-        Some(self.value(&Map::BiomeId, position)).filter(|id| !id.is_nan()).map_or(-1, |id| id as i32)
+    #[func(gd_self)]
+    fn get_biome_id(this: Gd<Self>, position: Vector3) -> i32 {
+        Some(value(&this, &Map::BiomeId, position)).filter(|id| !id.is_nan()).map_or(-1, |id| id as i32)
     }
 
     /// How steep the ground is, in degrees. NAN outside the terrain.
-    #[func]
-    fn get_slope(&self, position: Vector3) -> f32 {
-        self.value(&Map::Slope, position)
+    #[func(gd_self)]
+    fn get_slope(this: Gd<Self>, position: Vector3) -> f32 {
+        value(&this, &Map::Slope, position)
     }
 
     /// The lower of the painted limit and [member max_slope_degrees]. NAN outside the terrain.
-    #[func]
-    fn get_slope_limit(&self, position: Vector3) -> f32 {
-        self.value(&Map::SlopeLimit, position)
+    #[func(gd_self)]
+    fn get_slope_limit(this: Gd<Self>, position: Vector3) -> f32 {
+        value(&this, &Map::SlopeLimit, position)
     }
 
     /// The horizontal distance to the nearest solved line. INF when there is none, and NAN outside the terrain.
-    #[func]
-    fn get_rail_distance(&self, position: Vector3) -> f32 {
-        self.value(&Map::RailDistance(None), position)
+    #[func(gd_self)]
+    fn get_rail_distance(this: Gd<Self>, position: Vector3) -> f32 {
+        value(&this, &Map::RailDistance(None), position)
     }
 
     /// The horizontal distance to the nearest station's origin. INF when there is none, and NAN outside the terrain.
-    #[func]
-    fn get_station_distance(&self, position: Vector3) -> f32 {
-        self.value(&Map::StationDistance(None), position)
+    #[func(gd_self)]
+    fn get_station_distance(this: Gd<Self>, position: Vector3) -> f32 {
+        value(&this, &Map::StationDistance(None), position)
     }
 
     /// A mask's value from 0 to 1. `platform` and `rail` are built in. NAN outside the terrain, or for no such mask.
-    #[func]
-    fn get_mask(&self, name: GString, position: Vector3) -> f32 {
-        let map = self.runtime.terrain().and_then(|terrain| terrain.map_named(&format!("mask:{name}")));
-        map.map_or(f32::NAN, |map| self.value(&map, position))
+    #[func(gd_self)]
+    fn get_mask(this: Gd<Self>, name: GString, position: Vector3) -> f32 {
+        let map = published::read(this.instance_id(), |terrain| terrain.map_named(&format!("mask:{name}")));
+        map.map_or(f32::NAN, |map| value(&this, &map, position))
     }
 
     /// The sample nearest to a position, which is its pixel in any map. It may lie outside the terrain.
@@ -90,7 +90,7 @@ impl TerrainGenerator {
     fn sample_to_world(&self, sample: Vector2i) -> Vector3 {
         let at = self.lattice().position(crate::convert::ivec2(sample));
         let position = Frame::of(&self.base()).world(glam::DVec3::new(at.x, 0.0, at.y));
-        Vector3 { y: self.get_height(position), ..position }
+        Vector3 { y: Self::get_height(self.to_gd(), position), ..position }
     }
 
     /// The terrain's size in metres along its X and Z.
@@ -101,20 +101,6 @@ impl TerrainGenerator {
 }
 
 impl TerrainGenerator {
-    #[inline]
-    pub(super) fn ask<R>(
-        &self,
-        position: Vector3,
-        question: impl FnOnce(&Terrain, &Frame, DVec2) -> Option<R>,
-    ) -> Option<R> {
-        let (terrain, frame) = (self.runtime.terrain()?, Frame::of(&self.base()));
-        question(terrain, &frame, frame.plan(position))
-    }
-
-    fn value(&self, map: &Map, position: Vector3) -> f32 {
-        self.ask(position, |terrain, _, at| terrain.sampler(map).at(at)).unwrap_or(f32::NAN)
-    }
-
     /// That of the built terrain, or else the one that the properties describe.
     fn lattice(&self) -> belvedere_core::grid::Lattice {
         self.runtime.terrain().map_or_else(|| self.planned_lattice(), |terrain| *terrain.lattice())
@@ -127,4 +113,18 @@ impl TerrainGenerator {
         inputs.repair();
         inputs.lattice()
     }
+}
+
+#[inline]
+pub(super) fn ask<R>(
+    this: &Gd<TerrainGenerator>,
+    position: Vector3,
+    question: impl FnOnce(&Terrain, &Frame, DVec2) -> Option<R>,
+) -> Option<R> {
+    let frame = Frame::of(this);
+    published::read(this.instance_id_unchecked(), |terrain| question(terrain, &frame, frame.plan(position)))
+}
+
+fn value(this: &Gd<TerrainGenerator>, map: &Map, position: Vector3) -> f32 {
+    ask(this, position, |terrain, _, at| terrain.sampler(map).at(at)).unwrap_or(f32::NAN)
 }

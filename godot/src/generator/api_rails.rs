@@ -23,10 +23,12 @@ impl TerrainGenerator {
     /// metres along [method get_rail_curve]. Empty when there is no line.
     #[func]
     fn get_nearest_rail(&self, position: Vector3) -> VarDictionary {
-        let nearest = self.ask(position, |terrain, frame, at| {
+        let nearest = super::api_queries::ask(&self.to_gd(), position, |terrain, frame, at| {
             let found = terrain.nearest_rail(at)?;
             let (point, direction) = (frame.world(found.point), frame.world_direction(found.direction));
-            Some(vdict! { "index" => found.index as i64, "offset" => found.offset, "point" => point, "direction" => direction })
+            Some(
+                vdict! { "index" => found.index as i64, "offset" => found.offset, "point" => point, "direction" => direction },
+            )
         });
         nearest.unwrap_or_default()
     }

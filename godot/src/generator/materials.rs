@@ -81,6 +81,7 @@ struct Fed {
     mode: i32,
     pictures: u64,
     heights: [f32; 2],
+    mask_color: Color,
 }
 
 #[derive(Default)]
@@ -91,6 +92,7 @@ pub struct Materials {
     /// The ground's material if it includes our code, and the overlay if one is shown.
     active: [Option<Gd<ShaderMaterial>>; 2],
     mode: i32,
+    pub mask_color: Color,
     fed: Option<Fed>,
     viewers: Option<(Vec<Viewer>, f64)>,
 }
@@ -134,13 +136,21 @@ impl Materials {
 
     pub fn feed(&mut self, terrain: &Terrain, pictures: &Pictures, viewers: &[Viewer], reach: f64) {
         let heights = [terrain.inputs().min_height, terrain.inputs().max_height];
-        let fed = Some(Fed { materials: self.active.clone(), mode: self.mode, pictures: pictures.revision, heights });
+        let fed = Some(Fed {
+            materials: self.active.clone(),
+            mode: self.mode,
+            pictures: pictures.revision,
+            heights,
+            mask_color: self.mask_color,
+        });
         let morphs = self.active[0].is_some();
         if fed != self.fed {
             (self.fed, self.viewers) = (fed, None);
             for material in self.active.iter_mut().flatten() {
                 pictures.bind(material);
                 material.set_shader_parameter("belvedere_height_range", &Vector2::from_array(heights).to_variant());
+                let Color { r, g, b, .. } = self.mask_color;
+                material.set_shader_parameter("belvedere_mask_color", &Vector3::new(r, g, b).to_variant());
                 material.set_shader_parameter("belvedere_overlay", &self.mode.to_variant());
             }
         }

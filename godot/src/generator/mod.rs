@@ -11,6 +11,7 @@ mod materials;
 mod nodes;
 mod pictures;
 mod pipeline;
+mod published;
 mod rail_curve;
 mod runtime;
 mod scene;

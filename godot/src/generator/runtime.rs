@@ -10,6 +10,7 @@ use super::heightmap::Heightmap;
 use super::materials::Materials;
 use super::pictures::{Pictures, Upload};
 use super::pipeline::{self, Outcome, Sight};
+use super::published::Publication;
 use super::rail_curve::{Outputs, Write};
 use super::scene::Snapshot;
 use crate::workers::{self, Job, Progress};
@@ -34,6 +35,9 @@ const EDITOR_FRAME_BUDGET: Duration = Duration::from_millis(8);
 const PATIENCE: Duration = Duration::from_millis(300);
 /// The editor makes colliders once the ground has been still for this long.
 const SETTLE: Duration = Duration::from_millis(150);
+
+/// A build that replaces more tiles than this frees enough memory to be worth handing back.
+const HUGE_TILES: usize = 4000;
 
 pub enum Event {
     Progress(f32),
@@ -85,6 +89,7 @@ pub struct Runtime {
     pictures: Pictures,
     materials: Materials,
     outputs: Outputs,
+    publication: Publication,
 }
 
 impl Runtime {
@@ -138,6 +143,8 @@ impl TerrainGenerator {
     fn dress(&mut self) -> Sight {
         self.holder();
         let (mode, mask) = self.runtime.preview.unwrap_or((self.biome_preview_mode, self.preview_mask_index));
+        self.runtime.materials.mask_color =
+            self.control_layers.as_ref().map_or(Color::WHITE, |layers| layers.bind().get_mask_color(mask));
         let [material, overlay] = self.runtime.materials.choose(self.material.as_ref(), mode);
         let (look, physics) = (Look { material, overlay, ..self.look() }, self.physics());
         self.runtime.chunks.set_look(look);
@@ -283,12 +290,14 @@ impl TerrainGenerator {
     }
 
     fn swap(&mut self, Staging { outcome, snapshot, meshes, uploads }: Staging, holder: &mut Gd<Node3D>) {
-        let coverage = self.coverage();
+        let (coverage, id) = (self.coverage(), self.base().instance_id());
         let runtime = &mut self.runtime;
         let before: Vec<_> = runtime.diagnostics().cloned().collect();
         uploads.into_iter().for_each(|upload| runtime.pictures.finish(upload));
         runtime.chunks.swap(holder, &outcome.removed, meshes);
-        workers::discard(runtime.view.replace(outcome.view.clone()));
+        runtime.publication.set(id, outcome.view.terrain.clone());
+        let huge = outcome.change.as_ref().is_some_and(|change| change.heights.rects().len() > HUGE_TILES);
+        workers::discard(runtime.view.replace(outcome.view.clone()), huge);
         let Some(snapshot) = snapshot else { return };
 
         let (terrain, change) = (&outcome.view.terrain, outcome.change.as_ref());

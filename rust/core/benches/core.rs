@@ -62,7 +62,7 @@ fn perlin() {
 #[quick_noise::simd::dispatch_simd(A)]
 fn quick_perlin(out: &mut [f32], side: usize) {
     for (index, block) in out.chunks_exact_mut(side * side).enumerate() {
-        let [x, z] = [index % (2048 / side), index / (2048 / side)].map(|at| (at * side) as f32);
+        let [x, z] = [index % (2048 / side), index / (2048 / side)].map(|at| (at * side) as f64);
         let grid = quick_noise::Grid::<2, A>::new(side, side).grid_position(x, z);
         grid.builder::<quick_noise::Fbm, quick_noise::Perlin>().octaves(6).frequency(1.0 / 512.0).fill(block);
     }

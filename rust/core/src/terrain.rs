@@ -1,7 +1,7 @@
 //! A solved terrain, and the order of the stages that make it.
 
 use crate::diagnostic::Diagnostic;
-use crate::earthworks::{Earthworks, report_breaches, report_clashes};
+use crate::earthworks::{Earthworks, Sites, report_breaches, report_clashes};
 use crate::grid::{Grid, Lattice};
 use crate::inputs::{Inputs, MAX_RESOLUTION};
 use crate::monitor::{Cancelled, Monitor};
@@ -101,7 +101,9 @@ impl Terrain {
         let network = Network::solve(&inputs, &new.natural, land, &mut diagnostics);
         finish("lines", 0.82);
 
-        let repinned = new.works.update(&network, land, &dirty, &lattice, monitor)?;
+        let unmoved = previous.is_some_and(|previous| previous.network == network);
+        let sites = if unmoved { old.works.sites.clone() } else { Sites::survey(&network, &lattice) };
+        let repinned = new.works.update(sites, land, &dirty, &lattice, monitor)?;
         let dirty = new.works.ground.reconcile(&old.works.ground).with(&repinned).with(&dirty);
         let built = &new.works.ground;
         finish("earthworks", 0.87);

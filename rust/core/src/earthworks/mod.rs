@@ -13,7 +13,6 @@ pub use site::Sites;
 
 use crate::grid::{Dirty, Grid, Lattice, Rect, TILE, TileMap};
 use crate::monitor::{Cancelled, Monitor};
-use crate::rail::Network;
 use blend::Clash;
 use glam::IVec2;
 use rayon::prelude::*;
@@ -46,17 +45,16 @@ impl Earthworks {
         }
     }
 
-    /// Brings the result up to date with a network and with `land`, which has changed at `dirty`. Returns the
+    /// Brings the result up to date with the sites and with `land`, which has changed at `dirty`. Returns the
     /// samples whose pins have changed.
     pub fn update(
         &mut self,
-        network: &Network,
+        sites: Sites,
         land: &Grid<f32>,
         dirty: &Dirty,
         lattice: &Lattice,
         monitor: &Monitor,
     ) -> Result<Dirty, Cancelled> {
-        let sites = Sites::survey(network, lattice);
         let keys = sites.changed_tiles(&self.sites).with(dirty).tiles(0, land.rect());
         self.sites = sites;
         let (worked, bare): (Vec<_>, Vec<_>) = keys.into_iter().partition(|&key| self.sites.get(key).is_some());

@@ -8,6 +8,7 @@ use crate::rail::{Line, Network};
 use crate::station::Platform;
 use glam::{DVec2, IVec2, Vec2, Vec3Swizzles, ivec2};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// One segment of a line, in metres from the tile's first sample.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +50,7 @@ pub struct Site {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Sites(std::sync::Arc<BTreeMap<(i32, i32), Site>>);
+pub struct Sites(Arc<BTreeMap<(i32, i32), Site>>);
 
 impl Sites {
     pub fn survey(network: &Network, lattice: &Lattice) -> Self {
@@ -86,6 +87,9 @@ impl Sites {
     }
 
     pub fn changed_tiles(&self, other: &Self) -> Dirty {
+        if Arc::ptr_eq(&self.0, &other.0) {
+            return Dirty::default();
+        }
         let differing = self.0.iter().filter(|&(key, site)| other.0.get(key) != Some(site)).map(|(key, _)| key);
         let gone = other.0.keys().filter(|key| !self.0.contains_key(key));
         differing.chain(gone).map(|&(z, x)| Rect::of_tile(ivec2(x, z))).collect()

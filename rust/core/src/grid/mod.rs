@@ -146,6 +146,17 @@ impl<T: Sample> Grid<T> {
         }
     }
 
+    /// Replaces `out` with the samples of one row at the given columns. Off the grid, the edge repeats.
+    pub fn gather(&self, columns: &[i32], z: i32, out: &mut Vec<T>) {
+        let z = z.clamp(0, self.size.y - 1) as usize;
+        let tiles = self.tiles.row(z / TILE);
+        out.clear();
+        out.extend(columns.iter().map(|&x| {
+            let x = x.min(self.size.x - 1).max(0) as usize;
+            tiles[x / TILE].as_ref().map_or(self.fill, |tile| tile[z % TILE][x % TILE])
+        }));
+    }
+
     /// Copies a rectangle, row after row. Off the grid, the edge repeats.
     pub fn read(&self, rect: Rect) -> Vec<T> {
         let mut out = vec![self.fill; rect.area()];

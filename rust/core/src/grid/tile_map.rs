@@ -29,6 +29,11 @@ impl<T> TileMap<T> {
         self.rows.get(key.y as usize)?.get(key.x as usize)?.as_ref()
     }
 
+    #[inline]
+    pub(super) fn row(&self, z: usize) -> &[Option<Arc<T>>] {
+        &self.rows[z]
+    }
+
     pub fn slot(&mut self, key: IVec2) -> &mut Option<Arc<T>> {
         &mut Arc::make_mut(&mut self.rows[key.y as usize])[key.x as usize]
     }

@@ -75,10 +75,20 @@ impl<T: Sample> Placed<'_, T> {
     /// Calls `visit` with the nearest pixel to every pairing of the given X and Z positions, row after row.
     pub(crate) fn each_nearest(&self, positions: &[Vec<f64>; 2], mut visit: impl FnMut(usize, T)) {
         let [columns, rows] = self.along_axes(positions, |index| Lattice::floor(DVec2::splat(index + 0.5)).x);
+        let (mut pixels, mut loaded) = (Vec::new(), None);
         for (row, &z) in rows.iter().enumerate() {
-            for (index, &x) in (row * columns.len()..).zip(&columns) {
-                visit(index, self.pixel(ivec2(x, z)));
+            if loaded.replace(z) != Some(z) {
+                self.gather(&columns, z, &mut pixels);
             }
+            (row * columns.len()..).zip(&pixels).for_each(|(index, &pixel)| visit(index, pixel));
+        }
+    }
+
+    fn gather(&self, columns: &[i32], z: i32, out: &mut Vec<T>) {
+        self.grid.gather(columns, z, out);
+        if !self.covers {
+            let outside = columns.iter().zip(out).filter(|(x, _)| !self.grid.rect().contains(ivec2(**x, z)));
+            outside.for_each(|(_, pixel)| *pixel = self.grid.fill());
         }
     }
 
@@ -124,10 +134,30 @@ impl<T: Sample + Into<f32>> Placed<'_, T> {
         if pixels.intersect(self.grid.rect()).tiles().points().all(|key| self.grid.tile(key).is_none()) {
             return;
         }
-        for (row, &z) in rows.iter().enumerate() {
-            for (index, &x) in (row * columns.len()..).zip(&columns) {
-                visit(index, self.interpolate(x, z));
+        let pairs: Vec<_> = columns.iter().flat_map(|&(x, _)| [x, x + 1]).collect();
+        let mut pixels = Vec::new();
+        let mut along_x = |z: i32, out: &mut Vec<f32>| {
+            self.gather(&pairs, z, &mut pixels);
+            out.clear();
+            out.extend(
+                pixels
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .zip(&columns)
+                    .map(|(&[a, b], &(_, across))| lerp(a.into(), b.into(), across)),
+            );
+        };
+        let (mut near, mut far, mut loaded) = (Vec::new(), Vec::new(), i32::MIN);
+        for (row, &(z, down)) in rows.iter().enumerate() {
+            for next in (loaded + 2).max(z)..z + 2 {
+                std::mem::swap(&mut near, &mut far);
+                along_x(next, &mut far);
             }
+            loaded = z;
+            (row * columns.len()..)
+                .zip(near.iter().zip(&far))
+                .for_each(|(index, (&near, &far))| visit(index, lerp(near, far, down)));
         }
     }
 

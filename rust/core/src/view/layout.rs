@@ -58,7 +58,8 @@ impl Layout {
             5 => 1.75,
             6 => 1.5,
             7 => 1.25,
-            _ => 1.125,
+            8 => 1.125,
+            _ => 1.0,
         };
         let overhead = Viewer {
             position: DVec2::ZERO,

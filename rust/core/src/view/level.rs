@@ -6,7 +6,7 @@
 use crate::Terrain;
 use crate::grid::Rect;
 use crate::query::surface::{normal_of, on_triangles};
-use glam::{DVec3, IVec2, Vec3, Vec3Swizzles, ivec2, vec2};
+use glam::{DVec3, IVec2, Vec3, Vec3Swizzles, vec2};
 
 /// A short run of points on a line.
 pub struct Hold<'a> {
@@ -46,10 +46,12 @@ impl Level {
     pub fn new(terrain: &Terrain, holds: &[Hold], shift: u32, samples: Rect) -> Self {
         let (step, last) = (1 << shift, terrain.lattice.size - 1);
         let vertices = Rect::new(samples.min >> shift, ((samples.max - 1 + step - 1) >> shift) + 1).grow(1);
-        let raw = match shift {
-            0 => terrain.heights().read(vertices),
-            _ => vertices.points().map(|at| terrain.heights().get(at * step)).collect(),
-        };
+        let columns: Vec<_> = (vertices.min.x..vertices.max.x).map(|x| x * step).collect();
+        let (mut raw, mut row) = (Vec::with_capacity(vertices.area()), Vec::new());
+        for z in vertices.min.y..vertices.max.y {
+            terrain.heights().gather(&columns, z * step, &mut row);
+            raw.extend_from_slice(&row);
+        }
         let mut level = Self { shift, last, cell_size: terrain.inputs.cell_size, vertices, lowered: raw.clone(), raw };
         if shift > 0 {
             level.lower(terrain, holds);
@@ -88,39 +90,64 @@ impl Level {
         }
     }
 
-    /// The vertex at or before a sample, and how far the sample is toward the next.
-    #[inline]
-    fn locate(&self, sample: i32, axis: usize) -> (i32, f32) {
-        let first = sample >> self.shift;
-        let start = first << self.shift;
-        let end = (start + (1 << self.shift)).min(self.last[axis]);
-        match sample - start {
-            0 => (first, 0.0),
-            _ if sample == end => (first + 1, 0.0),
-            into => (first, into as f32 / (end - start) as f32),
-        }
+    /// For each sample along an axis: the held vertex at or before it, how far the sample is toward the next, and
+    /// one over the metres between that vertex's two neighbours.
+    fn locate(&self, samples: &[i32], axis: usize) -> Vec<Place> {
+        let place = |&sample: &i32| {
+            let at = |vertex: i32| (vertex << self.shift).min(self.last[axis]).max(0);
+            let vertex =
+                (sample >> self.shift) + i32::from(sample == self.last[axis] && at(sample >> self.shift) != sample);
+            Place {
+                index: (vertex - self.vertices.min[axis]) as usize,
+                across: (sample - at(vertex)) as f32 / (at(vertex + 1) - at(vertex)).max(1) as f32,
+                per_run: 1.0 / ((at(vertex + 1) - at(vertex - 1)) as f32 * self.cell_size),
+            }
+        };
+        samples.iter().map(place).collect()
     }
 
-    /// The height of this level's triangles at a sample.
-    #[inline]
-    pub fn height(&self, sample: IVec2) -> f32 {
-        let ((x, across), (z, down)) = (self.locate(sample.x, 0), self.locate(sample.y, 1));
-        let (index, width) = (self.vertices.index(ivec2(x, z)), self.vertices.size().x as usize);
-        if across == 0.0 && down == 0.0 {
-            return self.lowered[index];
+    /// This level at every pairing of the given samples.
+    pub fn over(self, xs: &[i32], zs: &[i32]) -> Patch {
+        Patch {
+            columns: self.locate(xs, 0),
+            rows: self.locate(zs, 1),
+            width: self.vertices.size().x as usize,
+            level: self,
         }
-        on_triangles([0, 1, width, width + 1].map(|corner| self.lowered[index + corner]), vec2(across, down))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    index: usize,
+    across: f32,
+    per_run: f32,
+}
+
+pub struct Patch {
+    level: Level,
+    columns: Vec<Place>,
+    rows: Vec<Place>,
+    width: usize,
+}
+
+impl Patch {
+    /// The height of the level's triangles.
+    #[inline]
+    pub fn height(&self, column: usize, row: usize) -> f32 {
+        let (x, z) = (self.columns[column], self.rows[row]);
+        let cell = &self.level.lowered[z.index * self.width + x.index..][..self.width + 2];
+        on_triangles([cell[0], cell[1], cell[self.width], cell[self.width + 1]], vec2(x.across, z.across))
     }
 
-    /// The normal at a sample that is one of this level's vertices.
+    /// The normal at a place that is one of the level's vertices.
     #[inline]
-    pub fn normal(&self, sample: IVec2) -> Vec3 {
-        let at = (sample + (1 << self.shift) - 1) >> self.shift;
-        let (index, width) = (self.vertices.index(at), self.vertices.size().x as usize);
-        let run = (((at + 1) << self.shift).min(self.last) - ((at - 1) << self.shift).max(IVec2::ZERO)).as_vec2()
-            * self.cell_size;
-        normal_of(
-            vec2(self.raw[index + 1] - self.raw[index - 1], self.raw[index + width] - self.raw[index - width]) / run,
-        )
+    pub fn normal(&self, column: usize, row: usize) -> Vec3 {
+        let (x, z, raw) = (self.columns[column], self.rows[row], &self.level.raw);
+        let index = z.index * self.width + x.index;
+        normal_of(vec2(
+            (raw[index + 1] - raw[index - 1]) * x.per_run,
+            (raw[index + self.width] - raw[index - self.width]) * z.per_run,
+        ))
     }
 }

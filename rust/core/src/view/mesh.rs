@@ -6,6 +6,7 @@
 use super::layout::Chunk;
 use super::level::{Hold, Level, holds};
 use crate::grid::Rect;
+use crate::math::{max, min};
 use crate::paint::{BiomePixel, Palette, Placed};
 use crate::{Change, Terrain};
 use bytemuck::{Pod, Zeroable};
@@ -101,7 +102,7 @@ impl<'a> Mesher<'a> {
         });
         let seams = Seams { last: ivec2(xs.len() as i32, zs.len() as i32) - 1, coarser };
         let levels: Vec<_> = (level..level + 3 + u32::from(coarser != 0))
-            .map(|level| Level::new(self.terrain, &self.holds, level, samples))
+            .map(|level| Level::new(self.terrain, &self.holds, level, samples).over(&xs, &zs))
             .collect();
 
         let count = xs.len() * zs.len();
@@ -112,48 +113,50 @@ impl<'a> Mesher<'a> {
             ..Mesh::default()
         };
         let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
-        let last = (lattice.size - 1).as_vec2();
-        for (row, &z) in (0..).zip(&zs) {
-            for (column, &x) in (0..).zip(&xs) {
-                let (sample, up) = (ivec2(x, z), usize::from(seams.is_shared(ivec2(column, row))));
-                let [own, next, after] = [0, 1, 2].map(|above| levels[up + above].height(sample));
-                let position = lattice.position(sample).as_vec2();
-                (low, high) = (low.min(own).min(next).min(after), high.max(own).max(next).max(after));
-                mesh.positions.push([position.x, own, position.y]);
-                mesh.normals.push(levels[up].normal(sample));
-                let side = (super::CHUNK_CELLS << (level + up as u32)) as f32 * self.terrain.inputs.cell_size;
-                let morph = [next - own, after - next, side];
-                mesh.attributes.push(Attributes {
-                    uv: (sample.as_vec2() / last).into(),
-                    morph,
-                    biome: [0, 0, 0, 255],
-                    ..Attributes::zeroed()
-                });
+        let metres = [(&xs, 0), (&zs, 1)]
+            .map(|(along, axis)| along.iter().map(|&i| lattice.position(IVec2::splat(i))[axis]).collect::<Vec<_>>());
+        let us: Vec<_> = xs.iter().map(|&x| x as f32 / (lattice.size.x - 1) as f32).collect();
+        let sides =
+            [level, level + 1].map(|level| (super::CHUNK_CELLS << level) as f32 * self.terrain.inputs.cell_size);
+        let color = self.palette.color([0; 3]);
+        for (row, &z) in zs.iter().enumerate() {
+            let v = z as f32 / (lattice.size.y - 1) as f32;
+            for (column, &u) in us.iter().enumerate() {
+                let up = usize::from(coarser != 0 && seams.is_shared(ivec2(column as i32, row as i32)));
+                let (own, next, after) = (
+                    levels[up].height(column, row),
+                    levels[up + 1].height(column, row),
+                    levels[up + 2].height(column, row),
+                );
+                (low, high) = (min(low, min(own, min(next, after))), max(high, max(own, max(next, after))));
+                mesh.positions.push([metres[0][column] as f32, own, metres[1][row] as f32]);
+                mesh.normals.push(levels[up].normal(column, row));
+                let morph = [next - own, after - next, sides[up]];
+                mesh.attributes.push(Attributes { color, uv: [u, v], biome: [0, 0, 0, 255], masks: [0; 8], morph });
             }
         }
-        self.paint(&xs, &zs, &mut mesh.attributes);
+        self.paint(&metres, &mut mesh.attributes);
         let (first, end) = (mesh.positions[0], mesh.positions[count - 1]);
         mesh.bounds = [Vec3::new(first[0], low, first[2]), Vec3::new(end[0], high, end[2])];
         mesh.indices = seams.indices();
         mesh
     }
 
-    fn paint(&self, xs: &[i32], zs: &[i32], attributes: &mut [Attributes]) {
-        let lattice = &self.terrain.lattice;
-        let positions = [(xs, 0), (zs, 1)]
-            .map(|(along, axis)| along.iter().map(|&i| lattice.position(IVec2::splat(i))[axis]).collect::<Vec<_>>());
-        let unpainted = self.palette.color([0; 3]);
-        attributes.iter_mut().for_each(|vertex| vertex.color = unpainted);
+    fn paint(&self, positions: &[Vec<f64>; 2], attributes: &mut [Attributes]) {
         if let Some(map) = &self.biomes {
-            map.each_nearest(&positions, |index, pixel| {
-                attributes[index].color = self.palette.color(pixel);
-                attributes[index].biome[..3].copy_from_slice(&pixel);
+            let mut last = ([0; 3], self.palette.color([0; 3]));
+            map.each_nearest(positions, |index, pixel| {
+                if pixel != last.0 {
+                    last = (pixel, self.palette.color(pixel));
+                }
+                attributes[index].color = last.1;
+                attributes[index].biome = [pixel[0], pixel[1], pixel[2], 255];
             });
         }
         let mut strongest = vec![0; attributes.len()];
         for (mask, map) in &self.masks {
-            map.each_bilinear(&positions, |index, value| {
-                let (vertex, value) = (&mut attributes[index], (value + 0.5) as u8);
+            map.each_bilinear(positions, |index, value| {
+                let (vertex, value) = (&mut attributes[index], crate::math::round(value).1 as u8);
                 if let Some(slot) = vertex.masks.get_mut(*mask) {
                     *slot = value;
                 }
@@ -204,15 +207,27 @@ impl Seams {
     fn indices(&self) -> Vec<u32> {
         let (width, cells) = (self.last.x as u32 + 1, Rect::sized(IVec2::ZERO, self.last));
         let mut indices = Vec::with_capacity(cells.area() * 6);
-        for cell in cells.points() {
-            let first = cell.y as u32 * width + cell.x as u32;
-            if self.coarser == 0 || cells.grow(-1).contains(cell) {
-                indices.extend([first, first + 1, first + width, first + 1, first + width + 1, first + width]);
-                continue;
+        let inner = if self.coarser == 0 { cells } else { cells.grow(-1) };
+        for z in 0..self.last.y {
+            for cell in (0..self.last.x).map(|x| ivec2(x, z)) {
+                let first = cell.y as u32 * width + cell.x as u32;
+                if inner.contains(cell) {
+                    indices.extend_from_slice(&[
+                        first,
+                        first + 1,
+                        first + width,
+                        first + 1,
+                        first + width + 1,
+                        first + width,
+                    ]);
+                    continue;
+                }
+                let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.used(cell + corner));
+                let [a, b, c, d] = corners.map(|at| at.y as u32 * width + at.x as u32);
+                indices.extend(
+                    [[a, b, c], [b, d, c]].into_iter().filter(|[a, b, c]| a != b && b != c && a != c).flatten(),
+                );
             }
-            let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.used(cell + corner));
-            let [a, b, c, d] = corners.map(|at| at.y as u32 * width + at.x as u32);
-            indices.extend([[a, b, c], [b, d, c]].into_iter().filter(|[a, b, c]| a != b && b != c && a != c).flatten());
         }
         indices
     }

@@ -1,0 +1,61 @@
+@tool
+extends RefCounted
+## Draws the brush on the ground: an outer ring for its size and an inner one for its hardness.
+
+const Session := preload("session.gd")
+const Style := preload("style.gd")
+const POINTS := 96
+
+
+## `project` gives a world point's place on the canvas, or an infinite one when it cannot be seen.
+static func draw(canvas: Control, session: Session, centre: Vector3, project: Callable) -> void:
+	var painter := session.painter
+	var color := color_of(session)
+	if not session.picking:
+		_ring(canvas, _outline(session, centre, painter.brush_size), project, color, 2.0)
+		if painter.brush_falloff != TerrainControlPainter.FALLOFF_FLAT:
+			var inner := _outline(session, centre, painter.brush_size * painter.brush_hardness)
+			_ring(canvas, inner, project, Color(color, 0.7), 1.0)
+	var middle: Vector2 = project.call(centre)
+	if middle.is_finite():
+		canvas.draw_circle(middle, Style.scaled(3.5), Color(0, 0, 0, 0.6), true, -1, true)
+		canvas.draw_circle(middle, Style.scaled(2.0), color, true, -1, true)
+
+
+static func color_of(session: Session) -> Color:
+	match session.group_of(session.tool).id:
+		"biome":
+			return session.biome_color(session.painter.biome_id).lightened(0.35)
+		"slope_limit":
+			return Color(0.4, 0.85, 1.0)
+		"mask":
+			return session.mask_color(session.painter.mask_index)
+	return Color.WHITE
+
+
+static func _outline(session: Session, centre: Vector3, radius: float) -> PackedVector3Array:
+	var points := PackedVector3Array()
+	for step: int in POINTS + 1:
+		var way := Vector2.from_angle(step * TAU / POINTS)
+		match session.painter.brush_shape:
+			TerrainControlPainter.SHAPE_SQUARE:
+				way /= maxf(absf(way.x), absf(way.y))
+			TerrainControlPainter.SHAPE_DIAMOND:
+				way /= absf(way.x) + absf(way.y)
+		var point := centre + session.terrain.global_basis * Vector3(way.x, 0, way.y) * radius
+		points.append(Vector3(point.x, session.terrain.get_height(point), point.z))
+	return points
+
+
+static func _ring(canvas: Control, points: PackedVector3Array, project: Callable, color: Color, width: float) -> void:
+	var run := PackedVector2Array()
+	# A last, unseen point closes the final run.
+	for point: Vector3 in points + PackedVector3Array([Vector3.INF]):
+		var place: Vector2 = project.call(point) if point.is_finite() else Vector2.INF
+		if place.is_finite():
+			run.append(place)
+			continue
+		if run.size() > 1:
+			canvas.draw_polyline(run, Color(0, 0, 0, 0.45 * color.a), Style.scaled(width + 2.0), true)
+			canvas.draw_polyline(run, color, Style.scaled(width), true)
+		run.clear()

@@ -1,0 +1,188 @@
+@tool
+extends RefCounted
+## Every change that the tools make to a scene, each as one named entry in the editor's history.
+
+const Storage := preload("storage.gd")
+const Style := preload("style.gd")
+const Tools := preload("tools.gd")
+const PALETTE: Array[String] = ["biomes", "maps", "mask_names", "mask_colors", "mask_height_offsets"]
+## How far a written-back curve may stray from the solved line in plan, in metres.
+const WRITE_BACK_TOLERANCE := 0.1
+
+var history: EditorUndoRedoManager
+
+var _storage: Storage
+var _painter: TerrainControlPainter
+var _title: String
+
+
+func _init(own_history: EditorUndoRedoManager, storage: Storage) -> void:
+	history = own_history
+	_storage = storage
+
+
+static func default_biome_name(id: int) -> String:
+	return "Biome %d" % id if id else "Ground"
+
+
+## Gives layers with no biomes the ones that the palette has been offering.
+static func add_first_biomes(layers: TerrainControlLayers) -> void:
+	if layers.biomes.is_empty():
+		for id: int in 2:
+			layers.add_biome(default_biome_name(id))
+
+
+func is_stroking() -> bool:
+	return is_instance_valid(_painter) and _painter.is_stroking()
+
+
+func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool, smooth: bool) -> void:
+	end_stroke()
+	var refusal := _storage.refusal(painter.get_target())
+	var settings := [painter.mode, painter.invert]
+	smooth = smooth and tool.smoothing >= 0
+	painter.mode = tool.smoothing if smooth else tool.mode
+	painter.invert = painter.invert != invert
+	if refusal.is_empty() and painter.begin_stroke() != OK:
+		refusal = painter.get_refusal()
+	painter.mode = settings[0]
+	painter.invert = settings[1]
+	if refusal:
+		Style.warn(refusal)
+		return
+	_painter = painter
+	_title = "Terrain: %s%s" % [tool.title, " (Smooth)" if smooth else " (Inverted)" if invert else ""]
+
+
+func cancel_stroke() -> void:
+	if is_stroking():
+		_painter.cancel_stroke()
+
+
+func end_stroke() -> void:
+	var stroke := _painter.end_stroke() if is_stroking() else null
+	if stroke == null or stroke.is_empty() or _painter.get_target() == null:
+		return
+	var terrain := _painter.get_target()
+	var layers := terrain.control_layers
+	history.create_action(_title, UndoRedo.MERGE_DISABLE, terrain)
+	history.add_do_method(stroke, "redo")
+	history.add_undo_method(stroke, "undo")
+	if layers and layers.biomes.is_empty() and layers.get_control_maps().has("biome"):
+		history.add_undo_property(layers, "biomes", layers.biomes)
+		add_first_biomes(layers)
+		history.add_do_property(layers, "biomes", layers.biomes)
+	history.commit_action(false)
+
+
+## Calls `change` with the terrain's control layers, made if they are missing, and records what it does to them.
+func change_palette(terrain: TerrainGenerator, title: String, change: Callable) -> Variant:
+	var known := terrain.control_layers
+	var layers := known if known else TerrainControlLayers.new()
+	history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, terrain)
+	for property: String in PALETTE:
+		history.add_undo_property(layers, property, layers.get(property).duplicate())
+	var result: Variant = change.call(layers)
+	for property: String in PALETTE:
+		history.add_do_property(layers, property, layers.get(property).duplicate())
+	history.add_do_property(terrain, "control_layers", layers)
+	history.add_undo_property(terrain, "control_layers", known)
+	history.commit_action()
+	return result
+
+
+## `merge` joins the steps of one drag into one entry.
+func set_property(terrain: Node, title: String, object: Object, property: StringName, value: Variant, merge: bool = false) -> void:
+	history.create_action("Terrain: " + title, UndoRedo.MERGE_ENDS if merge else UndoRedo.MERGE_DISABLE, terrain)
+	history.add_do_property(object, property, value)
+	history.add_undo_property(object, property, object.get(property))
+	history.commit_action()
+
+
+func stretch_paint(terrain: TerrainGenerator) -> void:
+	var layers := terrain.control_layers
+	history.create_action("Terrain: Stretch Paint", UndoRedo.MERGE_DISABLE, terrain)
+	history.add_do_method(layers, "stretch_paint", terrain.get_extent())
+	history.add_undo_method(layers, "stretch_paint", layers.get_paint_extent())
+	history.commit_action()
+
+
+## Lists nodes in `rail_paths` or `station_paths`, or takes them out.
+func list_nodes(terrain: TerrainGenerator, property: String, nodes: Array, listed: bool, set_down: bool) -> void:
+	var paths: Array[NodePath] = terrain.get(property).filter(
+		func(path: NodePath) -> bool: return terrain.get_node_or_null(path) not in nodes
+	)
+	var title := "%s %ss" % ["Add" if listed else "Remove", property.get_slice("_", 0).capitalize()]
+	history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, terrain)
+	for node: Node3D in nodes if listed else []:
+		paths.append(terrain.get_path_to(node))
+		if set_down:
+			_set_down(terrain, node, property == "rail_paths")
+	history.add_do_property(terrain, property, paths)
+	history.add_undo_property(terrain, property, terrain.get(property))
+	for node: Node in nodes:
+		history.add_do_method(node, "notify_property_list_changed")
+		history.add_undo_method(node, "notify_property_list_changed")
+	history.commit_action()
+
+
+## Replaces a rail's curve with its solved line. The other stubs of that line stop being rails.
+func write_back(terrain: TerrainGenerator, index: int) -> void:
+	var path: Path3D = terrain.get_node(terrain.rail_paths[index])
+	var curve := terrain.get_rail_curve(index, WRITE_BACK_TOLERANCE)
+	var space := path.global_transform.affine_inverse() * terrain.global_transform
+	for point: int in curve.point_count:
+		curve.set_point_position(point, space * curve.get_point_position(point))
+		curve.set_point_in(point, space.basis * curve.get_point_in(point))
+		curve.set_point_out(point, space.basis * curve.get_point_out(point))
+	var stubs: PackedInt32Array = terrain.get_rail_profile(index).rails
+	var kept: Array[NodePath] = []
+	for own: int in terrain.rail_paths.size():
+		if own == index or own not in stubs:
+			kept.append(terrain.rail_paths[own])
+	history.create_action("Terrain: Write Solved Line Back", UndoRedo.MERGE_DISABLE, terrain)
+	var changes := [
+		[path, "curve", curve],
+		[path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE],
+		[terrain, "rail_paths", kept],
+	]
+	for change: Array in changes:
+		history.add_do_property(change[0], change[1], change[2])
+		history.add_undo_property(change[0], change[1], change[0].get(change[1]))
+	history.commit_action()
+
+
+func bake(terrain: TerrainGenerator, lod: int) -> void:
+	var baked := terrain.bake(lod)
+	if baked == null:
+		return
+	var root := EditorInterface.get_edited_scene_root()
+	var path := _storage.save_beside(root, baked)
+	baked.free()
+	if path.is_empty():
+		return
+	var instance: Node3D = load(path).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
+	var parent := terrain if terrain == root else terrain.get_parent()
+	if terrain == root:
+		instance.transform = Transform3D.IDENTITY
+	history.create_action("Terrain: Bake", UndoRedo.MERGE_DISABLE, terrain)
+	history.add_do_method(parent, "add_child", instance, true)
+	history.add_do_property(instance, "owner", root)
+	history.add_do_reference(instance)
+	history.add_undo_method(parent, "remove_child", instance)
+	history.commit_action()
+
+
+func _set_down(terrain: TerrainGenerator, node: Node3D, is_rail: bool) -> void:
+	var on_ground := func(point: Vector3) -> Vector3:
+		var height := terrain.get_height(point)
+		return point if is_nan(height) else Vector3(point.x, height, point.z)
+	if not is_rail:
+		history.add_do_property(node, "global_position", on_ground.call(node.global_position))
+		history.add_undo_property(node, "transform", node.transform)
+	elif node.curve:
+		var curve: Curve3D = node.curve.duplicate()
+		for point: int in curve.point_count:
+			curve.set_point_position(point, node.to_local(on_ground.call(node.to_global(curve.get_point_position(point)))))
+		history.add_do_property(node, "curve", curve)
+		history.add_undo_property(node, "curve", node.curve)

@@ -1,0 +1,79 @@
+@tool
+extends "named_list.gd"
+## The palette of masks.
+
+var _color := ColorPickerButton.new()
+
+
+func _init(own_session: Session) -> void:
+	super(own_session, "Masks")
+	_color.edit_alpha = false
+	_color.tooltip_text = "The chosen mask's colour in the overlay"
+	_color.custom_minimum_size.x = Style.scaled(26)
+	_color.popup_closed.connect(_recolour)
+	header.add_child(_color)
+	Style.button(header, "Add", "Add a mask", _add).name = "Add"
+	Style.button(header, "Remove", "Remove the chosen mask and its paint", _remove).name = "Remove"
+
+
+func refresh() -> void:
+	super()
+	if not _color.button_pressed:
+		_color.color = session.mask_color(_current())
+
+
+## Until there is a mask, it offers the one that the first stroke will make.
+func _rows() -> Array:
+	var layers := session.terrain.control_layers
+	var indexes := Array(layers.get_mask_indexes()) if layers else []
+	var row := func(index: int) -> Dictionary:
+		var hint := "Index %d. Scripts read it as mask:%s" % [index, session.mask_name(index)]
+		return {"id": index, "name": session.mask_name(index), "color": session.mask_color(index), "hint": hint}
+	return (indexes if indexes else [0]).map(row)
+
+
+func _current() -> int:
+	return session.painter.mask_index
+
+
+func _choose(index: int) -> void:
+	session.set_option("mask_index", index)
+	session.use_group(session.groups[2])
+
+
+func _rename(index: int, text: String) -> void:
+	if text != session.mask_name(index) and "mask:" + text in session.terrain.get_map_names():
+		Style.warn('There is a mask called "%s" already. Choose another name.' % text)
+		return
+	_change("Rename Mask", "mask_names", index, text)
+
+
+func _recolour() -> void:
+	if _color.color != session.mask_color(_current()):
+		_change("Recolour Mask", "mask_colors", _current(), _color.color)
+
+
+func _change(title: String, property: String, index: int, value: Variant) -> void:
+	var change := func(layers: TerrainControlLayers) -> void:
+		if layers.get_mask_indexes().is_empty():
+			layers.add_mask("mask_0")
+		var values: Variant = layers.get(property).duplicate()
+		for missing: int in range(values.size(), index + 1):
+			values.append(layers.get_mask_color(missing) if value is Color else "")
+		values[index] = value
+		layers.set(property, values)
+	session.edits.change_palette(session.terrain, title, change)
+
+
+func _add() -> void:
+	var add := func(layers: TerrainControlLayers) -> int: return layers.add_mask("mask_%d" % layers.get_mask_indexes().size())
+	var index: int = session.edits.change_palette(session.terrain, "Add Mask", add)
+	if index < 0:
+		Style.warn("All 32 masks are in use. Remove one first.")
+	else:
+		_choose(index)
+
+
+func _remove() -> void:
+	session.edits.change_palette(session.terrain, "Remove Mask", func(layers: TerrainControlLayers) -> void: layers.remove_mask(_current()))
+	session.set_option("mask_index", _rows()[-1].id)

@@ -1,0 +1,211 @@
+@tool
+extends Node
+## What the tools are working on: the terrain, the painter and the brush in hand.
+
+## Anything that the controls show has changed.
+signal changed
+## The terrain has been built again.
+signal rebuilt
+
+const Edits := preload("edits.gd")
+const Storage := preload("storage.gd")
+const Tools := preload("tools.gd")
+const ViewCamera := preload("view_camera.gd")
+const SETTINGS := "belvedere"
+
+## The terrain that the selection belongs to, or else the scene's first.
+var terrain: TerrainGenerator
+## A selected painter node, or else the editor's own.
+var painter: TerrainControlPainter
+var groups := Tools.groups()
+## Null when the brush is put down.
+var tool: Tools.Tool
+var picking := false
+var edits: Edits
+
+var _own_painter := TerrainControlPainter.new()
+var _selected := false
+var _awaits_first_build := false
+var _last_in_group: Dictionary[Tools.Group, Tools.Tool] = {}
+
+
+func _init(history: EditorUndoRedoManager, storage: Storage) -> void:
+	edits = Edits.new(history, storage)
+	painter = _own_painter
+	add_child(_own_painter)
+	history.version_changed.connect(_refresh, CONNECT_DEFERRED)
+	history.history_changed.connect(_refresh, CONNECT_DEFERRED)
+	EditorInterface.get_selection().selection_changed.connect(follow_selection)
+	var saved: Dictionary = EditorInterface.get_editor_settings().get_project_metadata(SETTINGS, "brush", {})
+	for property: String in saved:
+		_own_painter.set(property, saved[property])
+
+
+func _exit_tree() -> void:
+	_attach(null)
+
+
+## Whether the terrain itself, or a painter of it, is selected.
+func is_painting() -> bool:
+	return _selected and has_terrain() and is_instance_valid(painter)
+
+
+func has_terrain() -> bool:
+	return is_instance_valid(terrain) and terrain.is_inside_tree()
+
+
+func terrains() -> Array[Node]:
+	var root := EditorInterface.get_edited_scene_root()
+	if root == null:
+		return []
+	var found := root.find_children("*", "TerrainGenerator", true, false)
+	if root is TerrainGenerator:
+		found.push_front(root)
+	return found
+
+
+## The place of a node in one of the terrain's lists of paths, or -1.
+func index_in(property: StringName, node: Node, of: TerrainGenerator = terrain) -> int:
+	return of.get(property).map(of.get_node_or_null).find(node)
+
+
+## The terrain that lists a node as a rail or a station.
+func terrain_listing(node: Node) -> TerrainGenerator:
+	for own: TerrainGenerator in terrains():
+		if maxi(index_in("rail_paths", node, own), index_in("station_paths", node, own)) >= 0:
+			return own
+	return null
+
+
+func follow_selection() -> void:
+	edits.end_stroke()
+	var nodes := EditorInterface.get_selection().get_selected_nodes()
+	var node: Node = nodes[0] if nodes.size() == 1 else null
+	var found := node as TerrainGenerator
+	painter = _own_painter
+	if node is TerrainControlPainter:
+		painter = node
+		found = painter.get_target()
+		_follow_mode()
+	_selected = found != null
+	if found == null and not nodes.is_empty():
+		found = terrain_listing(nodes[0])
+	if found == null and not terrains().is_empty():
+		found = terrain if has_terrain() else terrains()[0]
+	_attach(found)
+	_refresh()
+
+
+## Takes up a brush, or puts it down when given null.
+func use(chosen: Tools.Tool) -> void:
+	tool = chosen
+	picking = false
+	if tool:
+		_last_in_group[group_of(tool)] = tool
+		set_option("mode", tool.mode)
+	_refresh()
+
+
+func use_group(group: Tools.Group) -> void:
+	use(_last_in_group.get(group, group.tools[0]))
+
+
+func group_of(own: Tools.Tool) -> Tools.Group:
+	for group: Tools.Group in groups:
+		if own in group.tools:
+			return group
+	return null
+
+
+func set_picking(on: bool) -> void:
+	if tool == null:
+		use_group(groups[0])
+	picking = on
+	changed.emit()
+
+
+func set_option(property: StringName, value: Variant) -> void:
+	if painter.get(property) == value:
+		return
+	painter.set(property, value)
+	if painter != _own_painter:
+		EditorInterface.mark_scene_as_unsaved()
+	elif not value is Object:
+		var settings := EditorInterface.get_editor_settings()
+		var saved: Dictionary = settings.get_project_metadata(SETTINGS, "brush", {})
+		settings.set_project_metadata(SETTINGS, "brush", saved.merged({property: value}, true))
+	_refresh()
+
+
+## The overlay that the viewport shows and its mask: the terrain's own, or one that the brush needs.
+func overlay() -> Vector2i:
+	var mode := terrain.biome_preview_mode
+	if not is_painting() or tool == null:
+		return Vector2i(mode, terrain.preview_mask_index)
+	if mode == TerrainGenerator.PREVIEW_NONE:
+		# A user's material may not show biomes at all.
+		var hidden := tool.mode == TerrainControlPainter.MODE_BIOME and terrain.material != null
+		mode = TerrainGenerator.PREVIEW_BIOME if hidden else tool.overlay
+	var paints_mask := tool.overlay == TerrainGenerator.PREVIEW_MASK_INDEX
+	return Vector2i(mode, painter.mask_index if paints_mask else terrain.preview_mask_index)
+
+
+func biome_name(id: int) -> String:
+	var layers := terrain.control_layers
+	var biome: TerrainBiome = layers.biomes[id] if layers and id < layers.biomes.size() else null
+	return biome.resource_name if biome and biome.resource_name else Edits.default_biome_name(id)
+
+
+func biome_color(id: int) -> Color:
+	var layers := terrain.control_layers
+	return (layers if layers else TerrainControlLayers.new()).get_biome_color(id)
+
+
+func mask_color(index: int) -> Color:
+	var layers := terrain.control_layers
+	return (layers if layers else TerrainControlLayers.new()).get_mask_color(index)
+
+
+func mask_name(index: int) -> String:
+	var layers := terrain.control_layers
+	var named: bool = layers and index < layers.mask_names.size() and layers.mask_names[index]
+	return layers.mask_names[index] if named else "mask_%d" % index
+
+
+func _attach(found: TerrainGenerator) -> void:
+	if is_instance_valid(terrain):
+		terrain.override_preview(-1)
+		terrain.generated.disconnect(_on_generated)
+		terrain.diagnostics_changed.disconnect(rebuilt.emit)
+	terrain = found
+	_own_painter.terrain = found
+	if found:
+		_awaits_first_build = _selected and not found.is_built()
+		found.generated.connect(_on_generated)
+		found.diagnostics_changed.connect(rebuilt.emit)
+	rebuilt.emit()
+
+
+func _on_generated(_box: AABB) -> void:
+	# A new scene's camera stands by the origin, which is inside a new terrain.
+	if _awaits_first_build and ViewCamera.is_underground(terrain):
+		ViewCamera.frame(terrain)
+	_awaits_first_build = false
+	rebuilt.emit()
+
+
+func _refresh() -> void:
+	if not is_instance_valid(painter):
+		painter = _own_painter
+	if painter != _own_painter and tool != null:
+		_follow_mode()
+	if has_terrain():
+		terrain.override_preview(overlay().x if is_painting() and tool else -1, overlay().y)
+	changed.emit()
+
+
+func _follow_mode() -> void:
+	for group: Tools.Group in groups:
+		for own: Tools.Tool in group.tools:
+			if own.mode == painter.mode:
+				tool = own

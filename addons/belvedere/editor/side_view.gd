@@ -1,0 +1,146 @@
+@tool
+extends VBoxContainer
+## The selected rail seen from the side: the solved line against the land, with its grades and volumes.
+
+const Session := preload("session.gd")
+const Style := preload("style.gd")
+const CUT := Color(0.9, 0.4, 0.3, 0.6)
+const FILL := Color(0.35, 0.6, 0.95, 0.6)
+const LAND := Color(0.5, 0.5, 0.45, 0.35)
+
+var _session: Session
+var _rails := OptionButton.new()
+var _summary: Label
+var _write: Button
+var _plot := Control.new()
+var _profile := {}
+var _index := 0
+## From metres along the line and metres of height to pixels.
+var _to_plot: Transform2D
+
+
+func _init(session: Session) -> void:
+	_session = session
+	name = "RailProfile"
+	var header := HBoxContainer.new()
+	add_child(header)
+	header.add_child(_rails)
+	_rails.item_selected.connect(_on_rail_chosen)
+	_summary = Style.label(header, "")
+	_summary.size_flags_horizontal = SIZE_EXPAND_FILL
+	_summary.clip_text = true
+	var tooltip := "Replace the Path3D's curve with the solved line, to go on editing that."
+	_write = Style.button(header, "Curve3D", tooltip, func() -> void: _session.edits.write_back(_session.terrain, _index))
+	_write.name = "WriteBack"
+	_write.text = "Write Back to Path3D"
+	_plot.custom_minimum_size.y = Style.scaled(150)
+	_plot.size_flags_vertical = SIZE_EXPAND_FILL
+	_plot.clip_contents = true
+	_plot.draw.connect(_draw_plot)
+	_plot.gui_input.connect(_plot.queue_redraw.unbind(1))
+	_plot.mouse_exited.connect(_plot.queue_redraw)
+	add_child(_plot)
+	for source: Signal in [session.changed, session.rebuilt, visibility_changed]:
+		source.connect(_refresh)
+
+
+func _on_rail_chosen(index: int) -> void:
+	_index = index
+	_show()
+
+
+func _refresh() -> void:
+	if not is_visible_in_tree():
+		return
+	_rails.clear()
+	for path: NodePath in _session.terrain.rail_paths if _session.has_terrain() else []:
+		var node := _session.terrain.get_node_or_null(path)
+		_rails.add_item(str(path).replace("../", ""))
+		if node in EditorInterface.get_selection().get_selected_nodes():
+			_index = _rails.item_count - 1
+	_index = clampi(_index, 0, maxi(_rails.item_count - 1, 0))
+	_rails.visible = _rails.item_count > 0
+	if _rails.visible:
+		_rails.select(_index)
+	_show()
+
+
+func _show() -> void:
+	_profile = _session.terrain.get_rail_profile(_index) if _rails.visible else {}
+	_write.disabled = _profile.is_empty() or _session.terrain.is_generating()
+	_summary.text = "Select a Path3D and press Rail in the 3D view's top bar."
+	if _profile:
+		var moved := _session.terrain.get_earthworks(_index)
+		var figures := [_profile.offsets[-1], _profile.max_grade * 100, moved.cut_m3, moved.fill_m3]
+		_summary.text = "%.0f m long    Grade limit %.1f%%    Cut %.0f m³ (red)    Fill %.0f m³ (blue)" % figures
+	_plot.queue_redraw()
+
+
+func _draw_plot() -> void:
+	if _profile.is_empty():
+		return
+	var points: PackedVector3Array = _profile.points
+	var shown := range(0, points.size() - 1, maxi(1, int(points.size() * 2 / _plot.size.x))) + [points.size() - 1]
+	var heights := shown.map(func(i: int) -> float: return points[i].y) + shown.map(func(i: int) -> float: return _profile.ground[i])
+	var low: float = heights.min() - 2.0
+	var high: float = heights.max() + 2.0
+	var area := Rect2(Vector2.ZERO, _plot.size).grow_individual(-Style.scaled(48), -Style.scaled(16), -8, -Style.scaled(20))
+	var zoom := Vector2(area.size.x / _profile.offsets[-1], -area.size.y / (high - low))
+	_to_plot = Transform2D(0.0, zoom, 0.0, Vector2(area.position.x, area.end.y - low * zoom.y))
+	_draw_axes(area, low, high)
+	for step: int in shown.size() - 1:
+		var line: Array[Vector2] = [_line_at(shown[step]), _line_at(shown[step + 1])]
+		var land: Array[Vector2] = [_land_at(shown[step]), _land_at(shown[step + 1])]
+		var under: Array[Vector2] = [line[0].max(land[0]), line[1].max(land[1])]
+		var floor_points: Array[Vector2] = [Vector2(line[1].x, area.end.y), Vector2(line[0].x, area.end.y)]
+		_plot.draw_primitive(under + floor_points, [LAND], [])
+		_plot.draw_primitive([line[0], line[1], land[1], land[0]], [CUT if land[0].y < line[0].y else FILL], [])
+		_plot.draw_line(line[0], line[1], Style.grade_color(_grade(shown[step]), _profile.max_grade), Style.scaled(2), true)
+	var labels := maxi(1, int(area.size.x / Style.scaled(110)))
+	for label: int in labels:
+		var index := int((label + 0.5) / labels * (points.size() - 1))
+		Style.draw_text(_plot, _line_at(index) - Vector2(0, Style.scaled(8)), "%+.1f%%" % (_grade(index) * 100), true)
+	_draw_pointer(area)
+
+
+func _draw_axes(area: Rect2, low: float, high: float) -> void:
+	var rise := _round_step((high - low) * Style.scaled(30) / area.size.y)
+	for level: int in range(ceili(low / rise), floori(high / rise) + 1):
+		var y := (_to_plot * Vector2(0, level * rise)).y
+		_plot.draw_line(Vector2(area.position.x, y), Vector2(area.end.x, y), Color(Style.color("font_color"), 0.12))
+		Style.draw_text(_plot, Vector2(2, y + Style.scaled(4)), "%.0f m" % (level * rise))
+	var run := _round_step(_profile.offsets[-1] * Style.scaled(90) / area.size.x)
+	for mark: int in floori(_profile.offsets[-1] / run) + 1:
+		Style.draw_text(_plot, Vector2((_to_plot * Vector2(mark * run, 0)).x, _plot.size.y - 4), "%.0f" % (mark * run), true)
+
+
+func _draw_pointer(area: Rect2) -> void:
+	var mouse := _plot.get_local_mouse_position()
+	if not area.has_point(mouse):
+		return
+	var offsets: PackedFloat32Array = _profile.offsets
+	var index := mini(offsets.bsearch((_to_plot.affine_inverse() * mouse).x), offsets.size() - 1)
+	var above: float = _profile.points[index].y - _profile.ground[index]
+	var figures := [offsets[index], _profile.points[index].y, _grade(index) * 100, "fill" if above > 0 else "cut", absf(above)]
+	_plot.draw_line(Vector2(mouse.x, area.position.y), Vector2(mouse.x, area.end.y), Style.color("accent_color"))
+	Style.draw_text(_plot, Vector2(area.position.x, Style.scaled(12)), "At %.0f m: height %.1f m, grade %+.1f%%, %s %.1f m" % figures)
+
+
+## The first of 1, 2, 5, 10 and so on that is at least `least`.
+func _round_step(least: float) -> float:
+	var power := pow(10.0, floorf(log(maxf(least, 1.0)) / log(10.0)))
+	return [power, power * 2, power * 5, power * 10].filter(func(step: float) -> bool: return step >= least)[0]
+
+
+func _line_at(index: int) -> Vector2:
+	return _to_plot * Vector2(_profile.offsets[index], _profile.points[index].y)
+
+
+func _land_at(index: int) -> Vector2:
+	return _to_plot * Vector2(_profile.offsets[index], _profile.ground[index])
+
+
+func _grade(index: int) -> float:
+	index = mini(index, _profile.points.size() - 2)
+	var step: Vector3 = _profile.points[index + 1] - _profile.points[index]
+	return step.y / Vector2(step.x, step.z).length()

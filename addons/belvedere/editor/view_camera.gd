@@ -1,0 +1,63 @@
+@tool
+extends RefCounted
+## Moves the editor's 3D camera. The editor has no call for it, so this works its own menu and mouse wheel.
+
+## How much one notch of the wheel zooms.
+const NOTCH := 1.08
+
+
+## Centres the view on a point, and backs off if it is nearer than `distance`.
+static func look_at(terrain: TerrainGenerator, point: Vector3, distance: float) -> void:
+	var camera := EditorInterface.get_editor_viewport_3d(0).get_camera_3d()
+	var tree := terrain.get_tree()
+	_focus(terrain, point)
+	# The camera glides, and how far it ends from its pivot is known only once it has stopped.
+	var last := Vector3.INF
+	for wait: int in 20:
+		last = camera.global_position
+		await tree.create_timer(0.1).timeout
+		if camera.global_position.distance_to(last) < 0.05:
+			break
+	var wheel := InputEventMouseButton.new()
+	wheel.button_index = MOUSE_BUTTON_WHEEL_DOWN
+	wheel.pressed = true
+	for notch: int in int(log(distance / maxf(camera.global_position.distance_to(point), 0.01)) / log(NOTCH)):
+		surface().gui_input.emit(wheel)
+
+
+static func frame(terrain: TerrainGenerator) -> void:
+	var centre := terrain.global_position
+	if terrain.is_built():
+		centre.y = terrain.get_height(centre)
+		look_at(terrain, centre, minf(terrain.get_extent().length() * 0.55, 2500.0))
+
+
+static func is_underground(terrain: TerrainGenerator) -> bool:
+	var eye := EditorInterface.get_editor_viewport_3d(0).get_camera_3d().global_position
+	return eye.y < terrain.get_height(eye)
+
+
+## The control that takes the first 3D view's input.
+static func surface() -> Control:
+	var takes_input := func(child: Node) -> bool: return child is Control and child.gui_input.has_connections()
+	return EditorInterface.get_editor_viewport_3d(0).get_parent().get_parent().get_children().filter(takes_input)[0]
+
+
+## The editor can only focus on its selection, so a marker is selected for as long as that takes.
+static func _focus(parent: Node, point: Vector3) -> void:
+	var selection := EditorInterface.get_selection()
+	var selected := selection.get_selected_nodes()
+	var marker := Node3D.new()
+	parent.add_child(marker)
+	marker.global_position = point
+	selection.clear()
+	selection.add_node(marker)
+	for menu: MenuButton in surface().find_children("*", "MenuButton", true, false):
+		var popup := menu.get_popup()
+		for index: int in popup.item_count:
+			var shortcut := popup.get_item_shortcut(index)
+			if shortcut and shortcut.resource_name in ["Focus Selection", popup.tr("Focus Selection")]:
+				popup.id_pressed.emit(popup.get_item_id(index))
+	selection.clear()
+	selected.map(selection.add_node)
+	marker.free()

@@ -1,0 +1,89 @@
+@tool
+extends EditorPlugin
+## Puts Belvedere's tools into the editor, and routes the viewport's input to them.
+
+const BrushBar := preload("editor/brush_bar.gd")
+const BrushInput := preload("editor/brush_input.gd")
+const Gizmos := preload("editor/gizmos.gd")
+const Inspector := preload("editor/inspector.gd")
+const Overlay := preload("editor/viewport_overlay.gd")
+const Session := preload("editor/session.gd")
+const Shortcuts := preload("editor/shortcuts.gd")
+const SidePanel := preload("editor/side_panel.gd")
+const SideView := preload("editor/side_view.gd")
+const Storage := preload("editor/storage.gd")
+const ToolStrip := preload("editor/tool_strip.gd")
+const TopBar := preload("editor/top_bar.gd")
+
+var session: Session
+
+var _storage: Storage
+var _input: BrushInput
+var _overlay: Overlay
+var _gizmos: Gizmos
+var _inspector: Inspector
+var _side_view: SideView
+var _controls: Dictionary[CustomControlContainer, Control] = {}
+
+
+func _enter_tree() -> void:
+	Shortcuts.register()
+	_storage = Storage.new()
+	add_child(_storage)
+	session = Session.new(get_undo_redo(), _storage)
+	add_child(session)
+	_input = BrushInput.new(session)
+	_overlay = Overlay.new(session)
+	_gizmos = Gizmos.new()
+	_inspector = Inspector.new(session)
+	_side_view = SideView.new(session)
+	var top_bar := TopBar.new(session)
+	_controls = {
+		CONTAINER_SPATIAL_EDITOR_MENU: top_bar,
+		CONTAINER_SPATIAL_EDITOR_SIDE_LEFT: ToolStrip.new(session),
+		CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT: SidePanel.new(session),
+		CONTAINER_SPATIAL_EDITOR_BOTTOM: BrushBar.new(session),
+	}
+	for container: CustomControlContainer in _controls:
+		add_control_to_container(container, _controls[container])
+	add_node_3d_gizmo_plugin(_gizmos)
+	add_inspector_plugin(_inspector)
+	add_control_to_bottom_panel(_side_view, "Rail Profile")
+	top_bar.side_view_requested.connect(make_bottom_panel_item_visible.bind(_side_view))
+	scene_saved.connect(_storage.save_scene)
+	session.changed.connect(update_overlays)
+	session.rebuilt.connect(update_overlays)
+	set_input_event_forwarding_always_enabled()
+	set_force_draw_over_forwarding_enabled()
+	session.follow_selection()
+
+
+func _exit_tree() -> void:
+	scene_saved.disconnect(_storage.save_scene)
+	remove_control_from_bottom_panel(_side_view)
+	remove_inspector_plugin(_inspector)
+	remove_node_3d_gizmo_plugin(_gizmos)
+	for container: CustomControlContainer in _controls:
+		remove_control_from_container(container, _controls[container])
+	for node: Node in _controls.values() + [_side_view, session, _storage]:
+		node.free()
+	_controls.clear()
+
+
+func _get_unsaved_status(for_scene: String) -> String:
+	return _storage.describe_unsaved(for_scene)
+
+
+func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
+	if not session.is_painting():
+		return AFTER_GUI_INPUT_PASS
+	var point := Vector3.INF
+	if event is InputEventMouse:
+		_overlay.aim(camera, event.position)
+		point = _overlay.ground_point()
+		update_overlays()
+	return AFTER_GUI_INPUT_STOP if _input.handle(event, point) else AFTER_GUI_INPUT_PASS
+
+
+func _forward_3d_force_draw_over_viewport(surface: Control) -> void:
+	_overlay.draw(surface)
