@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## What every engine test can use. Each `test_*` method gets a new instance and an empty `stage`.
 

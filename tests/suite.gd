@@ -1,3 +1,4 @@
+@tool
 extends RefCounted
 ## Runs the `test_*.gd` files of the folder named by `--suite=`, or the tests that `--only=` names.
 

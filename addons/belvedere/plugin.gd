@@ -82,7 +82,11 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 		_overlay.aim(camera, event.position)
 		point = _overlay.ground_point()
 		update_overlays()
-	return AFTER_GUI_INPUT_STOP if _input.handle(event, point) else AFTER_GUI_INPUT_PASS
+	if not _input.handle(event, point):
+		return AFTER_GUI_INPUT_PASS
+	# Or a key would go on to the editor's own shortcuts.
+	get_viewport().set_input_as_handled()
+	return AFTER_GUI_INPUT_STOP
 
 
 func _forward_3d_force_draw_over_viewport(surface: Control) -> void:

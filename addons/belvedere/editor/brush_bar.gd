@@ -11,9 +11,8 @@ const BRUSH := {
 	"brush_size": "Size",
 	"brush_hardness": "Hardness",
 	"brush_opacity": "Opacity",
-	"brush_shape": "Shape",
-	"brush_falloff": "Falloff",
 }
+const OUTLINE := {"brush_shape": "Shape", "brush_falloff": "Falloff"}
 
 var _session: Session
 var _follows_selection: bool
@@ -55,7 +54,7 @@ func _rebuild() -> void:
 		choices.select(tools.find(_tool))
 		choices.item_selected.connect(func(index: int) -> void: _session.use(tools[index]))
 		add_child(choices)
-	var titles := BRUSH.merged(_tool.options)
+	var titles := BRUSH.merged(_tool.options).merged(OUTLINE)
 	for property: String in titles:
 		_fields[property] = Field.new(_session.painter, property, titles[property])
 		_fields[property].edited.connect(func(value: Variant) -> void: _session.set_option(property, value))

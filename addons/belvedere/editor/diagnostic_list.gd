@@ -42,7 +42,7 @@ func refresh() -> void:
 		var item := _tree.create_item()
 		item.set_text(0, own.message)
 		item.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
-		item.set_icon(0, Style.icon("NodeWarning"))
+		item.set_custom_color(0, Style.color("warning_color"))
 		item.set_tooltip_text(0, "%s\nClick to go there. Double-click to select the node." % own.code)
 		item.set_metadata(0, own)
 

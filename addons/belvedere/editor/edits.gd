@@ -85,8 +85,7 @@ func change_palette(terrain: TerrainGenerator, title: String, change: Callable) 
 	var result: Variant = change.call(layers)
 	for property: String in PALETTE:
 		history.add_do_property(layers, property, layers.get(property).duplicate())
-	history.add_do_property(terrain, "control_layers", layers)
-	history.add_undo_property(terrain, "control_layers", known)
+	_record(terrain, "control_layers", layers)
 	history.commit_action()
 	return result
 
@@ -94,8 +93,7 @@ func change_palette(terrain: TerrainGenerator, title: String, change: Callable) 
 ## `merge` joins the steps of one drag into one entry.
 func set_property(terrain: Node, title: String, object: Object, property: StringName, value: Variant, merge: bool = false) -> void:
 	history.create_action("Terrain: " + title, UndoRedo.MERGE_ENDS if merge else UndoRedo.MERGE_DISABLE, terrain)
-	history.add_do_property(object, property, value)
-	history.add_undo_property(object, property, object.get(property))
+	_record(object, property, value)
 	history.commit_action()
 
 
@@ -118,8 +116,7 @@ func list_nodes(terrain: TerrainGenerator, property: String, nodes: Array, liste
 		paths.append(terrain.get_path_to(node))
 		if set_down:
 			_set_down(terrain, node, property == "rail_paths")
-	history.add_do_property(terrain, property, paths)
-	history.add_undo_property(terrain, property, terrain.get(property))
+	_record(terrain, property, paths)
 	for node: Node in nodes:
 		history.add_do_method(node, "notify_property_list_changed")
 		history.add_undo_method(node, "notify_property_list_changed")
@@ -141,14 +138,9 @@ func write_back(terrain: TerrainGenerator, index: int) -> void:
 		if own == index or own not in stubs:
 			kept.append(terrain.rail_paths[own])
 	history.create_action("Terrain: Write Solved Line Back", UndoRedo.MERGE_DISABLE, terrain)
-	var changes := [
-		[path, "curve", curve],
-		[path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE],
-		[terrain, "rail_paths", kept],
-	]
-	for change: Array in changes:
-		history.add_do_property(change[0], change[1], change[2])
-		history.add_undo_property(change[0], change[1], change[0].get(change[1]))
+	_record(path, "curve", curve)
+	_record(path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE)
+	_record(terrain, "rail_paths", kept)
 	history.commit_action()
 
 
@@ -184,5 +176,14 @@ func _set_down(terrain: TerrainGenerator, node: Node3D, is_rail: bool) -> void:
 		var curve: Curve3D = node.curve.duplicate()
 		for point: int in curve.point_count:
 			curve.set_point_position(point, node.to_local(on_ground.call(node.to_global(curve.get_point_position(point)))))
-		history.add_do_property(node, "curve", curve)
-		history.add_undo_property(node, "curve", node.curve)
+		_record(node, "curve", curve)
+
+
+## Metadata goes through `set_meta`, because only that removes an entry when given null.
+func _record(object: Object, property: String, value: Variant) -> void:
+	if property.begins_with("metadata/"):
+		history.add_do_method(object, "set_meta", property.get_file(), value)
+		history.add_undo_method(object, "set_meta", property.get_file(), object.get(property))
+	else:
+		history.add_do_property(object, property, value)
+		history.add_undo_property(object, property, object.get(property))

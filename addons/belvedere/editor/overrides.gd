@@ -32,7 +32,8 @@ func _add_row(property: String, title: String) -> void:
 	var row := HBoxContainer.new()
 	var tick := CheckBox.new()
 	tick.text = title
-	tick.clip_text = true
+	tick.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	tick.size_flags_stretch_ratio = 1.5
 	tick.tooltip_text = "Ticked, this node has its own %s.\nOtherwise it follows the terrain's." % property
 	tick.toggled.connect(func(on: bool) -> void: _override(_terrain.get(property) if on else null, property, false))
 	_ticks[property] = tick

@@ -5,7 +5,7 @@ extends RefCounted
 const DEFAULTS: Dictionary[String, Key] = {
 	"biome": KEY_B,
 	"slope_limit": KEY_N,
-	"mask": KEY_M,
+	"mask": KEY_K,
 	"eyedropper": KEY_I,
 	"cancel": KEY_ESCAPE,
 	"smaller_brush": KEY_BRACKETLEFT,

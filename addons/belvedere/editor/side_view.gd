@@ -77,7 +77,7 @@ func _show() -> void:
 
 
 func _draw_plot() -> void:
-	if _profile.is_empty():
+	if _profile.is_empty() or _plot.size.x < Style.scaled(100) or _plot.size.y < Style.scaled(50):
 		return
 	var points: PackedVector3Array = _profile.points
 	var shown := range(0, points.size() - 1, maxi(1, int(points.size() * 2 / _plot.size.x))) + [points.size() - 1]

@@ -6,7 +6,8 @@
 use belvedere_core::Terrain;
 use belvedere_core::grid::{Dirty, Lattice, Rect};
 use glam::{DVec2, DVec3, IVec2};
-use godot::classes::{CollisionShape3D, HeightMapShape3D, PhysicsMaterial, StaticBody3D};
+use godot::classes::physics_server_3d::BodyState;
+use godot::classes::{CollisionShape3D, HeightMapShape3D, PhysicsMaterial, PhysicsServer3D, StaticBody3D};
 use godot::prelude::*;
 use std::collections::{HashMap, HashSet};
 
@@ -136,8 +137,19 @@ impl Colliders {
     /// Makes the most urgent square, and returns whether there was one.
     pub fn build_next(&mut self, holder: &mut Gd<Node3D>, terrain: &Terrain) -> bool {
         let Some(key) = self.due.pop() else { return false };
-        match self.bodies.get(&key).and_then(|body| body.get_child(0)?.try_cast::<CollisionShape3D>().ok()) {
-            Some(mut known) => known.set_shape(&shape(terrain, key)),
+        match self
+            .bodies
+            .get_mut(&key)
+            .and_then(|body| Some((body.get_child(0)?.try_cast::<CollisionShape3D>().ok()?, body)))
+        {
+            Some((mut known, body)) => {
+                known.set_shape(&shape(terrain, key));
+                // GodotPhysics sees a new shape only at its next step, which in the editor never comes, or when the body moves.
+                if body.is_inside_tree() {
+                    let place = body.get_global_transform().to_variant();
+                    PhysicsServer3D::singleton().body_set_state(body.get_rid(), BodyState::TRANSFORM, &place);
+                }
+            }
             None => {
                 let body = body(terrain, key, &self.physics);
                 holder.add_child(&body);

@@ -34,7 +34,7 @@ impl Checker {
             self.passed += count.parse().unwrap_or(0);
         }
         // The editor's progress bars are noise.
-        if !self.muted && !line.is_empty() && !line.starts_with('[') {
+        if !self.muted && !line.is_empty() && !line.starts_with(['[', '\u{1b}']) {
             println!("{line}");
         }
     }

@@ -1,0 +1,98 @@
+extends "res://tests/case.gd"
+## What only a real renderer can show.
+
+var camera
+
+
+func look_down(size):
+	camera = Camera3D.new()
+	stage.add_child(camera)
+	camera.projection = Camera3D.PROJECTION_ORTHOGONAL
+	camera.size = size
+	camera.look_at_from_position(Vector3(0, 300, 0), Vector3.ZERO, Vector3.FORWARD)
+	var sun = DirectionalLight3D.new()
+	sun.rotation_degrees = Vector3(-60, 70, 0)
+	stage.add_child(sun)
+
+
+func picture(terrain):
+	terrain.generate()
+	await frames(3)
+	await RenderingServer.frame_post_draw
+	return tree.root.get_texture().get_image()
+
+
+func at(image, x, z):
+	return image.get_pixelv(camera.unproject_position(Vector3(x, 0, z)))
+
+
+func hue_near(color, expected):
+	check(abs(wrapf(color.h - expected.h, -0.5, 0.5)) < 0.04 and color.s > 0.3, "%s is not like %s" % [color, expected])
+
+
+func test_painted_biomes_show_and_later_strokes_reach_the_screen():
+	var terrain = make_flat()
+	look_down(128)
+	var painter = make_painter(terrain)
+	paint(painter, [Vector3(-30, 0, -30)])
+	for color in [Color.GREEN, Color.RED, Color.BLUE]:
+		terrain.control_layers.biomes[terrain.control_layers.add_biome("")].color = color
+	hue_near(at(await picture(terrain), -30, -30), Color.RED)
+	painter.biome_id = 2
+	paint(painter, [Vector3(30, 0, 10)])
+	var image = await picture(terrain)
+	hue_near(at(image, 30, 10), Color.BLUE)
+	hue_near(at(image, -30, 30), Color.GREEN)
+
+
+func test_every_overlay_draws_over_a_users_material():
+	var material = StandardMaterial3D.new()
+	var terrain = make_terrain({"material": material, "max_slope_degrees": 30.0})
+	look_down(128)
+	add_station(terrain, Vector3(0, 50, 0))
+	add_rail(terrain, [Vector3(-60, 30, 50), Vector3(60, 30, 50)])
+	paint(make_painter(terrain, {"mode": TerrainControlPainter.MODE_MASK}), [Vector3.ZERO])
+	var seen = []
+	for mode in TerrainGenerator.PREVIEW_CONTOURS + 1:
+		terrain.biome_preview_mode = mode
+		var image = await picture(terrain)
+		check(not image.get_data() in seen, "overlay %d" % mode)
+		seen.append(image.get_data())
+		if mode == TerrainGenerator.PREVIEW_MASK_INDEX:
+			hue_near(at(image, 0, 0), terrain.control_layers.get_mask_color(0))
+		elif mode == TerrainGenerator.PREVIEW_CUT_FILL:
+			hue_near(at(image, 0, 0), Color(0.12, 0.3, 0.7))
+
+
+func test_coarse_chunks_are_lit_from_every_sample():
+	var ripples = func(x, _z): return sin(x * TAU / 8) * 0.5
+	var terrain = make_shaped(Vector2i(513, 65), 1.0, ripples)
+	look_down(60)
+	camera.position.y = 2000
+	var image = await picture(terrain)
+	equal(terrain.get_chunks().size(), 1)
+	check(abs(at(image, 0, 0).get_luminance() - at(image, 4, 0).get_luminance()) > 0.04)
+
+
+func test_a_change_of_level_does_not_show():
+	var terrain = make_terrain({"resolution": Vector2i(513, 513), "max_height": 120.0, "noise_gain": 0.55})
+	look_down(1)
+	camera.projection = Camera3D.PROJECTION_PERSPECTIVE
+	camera.look_at_from_position(Vector3(0, 110, 250), Vector3(0, 40, 0))
+	var viewer = Node3D.new()
+	stage.add_child(viewer)
+	terrain.viewer_paths = [terrain.get_path_to(viewer)]
+	var changed_pixels = []
+	for material in [StandardMaterial3D.new(), null]:
+		terrain.material = material
+		var images = []
+		var counts = []
+		# Chunks of 64 m split as the viewer passes 144 m from a chunk's edge.
+		for z in [143.99, 144.01]:
+			viewer.position = Vector3(0, 70, z)
+			images.append(await picture(terrain))
+			counts.append(terrain.get_chunks().size())
+		check(counts[0] != counts[1])
+		var differs = func(i): return abs(images[0].get_pixel(i % 480, i / 480).g - images[1].get_pixel(i % 480, i / 480).g) > 0.03
+		changed_pixels.append(range(480 * 360).filter(differs).size())
+	check(changed_pixels[0] > 200 and changed_pixels[1] < changed_pixels[0] / 20, str(changed_pixels))
