@@ -25,9 +25,7 @@ static func box(parent: Node3D, size: Vector3, at: Vector3, color: Color) -> voi
 
 
 ## Upright, until `turn` lays it down by a quarter turn about that axis.
-static func cylinder(
-	parent: Node3D, size: Vector2, at: Vector3, color: Color, turn: Vector3 = Vector3.ZERO
-) -> void:
+static func cylinder(parent: Node3D, size: Vector2, at: Vector3, color: Color, turn: Vector3 = Vector3.ZERO) -> void:
 	var mesh := CylinderMesh.new()
 	mesh.top_radius = size.x
 	mesh.bottom_radius = size.x

@@ -6,12 +6,8 @@ const Shapes := preload("shapes.gd")
 const GAUGE := 1.44
 const SLEEPER_SPACING := 0.8
 const STEP := 2.0
-const BALLAST: PackedVector2Array = [
-	Vector2(-2.3, -0.05), Vector2(-1.6, 0.22), Vector2(1.6, 0.22), Vector2(2.3, -0.05)
-]
-const RAIL: PackedVector2Array = [
-	Vector2(-0.05, 0.3), Vector2(-0.05, 0.46), Vector2(0.05, 0.46), Vector2(0.05, 0.3)
-]
+const BALLAST: PackedVector2Array = [Vector2(-2.3, -0.05), Vector2(-1.6, 0.22), Vector2(1.6, 0.22), Vector2(2.3, -0.05)]
+const RAIL: PackedVector2Array = [Vector2(-0.05, 0.3), Vector2(-0.05, 0.46), Vector2(0.05, 0.46), Vector2(0.05, 0.3)]
 
 var _ribbons := MeshInstance3D.new()
 var _sleepers := MultiMeshInstance3D.new()

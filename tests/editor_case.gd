@@ -82,7 +82,9 @@ func key(code, modifiers = {}):
 
 
 func undo(redo = false):
-	tree.root.push_input(_event(InputEventKey.new(), {"keycode": KEY_Z, "pressed": true, "ctrl_pressed": true}, {"shift_pressed": redo}))
+	tree.root.push_input(
+		_event(InputEventKey.new(), {"keycode": KEY_Z, "pressed": true, "ctrl_pressed": true}, {"shift_pressed": redo})
+	)
 	await settled(terrain)
 
 
@@ -101,7 +103,9 @@ func button(place, pressed, modifiers = {}, target = ViewCamera.surface()):
 
 
 func move(place, modifiers = {}, target = ViewCamera.surface()):
-	target.gui_input.emit(_event(InputEventMouseMotion.new(), {"button_mask": MOUSE_BUTTON_MASK_LEFT, "position": place}, modifiers))
+	target.gui_input.emit(
+		_event(InputEventMouseMotion.new(), {"button_mask": MOUSE_BUTTON_MASK_LEFT, "position": place}, modifiers)
+	)
 
 
 func drag(places, modifiers = {}, target = ViewCamera.surface()):

@@ -4,10 +4,13 @@
 mod biome;
 mod control;
 mod convert;
+mod edit_layer;
+mod erosion;
 mod generator;
 mod images;
 mod list;
 mod painter;
+mod stored;
 mod watch;
 mod workers;
 

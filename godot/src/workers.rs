@@ -9,43 +9,53 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+/// Each has a pool of its own, or a brush would wait behind a long build, and a build behind erosion.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lane {
+    /// The caller waits.
+    Waiting,
+    Builds,
+    Tools,
+}
+
 struct Workers {
-    /// For calls that wait, and for those that do not. With one pool, a brush would wait behind a long build.
-    pools: [Option<Arc<ThreadPool>>; 2],
+    pools: [Option<Arc<ThreadPool>>; 3],
     threads: Vec<JoinHandle<()>>,
     running: Vec<Weak<Monitor>>,
 }
 
-static WORKERS: Mutex<Workers> = Mutex::new(Workers { pools: [None, None], threads: Vec::new(), running: Vec::new() });
+static WORKERS: Mutex<Workers> =
+    Mutex::new(Workers { pools: [None, None, None], threads: Vec::new(), running: Vec::new() });
 
 fn workers() -> MutexGuard<'static, Workers> {
     WORKERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn pool(background: bool) -> Arc<ThreadPool> {
+fn pool(lane: Lane) -> Arc<ThreadPool> {
     let Workers { pools, threads, .. } = &mut *workers();
     let start = || {
         // In the background one core is left to the main thread, so that frames are not held up.
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let builder =
-            ThreadPoolBuilder::new().num_threads((cores - usize::from(background)).max(1)).spawn_handler(|worker| {
+        let builder = ThreadPoolBuilder::new()
+            .num_threads((cores - usize::from(lane != Lane::Waiting)).max(1))
+            .spawn_handler(|worker| {
                 let thread = std::thread::Builder::new().name("Belvedere".into()).stack_size(8 << 20);
                 threads.push(thread.spawn(|| worker.run())?);
                 Ok(())
             });
         Arc::new(builder.build().expect("the system refused to start a thread"))
     };
-    pools[usize::from(background)].get_or_insert_with(start).clone()
+    pools[lane as usize].get_or_insert_with(start).clone()
 }
 
 /// Runs `work` on all cores, and waits for it.
 pub fn run<R: Send>(work: impl FnOnce() -> R + Send) -> R {
-    pool(false).install(work)
+    pool(Lane::Waiting).install(work)
 }
 
 /// Frees something without holding up the frame. `huge` also hands the memory back to the system.
 pub fn discard(value: impl Send + 'static, huge: bool) {
-    pool(true).spawn(move || {
+    pool(Lane::Builds).spawn(move || {
         drop(value);
         if huge {
             return_free_memory();
@@ -69,7 +79,7 @@ pub fn shut_down() {
     let threads = {
         let mut workers = workers();
         workers.running.drain(..).filter_map(|monitor| monitor.upgrade()).for_each(|monitor| monitor.cancel());
-        workers.pools = [None, None];
+        workers.pools = [None, None, None];
         std::mem::take(&mut workers.threads)
     };
     // A worker that panicked has already reported it.
@@ -91,14 +101,14 @@ pub enum Progress<R> {
 }
 
 impl<R: Send + 'static> Job<R> {
-    pub fn start(work: impl FnOnce(&Monitor) -> R + Send + 'static) -> Self {
+    pub fn start(lane: Lane, work: impl FnOnce(&Monitor) -> R + Send + 'static) -> Self {
         let (monitor, (sender, result)) = (Arc::new(Monitor::default()), channel());
         let mut workers = workers();
         workers.running.retain(|monitor| monitor.strong_count() > 0);
         workers.running.push(Arc::downgrade(&monitor));
         drop(workers);
         let shared = monitor.clone();
-        pool(true).spawn(move || drop(catch_unwind(AssertUnwindSafe(|| sender.send(work(&shared)).is_ok()))));
+        pool(lane).spawn(move || drop(catch_unwind(AssertUnwindSafe(|| sender.send(work(&shared)).is_ok()))));
         Self { monitor, started: Instant::now(), result }
     }
 

@@ -68,6 +68,15 @@ func _edits():
 	for name in modes:
 		report_time("Paint dab, %s, radius 32 m" % name, _dab(terrain, modes[name], 32.0), 0.02)
 		print_stages(terrain)
+	modes = {"Raise": TerrainControlPainter.MODE_RAISE, "Smooth": TerrainControlPainter.MODE_SMOOTH}
+	for name in modes:
+		report_time("%s dab, radius 32 m" % name, _dab(terrain, modes[name], 32.0), 0.01)
+		print_stages(terrain)
+		report_time("%s dab, radius 100 m" % name, _dab(terrain, modes[name], 100.0), 0.04)
+		print_stages(terrain)
+	var small = Scene.new(root, 1025).terrain
+	small.generate()
+	report_time("Default erosion of 1025²", median(5, func(): small.erode(TerrainErosion.new())), 1.5)
 
 
 ## Each dab is a stroke of its own on fresh ground, along a spiral around the camera.
@@ -139,7 +148,9 @@ func _frames():
 			terrain.seed += 1
 			var is_done = func(n): return n > 2 and not terrain.is_generating()
 			longest.append(await _longest_frame(func(_n): pass, is_done))
-		report_time("Longest frame, background build%s" % [" with collision" if collision else ""], longest.max(), 0.015)
+		report_time(
+			"Longest frame, background build%s" % [" with collision" if collision else ""], longest.max(), 0.015
+		)
 
 
 ## The most in any of many views from eye level, in a 16:9 window with no far plane to speak of.

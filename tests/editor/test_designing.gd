@@ -19,7 +19,8 @@ func test_a_station_is_added_on_the_ground_and_followed_as_it_is_dragged():
 	await settled(terrain)
 	equal(fingerprint(terrain), fresh_fingerprint(terrain))
 	var query = PhysicsRayQueryParameters3D.create(Vector3(-30, 200, -30), Vector3(-30, -50, -30))
-	var collider_height = func(): return terrain.get_world_3d().direct_space_state.intersect_ray(query).get("position", Vector3.INF).y
+	var collider_height = func():
+		return terrain.get_world_3d().direct_space_state.intersect_ray(query).get("position", Vector3.INF).y
 	await until(func(): return abs(collider_height.call() - node("Stop").position.y) < 0.002, "the collider catches up")
 	await undo()
 	equal([fingerprint(terrain), node("Stop").position.y], [bare, 0.0])
@@ -56,7 +57,8 @@ func test_a_diagnostic_leads_the_camera_to_its_place():
 	await open_new("diagnostic", func(own): own.rail_paths = [NodePath("../Path3D")])
 	var place = terrain.get_diagnostics()[0].position
 	control("Diagnostics").get_child(1).get_root().get_first_child().select(0)
-	var is_centred = func(): return (place - camera().global_position).normalized().dot(-camera().global_basis.z) > 0.9999
+	var is_centred = func():
+		return (place - camera().global_position).normalized().dot(-camera().global_basis.z) > 0.9999
 	await until(func(): return is_centred.call() and camera().global_position.distance_to(place) > 60.0)
 	equal(EditorInterface.get_selection().get_selected_nodes(), [terrain])
 

@@ -46,7 +46,9 @@ func test_modifiers_and_keys_do_what_the_bar_says():
 	await key(KEY_BRACKETRIGHT)
 	await key(KEY_MINUS)
 	check(painter.brush_size > 16.0 and is_equal_approx(painter.brush_opacity, 0.9))
-	equal(EditorInterface.get_editor_settings().get_project_metadata("belvedere", "brush").brush_size, painter.brush_size)
+	equal(
+		EditorInterface.get_editor_settings().get_project_metadata("belvedere", "brush").brush_size, painter.brush_size
+	)
 	await key(KEY_BRACKETLEFT)
 	await key(KEY_EQUAL)
 	await key(KEY_ESCAPE)

@@ -29,7 +29,10 @@ func test_saving_the_scene_saves_the_paint_wherever_the_layers_are():
 		await select(null)
 		await save()
 		check(FileAccess.get_file_as_bytes(scene_path).size() < 3000)
-		equal(terrain.control_layers.get_control_maps().values().map(func(map): return map.is_built_in()), [false, false, false])
+		equal(
+			terrain.control_layers.get_control_maps().values().map(func(map): return map.is_built_in()),
+			[false, false, false]
+		)
 		FileAccess.open(scene_path + ".txt", FileAccess.WRITE).store_string(fingerprint(terrain))
 
 
@@ -39,7 +42,8 @@ func test_only_the_map_that_changed_is_rewritten():
 	await save()
 	var text = FileAccess.get_file_as_string(scene_path)
 	var before = files("res://rewrite_terrain")
-	var times = func(): return before.keys().map(func(file): return FileAccess.get_modified_time("res://rewrite_terrain/" + file))
+	var times = func():
+		return before.keys().map(func(file): return FileAccess.get_modified_time("res://rewrite_terrain/" + file))
 	var written = times.call()
 	await tree.create_timer(1.1).timeout
 	await drag([on_screen(40, 40)])
@@ -79,6 +83,7 @@ func replace_on_disk(path, data):
 	await until(func(): return not EditorInterface.get_resource_filesystem().is_scanning())
 	await tree.create_timer(1.1).timeout
 	ResourceSaver.save(theirs, "user://theirs.res")
+	ResourceSaver.set_uid("user://theirs.res", ResourceLoader.get_resource_uid(path))
 	DirAccess.copy_absolute("user://theirs.res", path)
 	EditorInterface.get_resource_filesystem().scan_sources()
 

@@ -51,11 +51,9 @@ func test_a_box_comes_to_rest_on_a_platform():
 		box.position = terrain.position + Vector3(0.3, 20.7, 0.2)
 		stage.add_child(box)
 		boxes.append(box)
-	for i in 70:
-		await tree.physics_frame
+	await until(func(): return boxes.all(func(box): return box.sleeping), "they come to rest")
 	for box in boxes:
 		near(box.position.y, 20.5, 0.04)
-		near(box.linear_velocity, Vector3.ZERO, 0.05)
 
 
 func test_every_ray_hits_on_odd_sizes_at_vertices_and_borders():
@@ -80,7 +78,7 @@ func test_only_changed_colliders_are_rebuilt_and_none_is_stale():
 	terrain.generate()
 	near(ray_height(-130, -130), 8.0, 0.01)
 	equal(shapes.call().filter(func(shape): return not shape in before).size(), 1)
-	station.position = Vector3(-65, 3, -65)
+	station.position = Vector3(-64, 3, -64)
 	terrain.generate_async()
 	await terrain.generated
 	for corner in [Vector2(-70, -70), Vector2(-60, -70), Vector2(-70, -60), Vector2(-60, -60)]:
@@ -96,7 +94,9 @@ func test_colliders_follow_named_bodies_and_take_the_physics_settings():
 	terrain.collision_body_paths = [terrain.get_path_to(player)]
 	terrain.collision_material = PhysicsMaterial.new()
 	terrain.generate()
-	equal([ray(-415, -385, 4).is_empty(), ray(-400, -400, 1).is_empty(), ray(400, 400, 4).is_empty()], [false, true, true])
+	equal(
+		[ray(-415, -385, 4).is_empty(), ray(-400, -400, 1).is_empty(), ray(400, 400, 4).is_empty()], [false, true, true]
+	)
 	equal(ray(-400, -400, 4).collider.physics_material_override, terrain.collision_material)
 	player.position = Vector3(400, 0, 400)
 	await until(func(): return not ray(400, 400, 4).is_empty())

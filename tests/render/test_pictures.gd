@@ -36,7 +36,8 @@ func test_painted_biomes_show_and_later_strokes_reach_the_screen():
 	var painter = make_painter(terrain)
 	paint(painter, [Vector3(-30, 0, -30)])
 	for color in [Color.GREEN, Color.RED, Color.BLUE]:
-		terrain.control_layers.biomes[terrain.control_layers.add_biome("")].color = color
+		var id = terrain.control_layers.add_biome("")
+		terrain.control_layers.biomes[id].color = color
 	hue_near(at(await picture(terrain), -30, -30), Color.RED)
 	painter.biome_id = 2
 	paint(painter, [Vector3(30, 0, 10)])
@@ -93,6 +94,7 @@ func test_a_change_of_level_does_not_show():
 			images.append(await picture(terrain))
 			counts.append(terrain.get_chunks().size())
 		check(counts[0] != counts[1])
-		var differs = func(i): return abs(images[0].get_pixel(i % 480, i / 480).g - images[1].get_pixel(i % 480, i / 480).g) > 0.03
+		var differs = func(i):
+			return abs(images[0].get_pixel(i % 480, i / 480).g - images[1].get_pixel(i % 480, i / 480).g) > 0.03
 		changed_pixels.append(range(480 * 360).filter(differs).size())
 	check(changed_pixels[0] > 200 and changed_pixels[1] < changed_pixels[0] / 20, str(changed_pixels))

@@ -155,14 +155,18 @@ func test_a_duplicate_has_its_own_ground_and_unique_layers_have_their_own_paint(
 
 
 func test_a_scene_loaded_in_the_background_is_the_same_and_holds_nothing_generated():
-	var terrain = make_terrain({"resolution": Vector2i(1025, 1025), "generate_on_ready": true, "collision_enabled": true})
+	var terrain = make_terrain(
+		{"resolution": Vector2i(1025, 1025), "generate_on_ready": true, "collision_enabled": true}
+	)
 	add_station(terrain, Vector3(0, 30, 0))
 	add_rail(terrain, [Vector3(-300, 30, 0), Vector3(300, 35, 0)])
 	var output = Path3D.new()
 	stage.add_child(output, true)
 	terrain.rail_output_path = terrain.get_path_to(output)
 	paint(make_painter(terrain, {"brush_size": 60.0}), [Vector3.ZERO])
-	terrain.control_layers.mask_layers = [make_texture(Vector2i(2, 2), Image.FORMAT_L8, func(x, _z): return Color(x, x, x))]
+	terrain.control_layers.mask_layers = [
+		make_texture(Vector2i(2, 2), Image.FORMAT_L8, func(x, _z): return Color(x, x, x))
+	]
 	var map = terrain.control_layers.get_control_maps().biome
 	equal(ResourceSaver.save(map, "user://biome.res"), OK)
 	map.take_over_path("user://biome.res")
@@ -177,7 +181,9 @@ func test_a_scene_loaded_in_the_background_is_the_same_and_holds_nothing_generat
 	map.resource_path = ""
 
 	ResourceLoader.load_threaded_request("user://level.tscn", "", true)
-	await until(func(): return ResourceLoader.load_threaded_get_status("user://level.tscn") == ResourceLoader.THREAD_LOAD_LOADED)
+	await until(
+		func(): return ResourceLoader.load_threaded_get_status("user://level.tscn") == ResourceLoader.THREAD_LOAD_LOADED
+	)
 	var level = ResourceLoader.load_threaded_get("user://level.tscn").instantiate()
 	stage.add_child(level)
 	await settled(level.get_child(0))

@@ -7,7 +7,9 @@ func test_meshes_read_back_as_godot_would_have_made_them():
 	terrain.generate()
 	var mesh = terrain.build_mesh()
 	var arrays = mesh.surface_get_arrays(0)
-	equal([mesh.get_surface_count(), arrays[Mesh.ARRAY_INDEX].slice(0, 6)], [1, PackedInt32Array([0, 1, 40, 1, 41, 40])])
+	equal(
+		[mesh.get_surface_count(), arrays[Mesh.ARRAY_INDEX].slice(0, 6)], [1, PackedInt32Array([0, 1, 40, 1, 41, 40])]
+	)
 	equal([arrays[Mesh.ARRAY_TEX_UV][0], arrays[Mesh.ARRAY_TEX_UV][-1]], [Vector2.ZERO, Vector2.ONE])
 	for i in range(0, 840, 11):
 		var vertex = arrays[Mesh.ARRAY_VERTEX][i]
@@ -56,7 +58,9 @@ func test_sample_map_agrees_with_single_queries_for_many_points():
 	var points = PackedVector3Array()
 	for i in 9000:
 		points.append(Vector3(fmod(i * 0.37, 128) - 64, 0, i / 70.4 - 64))
-	var queries = {"height": terrain.get_height, "slope": terrain.get_slope, "rail_distance:roads": terrain.get_rail_distance}
+	var queries = {
+		"height": terrain.get_height, "slope": terrain.get_slope, "rail_distance:roads": terrain.get_rail_distance
+	}
 	for name in queries:
 		check(name in terrain.get_map_names())
 		check(terrain.sample_map(name, points) == PackedFloat32Array(Array(points).map(queries[name])), name)
@@ -91,7 +95,8 @@ func triangles(terrain):
 
 
 func finest_at(terrain, point):
-	var under = func(chunk): return chunk.get_aabb().has_point(Vector3(point.x, chunk.get_aabb().get_center().y, point.z))
+	var under = func(chunk):
+		return chunk.get_aabb().has_point(Vector3(point.x, chunk.get_aabb().get_center().y, point.z))
 	return terrain.get_chunks().filter(under).all(func(chunk): return chunk.get_aabb().size.x <= 32)
 
 

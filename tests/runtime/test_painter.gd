@@ -32,7 +32,9 @@ func test_a_stroke_is_the_same_at_any_speed_and_keeps_to_its_opacity():
 		var results = []
 		for steps in [1, 7, 200]:
 			var painter = mask_painter({"brush_opacity": 0.4, "brush_shape": shape})
-			var there = range(steps + 1).map(func(i): return Vector3(-50, 0, -20).lerp(Vector3(50, 0, 30), float(i) / steps))
+			var there = range(steps + 1).map(
+				func(i): return Vector3(-50, 0, -20).lerp(Vector3(50, 0, 30), float(i) / steps)
+			)
 			paint(painter, there + [there[0]])
 			near(mask(painter, 0, 5), 0.4, 0.002)
 			results.append(painter.terrain.get_map("mask:mask_0").get_data().to_float32_array())
@@ -59,7 +61,9 @@ func test_masks_erase_fill_smooth_and_take_pressure():
 
 func test_biomes_have_soft_weights_and_slope_limits_are_degrees():
 	var terrain = make_terrain({"max_height": 200.0})
-	var painter = make_painter(terrain, {"biome_id": 200, "brush_size": 20.0, "brush_falloff": TerrainControlPainter.FALLOFF_LINEAR})
+	var painter = make_painter(
+		terrain, {"biome_id": 200, "brush_size": 20.0, "brush_falloff": TerrainControlPainter.FALLOFF_LINEAR}
+	)
 	paint(painter, [Vector3.ZERO])
 	painter.mode = TerrainControlPainter.MODE_SLOPE_LIMIT
 	painter.slope_limit_degrees = 7.5
@@ -166,7 +170,10 @@ func test_damaged_newer_or_missing_paint_refuses_edits_and_is_kept():
 		map.data = bytes
 		equal([mask(painter, 0, 0), painter.begin_stroke()], [0.0, ERR_UNAVAILABLE])
 		check(damage[1] in message(painter.terrain, "bad_data") and map.data == bytes)
-	for stored in [{"version": 2, "new": true}, {"version": 1, "biome": {}, "slope_limit": {}, "masks": [{"file": "res://gone.res"}]}]:
+	for stored in [
+		{"version": 2, "new": true},
+		{"version": 1, "biome": {}, "slope_limit": {}, "masks": [{"file": "res://gone.res"}]}
+	]:
 		layers.maps = stored
 		painter.terrain.generate()
 		equal([painter.begin_stroke(), codes(painter.terrain), layers.maps], [ERR_UNAVAILABLE, ["bad_data"], stored])

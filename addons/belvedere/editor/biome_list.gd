@@ -12,7 +12,9 @@ func _init(own_session: Session) -> void:
 	_color.edit_alpha = false
 	_color.tooltip_text = "The chosen biome's colour"
 	_color.custom_minimum_size.x = Style.scaled(26)
-	_color.color_changed.connect(func(color: Color) -> void: _set_on_biome("Recolour Biome", _current(), "color", color))
+	_color.color_changed.connect(
+		func(color: Color) -> void: _set_on_biome("Recolour Biome", _current(), "color", color)
+	)
 	header.add_child(_color)
 	Style.button(header, "Edit", "Edit the chosen biome's height and profile in the inspector", _inspect).name = "Edit"
 	Style.button(header, "Add", "Add a biome", _add).name = "Add"
@@ -30,7 +32,9 @@ func _rows() -> Array:
 	var rows := []
 	for id: int in biomes.size() if biomes else 2:
 		if biomes.is_empty() or biomes[id]:
-			rows.append({"id": id, "name": session.biome_name(id), "color": session.biome_color(id), "hint": "Id %d" % id})
+			rows.append(
+				{"id": id, "name": session.biome_name(id), "color": session.biome_color(id), "hint": "Id %d" % id}
+			)
 	return rows
 
 

@@ -9,6 +9,7 @@ const Shortcuts := preload("shortcuts.gd")
 const Tools := preload("tools.gd")
 const SIZE_STEP := 1.15
 const OPACITY_STEP := 0.1
+const TURN_STEP := 15.0
 
 var _session: Session
 ## Whether the left button went down on a brush, even if its stroke was refused or cancelled.
@@ -57,6 +58,7 @@ func _handle_button(event: InputEventMouseButton, point: Vector3) -> bool:
 	if _session.picking:
 		_pick(point)
 	else:
+		_session.aim_at_layer()
 		_session.edits.begin_stroke(_session.painter, _session.tool, command, event.shift_pressed)
 		_move_to(point)
 	return true
@@ -68,10 +70,7 @@ func _release() -> void:
 
 
 func _move_to(point: Vector3) -> void:
-	if point.is_finite():
-		_session.painter.stroke_to(point, _pressure)
-	else:
-		_session.painter.lift_brush()
+	_session.edits.move_brush(point, _pressure)
 
 
 func _handle_key(id: String) -> bool:
@@ -98,6 +97,9 @@ func _handle_key(id: String) -> bool:
 		"less_opacity", "more_opacity":
 			var step := OPACITY_STEP if id == "more_opacity" else -OPACITY_STEP
 			_session.set_option("brush_opacity", clampf(snappedf(painter.brush_opacity + step, 0.01), 0.01, 1.0))
+		"turn_stamp_left", "turn_stamp_right":
+			var turned := painter.stamp_rotation_degrees + (TURN_STEP if id == "turn_stamp_left" else -TURN_STEP)
+			_session.set_option("stamp_rotation_degrees", wrapf(turned, -180.0, 180.0))
 	return true
 
 
@@ -110,7 +112,9 @@ func _pick(point: Vector3) -> void:
 			_session.set_option("biome_id", terrain.get_biome_id(point))
 		"slope_limit":
 			var limit := terrain.get_slope_limit(point)
-			_session.set_option("slope_limit_degrees", snappedf(limit if limit < 90.0 else terrain.get_slope(point), 0.1))
+			_session.set_option(
+				"slope_limit_degrees", snappedf(limit if limit < 90.0 else terrain.get_slope(point), 0.1)
+			)
 		"mask":
 			var strongest := 0.0
 			for index: int in terrain.control_layers.get_mask_indexes() if terrain.control_layers else []:
@@ -118,4 +122,6 @@ func _pick(point: Vector3) -> void:
 				if value > strongest:
 					strongest = value
 					_session.set_option("mask_index", index)
+		_:
+			_session.set_option("target_height", snappedf(terrain.get_natural_height(point), 0.01))
 	_session.set_picking(false)

@@ -5,6 +5,8 @@ extends RefCounted
 const Session := preload("session.gd")
 const Style := preload("style.gd")
 const POINTS := 96
+## Lines each way in the stamp's preview.
+const STAMP_LINES := 21
 
 
 ## `project` gives a world point's place on the canvas, or an infinite one when it cannot be seen.
@@ -16,6 +18,8 @@ static func draw(canvas: Control, session: Session, centre: Vector3, project: Ca
 		if painter.brush_falloff != TerrainControlPainter.FALLOFF_FLAT:
 			var inner := _outline(session, centre, painter.brush_size * painter.brush_hardness)
 			_ring(canvas, inner, project, Color(color, 0.7), 1.0)
+	if session.tool.mode == TerrainControlPainter.MODE_STAMP and not session.edits.is_stroking():
+		_draw_stamp(canvas, painter.preview_stamp(centre, STAMP_LINES), project)
 	var middle: Vector2 = project.call(centre)
 	if middle.is_finite():
 		canvas.draw_circle(middle, Style.scaled(3.5), Color(0, 0, 0, 0.6), true, -1, true)
@@ -31,6 +35,13 @@ static func color_of(session: Session) -> Color:
 		"mask":
 			return session.mask_color(session.painter.mask_index)
 	return Color.WHITE
+
+
+static func _draw_stamp(canvas: Control, points: PackedVector3Array, project: Callable) -> void:
+	for line: int in range(0, STAMP_LINES, 2) if points else []:
+		var column := range(line, points.size(), STAMP_LINES).map(func(i: int) -> Vector3: return points[i])
+		for run: PackedVector3Array in [points.slice(line * STAMP_LINES, (line + 1) * STAMP_LINES), column]:
+			_ring(canvas, run, project, Color(1, 1, 1, 0.55), 0.7)
 
 
 static func _outline(session: Session, centre: Vector3, radius: float) -> PackedVector3Array:

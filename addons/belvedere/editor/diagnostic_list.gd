@@ -53,7 +53,9 @@ func _jump() -> void:
 
 
 func _select_node() -> void:
-	var node := _session.terrain.get_node_or_null(_tree.get_selected().get_metadata(0).node) if _tree.get_selected() else null
+	var node := (
+		_session.terrain.get_node_or_null(_tree.get_selected().get_metadata(0).node) if _tree.get_selected() else null
+	)
 	if node:
 		EditorInterface.get_selection().clear()
 		EditorInterface.get_selection().add_node(node)

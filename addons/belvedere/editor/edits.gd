@@ -8,12 +8,17 @@ const Tools := preload("tools.gd")
 const PALETTE: Array[String] = ["biomes", "maps", "mask_names", "mask_colors", "mask_height_offsets"]
 ## How far a written-back curve may stray from the solved line in plan, in metres.
 const WRITE_BACK_TOLERANCE := 0.1
+## A brush counts as held still after this many seconds.
+const HOLD_DELAY := 0.12
 
 var history: EditorUndoRedoManager
 
 var _storage: Storage
 var _painter: TerrainControlPainter
 var _title: String
+var _point := Vector3.INF
+## Seconds since the brush last moved.
+var _still := 0.0
 
 
 func _init(own_history: EditorUndoRedoManager, storage: Storage) -> void:
@@ -51,7 +56,26 @@ func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool
 		Style.warn(refusal)
 		return
 	_painter = painter
+	_point = Vector3.INF
 	_title = "Terrain: %s%s" % [tool.title, " (Smooth)" if smooth else " (Inverted)" if invert else ""]
+
+
+## `point` is infinite when the brush is off the ground.
+func move_brush(point: Vector3, pressure: float) -> void:
+	if not is_stroking() or point == _point:
+		return
+	_point = point
+	_still = 0.0
+	if point.is_finite():
+		_painter.stroke_to(point, pressure)
+	else:
+		_painter.lift_brush()
+
+
+func pass_time(seconds: float) -> void:
+	if is_stroking() and _still > HOLD_DELAY:
+		_painter.hold(minf(seconds, 0.25))
+	_still += seconds
 
 
 func cancel_stroke() -> void:
@@ -82,18 +106,59 @@ func change_palette(terrain: TerrainGenerator, title: String, change: Callable) 
 	history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, terrain)
 	for property: String in PALETTE:
 		history.add_undo_property(layers, property, layers.get(property).duplicate())
+	var masks := layers.get_mask_indexes()
 	var result: Variant = change.call(layers)
 	for property: String in PALETTE:
 		history.add_do_property(layers, property, layers.get(property).duplicate())
 	_record(terrain, "control_layers", layers)
+	# A removed mask takes with it the paint that edit layers have on it.
+	for index: int in Array(masks).filter(func(own: int) -> bool: return own not in layers.get_mask_indexes()):
+		for layer: TerrainEditLayer in terrain.edit_layers.filter(is_instance_valid):
+			var edited := layer.copy()
+			edited.clear_mask(index)
+			_record_layer(layer, edited)
 	history.commit_action()
 	return result
 
 
+## Replaces the stack of edit layers, and gives `layer`, if there is one, the contents of `edited`.
+func change_layers(
+	terrain: TerrainGenerator,
+	title: String,
+	layers: Array,
+	layer: TerrainEditLayer = null,
+	edited: TerrainEditLayer = null
+) -> void:
+	history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, terrain)
+	_record(terrain, "edit_layers", layers)
+	if layer:
+		_record_layer(layer, edited)
+	history.commit_action()
+
+
 ## `merge` joins the steps of one drag into one entry.
-func set_property(terrain: Node, title: String, object: Object, property: StringName, value: Variant, merge: bool = false) -> void:
+func set_property(
+	terrain: Node, title: String, object: Object, property: StringName, value: Variant, merge: bool = false
+) -> void:
 	history.create_action("Terrain: " + title, UndoRedo.MERGE_ENDS if merge else UndoRedo.MERGE_DISABLE, terrain)
 	_record(object, property, value)
+	history.commit_action()
+
+
+## Gives a terrain its own copies of its control layers and edit layers.
+func make_unique(terrain: TerrainGenerator) -> void:
+	history.create_action("Terrain: Make Layers Unique", UndoRedo.MERGE_DISABLE, terrain)
+	if terrain.control_layers:
+		var copy: TerrainControlLayers = terrain.control_layers.duplicate()
+		copy.biomes = copy.biomes.map(
+			func(biome: Resource) -> Resource: return biome.duplicate(true) if biome else null
+		)
+		_record(terrain, "control_layers", copy)
+	_record(
+		terrain,
+		"edit_layers",
+		terrain.edit_layers.map(func(layer: Resource) -> Resource: return layer.copy() if layer else null)
+	)
 	history.commit_action()
 
 
@@ -175,7 +240,9 @@ func _set_down(terrain: TerrainGenerator, node: Node3D, is_rail: bool) -> void:
 	elif node.curve:
 		var curve: Curve3D = node.curve.duplicate()
 		for point: int in curve.point_count:
-			curve.set_point_position(point, node.to_local(on_ground.call(node.to_global(curve.get_point_position(point)))))
+			curve.set_point_position(
+				point, node.to_local(on_ground.call(node.to_global(curve.get_point_position(point))))
+			)
 		_record(node, "curve", curve)
 
 
@@ -187,3 +254,8 @@ func _record(object: Object, property: String, value: Variant) -> void:
 	else:
 		history.add_do_property(object, property, value)
 		history.add_undo_property(object, property, object.get(property))
+
+
+func _record_layer(layer: TerrainEditLayer, edited: TerrainEditLayer) -> void:
+	history.add_do_method(layer, "restore", edited)
+	history.add_undo_method(layer, "restore", layer.copy())

@@ -27,6 +27,8 @@ func _init(object: Object, property: String, title: String = "") -> void:
 		_parts.append(line)
 	elif _type == TYPE_OBJECT:
 		var picker := EditorResourcePicker.new()
+		picker.tooltip_text = title
+		picker.custom_minimum_size.x = Style.scaled(110)
 		picker.base_type = info.hint_string
 		picker.resource_changed.connect(edited.emit)
 		_parts.append(picker)

@@ -39,7 +39,11 @@ func draw(canvas: Control, session: Session) -> void:
 		var scale: Array = SCALES[shown.x]
 		var bar := Rect2(corner + Vector2(row * 0.8, -row * 1.5), Vector2(row * 9, row * 0.6))
 		var is_mask := shown.x == TerrainGenerator.PREVIEW_MASK_INDEX
-		Style.draw_text(canvas, bar.position - Vector2(0, row * 0.3), scale[0] + (": " + session.mask_name(shown.y) if is_mask else ""))
+		Style.draw_text(
+			canvas,
+			bar.position - Vector2(0, row * 0.3),
+			scale[0] + (": " + session.mask_name(shown.y) if is_mask else "")
+		)
 		canvas.draw_rect(bar.grow(1), Color.BLACK)
 		canvas.draw_texture_rect(_ramp(scale[1]), bar, false, session.mask_color(shown.y) if is_mask else Color.WHITE)
 		for mark: int in 3:

@@ -71,18 +71,24 @@ func _fill_picture() -> void:
 	var terrain := _session.terrain
 	var step := maxi(1, maxi(terrain.resolution.x, terrain.resolution.y) / TEXELS)
 	var group := _session.group_of(_session.tool).id if _session.tool else ""
-	var painted := "slope_limit" if group == "slope_limit" else "mask:" + _session.mask_name(_session.painter.mask_index)
+	var painted := (
+		"slope_limit" if group == "slope_limit" else "mask:" + _session.mask_name(_session.painter.mask_index)
+	)
 	var shows_paint := group in ["slope_limit", "mask"] and painted in terrain.get_map_names()
 	var maps := {"heights": "height", "ids": "biome_id", "paint": painted if shows_paint else "biome_id"}
 	var material: ShaderMaterial = _picture.material
 	for uniform: String in maps:
-		material.set_shader_parameter(uniform, ImageTexture.create_from_image(terrain.get_map(maps[uniform], Rect2i(), step)))
+		material.set_shader_parameter(
+			uniform, ImageTexture.create_from_image(terrain.get_map(maps[uniform], Rect2i(), step))
+		)
 	var palette := Image.create_empty(256, 1, false, Image.FORMAT_RGB8)
 	for id: int in 256:
 		palette.set_pixel(id, 0, _layers.get_biome_color(id))
 	material.set_shader_parameter("palette", ImageTexture.create_from_image(palette))
 	material.set_shader_parameter("extent", terrain.get_extent())
-	material.set_shader_parameter("paint_color", Color(Cursor.color_of(_session), 0.8) if shows_paint else Color.TRANSPARENT)
+	material.set_shader_parameter(
+		"paint_color", Color(Cursor.color_of(_session), 0.8) if shows_paint else Color.TRANSPARENT
+	)
 	material.set_shader_parameter("paint_range", Vector2(90, 30) if group == "slope_limit" else Vector2(0, 1))
 	_frame.ratio = terrain.get_extent().aspect()
 
@@ -115,7 +121,12 @@ func _draw_features() -> void:
 			_canvas.draw_circle(_to_canvas(platform.position), Style.scaled(5), Color(0.12, 0.1, 0.1), true, -1, true)
 			_canvas.draw_circle(_to_canvas(platform.position), Style.scaled(3), Color(1.0, 0.85, 0.4), true, -1, true)
 	if _session.tool and _mouse.is_finite():
-		Cursor.draw(_canvas, _session, _to_world(_mouse), func(point: Vector3) -> Vector2: return _to_canvas(terrain.to_local(point)))
+		Cursor.draw(
+			_canvas,
+			_session,
+			_to_world(_mouse),
+			func(point: Vector3) -> Vector2: return _to_canvas(terrain.to_local(point))
+		)
 
 
 func _on_input(event: InputEvent) -> void:

@@ -66,7 +66,8 @@ func _change(title: String, property: String, index: int, value: Variant) -> voi
 
 
 func _add() -> void:
-	var add := func(layers: TerrainControlLayers) -> int: return layers.add_mask("mask_%d" % layers.get_mask_indexes().size())
+	var add := func(layers: TerrainControlLayers) -> int:
+		return layers.add_mask("mask_%d" % layers.get_mask_indexes().size())
 	var index: int = session.edits.change_palette(session.terrain, "Add Mask", add)
 	if index < 0:
 		Style.warn("All 32 masks are in use. Remove one first.")
@@ -75,5 +76,7 @@ func _add() -> void:
 
 
 func _remove() -> void:
-	session.edits.change_palette(session.terrain, "Remove Mask", func(layers: TerrainControlLayers) -> void: layers.remove_mask(_current()))
+	session.edits.change_palette(
+		session.terrain, "Remove Mask", func(layers: TerrainControlLayers) -> void: layers.remove_mask(_current())
+	)
 	session.set_option("mask_index", _rows()[-1].id)

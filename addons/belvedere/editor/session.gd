@@ -21,6 +21,9 @@ var groups := Tools.groups()
 ## Null when the brush is put down.
 var tool: Tools.Tool
 var picking := false
+## The edit layer that was last chosen. It may since have left the terrain.
+var layer: TerrainEditLayer
+var masks_into_layer := false
 var edits: Edits
 
 var _own_painter := TerrainControlPainter.new()
@@ -39,6 +42,10 @@ func _init(history: EditorUndoRedoManager, storage: Storage) -> void:
 	var saved: Dictionary = EditorInterface.get_editor_settings().get_project_metadata(SETTINGS, "brush", {})
 	for property: String in saved:
 		_own_painter.set(property, saved[property])
+
+
+func _process(delta: float) -> void:
+	edits.pass_time(delta)
 
 
 func _exit_tree() -> void:
@@ -115,6 +122,28 @@ func group_of(own: Tools.Tool) -> Tools.Group:
 		if own in group.tools:
 			return group
 	return null
+
+
+## The chosen layer, or else the one that a stroke would go to.
+func current_layer() -> TerrainEditLayer:
+	var chosen := layer if painter == _own_painter else painter.edit_layer
+	if chosen and chosen in terrain.edit_layers:
+		return chosen
+	var layers := terrain.edit_layers.filter(is_instance_valid)
+	var open := layers.filter(func(own: TerrainEditLayer) -> bool: return own.get_refusal().is_empty())
+	return open[-1] if open else null
+
+
+func choose_layer(chosen: TerrainEditLayer) -> void:
+	layer = chosen
+	if painter != _own_painter:
+		set_option("edit_layer", chosen)
+	changed.emit()
+
+
+## Points the editor's painter at the layer that the next stroke is for.
+func aim_at_layer() -> void:
+	_own_painter.edit_layer = current_layer() if tool.sculpts() or masks_into_layer else null
 
 
 func set_picking(on: bool) -> void:

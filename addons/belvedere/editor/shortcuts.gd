@@ -6,12 +6,18 @@ const DEFAULTS: Dictionary[String, Key] = {
 	"biome": KEY_B,
 	"slope_limit": KEY_N,
 	"mask": KEY_K,
+	"sculpt": KEY_H,
+	"level": KEY_L,
+	"erode": KEY_J,
+	"stamp": KEY_C,
 	"eyedropper": KEY_I,
 	"cancel": KEY_ESCAPE,
 	"smaller_brush": KEY_BRACKETLEFT,
 	"larger_brush": KEY_BRACKETRIGHT,
 	"less_opacity": KEY_MINUS,
 	"more_opacity": KEY_EQUAL,
+	"turn_stamp_left": KEY_COMMA,
+	"turn_stamp_right": KEY_PERIOD,
 }
 
 

@@ -4,6 +4,7 @@ extends VBoxContainer
 
 const BiomeList := preload("biome_list.gd")
 const DiagnosticList := preload("diagnostic_list.gd")
+const LayerList := preload("layer_list.gd")
 const MaskList := preload("mask_list.gd")
 const Session := preload("session.gd")
 const Style := preload("style.gd")
@@ -17,10 +18,12 @@ var _sharing: Button
 func _init(session: Session) -> void:
 	_session = session
 	name = "TerrainPanel"
-	custom_minimum_size.x = Style.scaled(190)
-	_sharing = Style.button(self, "Unlinked", "Another terrain has the same control layers, so painting changes both.", _make_unique)
+	custom_minimum_size.x = Style.scaled(210)
+	_sharing = Style.button(
+		self, "Unlinked", "Another terrain has the same layers, so painting or sculpting changes both.", _make_unique
+	)
 	_sharing.text = "Shared: Make Unique"
-	_lists = [BiomeList.new(session), MaskList.new(session)]
+	_lists = [BiomeList.new(session), MaskList.new(session), LayerList.new(session)]
 	_diagnostics = DiagnosticList.new(session)
 	for list: Control in _lists + [_diagnostics]:
 		add_child(list)
@@ -35,18 +38,23 @@ func _refresh() -> void:
 	visible = painting or _session.has_terrain() and selected.any(_session.terrain_listing)
 	if not visible:
 		return
-	var layers := _session.terrain.control_layers
-	var sharers := _session.terrains().filter(func(own: Node) -> bool: return own.control_layers == layers)
-	_sharing.visible = painting and layers != null and sharers.size() > 1
+	_sharing.visible = painting and _session.terrains().any(_shares_work)
+	var sculpting := _session.tool != null and _session.tool.sculpts()
 	for list: Control in _lists:
-		list.visible = painting
-		if painting:
+		list.visible = painting and (list is LayerList or not sculpting)
+		if list.visible:
 			list.refresh()
 	_diagnostics.refresh()
 
 
+func _shares_work(other: TerrainGenerator) -> bool:
+	var own := _session.terrain
+	var work := ([own.control_layers] + own.edit_layers).filter(is_instance_valid)
+	return (
+		other != own
+		and work.any(func(part: Resource) -> bool: return part in [other.control_layers] + other.edit_layers)
+	)
+
+
 func _make_unique() -> void:
-	var terrain := _session.terrain
-	var copy: TerrainControlLayers = terrain.control_layers.duplicate()
-	copy.biomes = copy.biomes.map(func(biome: TerrainBiome) -> Resource: return biome.duplicate(true) if biome else null)
-	_session.edits.set_property(terrain, "Make Layers Unique", terrain, "control_layers", copy)
+	_session.edits.make_unique(_session.terrain)

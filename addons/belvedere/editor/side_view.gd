@@ -30,7 +30,9 @@ func _init(session: Session) -> void:
 	_summary.size_flags_horizontal = SIZE_EXPAND_FILL
 	_summary.clip_text = true
 	var tooltip := "Replace the Path3D's curve with the solved line, to go on editing that."
-	_write = Style.button(header, "Curve3D", tooltip, func() -> void: _session.edits.write_back(_session.terrain, _index))
+	_write = Style.button(
+		header, "Curve3D", tooltip, func() -> void: _session.edits.write_back(_session.terrain, _index)
+	)
 	_write.name = "WriteBack"
 	_write.text = "Write Back to Path3D"
 	_plot.custom_minimum_size.y = Style.scaled(150)
@@ -81,10 +83,15 @@ func _draw_plot() -> void:
 		return
 	var points: PackedVector3Array = _profile.points
 	var shown := range(0, points.size() - 1, maxi(1, int(points.size() * 2 / _plot.size.x))) + [points.size() - 1]
-	var heights := shown.map(func(i: int) -> float: return points[i].y) + shown.map(func(i: int) -> float: return _profile.ground[i])
+	var heights := (
+		shown.map(func(i: int) -> float: return points[i].y)
+		+ shown.map(func(i: int) -> float: return _profile.ground[i])
+	)
 	var low: float = heights.min() - 2.0
 	var high: float = heights.max() + 2.0
-	var area := Rect2(Vector2.ZERO, _plot.size).grow_individual(-Style.scaled(48), -Style.scaled(16), -8, -Style.scaled(20))
+	var area := Rect2(Vector2.ZERO, _plot.size).grow_individual(
+		-Style.scaled(48), -Style.scaled(16), -8, -Style.scaled(20)
+	)
 	var zoom := Vector2(area.size.x / _profile.offsets[-1], -area.size.y / (high - low))
 	_to_plot = Transform2D(0.0, zoom, 0.0, Vector2(area.position.x, area.end.y - low * zoom.y))
 	_draw_axes(area, low, high)
@@ -95,7 +102,9 @@ func _draw_plot() -> void:
 		var floor_points: Array[Vector2] = [Vector2(line[1].x, area.end.y), Vector2(line[0].x, area.end.y)]
 		_plot.draw_primitive(under + floor_points, [LAND], [])
 		_plot.draw_primitive([line[0], line[1], land[1], land[0]], [CUT if land[0].y < line[0].y else FILL], [])
-		_plot.draw_line(line[0], line[1], Style.grade_color(_grade(shown[step]), _profile.max_grade), Style.scaled(2), true)
+		_plot.draw_line(
+			line[0], line[1], Style.grade_color(_grade(shown[step]), _profile.max_grade), Style.scaled(2), true
+		)
 	var labels := maxi(1, int(area.size.x / Style.scaled(110)))
 	for label: int in labels:
 		var index := int((label + 0.5) / labels * (points.size() - 1))
@@ -111,7 +120,9 @@ func _draw_axes(area: Rect2, low: float, high: float) -> void:
 		Style.draw_text(_plot, Vector2(2, y + Style.scaled(4)), "%.0f m" % (level * rise))
 	var run := _round_step(_profile.offsets[-1] * Style.scaled(90) / area.size.x)
 	for mark: int in floori(_profile.offsets[-1] / run) + 1:
-		Style.draw_text(_plot, Vector2((_to_plot * Vector2(mark * run, 0)).x, _plot.size.y - 4), "%.0f" % (mark * run), true)
+		Style.draw_text(
+			_plot, Vector2((_to_plot * Vector2(mark * run, 0)).x, _plot.size.y - 4), "%.0f" % (mark * run), true
+		)
 
 
 func _draw_pointer(area: Rect2) -> void:
@@ -121,9 +132,15 @@ func _draw_pointer(area: Rect2) -> void:
 	var offsets: PackedFloat32Array = _profile.offsets
 	var index := mini(offsets.bsearch((_to_plot.affine_inverse() * mouse).x), offsets.size() - 1)
 	var above: float = _profile.points[index].y - _profile.ground[index]
-	var figures := [offsets[index], _profile.points[index].y, _grade(index) * 100, "fill" if above > 0 else "cut", absf(above)]
+	var figures := [
+		offsets[index], _profile.points[index].y, _grade(index) * 100, "fill" if above > 0 else "cut", absf(above)
+	]
 	_plot.draw_line(Vector2(mouse.x, area.position.y), Vector2(mouse.x, area.end.y), Style.color("accent_color"))
-	Style.draw_text(_plot, Vector2(area.position.x, Style.scaled(12)), "At %.0f m: height %.1f m, grade %+.1f%%, %s %.1f m" % figures)
+	Style.draw_text(
+		_plot,
+		Vector2(area.position.x, Style.scaled(12)),
+		"At %.0f m: height %.1f m, grade %+.1f%%, %s %.1f m" % figures
+	)
 
 
 ## The first of 1, 2, 5, 10 and so on that is at least `least`.

@@ -1,6 +1,6 @@
 @tool
 extends Node
-## Keeps painted data out of the scene's text: each map in a binary file beside it, written only when it changed.
+## Keeps painted data out of the scene's text: each map and edit layer in a binary file beside it, written only when it changed.
 ##
 ## A map with no file yet is saved inside its owner first, so a folder that cannot be written loses nothing.
 
@@ -41,7 +41,7 @@ func refusal(terrain: TerrainGenerator) -> String:
 ## For the editor's question on closing. An empty path stands for every scene.
 func describe_unsaved(scene: String) -> String:
 	for terrain: TerrainGenerator in _open_terrains():
-		for data: Resource in _data_of(terrain).values():
+		for data: Resource in _data_of(terrain):
 			var in_scene := scene.is_empty() or scene == _root_of(terrain).scene_file_path
 			if in_scene and not data.is_built_in() and data.is_unsaved():
 				return "%s has changes that are not saved." % data.resource_path
@@ -79,22 +79,28 @@ func _save_terrain(terrain: TerrainGenerator, scene: String) -> bool:
 	var external := layers != null and not layers.is_built_in()
 	var home := layers.resource_path if external else scene
 	var maps: Dictionary = layers.get_control_maps() if layers else {}
+	# What comes with an instanced scene stays in that scene's files.
+	var instanced: bool = terrain.owner != null and (terrain.scene_file_path or terrain.owner.owner)
 	var moved := false
 	for name: String in maps:
-		moved = _save_data(maps[name], home, name if external else "%s_%s" % [terrain.name, name], layers) or moved
+		var stem := name if external else "%s_%s" % [terrain.name, name]
+		moved = _save_data(maps[name], home, stem, instanced and not external) or moved
 	if external and _differs_from_file(layers):
 		_write(layers, home)
-	return moved and not external
+	moved = moved and not external
+	for layer: TerrainEditLayer in terrain.edit_layers.filter(is_instance_valid):
+		moved = _save_data(layer, scene, "%s_%s" % [terrain.name, layer.resource_name], instanced) or moved
+	return moved
 
 
-## Returns whether it was given a new file. It has one if it has none in its owner's folder, as after Save As.
-func _save_data(data: Resource, home: String, name: String, holder: Resource) -> bool:
+## Returns whether it was given a new file. It is if it has none, or one in another owner's folder, as after Save As.
+func _save_data(data: Resource, home: String, name: String, stays_put: bool) -> bool:
 	if data.get_error() or data.has_conflict():
 		_ask()
 		return false
-	var inherited := holder.is_built_in() and holder.resource_path.get_slice("::", 0) not in ["", home]
-	var at_home := data.resource_path.get_base_dir() == home.get_basename() + FOLDER_SUFFIX
-	var stays := not data.is_built_in() and (at_home or inherited)
+	var folder := data.resource_path.get_base_dir()
+	var anothers := folder.ends_with(FOLDER_SUFFIX) and folder != home.get_basename() + FOLDER_SUFFIX
+	var stays := not data.is_built_in() and (stays_put or not anothers)
 	if stays and not data.is_unsaved() and FileAccess.file_exists(data.resource_path):
 		return false
 	var path := data.resource_path if stays else _free_path(home, name, "res")
@@ -102,6 +108,7 @@ func _save_data(data: Resource, home: String, name: String, holder: Resource) ->
 		return false
 	data.mark_saved()
 	data.take_over_path(path)
+	EditorInterface.set_object_edited(data, false)
 	return not stays
 
 
@@ -132,7 +139,9 @@ func _write(resource: Resource, path: String) -> bool:
 	if error != OK:
 		var message := "Could not write %s (%s). Your work is still here: make the folder writable, and save again."
 		push_error(message % [path, error_string(error)])
-		EditorInterface.get_editor_toaster().push_toast(message % [path, error_string(error)], EditorToaster.SEVERITY_ERROR)
+		EditorInterface.get_editor_toaster().push_toast(
+			message % [path, error_string(error)], EditorToaster.SEVERITY_ERROR
+		)
 	return error == OK
 
 
@@ -145,10 +154,12 @@ func _save_again(root_id: int, path: String) -> void:
 
 func _ask() -> void:
 	for terrain: TerrainGenerator in _open_terrains():
-		for data: Resource in _data_of(terrain).values():
+		for data: Resource in _data_of(terrain):
 			if data.has_conflict() and _conflict == null:
 				_conflict = data
-				_question.dialog_text = "%s has changed on disk, and you have edits to it that are not saved." % data.resource_path
+				_question.dialog_text = (
+					"%s has changed on disk, and you have edits to it that are not saved." % data.resource_path
+				)
 				_question.popup_centered.call_deferred()
 
 
@@ -159,8 +170,9 @@ func _resolve(use_file: bool) -> void:
 
 
 ## The resources of a terrain that are kept in files of their own.
-func _data_of(terrain: TerrainGenerator) -> Dictionary:
-	return terrain.control_layers.get_control_maps() if terrain.control_layers else {}
+func _data_of(terrain: TerrainGenerator) -> Array:
+	var maps := terrain.control_layers.get_control_maps().values() if terrain.control_layers else []
+	return maps + terrain.edit_layers.filter(is_instance_valid)
 
 
 func _root_of(node: Node) -> Node:

@@ -55,7 +55,9 @@ static func draw_text(canvas: Control, at: Vector2, text: String, centred: bool 
 	var size := int(scaled(13))
 	if centred:
 		at.x -= font.get_string_size(text, HORIZONTAL_ALIGNMENT_LEFT, -1, size).x / 2
-	canvas.draw_string_outline(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1, size, int(scaled(4)), Color(0, 0, 0, 0.75))
+	canvas.draw_string_outline(
+		font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1, size, int(scaled(4)), Color(0, 0, 0, 0.75)
+	)
 	canvas.draw_string(font, at, text, HORIZONTAL_ALIGNMENT_LEFT, -1, size)
 
 

@@ -23,6 +23,9 @@ class Tool:
 		hint = own_hint
 		options = own_options
 
+	func sculpts() -> bool:
+		return mode >= TerrainControlPainter.MODE_RAISE
+
 	func modified(by_ctrl: String, by_shift: int, shown: int = TerrainGenerator.PREVIEW_NONE) -> Tool:
 		inverse = by_ctrl
 		smoothing = by_shift
@@ -49,6 +52,10 @@ static func groups() -> Array[Group]:
 		Group.new("biome", "Paint Biomes", [biome]),
 		Group.new("slope_limit", "Paint Slope Limits", _slope_limit_tools()),
 		Group.new("mask", "Paint Masks", _mask_tools()),
+		Group.new("sculpt", "Raise, Lower and Roughen", _sculpt_tools()),
+		Group.new("level", "Smooth and Level", _level_tools()),
+		Group.new("erode", "Erode", _erode_tools()),
+		Group.new("stamp", "Stamp", [_stamp_tool()]),
 	]
 
 
@@ -73,3 +80,62 @@ static func _mask_tools() -> Array[Tool]:
 		fill.modified("erases", blur, shown),
 		smooth.modified("", -1, shown),
 	]
+
+
+## Its mode is the constant named after its title.
+static func _sculpting(title: String, hint: String, inverse: String = "", options: Dictionary = {}) -> Tool:
+	var mode := ClassDB.class_get_integer_constant(
+		"TerrainControlPainter", "MODE_" + title.to_upper().replace(" ", "_")
+	)
+	return Tool.new(title, mode, hint, options).modified(inverse, TerrainControlPainter.MODE_SMOOTH)
+
+
+static func _sculpt_tools() -> Array[Tool]:
+	var noise := {
+		"noise_fractal": "Kind",
+		"noise_scale": "Scale",
+		"noise_octaves": "Octaves",
+		"noise_lacunarity": "Lacunarity",
+		"noise_gain": "Gain",
+		"noise_warp": "Warp",
+		"noise_seed": "Seed",
+	}
+	return [
+		_sculpting("Raise", "Raises the ground.", "lowers"),
+		_sculpting("Lower", "Lowers the ground.", "raises"),
+		_sculpting("Noise", "Roughens the ground.", "", noise),
+		_sculpting("Pinch", "Sharpens crests and hollows.", "softens"),
+		_sculpting("Cliff", "Steepens the slope under the brush.", "eases"),
+		_sculpting("Erase", "Takes the chosen layer's sculpting away."),
+	]
+
+
+static func _level_tools() -> Array[Tool]:
+	var terrace := {"terrace_steps": "Steps", "terrace_sharpness": "Sharpness"}
+	return [
+		_sculpting("Flatten", "Levels toward the height where the stroke began.", "", {"flatten_mode": "Way"}),
+		_sculpting("Set Height", "Levels toward a height. The eyedropper picks one.", "", {"target_height": "Height"}),
+		_sculpting("Ramp", "Drag from one end of the ramp to the other.", "flips"),
+		_sculpting("Terrace", "Gathers the ground into plateaus.", "", terrace),
+		_sculpting("Smooth", "Evens out small bumps."),
+		_sculpting("Wide Smooth", "Evens out large bumps."),
+		_sculpting("Relax", "Evens out single samples."),
+	]
+
+
+static func _erode_tools() -> Array[Tool]:
+	return [
+		_sculpting("Hydraulic Erosion", "Cuts gullies, and leaves their sediment below."),
+		_sculpting("Thermal Erosion", "Lets steep ground slide down.", "", {"talus_degrees": "Talus"}),
+	]
+
+
+static func _stamp_tool() -> Tool:
+	var options := {
+		"stamp_preset": "Shape",
+		"stamp_image": "An image to use instead",
+		"stamp_height": "Height",
+		"stamp_rotation_degrees": "Turn",
+		"stamp_blend": "Blend",
+	}
+	return _sculpting("Stamp", "Presses a shape. Drag to move it before letting go.", "inverts", options)

@@ -4,8 +4,9 @@ extends HBoxContainer
 
 signal side_view_requested
 
-enum Item { FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, BAKE, BAKE_COARSE }
+enum Item { FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, BAKE, BAKE_COARSE }
 
+const ErosionDialog := preload("erosion_dialog.gd")
 const Field := preload("field.gd")
 const Session := preload("session.gd")
 const Style := preload("style.gd")
@@ -21,6 +22,7 @@ var _rail: Button
 var _profile: Button
 var _progress := ProgressBar.new()
 var _cancel: Button
+var _erosion: ErosionDialog
 var _busy_since := 0
 var _watched: TerrainGenerator
 
@@ -48,16 +50,23 @@ func _init(session: Session) -> void:
 	_progress.size_flags_vertical = SIZE_SHRINK_CENTER
 	_progress.max_value = 1.0
 	add_child(_progress)
-	_cancel = Style.button(self, "Stop", "Cancel the build", func() -> void: _session.terrain.cancel_generation())
+	_cancel = Style.button(self, "Stop", "Cancel", _cancel_work)
+	_erosion = ErosionDialog.new(session)
+	add_child(_erosion)
 	session.changed.connect(_refresh)
 	session.rebuilt.connect(func() -> void: _busy_since = Time.get_ticks_msec())
 
 
 func _process(_delta: float) -> void:
-	if not (_session.has_terrain() and _session.terrain.is_generating()):
+	if not (_session.has_terrain() and (_session.terrain.is_generating() or _session.terrain.is_eroding())):
 		_busy_since = Time.get_ticks_msec()
 	_progress.visible = Time.get_ticks_msec() - _busy_since > SLOW
 	_cancel.visible = _progress.visible
+
+
+func _cancel_work() -> void:
+	_session.terrain.cancel_generation()
+	_session.terrain.cancel_erosion()
 
 
 func _add_toggle(kind: String, property: String, hint: String) -> Button:
@@ -82,7 +91,9 @@ func _all_listed(property: String) -> bool:
 
 
 func _toggle_listed(property: String) -> void:
-	_session.edits.list_nodes(_session.terrain, property, _candidates(property), not _all_listed(property), _sets_down())
+	_session.edits.list_nodes(
+		_session.terrain, property, _candidates(property), not _all_listed(property), _sets_down()
+	)
 
 
 func _sets_down() -> bool:
@@ -100,10 +111,11 @@ func _refresh() -> void:
 	_rail.set_pressed_no_signal(_all_listed("rail_paths"))
 	_profile.visible = _rail.visible and _rail.button_pressed
 	_view.show_value(terrain.biome_preview_mode)
-	if is_instance_valid(_watched):
-		_watched.progress.disconnect(_progress.set_value)
+	for source: StringName in ["progress", "erosion_progress"]:
+		if is_instance_valid(_watched):
+			_watched.disconnect(source, _progress.set_value)
+		terrain.connect(source, _progress.set_value)
 	_watched = terrain
-	terrain.progress.connect(_progress.set_value)
 
 
 func _fill_menu() -> void:
@@ -121,6 +133,7 @@ func _fill_menu() -> void:
 	var extent := terrain.control_layers.get_paint_extent() if terrain.control_layers else Vector2.ZERO
 	popup.set_item_disabled(-1, extent == Vector2.ZERO or extent.is_equal_approx(terrain.get_extent()))
 	popup.add_separator()
+	popup.add_item("Erode...", Item.ERODE)
 	popup.add_item("Bake to Plain Nodes", Item.BAKE)
 	popup.add_item("Bake to Plain Nodes, Quarter Detail", Item.BAKE_COARSE)
 
@@ -133,11 +146,15 @@ func _on_item(item: Item) -> void:
 		Item.REGENERATE:
 			terrain.generate_async()
 		Item.AUTO_REGENERATE:
-			_session.edits.set_property(terrain, "Regenerate Automatically", terrain, "auto_regenerate", not terrain.auto_regenerate)
+			_session.edits.set_property(
+				terrain, "Regenerate Automatically", terrain, "auto_regenerate", not terrain.auto_regenerate
+			)
 		Item.SET_DOWN:
 			EditorInterface.get_editor_settings().set_project_metadata(Session.SETTINGS, "set_down", not _sets_down())
 		Item.STRETCH_PAINT:
 			_session.edits.stretch_paint(terrain)
+		Item.ERODE:
+			_erosion.popup_centered()
 		Item.BAKE, Item.BAKE_COARSE:
 			_session.edits.bake(terrain, 0 if item == Item.BAKE else 2)
 

@@ -1,10 +1,11 @@
 //! The `TerrainControlMap` resource: one map's pixels, in a file of their own.
 
+use crate::stored::{Codec, Stored};
 use crate::workers;
 use belvedere_core::paint::ControlMap;
 use belvedere_core::paint::codec::DecodeError;
 use glam::IVec2;
-use godot::classes::{Engine, Resource};
+use godot::classes::Resource;
 use godot::prelude::*;
 
 /// The pixels of one biome map, slope limit map or mask of a [TerrainControlLayers].
@@ -17,12 +18,8 @@ pub struct TerrainControlMap {
     #[var(get, set, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
 
-    pub pixels: Option<ControlMap>,
-    /// Data that could not be read. It is saved again untouched.
-    unreadable: Option<(PackedByteArray, DecodeError)>,
-    saved: Option<ControlMap>,
-    /// The file's new contents, while the user decides between them and unsaved paint.
-    incoming: Option<PackedByteArray>,
+    #[init(val = Stored::new(None))]
+    pub pixels: Stored<ControlMap>,
     /// The layers that paint on it. Any others that are given it take a copy.
     pub owner: Option<InstanceId>,
     /// Each recent change of size, before and after, so that undoing one loses nothing.
@@ -30,89 +27,74 @@ pub struct TerrainControlMap {
     base: Base<Resource>,
 }
 
+impl Codec for ControlMap {
+    fn to_bytes(&self) -> Vec<u8> {
+        self.encode()
+    }
+
+    fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Self::decode(bytes)
+    }
+}
+
 #[godot_api]
 impl TerrainControlMap {
     /// Returns [member data].
     #[func]
     fn get_data(&self) -> PackedByteArray {
-        match (&self.unreadable, &self.pixels) {
-            (Some((bytes, _)), _) => bytes.clone(),
-            (None, Some(pixels)) => workers::run(|| pixels.encode()).into(),
-            (None, None) => PackedByteArray::new(),
-        }
+        self.pixels.bytes()
     }
 
     /// Sets [member data].
     #[func]
     fn set_data(&mut self, data: PackedByteArray) {
-        // The editor reloads a file that has changed on disk by setting this, which must not cost unsaved paint.
-        if Engine::singleton().is_editor_hint() && self.saved.is_some() && self.is_unsaved() {
-            self.incoming = Some(data);
-        } else {
-            self.load(data);
-        }
+        self.pixels.set_bytes(data);
     }
 
     /// Whether the file changed on disk while there was unsaved paint. Until [method resolve_conflict] is called,
     /// the paint stays.
     #[func]
     fn has_conflict(&self) -> bool {
-        self.incoming.is_some()
+        self.pixels.has_conflict()
     }
 
     /// Keeps the unsaved paint, or with `use_file` replaces it with what is on disk.
     #[func]
     fn resolve_conflict(&mut self, use_file: bool) {
-        if let Some(data) = self.incoming.take().filter(|_| use_file) {
-            self.load(data);
-        }
-    }
-
-    fn load(&mut self, data: PackedByteArray) {
-        let bytes = data.as_slice();
-        let decoded = (!bytes.is_empty()).then(|| workers::run(|| ControlMap::decode(bytes))).transpose();
-        self.unreadable = decoded.as_ref().err().map(|&error| (data, error));
-        self.pixels = decoded.unwrap_or_default();
-        self.mark_saved();
+        self.pixels.resolve_conflict(use_file);
     }
 
     /// Whether the pixels differ from those last loaded or marked as saved.
     #[func]
     fn is_unsaved(&self) -> bool {
-        self.pixels != self.saved
+        self.pixels.is_unsaved()
     }
 
     /// Records that the pixels as they are now have been written to disk.
     #[func]
     fn mark_saved(&mut self) {
-        self.saved.clone_from(&self.pixels);
+        self.pixels.mark_saved();
     }
 
     /// Why [member data] could not be read, or an empty string. Such a map refuses edits.
     #[func]
     pub fn get_error(&self) -> GString {
-        match (&self.unreadable, &self.pixels) {
-            (Some((_, error)), _) => error.to_string().as_str().into(),
-            (None, None) => DecodeError::Damaged.to_string().as_str().into(),
-            (None, Some(_)) => GString::new(),
-        }
+        self.pixels.error()
     }
 }
 
 impl TerrainControlMap {
     pub fn with(pixels: ControlMap, owner: InstanceId) -> Gd<Self> {
         let mut map = Self::new_gd();
-        map.bind_mut().pixels = Some(pixels);
-        map.bind_mut().owner = Some(owner);
-        map
+        map.bind_mut().pixels.value = Some(pixels);
+        Self::claimed(map, owner)
     }
 
     /// `map` itself, unless other layers paint on it.
     pub fn claimed(mut map: Gd<Self>, owner: InstanceId) -> Gd<Self> {
         if map.bind().owner.is_some_and(|other| other != owner && other.lookup_validity()) {
             let mut copy = Self::new_gd();
-            copy.bind_mut().pixels.clone_from(&map.bind().pixels);
-            copy.bind_mut().unreadable.clone_from(&map.bind().unreadable);
+            copy.bind_mut().pixels = map.bind().pixels.clone();
             map = copy;
         }
         map.bind_mut().owner = Some(owner);
@@ -120,7 +102,7 @@ impl TerrainControlMap {
     }
 
     pub fn resize(&mut self, size: IVec2) {
-        let Some(pixels) = self.pixels.as_mut().filter(|pixels| pixels.size() != size) else { return };
+        let Some(pixels) = self.pixels.value.as_mut().filter(|pixels| pixels.size() != size) else { return };
         let (mut source, mut steps) = (&*pixels, self.resizes.iter().rev());
         // Going back through resizes that nothing was painted between, a drag of the slider resamples only once.
         while source.size() != size

@@ -9,6 +9,7 @@ mod texture;
 
 pub use map::TerrainControlMap;
 pub use slots::Address;
+pub use texture::image_of;
 
 use crate::biome::TerrainBiome;
 use crate::convert;
@@ -37,7 +38,7 @@ pub struct TerrainControlLayers {
     #[export(range = (2.0, 8192.0, 1.0, suffix = "px"))]
     #[var(set)]
     #[init(val = Vector2i::new(1024, 1024))]
-    resolution: Vector2i,
+    pub resolution: Vector2i,
 
     /// Remaps the base height wherever a biome has no profile of its own. Its domain spans base 0 to 1.
     #[export]
@@ -216,7 +217,7 @@ impl TerrainControlLayers {
     /// The size in metres that the paint covers, or zero before the first stroke.
     #[func]
     fn get_paint_extent(&self) -> Vector2 {
-        let extents = self.painted_maps().into_iter().filter_map(|map| map.bind().pixels.as_ref()?.extent());
+        let extents = self.painted_maps().into_iter().filter_map(|map| map.bind().pixels.value.as_ref()?.extent());
         convert::vector2(extents.fold(DVec2::ZERO, DVec2::max))
     }
 
@@ -229,7 +230,7 @@ impl TerrainControlLayers {
         let [now, wanted] =
             [self.get_paint_extent(), extent].map(|extent| DVec2::new(extent.x.into(), extent.y.into()));
         for mut map in self.painted_maps() {
-            if let Some(pixels) = &mut map.bind_mut().pixels {
+            if let Some(pixels) = &mut map.bind_mut().pixels.value {
                 pixels.set_extent(pixels.extent().map(|own| own / now * wanted));
             }
         }

@@ -55,7 +55,7 @@ impl Slot {
         if let Some(source) = &self.source {
             return Some(source.resource.clone());
         }
-        let pixels = self.map.as_ref()?.bind().pixels.clone();
+        let pixels = self.map.as_ref()?.bind().pixels.value.clone();
         if self.shown.as_ref().is_none_or(|(_, shown)| *shown != pixels) {
             let mut texture = pixels.as_ref().and_then(texture::show).unwrap_or_else(ImageTexture::new_gd);
             texture.set_meta(MAP_META, &self.map.to_variant());
@@ -83,13 +83,15 @@ impl Slot {
             let stripped = source.resource.is_class("PlaceholderTexture2D") && self.map.is_some();
             self.problem = reading.problem.filter(|_| !stripped);
             match (reading.pixels, &mut self.map) {
-                (Some(pixels), Some(map)) if map.bind().pixels.is_some() => map.bind_mut().pixels = Some(pixels),
+                (Some(pixels), Some(map)) if map.bind().pixels.value.is_some() => {
+                    map.bind_mut().pixels.value = Some(pixels)
+                }
                 (Some(pixels), _) => self.map = Some(TerrainControlMap::with(pixels, owner)),
                 (None, _) if self.problem.is_some() => self.map = None,
                 (None, _) => {}
             }
         }
-        self.map.as_ref()?.bind().pixels.clone().filter(|pixels| pixels.kind() == kind)
+        self.map.as_ref()?.bind().pixels.value.clone().filter(|pixels| pixels.kind() == kind)
     }
 
     /// Why the stored paint cannot be used, and so must not be painted over.
@@ -99,7 +101,7 @@ impl Slot {
                 (path.clone(), "its file did not load. Restore it from version control or a backup".into())
             }
             (None, Some(map)) if self.source.is_none() => {
-                let misplaced = map.bind().pixels.as_ref().is_some_and(|pixels| pixels.kind() != kind);
+                let misplaced = map.bind().pixels.value.as_ref().is_some_and(|pixels| pixels.kind() != kind);
                 (
                     map.get_path(),
                     if misplaced { "it is another kind of map. Clear it".into() } else { map.bind().get_error() },

@@ -32,7 +32,7 @@ pub fn read(texture: &Gd<Texture2D>, kind: MapKind) -> Reading {
     Reading { pixels: Some(map), problem }
 }
 
-fn image_of(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
+pub fn image_of(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
     let Ok(atlas) = texture.clone().try_cast::<AtlasTexture>() else { return texture.get_image() };
     // Godot cannot crop a compressed atlas itself.
     let mut whole = Image::new_gd();

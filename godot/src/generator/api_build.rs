@@ -97,6 +97,14 @@ impl TerrainGenerator {
     #[signal]
     fn diagnostics_changed();
 
+    /// Emitted each frame while [method erode_async] runs.
+    #[signal]
+    fn erosion_progress(fraction: f64);
+
+    /// Emitted when [method erode_async] ends: with its layer, or with null if it was cancelled.
+    #[signal]
+    fn eroded(layer: Option<Gd<crate::edit_layer::TerrainEditLayer>>);
+
     /// Builds the terrain and waits for it, redoing only what has changed. On return, queries, meshes and
     /// colliders are current. On an error the last terrain stays, and [method get_diagnostics] says why.
     #[func(gd_self)]
@@ -189,6 +197,11 @@ impl TerrainGenerator {
     /// Internal: one frame's work. It follows the tree's signal, so builds finish while the game is paused.
     #[func(gd_self)]
     fn _tick(mut this: Gd<Self>) {
+        // A scene that the editor opened in a tab behind another was not in the tree when its turn came.
+        Self::_first_build(this.clone());
+        if !this.is_instance_valid() {
+            return;
+        }
         this.bind_mut().advance();
         Self::emit_events(this);
     }
@@ -196,7 +209,7 @@ impl TerrainGenerator {
     /// Internal: the build that [member generate_on_ready] asks for.
     #[func(gd_self)]
     fn _first_build(mut this: Gd<Self>) {
-        if !std::mem::take(&mut this.bind_mut().runtime.first_build_due) || !this.is_inside_tree() {
+        if !this.is_inside_tree() || !std::mem::take(&mut this.bind_mut().runtime.first_build_due) {
             return;
         }
         if Engine::singleton().is_editor_hint() {
@@ -259,6 +272,8 @@ impl TerrainGenerator {
                         ],
                     )
                 }
+                Event::ErosionProgress(fraction) => ("erosion_progress", vec![fraction.to_variant()]),
+                Event::Eroded(layer) => ("eroded", vec![layer.to_variant()]),
                 Event::DiagnosticsChanged => {
                     node.update_configuration_warnings();
                     ("diagnostics_changed", Vec::new())

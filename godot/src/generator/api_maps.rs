@@ -124,6 +124,10 @@ fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
 }
 
 impl TerrainGenerator {
+    pub fn terrain(&self) -> Option<&Terrain> {
+        self.runtime.terrain()
+    }
+
     fn built(&self) -> Option<&Terrain> {
         if self.runtime.terrain().is_none() {
             godot_error!("The terrain is not built yet. Call generate(), or wait for the generated signal.");

@@ -1,7 +1,7 @@
 //! Owns the ground's colliders: one static body for each square of cells.
 //!
-//! Jolt builds a heightfield quickly only when it is square, so a square that overhangs the edge is padded with
-//! holes. Each has a body of its own, since changing one shape of a body rebuilds all of them.
+//! Jolt builds a heightfield quickly only when it is square, so the last square of a row is pulled back to overlap
+//! the one before. Each has a body of its own, since changing one shape of a body rebuilds all of them.
 
 use belvedere_core::Terrain;
 use belvedere_core::grid::{Dirty, Lattice, Rect};
@@ -38,34 +38,38 @@ pub enum Coverage {
 
 /// Cells along a square's side. Jolt allows about ten thousand bodies, so the largest terrains have larger squares.
 fn side(lattice: &Lattice) -> i32 {
-    let cells = lattice.size.max_element() - 1;
-    if cells > 8192 { 255 } else { cells.clamp(3, 127) }
+    let cells = lattice.size - 1;
+    match cells.min_element() {
+        // A ribbon would need too many squares, so it gets oblongs.
+        ..16 => 128,
+        least => least.min(if cells.element_product() > 8192 * 8192 { 256 } else { 128 }),
+    }
 }
 
 pub fn squares(lattice: &Lattice) -> Rect {
     Rect::sized(IVec2::ZERO, lattice.size - 1).blocks(side(lattice))
 }
 
+fn samples(lattice: &Lattice, key: IVec2) -> Rect {
+    let side = side(lattice);
+    Rect::sized((key * side).min(lattice.size - 1 - side), IVec2::splat(side + 1)).intersect(lattice.rect())
+}
+
 fn shape(terrain: &Terrain, key: IVec2) -> Gd<HeightMapShape3D> {
-    let (lattice, side) = (terrain.lattice(), side(terrain.lattice()));
-    let (samples, scale) = (Rect::sized(key * side, IVec2::splat(side + 1)), terrain.inputs().cell_size);
-    let width = samples.intersect(lattice.rect()).size().x as usize;
-    let mut heights = vec![f32::NAN; samples.area()];
-    for (z, row) in (samples.min.y..lattice.size.y).zip(heights.chunks_exact_mut(side as usize + 1)) {
-        terrain.heights().read_row(IVec2::new(samples.min.x, z), &mut row[..width]);
-        row[..width].iter_mut().for_each(|height| *height /= scale);
-    }
+    let (samples, scale) = (samples(terrain.lattice(), key), terrain.inputs().cell_size);
+    let mut heights = terrain.heights().read(samples);
+    heights.iter_mut().for_each(|height| *height /= scale);
     let mut shape = HeightMapShape3D::new_gd();
-    shape.set_map_width(side + 1);
-    shape.set_map_depth(side + 1);
+    shape.set_map_width(samples.size().x);
+    shape.set_map_depth(samples.size().y);
     shape.set_map_data(&heights.into());
     shape
 }
 
 /// A body with its one shape as its only child. A heightfield's cells are one unit wide, so the shape is scaled.
 pub fn body(terrain: &Terrain, key: IVec2, physics: &Physics) -> Gd<StaticBody3D> {
-    let (lattice, side) = (terrain.lattice(), side(terrain.lattice()));
-    let centre = lattice.position(key * side) + lattice.spacing * f64::from(side) * 0.5;
+    let (lattice, samples) = (terrain.lattice(), samples(terrain.lattice(), key));
+    let centre = lattice.position(samples.min).midpoint(lattice.position(samples.max - 1));
     let (mut body, mut holder) = (StaticBody3D::new_alloc(), CollisionShape3D::new_alloc());
     holder.set_scale(Vector3::splat(terrain.inputs().cell_size));
     holder.set_shape(&shape(terrain, key));
@@ -118,9 +122,8 @@ impl Colliders {
                 within(1.0).rects().iter().flat_map(|rect| rect.points()).filter(|key| !self.bodies.contains_key(key)),
             );
         }
-        // A square shares its last samples with the next one.
-        let touched = changed.map(|rect| Rect::new(rect.min - 1, rect.max)).blocks(side, 0, lattice.rect());
-        due.extend(touched.into_iter().filter(|key| self.bodies.contains_key(key)));
+        let near = changed.blocks(side, side, lattice.rect()).into_iter().filter(|key| self.bodies.contains_key(key));
+        due.extend(near.filter(|&key| changed.touches(samples(lattice, key))));
         self.due.extend(due);
         let places = if let Coverage::Around(places, _) = &coverage { places.as_slice() } else { &[DVec2::ZERO] };
         let distance = |key: IVec2| {

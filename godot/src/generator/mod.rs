@@ -1,5 +1,6 @@
 //! The `TerrainGenerator` node. This file holds its properties; each job that it delegates has a file of its own.
 
+mod api_erosion;
 mod api_maps;
 mod api_queries;
 mod api_rails;
@@ -19,6 +20,7 @@ mod surface;
 mod viewers;
 
 use crate::control::TerrainControlLayers;
+use crate::edit_layer::TerrainEditLayer;
 use crate::list::List;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Material, PhysicsMaterial};
@@ -119,6 +121,9 @@ pub struct TerrainGenerator {
     #[export_group(name = "Layers")]
     #[export]
     pub control_layers: Option<Gd<TerrainControlLayers>>,
+    /// Sculpting and erosion, bottom first. They are kept as differences, so they outlive a change of seed.
+    #[export]
+    pub edit_layers: List<Option<Gd<TerrainEditLayer>>>,
     /// No ground is steeper than this, earthworks included. 90 is no limit. A lower painted limit wins.
     #[export(range = (0.0, 90.0, 0.1, degrees))]
     #[init(val = 90.0)]

@@ -13,7 +13,7 @@ use super::pipeline::{self, Outcome, Sight};
 use super::published::Publication;
 use super::rail_curve::{Outputs, Write};
 use super::scene::Snapshot;
-use crate::workers::{self, Job, Progress};
+use crate::workers::{self, Job, Lane, Progress};
 use belvedere_core::diagnostic::{Code, Diagnostic};
 use belvedere_core::grid::{Dirty, Rect};
 use belvedere_core::monitor::Monitor;
@@ -45,6 +45,8 @@ pub enum Event {
     MapsChanged(Vec<String>, Rect),
     Generated(Option<[DVec3; 2]>),
     DiagnosticsChanged,
+    ErosionProgress(f32),
+    Eroded(Option<Gd<crate::edit_layer::TerrainEditLayer>>),
 }
 
 struct Running {
@@ -83,6 +85,7 @@ pub struct Runtime {
     pub preview: Option<(i32, i32)>,
 
     holder: Option<Gd<Node3D>>,
+    pub erosion: Option<super::api_erosion::Eroding>,
     pub heightmap: Heightmap,
     pub chunks: Chunks,
     pub colliders: Colliders,
@@ -210,6 +213,7 @@ impl TerrainGenerator {
     pub(super) fn advance(&mut self) {
         let (start, editor, in_tree) =
             (Instant::now(), Engine::singleton().is_editor_hint(), self.base().is_inside_tree());
+        self.collect_erosion();
         if !in_tree && !self.runtime.is_generating() {
             return;
         }
@@ -266,7 +270,7 @@ impl TerrainGenerator {
         }
         let (inputs, old, sight) =
             (snapshot.as_ref().map(|snapshot| snapshot.inputs.clone()), runtime.view.clone(), sight.clone());
-        let job = Job::start(move |monitor| pipeline::run(inputs, old.as_deref(), &sight, monitor));
+        let job = Job::start(Lane::Builds, move |monitor| pipeline::run(inputs, old.as_deref(), &sight, monitor));
         runtime.running = Some(Running { job, snapshot, replaced_another });
     }
 

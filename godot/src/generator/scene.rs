@@ -5,8 +5,10 @@
 use super::TerrainGenerator;
 use super::nodes::{self, Nodes};
 use crate::convert::{Frame, choice, ivec2};
+use crate::edit_layer::TerrainEditLayer;
 use belvedere_core::Inputs;
 use belvedere_core::diagnostic::{Code, Diagnostic};
+use belvedere_core::edit::Edit;
 use belvedere_core::natural::Island;
 use belvedere_core::noise::{Fractal, Noise, NoiseKind};
 use godot::prelude::*;
@@ -31,7 +33,7 @@ pub struct Snapshot {
 }
 
 impl TerrainGenerator {
-    pub(super) fn snapshot(&mut self) -> Snapshot {
+    pub fn snapshot(&mut self) -> Snapshot {
         let (mut found, frame) = (Vec::new(), Frame::of(&self.base()));
         if !Frame::is_upright(&self.base()) {
             let message = "The terrain is tilted or scaled, so its metres and slopes are not the world's. \
@@ -72,6 +74,7 @@ impl TerrainGenerator {
             }),
             sea_level: self.sea_level as f32,
             controls: self.control_layers.as_ref().map(|layers| layers.bind().read(&mut found)).unwrap_or_default(),
+            edits: self.read_edits(&mut found),
             height_step: self.height_step as f32,
             max_slope_degrees: self.max_slope_degrees as f32,
             slope_cut_share: self.slope_cut_share as f32,
@@ -82,5 +85,20 @@ impl TerrainGenerator {
         let nodes = nodes::read(self, &frame, &mut inputs, &mut found);
         found.extend(inputs.repair());
         Snapshot { inputs, diagnostics: found, nodes }
+    }
+}
+
+impl TerrainGenerator {
+    fn read_edits(&self, found: &mut Vec<Diagnostic>) -> Vec<Edit> {
+        let read = |(index, layer): (usize, Option<Gd<TerrainEditLayer>>)| {
+            let edit =
+                layer.ok_or_else(|| "it is empty, or its file did not load. Assign a layer, or remove it".to_owned());
+            let edit = edit.and_then(|mut layer| layer.bind_mut().read(|| self.planned_lattice()));
+            edit.unwrap_or_else(|problem| {
+                found.push(Diagnostic::new(Code::BadData, format!("edit_layers[{index}] is left out: {problem}.")));
+                None
+            })
+        };
+        self.edit_layers.iter_shared().enumerate().filter_map(read).collect()
     }
 }

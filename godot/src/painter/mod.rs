@@ -1,20 +1,24 @@
 //! The `TerrainControlPainter` node: the brush's settings, and the life of a stroke.
 
 mod paint;
+mod sculpt;
 mod stroke;
 
 use crate::convert::{Frame, choice};
+use crate::edit_layer::TerrainEditLayer;
 use crate::generator::TerrainGenerator;
 use belvedere_core::paint::brush::{Brush, Falloff, Shape};
+use godot::classes::Texture2D;
 use godot::global::Error;
 use godot::prelude::*;
 use paint::Painting;
-use stroke::TerrainStroke;
+use sculpt::Editing;
+use stroke::{Record, TerrainStroke};
 
 const SHAPES: [Shape; 3] = [Shape::Circle, Shape::Square, Shape::Diamond];
 const FALLOFFS: [Falloff; 5] = [Falloff::Smooth, Falloff::Linear, Falloff::Spherical, Falloff::Tip, Falloff::Flat];
 
-/// Paints on a [TerrainGenerator], in the editor or from a game.
+/// Paints and sculpts a [TerrainGenerator], in the editor or from a game.
 ///
 /// Call [method begin_stroke], [method stroke_to] for each position, then [method end_stroke]. A stroke is unbroken
 /// however far apart its positions are, and never exceeds its opacity. Selecting this node in the editor opens
@@ -27,11 +31,16 @@ pub struct TerrainControlPainter {
     terrain: Option<Gd<TerrainGenerator>>,
     /// Which brush. It is read when a stroke begins.
     #[export]
-    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth")]
+    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth,Raise,Lower,Smooth,Flatten,Set Height,Erase,Noise,Terrace,Ramp,Thermal Erosion,Hydraulic Erosion,Pinch,Relax,Wide Smooth,Cliff,Stamp")]
     mode: i32,
-    /// Erases instead: to biome 0, to no slope limit, or to an empty mask. It is read when a stroke begins.
+    /// Erases paint, or turns a sculpting brush into its opposite. It is read when a stroke begins.
     #[export]
     invert: bool,
+
+    /// The layer that is sculpted, and that masks are painted into. When empty, masks go to the control layers, and
+    /// sculpting goes to the topmost layer that takes it, or to a new one.
+    #[export]
+    edit_layer: Option<Gd<TerrainEditLayer>>,
 
     /// The brush's radius.
     #[export_group(name = "Brush", prefix = "brush_")]
@@ -42,7 +51,7 @@ pub struct TerrainControlPainter {
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 0.5)]
     brush_hardness: f64,
-    /// The most that one stroke changes any place.
+    /// The most that one stroke of paint changes any place, and the strength of a sculpting brush.
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 1.0)]
     brush_opacity: f64,
@@ -66,7 +75,77 @@ pub struct TerrainControlPainter {
     #[export(range = (0.0, 31.0, 1.0))]
     mask_index: i32,
 
-    active: Option<(Gd<TerrainGenerator>, Painting)>,
+    /// Which way [constant MODE_FLATTEN] may move the ground.
+    #[export_group(name = "Sculpt")]
+    #[export]
+    #[var(hint = ENUM, hint_string = "Both Ways,Raise Only,Lower Only")]
+    flatten_mode: i32,
+    /// The world's Y that [constant MODE_SET_HEIGHT] moves the ground to.
+    #[export(range = (-100.0, 500.0, 0.1, or_greater, or_less, suffix = "m"))]
+    #[init(val = 32.0)]
+    target_height: f64,
+    /// How many plateaus [constant MODE_TERRACE] makes across the terrain's height range.
+    #[export(range = (1.0, 64.0, 1.0, or_greater))]
+    #[init(val = 12)]
+    terrace_steps: i32,
+    /// 0 rounds the steps off, and 1 makes them sheer.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 0.5)]
+    terrace_sharpness: f64,
+    /// [constant MODE_THERMAL_EROSION] moves only ground that is steeper than this.
+    #[export(range = (0.0, 89.0, 0.1, degrees))]
+    #[init(val = 30.0)]
+    talus_degrees: f64,
+
+    /// The character of the noise that [constant MODE_NOISE] adds.
+    #[export_group(name = "Noise", prefix = "noise_")]
+    #[export(enum = (FBM, Ridged, Billow, Hybrid, Warped))]
+    noise_fractal: i32,
+    /// The width of its largest bumps.
+    #[export(range = (1.0, 500.0, 0.1, exp, or_greater, suffix = "m"))]
+    #[init(val = 24.0)]
+    noise_scale: f64,
+    /// How many ever finer layers of it are added.
+    #[export(range = (1.0, 16.0, 1.0))]
+    #[init(val = 3)]
+    noise_octaves: i32,
+    /// The ratio of each octave's frequency to the last's.
+    #[export(range = (1.0, 4.0, 0.01))]
+    #[init(val = 2.0)]
+    noise_lacunarity: f64,
+    /// The ratio of each octave's height to the last's.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 0.45)]
+    noise_gain: f64,
+    /// How far warped noise is bent, as a share of [member noise_scale].
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[init(val = 0.6)]
+    noise_warp: f64,
+    /// Picks the pattern.
+    #[export(range = (0.0, 9999.0, 1.0, or_greater, or_less))]
+    noise_seed: i64,
+
+    /// The shape that [constant MODE_STAMP] presses when there is no image.
+    #[export_group(name = "Stamp", prefix = "stamp_")]
+    #[export(enum = (Dome, Cone, Bell, Mesa, Ridge, Crater, Noise))]
+    #[init(val = 2)]
+    stamp_preset: i32,
+    /// A shape of your own. Its red channel is the height, and it covers the square around the brush.
+    #[export]
+    stamp_image: Option<Gd<Texture2D>>,
+    /// The stamp's height where its shape is 1.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, or_less, suffix = "m"))]
+    #[init(val = 10.0)]
+    stamp_height: f64,
+    /// Turns the stamp about Y.
+    #[export(range = (-180.0, 180.0, 1.0, degrees))]
+    stamp_rotation_degrees: f64,
+    /// How it meets the ground. The last three stand it on the height of the ground at its centre.
+    #[export(enum = (Add, Subtract, Replace, Max, Min))]
+    stamp_blend: i32,
+
+    stamp_pixels: sculpt::StampPixels,
+    active: Option<(Gd<TerrainGenerator>, Active)>,
     refusal: GString,
     base: Base<Node>,
 }
@@ -91,6 +170,54 @@ impl TerrainControlPainter {
     /// Blurs the slope limits.
     #[constant]
     const MODE_SLOPE_LIMIT_SMOOTH: i32 = 5;
+    /// Raises the ground.
+    #[constant]
+    const MODE_RAISE: i32 = 6;
+    /// Lowers the ground.
+    #[constant]
+    const MODE_LOWER: i32 = 7;
+    /// Evens out small bumps.
+    #[constant]
+    const MODE_SMOOTH: i32 = 8;
+    /// Levels toward the height at which the stroke began.
+    #[constant]
+    const MODE_FLATTEN: i32 = 9;
+    /// Levels toward [member target_height].
+    #[constant]
+    const MODE_SET_HEIGHT: i32 = 10;
+    /// Takes the layer's own sculpting away.
+    #[constant]
+    const MODE_ERASE: i32 = 11;
+    /// Adds noise.
+    #[constant]
+    const MODE_NOISE: i32 = 12;
+    /// Gathers the ground into plateaus.
+    #[constant]
+    const MODE_TERRACE: i32 = 13;
+    /// Makes an even slope from where the stroke began to where it is.
+    #[constant]
+    const MODE_RAMP: i32 = 14;
+    /// Lets steep ground slide down.
+    #[constant]
+    const MODE_THERMAL_EROSION: i32 = 15;
+    /// Cuts gullies, and leaves their sediment below.
+    #[constant]
+    const MODE_HYDRAULIC_EROSION: i32 = 16;
+    /// Sharpens crests and hollows.
+    #[constant]
+    const MODE_PINCH: i32 = 17;
+    /// Moves each point toward its four neighbours.
+    #[constant]
+    const MODE_RELAX: i32 = 18;
+    /// Evens out large bumps.
+    #[constant]
+    const MODE_WIDE_SMOOTH: i32 = 19;
+    /// Steepens the slope under the brush.
+    #[constant]
+    const MODE_CLIFF: i32 = 20;
+    /// Presses a shape, which follows the brush until the stroke ends.
+    #[constant]
+    const MODE_STAMP: i32 = 21;
     /// A round brush.
     #[constant]
     const SHAPE_CIRCLE: i32 = 0;
@@ -123,13 +250,14 @@ impl TerrainControlPainter {
         self.end_stroke();
         let terrain =
             self.get_target().ok_or_else(|| "There is no terrain to paint on. Set the painter's terrain.".to_owned());
-        let started = terrain.and_then(|terrain| Ok((terrain.clone(), Painting::begin(self, terrain)?)));
+        let started = terrain.and_then(|terrain| Ok((terrain.clone(), Active::begin(self, terrain)?)));
         self.refusal = started.as_ref().err().map(GString::from).unwrap_or_default();
         self.active = started.ok();
         if self.active.is_some() { Error::OK } else { Error::ERR_UNAVAILABLE }
     }
 
     /// Moves the brush to a world position, painting all the way from the last. `pressure` scales the opacity.
+    /// When sculpting, the same position again is one more dab there.
     #[func]
     fn stroke_to(&mut self, position: Vector3, #[opt(default = 1.0)] pressure: f64) {
         let brush = self.brush();
@@ -138,14 +266,37 @@ impl TerrainControlPainter {
         };
         let at = Frame::of(terrain).plan(position);
         if at.abs().cmple(glam::DVec2::splat(belvedere_core::inputs::MAX_REACH * 10.0)).all() {
-            painting.extend(&brush, at, unit(pressure));
+            match painting {
+                Active::Paint(painting) => painting.extend(&brush, at, unit(pressure)),
+                Active::Layer(editing) => editing.extend(&brush, at, unit(pressure)),
+            }
         }
     }
 
     /// Lifts the brush without ending the stroke, so that the next [method stroke_to] draws no line from here.
     #[func]
     fn lift_brush(&mut self) {
-        self.active.iter_mut().for_each(|(_, painting)| painting.lift());
+        match &mut self.active {
+            Some((_, Active::Paint(painting))) => painting.lift(),
+            Some((_, Active::Layer(editing))) => editing.lift(),
+            None => {}
+        }
+    }
+
+    /// Keeps the brush where it is for a time. A sculpting brush goes on working, at the same pace at any frame rate.
+    #[func]
+    fn hold(&mut self, seconds: f64) {
+        let brush = self.brush();
+        if let Some((_, Active::Layer(editing))) = &mut self.active {
+            editing.hold(&brush, seconds);
+        }
+    }
+
+    /// What the stamp would make of the ground if it were pressed at `centre`: `side` × `side` world positions, row
+    /// after row, over the square around the brush. Those outside the terrain have a Y of NAN.
+    #[func]
+    fn preview_stamp(&mut self, centre: Vector3, #[opt(default = 17)] side: i32) -> PackedVector3Array {
+        sculpt::preview(self, centre, side.clamp(2, 256)).unwrap_or_default()
     }
 
     /// Takes back the open stroke.
@@ -157,7 +308,11 @@ impl TerrainControlPainter {
     /// Ends the stroke, and returns the record that undoes it. Null when no stroke is open.
     #[func]
     fn end_stroke(&mut self) -> Option<Gd<TerrainStroke>> {
-        self.active.take().map(|(_, painting)| TerrainStroke::of(painting.finish()))
+        let record = match self.active.take()?.1 {
+            Active::Paint(painting) => Record::Paint(painting.finish().into()),
+            Active::Layer(editing) => Record::Layer(editing.finish().into()),
+        };
+        Some(TerrainStroke::of(record))
     }
 
     /// Whether a stroke is open.
@@ -176,6 +331,25 @@ impl TerrainControlPainter {
     #[func]
     fn get_target(&self) -> Option<Gd<TerrainGenerator>> {
         self.terrain.clone().filter(Gd::is_instance_valid).or_else(|| self.base().get_parent()?.try_cast().ok())
+    }
+}
+
+enum Active {
+    Paint(Box<Painting>),
+    Layer(Box<Editing>),
+}
+
+impl Active {
+    fn begin(painter: &mut TerrainControlPainter, terrain: Gd<TerrainGenerator>) -> Result<Self, String> {
+        if let Some(sculptor) = sculpt::sculptor(painter, &terrain)? {
+            return Ok(Self::Layer(Editing::sculpt(painter, terrain, sculptor)?.into()));
+        }
+        match (paint::ink(painter)?, painter.edit_layer.clone()) {
+            ((crate::control::Address::Mask(index), ink), Some(layer)) => {
+                Ok(Self::Layer(Editing::mask(painter, terrain, layer, index, ink)?.into()))
+            }
+            _ => Ok(Self::Paint(Painting::begin(painter, terrain)?.into())),
+        }
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Painting {
     fills: bool,
 }
 
-fn ink(painter: &Painter) -> Result<(Address, Ink), String> {
+pub fn ink(painter: &Painter) -> Result<(Address, Ink), String> {
     let value = |paint: u16, erase: u16| Ink::Value(if painter.invert { erase } else { paint });
     let mask = Address::Mask(painter.mask_index as usize);
     match painter.mode {
@@ -61,7 +61,7 @@ impl Painting {
         terrain.bind_mut().control_layers = Some(layers.clone());
 
         let mut bound = map.bind_mut();
-        let pixels = bound.pixels.as_mut().ok_or("The map has no pixels. Clear it.")?;
+        let pixels = bound.pixels.value.as_mut().ok_or("The map has no pixels. Clear it.")?;
         let before = pixels.clone();
         TerrainControlLayers::fit(pixels, extent);
         let stroke = Stroke::new(pixels, ink);
@@ -78,7 +78,7 @@ impl Painting {
     pub fn extend(&mut self, brush: &Brush, position: DVec2, pressure: f32) {
         let (brush, stroke) =
             (if self.fills { Brush { falloff: Falloff::Flat, ..*brush } } else { *brush }, &mut self.stroke);
-        if let Some(pixels) = &mut self.target.map.bind_mut().pixels {
+        if let Some(pixels) = &mut self.target.map.bind_mut().pixels.value {
             workers::run(|| stroke.extend(pixels, &brush, position, pressure));
         }
     }
@@ -88,7 +88,7 @@ impl Painting {
     }
 
     pub fn finish(self) -> Painted {
-        let patch = Patch::between(&self.before, self.target.map.bind().pixels.as_ref().unwrap_or(&self.before));
+        let patch = Patch::between(&self.before, self.target.map.bind().pixels.value.as_ref().unwrap_or(&self.before));
         self.target.layers.clone().emit_changed();
         Painted { target: self.target, patch }
     }
@@ -102,7 +102,7 @@ pub struct Painted {
 impl Painted {
     pub fn apply(&self, forward: bool) {
         let (mut layers, mut map) = (self.target.layers.clone(), self.target.map.clone());
-        if !map.bind_mut().pixels.as_mut().is_some_and(|pixels| self.patch.apply(pixels, forward)) {
+        if !map.bind_mut().pixels.value.as_mut().is_some_and(|pixels| self.patch.apply(pixels, forward)) {
             return godot_error!(
                 "The stroke was made at another resolution, so it was left as it is. Set that resolution again first."
             );

@@ -1,7 +1,22 @@
 //! The `TerrainStroke` object.
 
 use super::paint::Painted;
+use super::sculpt::Edited;
 use godot::prelude::*;
+
+pub enum Record {
+    Paint(Box<Painted>),
+    Layer(Box<Edited>),
+}
+
+impl Record {
+    fn apply(&self, forward: bool) {
+        match self {
+            Self::Paint(painted) => painted.apply(forward),
+            Self::Layer(edited) => edited.apply(forward),
+        }
+    }
+}
 
 /// The record of one stroke of a [TerrainControlPainter]. It holds only the tiles that the stroke touched.
 ///
@@ -9,7 +24,7 @@ use godot::prelude::*;
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub struct TerrainStroke {
-    record: Painted,
+    record: Record,
 }
 
 #[godot_api]
@@ -29,18 +44,24 @@ impl TerrainStroke {
     /// Whether the stroke changed nothing.
     #[func]
     fn is_empty(&self) -> bool {
-        self.record.is_empty()
+        match &self.record {
+            Record::Paint(painted) => painted.is_empty(),
+            Record::Layer(edited) => edited.is_empty(),
+        }
     }
 
     /// The bytes of the tiles that it holds.
     #[func]
     fn get_byte_size(&self) -> i64 {
-        self.record.byte_size() as i64
+        match &self.record {
+            Record::Paint(painted) => painted.byte_size() as i64,
+            Record::Layer(edited) => edited.byte_size() as i64,
+        }
     }
 }
 
 impl TerrainStroke {
-    pub(super) fn of(record: Painted) -> Gd<Self> {
+    pub(super) fn of(record: Record) -> Gd<Self> {
         Gd::from_object(Self { record })
     }
 }

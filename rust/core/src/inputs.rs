@@ -1,6 +1,7 @@
 //! Everything that a terrain is made from, as plain data, and the limits on it.
 
 use crate::diagnostic::{Checker, Code, Diagnostic};
+use crate::edit::Edit;
 use crate::grid::Lattice;
 use crate::natural::Island;
 use crate::noise::{MAX_OCTAVES, Noise};
@@ -35,6 +36,8 @@ pub struct Inputs {
     pub island: Option<Island>,
     pub sea_level: f32,
     pub controls: Controls,
+    /// Bottom first.
+    pub edits: Vec<Edit>,
     /// The height of a terrace in metres, or 0.
     pub height_step: f32,
     /// 90 is no limit.
@@ -59,6 +62,7 @@ impl Default for Inputs {
             island: None,
             sea_level: 0.0,
             controls: Controls::default(),
+            edits: Vec::new(),
             height_step: 0.0,
             max_slope_degrees: 90.0,
             slope_cut_share: 0.5,
@@ -92,6 +96,16 @@ impl Inputs {
         check.range("height_step", &mut self.height_step, [0.0, 1000.0], 0.0);
         check.range("max_slope_degrees", &mut self.max_slope_degrees, [0.0, 90.0], 90.0);
         check.range("slope_cut_share", &mut self.slope_cut_share, [0.0, 1.0], default.slope_cut_share);
+
+        for edit in &mut self.edits {
+            check.range("An edit layer's height_alpha", &mut edit.height_alpha, [-100.0, 100.0], 1.0);
+            check.range("An edit layer's weight_alpha", &mut edit.weight_alpha, [0.0, 1.0], 1.0);
+        }
+        // A layer that was never laid on a terrain indexes this one's samples.
+        let lattice = self.lattice();
+        for layer in self.edits.iter_mut().map(|edit| &mut edit.layer).filter(|layer| layer.cell_size == 0.0) {
+            (layer.cell_size, layer.origin) = (lattice.spacing.x, lattice.origin);
+        }
 
         let (noise, default) = (&mut self.noise, default.noise);
         let mut octaves = noise.octaves as i32 as f32;

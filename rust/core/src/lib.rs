@@ -9,6 +9,8 @@
 
 pub mod diagnostic;
 mod earthworks;
+pub mod edit;
+pub mod erosion;
 pub mod grid;
 pub mod inputs;
 mod math;

@@ -27,6 +27,8 @@ pub enum BuildError {
 /// The grids share every tile that a stage leaves alone, so two of them are dense at most: the natural ground,
 /// and the ground after terracing and slope limits.
 pub struct Terrain {
+    given: Inputs,
+    /// With the edit layers' paint laid on the masks.
     pub(crate) inputs: Inputs,
     pub(crate) lattice: Lattice,
     pub(crate) stages: Stages,
@@ -65,11 +67,12 @@ impl Stages {
 
 impl Terrain {
     /// Solves a terrain. With a `previous` one, only what has changed is redone, and the result is the same.
-    pub fn build(mut inputs: Inputs, previous: Option<&Self>, monitor: &Monitor) -> Result<Self, BuildError> {
-        Self::check_resolution(inputs.resolution)?;
-        let mut diagnostics = inputs.repair();
-        let lattice = inputs.lattice();
+    pub fn build(mut given: Inputs, previous: Option<&Self>, monitor: &Monitor) -> Result<Self, BuildError> {
+        Self::check_resolution(given.resolution)?;
+        let mut diagnostics = given.repair();
+        let lattice = given.lattice();
         let previous = previous.filter(|previous| previous.lattice == lattice);
+        let inputs = crate::edit::masks::composed(&given, previous.map(|previous| [&previous.given, &previous.inputs]));
         let old = previous.map_or_else(|| Stages::new(lattice.size), |previous| previous.stages.clone());
         let (mut new, old_inputs) = (old.clone(), previous.map(|previous| &previous.inputs));
         let (mut timings, mut clock) = (Vec::new(), Instant::now());
@@ -123,7 +126,7 @@ impl Terrain {
 
         diagnostics.extend(report_clashes(&new.works, &inputs, &network));
         diagnostics.extend(report_breaches(&new.audit, &new.finished.ground, &inputs, &network));
-        Ok(Self { inputs, lattice, stages: new, network, distances: Distances::default(), diagnostics, timings })
+        Ok(Self { given, inputs, lattice, stages: new, network, distances: Distances::default(), diagnostics, timings })
     }
 
     pub fn check_resolution(resolution: IVec2) -> Result<(), BuildError> {
@@ -138,7 +141,7 @@ impl Terrain {
 
     /// The inputs as they were used, after [`Inputs::repair`].
     pub fn inputs(&self) -> &Inputs {
-        &self.inputs
+        &self.given
     }
 
     pub fn lattice(&self) -> &Lattice {

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 const OLDEST: (u32, u32) = (4, 4);
 /// A run that prints nothing for this long has hung.
-const SILENCE: Duration = Duration::from_secs(240);
+const SILENCE: Duration = Duration::from_secs(150);
 
 pub struct Godot(PathBuf);
 

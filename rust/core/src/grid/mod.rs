@@ -34,6 +34,23 @@ fn same_bits<T: Sample>(a: &[T], b: &[T]) -> bool {
     bytemuck::cast_slice::<T, u8>(a) == bytemuck::cast_slice::<T, u8>(b)
 }
 
+/// The tight rectangle in which two blocks differ, given each pair of their rows.
+pub(crate) fn differing_part<'a, T: Sample>(rows: impl Fn(usize) -> [&'a [T]; 2], depth: usize) -> Option<Rect> {
+    let differs = |&z: &usize| !same_bits(rows(z)[0], rows(z)[1]);
+    let (top, bottom, width) = ((0..depth).find(differs)?, (0..depth).rfind(differs)?, rows(0)[0].len());
+    let (mut left, mut right) = (width, 0);
+    for z in top..=bottom {
+        let [a, b] = rows(z);
+        let differs = |&x: &usize| !same_bits(&a[x..=x], &b[x..=x]);
+        left = (0..left).find(differs).unwrap_or(left);
+        right = (right..width).rfind(differs).map_or(right, |x| x + 1);
+        if (left, right) == (0, width) {
+            break;
+        }
+    }
+    Some(Rect::new(ivec2(left as i32, top as i32), ivec2(right as i32, bottom as i32 + 1)))
+}
+
 #[derive(Clone, Debug)]
 pub struct Grid<T> {
     size: IVec2,
@@ -205,22 +222,9 @@ impl<T: Sample> Grid<T> {
     fn diff_tile(&self, other: &Self, key: IVec2) -> Option<Rect> {
         let blank = [self.fill; TILE];
         let size = self.tile_rect(key).size();
-        let (width, depth) = (size.x as usize, size.y as usize);
         let tiles = [self.tile(key), other.tile(key)];
-        let rows = |z: usize| tiles.map(|tile| &tile.map_or(&blank, |tile| &tile[z])[..width]);
-        let differs = |&z: &usize| !same_bits(rows(z)[0], rows(z)[1]);
-        let (top, bottom) = ((0..depth).find(differs)?, (0..depth).rfind(differs)?);
-        let (mut left, mut right) = (width, 0);
-        for z in top..=bottom {
-            let [a, b] = rows(z);
-            let differs = |&x: &usize| !same_bits(&a[x..=x], &b[x..=x]);
-            left = (0..left).find(differs).unwrap_or(left);
-            right = (right..width).rfind(differs).map_or(right, |x| x + 1);
-            if (left, right) == (0, width) {
-                break;
-            }
-        }
-        Some(Rect::new(ivec2(left as i32, top as i32), ivec2(right as i32, bottom as i32 + 1)).shift(key * TILE_SIDE))
+        let rows = |z: usize| tiles.map(|tile| &tile.map_or(&blank, |tile| &tile[z])[..size.x as usize]);
+        Some(differing_part(rows, size.y as usize)?.shift(key * TILE_SIDE))
     }
 
     /// The memory that its tiles take, shared or not.

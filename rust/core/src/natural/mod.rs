@@ -1,4 +1,4 @@
-//! The natural ground: base, height profile, biome and mask changes, and the island, one tile at a time.
+//! The natural ground: base, height profile, biome and mask changes, the island and the edit layers, one tile at a time.
 
 mod biomes;
 mod island;
@@ -41,7 +41,7 @@ pub(crate) fn update(
     Ok(())
 }
 
-fn make_tile(inputs: &Inputs, key: IVec2) -> Arc<Tile<f32>> {
+pub(crate) fn make_tile(inputs: &Inputs, key: IVec2) -> Arc<Tile<f32>> {
     let (lattice, rect) = (inputs.lattice(), Rect::of_tile(key));
     let mut tile = [[0.0; TILE]; TILE];
     match &inputs.heightmap {
@@ -58,6 +58,9 @@ fn make_tile(inputs: &Inputs, key: IVec2) -> Arc<Tile<f32>> {
     }
     if let Some(island) = &inputs.island {
         island.sink(inputs, key, &mut tile);
+    }
+    for edit in &inputs.edits {
+        edit.layer.add_to(&lattice, key, edit.height_alpha, &mut tile);
     }
     vectorized!(for height in tile.as_flattened_mut() {
         *height = clamp(*height, -MAX_HEIGHT, MAX_HEIGHT);
@@ -101,5 +104,5 @@ fn stale_samples(old: &Inputs, new: &Inputs) -> Dirty {
         let reach = |pixels: &Lattice| biomes::Blur::new(pixels, new.controls.blend_distance).reach();
         stale = stale.with(&Raster::changed_samples(maps, &lattice, reach));
     }
-    stale
+    stale.with(&crate::edit::Edit::changed_samples(&old.edits, &new.edits, &lattice))
 }

@@ -9,7 +9,8 @@ use crate::math::{clamp, mix};
 use crate::simd::vectorized;
 use ::noise::NoiseFn;
 use glam::IVec2;
-use gradient::{perlin, perlin_grid, simplex};
+pub(crate) use gradient::perlin;
+use gradient::{perlin_grid, simplex};
 use std::array::from_fn;
 
 pub const MAX_OCTAVES: u32 = 16;

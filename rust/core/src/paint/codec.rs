@@ -5,7 +5,7 @@
 //! and Z (i32), the length of its data (u32), and the data. That is a raw DEFLATE stream of the tile's 64 × 64
 //! samples split into byte planes, each byte stored as its difference from the one before.
 
-use super::{ControlMap, MapKind, with_raster};
+use super::{ControlMap, MapKind, Raster, with_raster};
 use crate::grid::{Grid, Sample, TILE, Tile};
 use crate::inputs::MAX_RESOLUTION;
 use glam::{DVec2, IVec2};
@@ -45,6 +45,14 @@ impl Writer {
         }
     }
 
+    /// The size (2 × i32), the extent in metres (2 × f64, or zeros), and the tiles. Equal rasters give equal bytes.
+    pub fn put_raster<T: Sample + PartialEq>(&mut self, Raster { grid, extent }: &Raster<T>) {
+        self.put(grid.size().to_array());
+        self.put(extent.unwrap_or_default().to_array());
+        let painted = grid.tiles().iter().filter(|&(key, _)| grid.uniform(grid.tile_rect(key)) != Some(grid.fill()));
+        self.put_tiles(painted.map(|(key, tile)| (key, tile.clone())).collect());
+    }
+
     pub fn finish(mut self) -> Vec<u8> {
         let checksum = crc32fast::hash(&self.0[HEADER..]);
         self.0[HEADER - 4..HEADER].copy_from_slice(&checksum.to_le_bytes());
@@ -74,6 +82,19 @@ impl<'a> Reader<'a> {
 
     pub fn get<T: Sample>(&mut self) -> Result<T, DecodeError> {
         self.take(size_of::<T>()).map(bytemuck::pod_read_unaligned)
+    }
+
+    pub fn get_raster<T: Sample>(&mut self, fill: T) -> Result<Raster<T>, DecodeError> {
+        let (size, extent) = (IVec2::from(self.get::<[i32; 2]>()?), DVec2::from(self.get::<[f64; 2]>()?));
+        if size.min_element() < 1 || size.max_element() > MAX_RESOLUTION || !extent.is_finite() {
+            return Err(DecodeError::Damaged);
+        }
+        let (mut grid, tiles) = (Grid::new(size, fill), self.get_tiles()?);
+        if !tiles.iter().all(|&(key, _)| grid.rect().tiles().contains(key)) {
+            return Err(DecodeError::Damaged);
+        }
+        grid.extend(tiles.into_iter().map(|(key, tile)| (key, Some(tile))));
+        Ok(Raster { grid, extent: Some(extent).filter(|extent| extent.min_element() > 0.0) })
     }
 
     pub fn get_tiles<T: Sample>(&mut self) -> Result<Vec<(IVec2, Arc<Tile<T>>)>, DecodeError> {
@@ -109,36 +130,17 @@ fn unpack<T: Sample>(data: &[u8]) -> Result<Arc<Tile<T>>, DecodeError> {
 const KINDS: [MapKind; 3] = [MapKind::Biome, MapKind::SlopeLimit, MapKind::Mask];
 
 impl ControlMap {
-    /// Kinds 0 to 2, with the size (2 × i32) and the extent in metres (2 × f64, or zeros) as their fields. Equal
-    /// maps give equal bytes.
+    /// Kinds 0 to 2, each with one raster as its field.
     pub fn encode(&self) -> Vec<u8> {
         let mut writer = Writer::new(KINDS.iter().position(|&kind| kind == self.kind()).unwrap_or_default() as u16);
-        writer.put(self.size().to_array());
-        writer.put(self.extent().unwrap_or_default().to_array());
-        with_raster!(self, raster => writer.put_tiles(painted_tiles(&raster.grid)));
+        with_raster!(self, raster => writer.put_raster(raster));
         writer.finish()
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let (mut reader, kind) = Reader::new(bytes)?;
-        let (size, extent) = (IVec2::from(reader.get::<[i32; 2]>()?), DVec2::from(reader.get::<[f64; 2]>()?));
-        let sound = size.min_element() >= 1 && size.max_element() <= MAX_RESOLUTION && extent.is_finite();
-        let kind = KINDS.get(usize::from(kind)).filter(|_| sound).ok_or(DecodeError::Damaged)?;
-        let mut map = Self::blank(*kind, size);
-        map.set_extent(Some(extent).filter(|extent| extent.min_element() > 0.0));
-        with_raster!(&mut map, raster => {
-            for (key, tile) in reader.get_tiles()? {
-                if !raster.grid.rect().tiles().contains(key) {
-                    return Err(DecodeError::Damaged);
-                }
-                raster.grid.set_tile(key, Some(tile));
-            }
-        });
+        let mut map = Self::blank(*KINDS.get(usize::from(kind)).ok_or(DecodeError::Damaged)?, IVec2::ONE);
+        with_raster!(&mut map, raster => *raster = reader.get_raster(raster.grid.fill())?);
         Ok(map)
     }
-}
-
-fn painted_tiles<T: Sample + PartialEq>(grid: &Grid<T>) -> Vec<(IVec2, Arc<Tile<T>>)> {
-    let painted = grid.tiles().iter().filter(|&(key, _)| grid.uniform(grid.tile_rect(key)) != Some(grid.fill()));
-    painted.map(|(key, tile)| (key, tile.clone())).collect()
 }

@@ -24,6 +24,11 @@ impl<T> From<Grid<T>> for Raster<T> {
 }
 
 impl<T: Sample> Raster<T> {
+    /// An empty raster of the same size and extent.
+    pub fn blank<U: Sample>(&self, fill: U) -> Raster<U> {
+        Raster { grid: Grid::new(self.grid.size(), fill), extent: self.extent }
+    }
+
     pub fn on(&self, terrain: &Lattice) -> Placed<'_, T> {
         let extent = self.extent.unwrap_or(terrain.extent());
         let covers = extent.cmpge(terrain.extent() * (1.0 - 1e-6)).all();

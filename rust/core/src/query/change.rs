@@ -48,6 +48,7 @@ impl Change {
             Map::SlopeLimit => Limits::changed(&old.inputs, &new.inputs).bounds(),
             Map::BiomeId => biomes.bounds(),
             Map::Mask(index) => masks[index].bounds(),
+            Map::Trace(kind) => everywhere_unless(old.traces(kind).eq(new.traces(kind))),
             Map::PlatformMask => yards.bounds(),
             Map::RailMask => beds.bounds(),
             Map::RailDistance(group) => {

@@ -5,7 +5,7 @@ use super::surface::height_at;
 use crate::Terrain;
 use crate::grid::{Lattice, Rect, TILE};
 use crate::math::{slope_degrees, smoothstep, terraced};
-use crate::paint::{BiomePixel, Placed};
+use crate::paint::{BiomePixel, Placed, Raster};
 use crate::slope::Limits;
 use crate::station::Platform;
 use glam::{DVec2, IVec2, ivec2};
@@ -29,12 +29,14 @@ pub enum Map {
     RailDistance(Option<String>),
     StationDistance(Option<String>),
     PlatformMask,
+    /// Flow (0) or sediment (1) from the visible erosion layers.
+    Trace(usize),
     RailMask,
     /// By its place among the control layers' masks.
     Mask(usize),
 }
 
-const FIXED: [(&str, Map); 10] = [
+const FIXED: [(&str, Map); 12] = [
     ("height", Map::Height),
     ("natural_height", Map::NaturalHeight),
     ("cut_fill", Map::CutFill),
@@ -43,6 +45,8 @@ const FIXED: [(&str, Map); 10] = [
     ("biome_id", Map::BiomeId),
     ("rail_distance", Map::RailDistance(None)),
     ("station_distance", Map::StationDistance(None)),
+    ("flow", Map::Trace(0)),
+    ("sediment", Map::Trace(1)),
     ("mask:platform", Map::PlatformMask),
     ("mask:rail", Map::RailMask),
 ];
@@ -75,6 +79,14 @@ impl Terrain {
         FIXED.iter().map(|(name, _)| (*name).to_owned()).chain(masks).chain(groups).collect()
     }
 
+    /// Each fades with its layer.
+    pub(super) fn traces(&self, kind: usize) -> impl Iterator<Item = (&Raster<u8>, f32)> {
+        self.inputs
+            .edits
+            .iter()
+            .filter_map(move |edit| Some((edit.layer.traces.get(kind)?.as_ref()?, edit.height_alpha.clamp(0.0, 1.0))))
+    }
+
     pub fn sampler(&self, map: &Map) -> Sampler<'_> {
         let controls = &self.inputs.controls;
         let source = match map {
@@ -88,6 +100,9 @@ impl Terrain {
             }
             Map::RailDistance(group) => Source::Distance(self.field(Target::Rails(group.clone()))),
             Map::StationDistance(group) => Source::Distance(self.field(Target::Stations(group.clone()))),
+            Map::Trace(kind) => {
+                Source::Traces(self.traces(*kind).map(|(trace, alpha)| (trace.on(&self.lattice), alpha)).collect())
+            }
             Map::PlatformMask => Source::Platforms(&self.network.platforms),
             Map::RailMask => {
                 let lines = self.network.lines.iter().enumerate();
@@ -111,6 +126,7 @@ enum Source<'a> {
     SlopeLimit(Limits<'a>),
     Biome(Placed<'a, BiomePixel>),
     Mask(Placed<'a, u8>),
+    Traces(Vec<(Placed<'a, u8>, f32)>),
     Distance(Arc<Field>),
     Platforms(&'a [Platform]),
     Beds(Vec<(Arc<Field>, f64)>),
@@ -151,6 +167,9 @@ impl Sampler<'_> {
             Source::SlopeLimit(limits) => limits.degrees_at(position),
             Source::Biome(map) => map.nearest(position)[0].into(),
             Source::Mask(map) => map.bilinear(position) / 255.0,
+            Source::Traces(traces) => {
+                traces.iter().map(|(trace, alpha)| trace.bilinear(position) / 255.0 * alpha).fold(0.0, f32::max)
+            }
             Source::Distance(field) => field.distance(position) as f32,
             Source::Platforms(platforms) => {
                 platforms.iter().map(|platform| fade(beyond_yard(platform, position))).fold(0.0, f32::max)

@@ -1,5 +1,6 @@
 use crate::ground::{FRACTALS, KINDS};
 use crate::scenes::*;
+use belvedere_core::edit::Layer;
 use belvedere_core::glam::{DVec3, IVec2, ivec2};
 use belvedere_core::grid::{Grid, Rect};
 use belvedere_core::natural::Island;
@@ -22,6 +23,9 @@ pub enum Edit {
     Dab(usize, IVec2, i32, u8),
     Step(f32),
     Seed(i64),
+    Sculpt(usize, IVec2, f32),
+    LayerMask(IVec2, i16),
+    Fade(usize, f32),
     Undo,
 }
 
@@ -39,6 +43,9 @@ pub fn any_edit() -> impl Strategy<Value = Edit> {
         6 => (0..4usize, 0..100, 0..100, 1..8, any::<u8>()).prop_map(|(map, x, z, size, value)| Edit::Dab(map, ivec2(x, z), size, value)),
         1 => prop::sample::select(vec![0.0, 2.5]).prop_map(Edit::Step),
         1 => any::<i64>().prop_map(Edit::Seed),
+        5 => (0..2usize, -20..260, -20..260, -40.0f32..40.0).prop_map(|(layer, x, z, metres)| Edit::Sculpt(layer, ivec2(x, z), metres)),
+        2 => (0..100, 0..100, -255i16..255).prop_map(|(x, z, change)| Edit::LayerMask(ivec2(x, z), change)),
+        1 => (0..2usize, -1.0f32..1.0).prop_map(|(layer, alpha)| Edit::Fade(layer, alpha)),
         3 => Just(Edit::Undo),
     ]
 }
@@ -58,6 +65,8 @@ pub fn history(first: Inputs, edits: Vec<Edit>) -> Vec<Inputs> {
         ..first
     }];
     states[0].controls.masks[1].height_offset = 25.0;
+    let unaligned = Layer { cell_size: 1.7, origin: (-150.3, -140.0).into(), ..Layer::default() };
+    states[0].edits = [Layer::on(&states[0].lattice()), unaligned].map(visible).into();
     for edit in edits {
         let mut next = states[states.len() - 1].clone();
         let controls = &mut next.controls;
@@ -93,6 +102,16 @@ pub fn history(first: Inputs, edits: Vec<Edit>) -> Vec<Inputs> {
             }
             Edit::Step(step) => next.height_step = step,
             Edit::Seed(seed) => next.noise.seed = seed,
+            Edit::Sculpt(layer, at, metres) => {
+                next.edits[layer].layer.deltas.write(Rect::sized(at, IVec2::splat(6)), &[metres; 36])
+            }
+            Edit::LayerMask(at, change) => {
+                let blank = Raster { grid: Grid::new(IVec2::splat(150), 0), extent: Some((180.0, 180.0).into()) };
+                dab(&mut next.edits[1].layer.masks.entry(1).or_insert(blank).grid, at, 5, change);
+            }
+            Edit::Fade(layer, alpha) => {
+                (next.edits[layer].height_alpha, next.edits[layer].weight_alpha) = (alpha, alpha.abs())
+            }
             Edit::Undo => next = states[states.len().saturating_sub(2)].clone(),
         }
         states.push(next);
@@ -176,7 +195,7 @@ fn golden_scenes() -> Vec<Inputs> {
 }
 
 /// Users' sculpting sits on top of these. A change to any of them breaks saved work.
-const GOLDEN: [u32; 8] = [0; 8];
+const GOLDEN: [u32; 8] = [840552922, 805921204, 1228928431, 804420829, 1241754598, 1442421075, 661728355, 3031635329];
 
 #[test]
 fn golden_checksums_hold_on_any_thread_count_and_instruction_set() {

@@ -2,10 +2,12 @@
 
 mod determinism;
 mod earthworks;
+mod erosion;
 mod ground;
 mod lines;
 mod meshes;
 mod queries;
 mod scenes;
+mod sculpting;
 mod slope;
 mod storage;

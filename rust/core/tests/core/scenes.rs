@@ -1,6 +1,7 @@
 //! Scenes to test on, and slow, obvious ways to measure them.
 
 use belvedere_core::diagnostic::Code;
+use belvedere_core::edit::{Edit, Layer};
 use belvedere_core::glam::{DVec2, DVec3, IVec2, Vec2, Vec3Swizzles, dvec2, dvec3, ivec2};
 use belvedere_core::grid::Grid;
 use belvedere_core::monitor::Monitor;
@@ -70,6 +71,10 @@ pub fn smoothed(mut rail: Rail) -> Rail {
 
 pub fn station(index: usize, position: [f64; 3]) -> Station {
     Station { index, name: format!("Station{index}"), position: position.into(), ..Station::default() }
+}
+
+pub fn visible(layer: Layer) -> Edit {
+    Edit { layer, height_alpha: 1.0, weight_alpha: 1.0 }
 }
 
 pub fn height(terrain: &Terrain, x: f64, z: f64) -> f64 {

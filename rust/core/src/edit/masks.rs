@@ -1,0 +1,132 @@
+//! The mask paint that layers carry: laying it over the control layers' masks, and painting it.
+
+use super::{Edit, Layer};
+use crate::Inputs;
+use crate::grid::{Dirty, Grid, Lattice, TILE};
+use crate::paint::brush::Brush;
+use crate::paint::stroke::{Ink, Stroke};
+use crate::paint::{ControlMap, Raster};
+use glam::{DVec2, IVec2};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Each layer's paint on one mask, with its alpha.
+fn paints(inputs: &Inputs, mask: usize) -> Vec<(&Raster<i16>, f32)> {
+    let shown = inputs.edits.iter().filter(|edit| edit.weight_alpha != 0.0);
+    shown.filter_map(|edit| Some((edit.layer.masks.get(&(mask as u8))?, edit.weight_alpha))).collect()
+}
+
+/// Lays the paint on the pixels of `out` that `stale` covers.
+fn compose(inputs: &Inputs, mask: usize, stale: &Dirty, out: &mut Raster<u8>) {
+    let terrain = inputs.lattice();
+    let (pixels, base) =
+        (out.on(&terrain).lattice, inputs.controls.masks[mask].raster.as_ref().map(|base| base.on(&terrain)));
+    let paints: Vec<_> = paints(inputs, mask).into_iter().map(|(paint, alpha)| (paint.on(&terrain), alpha)).collect();
+    let make = |key: IVec2| {
+        let mut tile = [[0; TILE]; TILE];
+        for at in out.grid.tile_rect(key).points() {
+            let position = pixels.position(at);
+            let added: f32 = paints.iter().map(|(paint, alpha)| paint.bilinear(position) * alpha).sum();
+            tile[at.y as usize % TILE][at.x as usize % TILE] =
+                (base.map_or(0.0, |base| base.bilinear(position)) + added + 0.5) as u8;
+        }
+        (key, (tile != [[0; TILE]; TILE]).then(|| Arc::new(tile)))
+    };
+    let tiles: Vec<_> = stale.tiles(0, out.grid.rect()).into_par_iter().map(make).collect();
+    out.grid.extend(tiles);
+}
+
+/// The inputs with the layers' paint laid on their masks. `previous` is an earlier argument and its result.
+pub fn composed(given: &Inputs, previous: Option<[&Inputs; 2]>) -> Inputs {
+    let (mut inputs, terrain) = (given.clone(), given.lattice());
+    for (index, mask) in inputs.controls.masks.iter_mut().enumerate().filter(|(_, mask)| !mask.is_vacant()) {
+        let now = paints(given, index);
+        let Some((first, _)) = now.first() else { continue };
+        // The finer of the two layouts, so that neither loses detail.
+        let base = mask.raster.take();
+        let layout = base
+            .as_ref()
+            .filter(|base| base.grid.rect().area() > first.grid.rect().area())
+            .map_or(first.blank(0), |base| base.blank(0));
+        let pixels = layout.on(&terrain).lattice;
+        let known = previous.and_then(|[old, result]| {
+            let (then, kept) = (paints(old, index), result.controls.masks.get(index)?.raster.clone()?);
+            let alphas = |paints: &[(&Raster<i16>, f32)]| paints.iter().map(|paint| paint.1).collect::<Vec<_>>();
+            (kept.blank(0) == layout && alphas(&then) == alphas(&now)).then(|| {
+                let reach = |pixels: &Lattice| pixels.spacing;
+                let under = Raster::changed_samples(
+                    [old.controls.masks[index].raster.as_ref(), base.as_ref()],
+                    &terrain,
+                    reach,
+                );
+                let over = then
+                    .iter()
+                    .zip(&now)
+                    .map(|(old, new)| Raster::changed_samples([Some(old.0), Some(new.0)], &terrain, reach));
+                (
+                    kept,
+                    over.fold(under, |all, own| all.with(&own))
+                        .map(|rect| pixels.cover_rect(&terrain, rect, terrain.spacing + pixels.spacing)),
+                )
+            })
+        });
+        let (mut out, stale) = known.unwrap_or((layout, pixels.rect().into()));
+        compose(given, index, &stale, &mut out);
+        mask.raster = Some(out);
+    }
+    inputs
+}
+
+pub(super) fn merge(into: &mut BTreeMap<u8, Raster<i16>>, edit: &Edit) {
+    for (&index, paint) in &edit.layer.masks {
+        let own = into.entry(index).or_insert_with(|| paint.blank(0));
+        let pixels = Lattice::spanning(own.grid.size(), own.extent.unwrap_or(DVec2::ONE));
+        let added = paint.on(&pixels);
+        let sum =
+            |at| (f32::from(own.grid.get(at)) + added.bilinear(pixels.position(at)) * edit.weight_alpha).round() as i16;
+        own.grid = Grid::from_fn(pixels.size, 0, sum);
+    }
+}
+
+/// A stroke on a mask as it is seen, with the difference going into a layer.
+pub struct MaskStroke {
+    index: u8,
+    alpha: f32,
+    stroke: Stroke,
+    /// The mask as seen before the stroke and now, and the layer's paint before it.
+    seen: [ControlMap; 2],
+    paint: Raster<i16>,
+}
+
+impl MaskStroke {
+    /// `inputs` hold the mask and the layer. If the layer has no paint on the mask yet, it gets `size` pixels.
+    pub fn new(inputs: &Inputs, edit: &Edit, index: u8, size: IVec2, ink: Ink) -> Self {
+        let blank = Raster { grid: Grid::new(size, 0), extent: Some(inputs.lattice().extent()) };
+        let paint = edit.layer.masks.get(&index).cloned().unwrap_or(blank);
+        let mut seen = paint.blank(0);
+        if usize::from(index) < inputs.controls.masks.len() {
+            compose(inputs, index.into(), &paint.grid.rect().into(), &mut seen);
+        }
+        let seen = ControlMap::Mask(seen);
+        Self { index, alpha: edit.weight_alpha, stroke: Stroke::new(&seen, ink), seen: [seen.clone(), seen], paint }
+    }
+
+    pub fn lift(&mut self) {
+        self.stroke.lift();
+    }
+
+    pub fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec2, pressure: f32) {
+        let last = self.seen[1].clone();
+        self.stroke.extend(&mut self.seen[1], brush, position, pressure);
+        let [ControlMap::Mask(before), ControlMap::Mask(now)] = &self.seen else { return };
+        let ControlMap::Mask(last) = last else { return };
+        for at in now.grid.diff(&last.grid).rects().iter().flat_map(|rect| rect.points()) {
+            let change = (f32::from(now.grid.get(at)) - f32::from(before.grid.get(at))) / self.alpha;
+            let paint = layer.masks.entry(self.index).or_insert_with(|| self.paint.clone());
+            if paint.grid.rect().contains(at) {
+                paint.grid.set(at, self.paint.grid.get(at).saturating_add(change.round() as i16));
+            }
+        }
+    }
+}

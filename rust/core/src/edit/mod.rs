@@ -1,0 +1,187 @@
+//! Edit layers: work done by hand or by a tool, kept as differences so that it outlives changes to the ground.
+
+mod brushes;
+mod deltas;
+pub(crate) mod masks;
+mod sculpt;
+mod stamp;
+mod stored;
+
+pub use brushes::{Sculptor, Towards};
+pub use deltas::Deltas;
+pub use masks::MaskStroke;
+pub use sculpt::Sculpting;
+pub use stamp::{Blend, Preset, Stamp, StampShape};
+
+use crate::grid::{Dirty, Lattice, Rect, TILE, Tile};
+use crate::paint::Raster;
+use crate::paint::filter::{Filter, Kernel};
+use crate::simd::vectorized;
+use glam::{DVec2, IVec2};
+use std::collections::BTreeMap;
+
+/// What a layer holds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Layer {
+    /// Metres between its points, or 0 until it has been laid on a terrain.
+    pub cell_size: f64,
+    /// The position of point (0, 0).
+    pub origin: DVec2,
+    /// Metres.
+    pub deltas: Deltas,
+    /// Changes to masks in 255ths, by the mask's index.
+    pub masks: BTreeMap<u8, Raster<i16>>,
+    /// From erosion: how much water ran here, and how much sediment it left.
+    pub traces: [Option<Raster<u8>>; 2],
+}
+
+/// A visible layer as a terrain reads it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edit {
+    pub layer: Layer,
+    /// Multiplies the deltas. A negative one subtracts.
+    pub height_alpha: f32,
+    /// Multiplies the mask paint.
+    pub weight_alpha: f32,
+}
+
+impl Layer {
+    /// An empty layer whose points are a terrain's samples.
+    pub fn on(terrain: &Lattice) -> Self {
+        Self { cell_size: terrain.spacing.x, origin: terrain.origin, ..Self::default() }
+    }
+
+    /// It has no bounds, so the size means nothing.
+    pub fn lattice(&self) -> Lattice {
+        Lattice { size: IVec2::ZERO, spacing: DVec2::splat(self.cell_size), origin: self.origin }
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.byte_counts().map(|(count, _)| count).sum()
+    }
+
+    pub fn byte_size(&self) -> usize {
+        self.byte_counts().map(|(count, each)| count * each).sum()
+    }
+
+    fn byte_counts(&self) -> impl Iterator<Item = (usize, usize)> {
+        let masks = self.masks.values().map(|mask| (mask.grid.tiles().iter().count(), size_of::<Tile<i16>>()));
+        let traces =
+            self.traces.iter().flatten().map(|trace| (trace.grid.tiles().iter().count(), size_of::<Tile<u8>>()));
+        masks.chain(traces).chain([(self.deltas.keys().count(), size_of::<Tile<f32>>())])
+    }
+
+    /// Adds the deltas times `alpha` to one tile of another lattice.
+    pub(crate) fn add_to(&self, target: &Lattice, key: IVec2, alpha: f32, tile: &mut Tile<f32>) {
+        let (own, rect) = (self.lattice(), Rect::of_tile(key));
+        if alpha == 0.0 || !self.deltas.occupies(own.cover_rect(target, rect, DVec2::ZERO)) {
+            return;
+        }
+        let mut deltas = [0.0; TILE * TILE];
+        Filter::new([Kernel::Linear; 2], &own, target, rect)
+            .apply(|from, row| self.deltas.read_row(from, row), &mut deltas);
+        vectorized!(for (height, delta) in tile.as_flattened_mut().iter_mut().zip(&deltas) {
+            *height += delta * alpha;
+        });
+    }
+
+    /// The points of `target` that read any of the given points of this layer.
+    fn reach(&self, target: &Lattice, points: &Dirty) -> Dirty {
+        points.map(|rect| target.cover_rect(&self.lattice(), rect, DVec2::splat(self.cell_size)))
+    }
+}
+
+impl Edit {
+    /// One layer that does at full strength what these do together, on the first one's points.
+    pub fn merge(edits: &[Self]) -> Layer {
+        let placed = || edits.iter().filter(|edit| edit.layer.cell_size > 0.0);
+        let mut merged = placed().next().map(|edit| Layer::on(&edit.layer.lattice())).unwrap_or_default();
+        let lattice = merged.lattice();
+        for edit in placed() {
+            let reach = edit.layer.reach(&lattice, &edit.layer.deltas.occupied());
+            for key in reach.tiles(0, reach.bounds()) {
+                merged.deltas.change(key, |tile| edit.layer.add_to(&lattice, key, edit.height_alpha, tile));
+            }
+        }
+        for edit in edits {
+            masks::merge(&mut merged.masks, edit);
+            for (own, trace) in merged.traces.iter_mut().zip(&edit.layer.traces).filter(|(_, trace)| trace.is_some()) {
+                own.clone_from(trace);
+            }
+        }
+        merged
+    }
+
+    /// The samples of a terrain whose height differs between two stacks.
+    pub(crate) fn changed_samples(old: &[Self], new: &[Self], terrain: &Lattice) -> Dirty {
+        let whole = |edit: &Self| edit.layer.reach(terrain, &edit.layer.deltas.occupied());
+        let at = |index: usize| match (old.get(index), new.get(index)) {
+            (Some(old), Some(new))
+                if (old.height_alpha, old.layer.lattice()) == (new.height_alpha, new.layer.lattice()) =>
+            {
+                new.layer.reach(terrain, &new.layer.deltas.diff(&old.layer.deltas))
+            }
+            (old, new) => old.into_iter().chain(new).fold(Dirty::default(), |all, edit| all.with(&whole(edit))),
+        };
+        (0..old.len().max(new.len()))
+            .fold(Dirty::default(), |all, index| all.with(&at(index)))
+            .map(|rect| rect.intersect(terrain.rect()))
+    }
+}
+
+/// Takes a layer from one state to another and back, holding only the chunks that differ.
+#[derive(Clone, Debug)]
+pub struct LayerPatch {
+    /// Before and after, with nothing but those chunks.
+    sides: [Layer; 2],
+    keys: Vec<IVec2>,
+    /// The tiles that differ in each mask that does.
+    mask_keys: Vec<(u8, Vec<IVec2>)>,
+}
+
+impl LayerPatch {
+    pub fn between(before: &Layer, after: &Layer) -> Self {
+        let changed = after.deltas.diff(&before.deltas);
+        let masks =
+            after.masks.iter().filter(|&(index, mask)| before.masks.get(index) != Some(mask)).map(|(&index, mask)| {
+                let dirty = before.masks.get(&index).map_or(mask.grid.rect().into(), |old| old.grid.diff(&mask.grid));
+                (index, dirty.tiles(0, mask.grid.rect()))
+            });
+        let mut patch =
+            Self { sides: Default::default(), keys: changed.tiles(0, changed.bounds()), mask_keys: masks.collect() };
+        patch.sides = [before, after].map(|side| {
+            let mut part = Layer::default();
+            patch.copy(side, &mut part);
+            part
+        });
+        patch
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keys.is_empty() && self.mask_keys.is_empty()
+    }
+
+    pub fn byte_size(&self) -> usize {
+        self.sides.iter().map(Layer::byte_size).sum()
+    }
+
+    /// Puts back the state after (`forward`) or before.
+    pub fn apply(&self, layer: &mut Layer, forward: bool) {
+        self.copy(&self.sides[usize::from(forward)], layer);
+    }
+
+    fn copy(&self, from: &Layer, to: &mut Layer) {
+        (to.cell_size, to.origin) = (from.cell_size, from.origin);
+        self.keys.iter().for_each(|&key| to.deltas.set_chunk(key, from.deltas.chunk(key).cloned()));
+        for (index, keys) in &self.mask_keys {
+            let Some(source) = from.masks.get(index) else {
+                to.masks.remove(index);
+                continue;
+            };
+            let known = to.masks.remove(index).filter(|own| own.grid.size() == source.grid.size());
+            let mut mask = known.unwrap_or_else(|| source.blank(0));
+            mask.grid.extend(keys.iter().map(|&key| (key, source.grid.tile(key).cloned())));
+            to.masks.insert(*index, mask);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! A layer's stored form: kind 3 of the format in `paint::codec`.
+//!
+//! Its fields are the cell size and the origin (3 × f64), the deltas' tiles (f32), the number of masks (u8), each
+//! mask's index (u8) and raster (i16), and for flow and for sediment a flag (u8) followed by a raster (u8) if set.
+
+use super::{Deltas, Layer};
+use crate::grid::{Rect, TILE_SIDE};
+use crate::paint::codec::{DecodeError, Reader, Writer};
+use glam::IVec2;
+
+const KIND: u16 = 3;
+
+impl Layer {
+    pub fn encode(&self) -> Vec<u8> {
+        let mut writer = Writer::new(KIND);
+        writer.put([self.cell_size, self.origin.x, self.origin.y]);
+        writer.put_tiles(self.deltas.keys().filter_map(|key| Some((key, self.deltas.chunk(key)?.clone()))).collect());
+        writer.put(self.masks.len() as u8);
+        for (&index, mask) in &self.masks {
+            writer.put(index);
+            writer.put_raster(mask);
+        }
+        for trace in &self.traces {
+            writer.put(u8::from(trace.is_some()));
+            trace.iter().for_each(|trace| writer.put_raster(trace));
+        }
+        writer.finish()
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let (mut reader, KIND) = Reader::new(bytes)? else { return Err(DecodeError::Damaged) };
+        let [cell_size, x, z]: [f64; 3] = reader.get()?;
+        let mut layer = Self { cell_size, origin: (x, z).into(), ..Self::default() };
+        let keys = Rect::sized(IVec2::ZERO, IVec2::ONE).grow(Deltas::MAX_INDEX / TILE_SIDE + 1);
+        for (key, chunk) in reader.get_tiles::<f32>()? {
+            if !keys.contains(key) || !chunk.as_flattened().iter().all(|delta| delta.is_finite()) {
+                return Err(DecodeError::Damaged);
+            }
+            layer.deltas.set_chunk(key, Some(chunk));
+        }
+        for _ in 0..reader.get::<u8>()? {
+            layer.masks.insert(reader.get()?, reader.get_raster(0)?);
+        }
+        for trace in &mut layer.traces {
+            *trace = (reader.get::<u8>()? != 0).then(|| reader.get_raster(0)).transpose()?;
+        }
+        if (0.0..1e6).contains(&cell_size) && layer.origin.is_finite() { Ok(layer) } else { Err(DecodeError::Damaged) }
+    }
+}

@@ -1,0 +1,183 @@
+//! One round of rain: water is routed downhill, cuts by the stream power law, and drops what it cannot carry.
+//!
+//! The cut is solved implicitly from the outlets upward, after Braun and Willett, so it is stable at any strength.
+//! Each cell picks its way down with a little chance, which keeps streams off the grid's eight directions.
+
+use super::Field;
+use crate::math::mix;
+use glam::IVec2;
+use rayon::prelude::*;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+const NEIGHBOURS: [(i32, i32); 8] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+
+pub struct Rain {
+    /// How far up a one-cell stream the cut eats in a round, in cells. It grows with the root of the flow.
+    pub incision: f32,
+    /// The share of the water that is lost in each cell.
+    pub evaporation: f32,
+    pub capacity: f32,
+    /// Whether hollows fill and spill over, rather than swallowing their streams.
+    pub overflows: bool,
+}
+
+/// The state of a round, kept so that its buffers are reused.
+#[derive(Default)]
+pub struct River {
+    /// The cell that each drains into, or itself.
+    receivers: Vec<u32>,
+    /// Every cell, each before its receiver.
+    order: Vec<u32>,
+    /// In cells of rain.
+    pub water: Vec<f32>,
+    /// Metres of loose sediment, if the caller has given it a size.
+    pub sediment: Vec<f32>,
+    load: Vec<f32>,
+}
+
+impl River {
+    /// Returns the material that left over the edge, as metres of one cell.
+    pub fn run(&mut self, field: &mut Field, rain: &Rain, seed: u32) -> f64 {
+        let filled = rain.overflows.then(|| fill_hollows(field));
+        self.route(field, filled.as_ref().unwrap_or(&field.heights), seed);
+        self.gather(rain);
+        let heights = &mut field.heights;
+        self.load.clear();
+        self.load.resize(heights.len(), 0.0);
+        for cell in self.order.iter().rev().map(|&cell| cell as usize) {
+            let power = rain.incision * self.water[cell].sqrt();
+            self.load[cell] = (heights[cell] - heights[self.receivers[cell] as usize]).max(0.0) * power / (1.0 + power);
+            heights[cell] -= self.load[cell];
+        }
+        self.sediment.iter_mut().zip(&self.load).for_each(|(loose, cut)| *loose = (*loose - cut).max(0.0));
+        self.deposit(field, rain)
+    }
+
+    fn route(&mut self, field: &Field, surface: &[f32], seed: u32) {
+        let (size, width) = (field.size, field.size.x as usize);
+        let per_metre = NEIGHBOURS.map(|step| 1.0 / (IVec2::from(step).as_vec2() * field.spacing).length());
+        self.receivers.resize(surface.len(), 0);
+        self.receivers.par_chunks_mut(width).with_min_len(16).enumerate().for_each(|(z, row)| {
+            for (x, receiver) in row.iter_mut().enumerate() {
+                let (cell, inner) = (z * width + x, x > 0 && z > 0 && x + 1 < width && z + 1 < size.y as usize);
+                let (chance, mut steepest, mut best) = (mix(mix(seed) ^ cell as u32), 0.0, cell);
+                for (way, &(dx, dz)) in NEIGHBOURS.iter().enumerate() {
+                    if inner || (0..size.x).contains(&(x as i32 + dx)) && (0..size.y).contains(&(z as i32 + dz)) {
+                        let next = cell.wrapping_add_signed((dz * size.x + dx) as isize);
+                        let pull =
+                            (surface[cell] - surface[next]) * per_metre[way] * (7 + (chance >> (way * 4) & 15)) as f32;
+                        (steepest, best) = if pull > steepest { (pull, next) } else { (steepest, best) };
+                    }
+                }
+                *receiver = best as u32;
+            }
+        });
+    }
+
+    /// Orders the cells from the springs down, adding up the water on the way.
+    fn gather(&mut self, rain: &Rain) {
+        const DONE: u8 = u8::MAX;
+        let mut waiting = vec![0u8; self.receivers.len()];
+        for (cell, &receiver) in self.receivers.iter().enumerate() {
+            waiting[receiver as usize] += u8::from(receiver as usize != cell);
+        }
+        self.water.clear();
+        self.water.resize(waiting.len(), 1.0);
+        self.order.clear();
+        for mut cell in 0..waiting.len() {
+            while waiting[cell] == 0 {
+                waiting[cell] = DONE;
+                self.order.push(cell as u32);
+                let receiver = self.receivers[cell] as usize;
+                if receiver != cell {
+                    self.water[receiver] += self.water[cell] * (1.0 - rain.evaporation);
+                    waiting[receiver] -= 1;
+                    cell = receiver;
+                }
+            }
+        }
+    }
+
+    fn deposit(&mut self, field: &mut Field, rain: &Rain) -> f64 {
+        let (size, heights, mut carried_off) = (field.size, &mut field.heights, 0.0);
+        // A stream's bed is not built above the lowest stream that feeds it.
+        let mut ceilings = vec![f32::INFINITY; heights.len()];
+        let mut stranded = Vec::new();
+        for cell in self.order.iter().map(|&cell| cell as usize) {
+            let (receiver, water, load) = (self.receivers[cell] as usize, self.water[cell], self.load[cell]);
+            let carried = rain.capacity
+                * 4.0
+                * rain.incision
+                * water
+                * water.sqrt()
+                * (heights[cell] - heights[receiver]).max(0.0);
+            let dropped = ((load - carried) * 0.5).min((ceilings[cell] - heights[cell]) * 0.9).max(0.0);
+            heights[cell] += dropped;
+            if let Some(loose) = self.sediment.get_mut(cell) {
+                *loose += dropped;
+            }
+            if receiver != cell {
+                self.load[receiver] += load - dropped;
+                ceilings[receiver] = ceilings[receiver].min(heights[cell]);
+                continue;
+            }
+            let at = IVec2::new(cell as i32 % size.x, cell as i32 / size.x);
+            if at.min_element() == 0 || (size - 1 - at).min_element() == 0 {
+                carried_off += f64::from(load - dropped);
+            } else {
+                stranded.push((at, load - dropped));
+            }
+        }
+        stranded.into_iter().for_each(|(at, load)| self.spread(field, at, load));
+        carried_off
+    }
+
+    /// Lays a load that ended in a hollow as a low mound, wider for a larger load.
+    fn spread(&mut self, field: &mut Field, centre: IVec2, load: f32) {
+        let radius = ((load / field.spacing.x * 12.0).sqrt().sqrt() * 1.5).clamp(1.0, 24.0) + 1.0;
+        let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
+        let cells = crate::grid::Rect::sized(centre, IVec2::ONE).grow(radius as i32).intersect(all);
+        let share = |at: IVec2| (1.0 - (at - centre).as_vec2().length_squared() / (radius * radius)).max(0.0);
+        let scale = load / cells.points().map(share).sum::<f32>();
+        for at in cells.points() {
+            field.heights[all.index(at)] += share(at) * scale;
+            if let Some(loose) = self.sediment.get_mut(all.index(at)) {
+                *loose += share(at) * scale;
+            }
+        }
+    }
+}
+
+/// The ground with every hollow filled to its spill point, and tilted toward it just enough to drain. The tilt is
+/// uneven, or streams would cross a lake in straight lines.
+fn fill_hollows(field: &Field) -> Vec<f32> {
+    let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
+    let (mut filled, mut reached) = (field.heights.clone(), vec![false; field.heights.len()]);
+    // The bits of a float, arranged to order as its value does, above the cell's number.
+    let key = |height: f32, cell: usize| {
+        Reverse(u64::from(height.to_bits() ^ ((height.to_bits() as i32 >> 31) as u32 | 1 << 31)) << 32 | cell as u64)
+    };
+    let mut open = BinaryHeap::new();
+    for cell in all.points().filter(|&at| !all.grow(-1).contains(at)).map(|at| all.index(at)) {
+        reached[cell] = true;
+        open.push(key(filled[cell], cell));
+    }
+    while let Some(Reverse(lowest)) = open.pop() {
+        let cell = lowest as u32 as usize;
+        let (at, level) = (IVec2::new(cell as i32 % field.size.x, cell as i32 / field.size.x), filled[cell]);
+        for next in NEIGHBOURS
+            .map(|step| at + IVec2::from(step))
+            .into_iter()
+            .filter(|&next| all.contains(next))
+            .map(|next| all.index(next))
+        {
+            if !std::mem::replace(&mut reached[next], true) {
+                filled[next] =
+                    filled[next].max(level + (level.abs() * 4e-7).max(1e-5) * (1 + mix(next as u32) % 16) as f32);
+                open.push(key(filled[next], next));
+            }
+        }
+    }
+    filled
+}
