@@ -21,7 +21,7 @@ func _unhandled_input(event: InputEvent) -> void:
 		if event.keycode == KEY_C:
 			riding = not riding
 		elif event.keycode == KEY_V:
-			var modes := TerrainGenerator.PREVIEW_CONTOURS + 1
+			var modes := TerrainGenerator.PREVIEW_CHANNEL
 			terrain.biome_preview_mode = (terrain.biome_preview_mode + 1) % modes
 
 

@@ -62,7 +62,8 @@ func select(selected):
 func control(names):
 	var found = EditorInterface.get_base_control()
 	for name in names.split("/"):
-		found = found.find_children(name, "Control", true, false).filter(func(own): return not own.is_queued_for_deletion())[0]
+		var named = found.find_children(name, "Control", true, false)
+		found = named.filter(func(own): return not own.is_queued_for_deletion())[0]
 	return found
 
 

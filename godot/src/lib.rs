@@ -2,6 +2,7 @@
 //! results into nodes and resources. No algorithm lives here, and no engine object goes to a worker thread.
 
 mod biome;
+mod channel;
 mod control;
 mod convert;
 mod edit_layer;
@@ -10,7 +11,9 @@ mod generator;
 mod images;
 mod list;
 mod painter;
+mod scatter;
 mod stored;
+mod texture;
 mod watch;
 mod workers;
 

@@ -53,6 +53,7 @@ func _edits():
 	report_time("Drag a rail point", median(41, scene.drag_point), 0.06)
 	print_stages(terrain)
 	_queries(terrain)
+	_props(scene)
 	terrain.collision_enabled = true
 	report_time("Whole build with Jolt collision", median(5, scene.build), 1.5)
 	terrain.collision_enabled = false
@@ -77,6 +78,31 @@ func _edits():
 	var small = Scene.new(root, 1025).terrain
 	small.generate()
 	report_time("Default erosion of 1025²", median(5, func(): small.erode(TerrainErosion.new())), 1.5)
+
+
+func _props(scene):
+	var without = median(41, scene.drag_station)
+	var scatter = TerrainScatter.new()
+	scatter.items = [TerrainScatterItem.new()]
+	scatter.items[0].mesh = BoxMesh.new()
+	for own in [
+		{"map": "slope", "max_value": 30, "feather": 5},
+		{"map": "rail_distance", "min_value": 20},
+		{"map": "biome_id", "ids": [0, 1, 3]}
+	]:
+		scatter.rules.append(TerrainScatterRule.new())
+		for property in own:
+			scatter.rules[-1].set(property, own[property])
+	scene.terrain.add_child(scatter)
+	scatter.scatter()
+	scatter.density *= 100500.0 / scatter.get_count()
+	var again = func():
+		scatter.seed += 1
+		scatter.scatter()
+	var time = median(9, again)
+	report_time("%d props by three rules" % scatter.get_count(), time, 0.15)
+	report_time("Props add to a drag", median(41, scene.drag_station) - without, 0.02)
+	scatter.free()
 
 
 ## Each dab is a stroke of its own on fresh ground, along a spiral around the camera.

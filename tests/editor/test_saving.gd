@@ -83,7 +83,6 @@ func replace_on_disk(path, data):
 	await until(func(): return not EditorInterface.get_resource_filesystem().is_scanning())
 	await tree.create_timer(1.1).timeout
 	ResourceSaver.save(theirs, "user://theirs.res")
-	ResourceSaver.set_uid("user://theirs.res", ResourceLoader.get_resource_uid(path))
 	DirAccess.copy_absolute("user://theirs.res", path)
 	EditorInterface.get_resource_filesystem().scan_sources()
 
@@ -109,6 +108,8 @@ func test_a_map_that_changes_on_disk_is_reloaded_or_asks_first():
 	question.get_ok_button().pressed.emit()
 	await settled(terrain)
 	equal([biome_at(0, 0), biome_at(40, 0)], [1, 0])
+	# The replaced file has another UID, which the next process would warn of as it restores this tab.
+	DirAccess.remove_absolute(scene_path)
 
 
 func test_switching_tabs_and_duplicating_lose_nothing():

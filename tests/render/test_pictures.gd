@@ -98,3 +98,64 @@ func test_a_change_of_level_does_not_show():
 			return abs(images[0].get_pixel(i % 480, i / 480).g - images[1].get_pixel(i % 480, i / 480).g) > 0.03
 		changed_pixels.append(range(480 * 360).filter(differs).size())
 	check(changed_pixels[0] > 200 and changed_pixels[1] < changed_pixels[0] / 20, str(changed_pixels))
+
+
+func add_slot(terrain, color, properties = {}):
+	var count = terrain.control_layers.textures.size()
+	var material = StandardMaterial3D.new()
+	var format = [Image.FORMAT_RGB8, Image.FORMAT_RGBAF][count % 2]
+	material.albedo_texture = make_texture(Vector2i(5 + count * 7, 9), format, func(_x, _z): return color)
+	var slot = TerrainTexture.new()
+	slot.from_material = material
+	slot.auto_enabled = not properties.is_empty()
+	for key in properties:
+		slot.set(key, properties[key])
+	terrain.control_layers.textures.append(slot)
+
+
+func test_textures_go_where_rules_and_paint_put_them():
+	var terrain = make_shaped(
+		Vector2i(129, 129), 1.0, func(x, _z): return min(40 - x, 0), {"control_layers": TerrainControlLayers.new()}
+	)
+	look_down(128)
+	add_rail(terrain, [Vector3(-60, 0, -40), Vector3(0, 0, -40)])
+	add_slot(terrain, Color.GREEN)
+	add_slot(terrain, Color.YELLOW, {"auto_biomes": [1]})
+	add_slot(terrain, Color.CYAN, {"auto_slope_range": Vector2(40, 90)})
+	add_slot(terrain, Color.MAGENTA, {"auto_map": "mask:rail"})
+	for filler in 11:
+		add_slot(terrain, Color.BLUE)
+	add_slot(terrain, Color.RED)
+	var painter = make_painter(terrain)
+	paint(painter, [Vector3(-40, 0, 30)])
+	painter.mode = TerrainControlPainter.MODE_TEXTURE
+	for index in [15, 5, 6, 7]:
+		painter.texture_index = index
+		paint(painter, [Vector3.ZERO if index == 15 else Vector3(0, 0, 45)])
+	var image = await picture(terrain)
+	var expected = {Vector2(-30, 0): Color.GREEN, Vector2(-40, 30): Color.YELLOW, Vector2(55, 0): Color.CYAN}
+	expected.merge({Vector2(-30, -40): Color.MAGENTA, Vector2.ZERO: Color.RED, Vector2(0, 45): Color.BLUE})
+	for place in expected:
+		hue_near(at(image, place.x, place.y), expected[place])
+	painter.mode = TerrainControlPainter.MODE_RESTORE_AUTO
+	for invert in [false, true]:
+		painter.invert = invert
+		paint(painter, [Vector3.ZERO])
+		hue_near(at(await picture(terrain), 0, 0), Color.RED if invert else Color.GREEN)
+	painter.invert = false
+	painter.mode = TerrainControlPainter.MODE_TEXTURE
+	paint(painter, [Vector3.ZERO])
+	hue_near(at(await picture(terrain), 0, 0), Color.BLUE)
+
+
+func test_a_channel_is_previewed_in_its_palettes_colours():
+	var terrain = make_flat(129, {"control_layers": TerrainControlLayers.new()})
+	look_down(128)
+	var channel = TerrainChannel.new()
+	channel.resource_name = "build"
+	channel.values = [1, 9]
+	channel.colors = [Color.RED, Color.BLUE]
+	terrain.control_layers.channels = [channel]
+	terrain.biome_preview_mode = TerrainGenerator.PREVIEW_CHANNEL
+	paint(make_painter(terrain, {"mode": TerrainControlPainter.MODE_CHANNEL, "channel_value": 9}), [Vector3.ZERO])
+	hue_near(at(await picture(terrain), 0, 0), Color.BLUE)

@@ -44,7 +44,7 @@ func _current() -> int:
 
 func _choose(id: int) -> void:
 	session.set_option("biome_id", id)
-	session.use_group(session.groups[0])
+	session.use_group(session.group_named("biome"))
 
 
 func _rename(id: int, text: String) -> void:

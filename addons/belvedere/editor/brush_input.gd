@@ -4,6 +4,7 @@ extends RefCounted
 ##
 ## The right and middle buttons, the plain wheel and anything with Alt are left to the editor.
 
+const PropEdits := preload("prop_edits.gd")
 const Session := preload("session.gd")
 const Shortcuts := preload("shortcuts.gd")
 const Tools := preload("tools.gd")
@@ -57,6 +58,9 @@ func _handle_button(event: InputEventMouseButton, point: Vector3) -> bool:
 	_held = true
 	if _session.picking:
 		_pick(point)
+	elif _session.tool.mode == Tools.NO_MODE:
+		if point.is_finite():
+			PropEdits.promote(_session.edits, _session.terrain, point, _session.painter.brush_size)
 	else:
 		_session.aim_at_layer()
 		_session.edits.begin_stroke(_session.painter, _session.tool, command, event.shift_pressed)
@@ -122,6 +126,12 @@ func _pick(point: Vector3) -> void:
 				if value > strongest:
 					strongest = value
 					_session.set_option("mask_index", index)
-		_:
+		"channel":
+			var layers := terrain.control_layers
+			for channel: TerrainChannel in (
+				layers.channels.slice(_session.painter.channel_index).slice(0, 1) if layers else []
+			):
+				_session.set_option("channel_value", terrain.get_channel(channel.resource_name, point))
+		"sculpt", "level", "erode", "stamp":
 			_session.set_option("target_height", snappedf(terrain.get_natural_height(point), 0.01))
 	_session.set_picking(false)

@@ -5,15 +5,17 @@ extends RefCounted
 const Storage := preload("storage.gd")
 const Style := preload("style.gd")
 const Tools := preload("tools.gd")
-const PALETTE: Array[String] = ["biomes", "maps", "mask_names", "mask_colors", "mask_height_offsets"]
+const PALETTE: Array[String] = [
+	"biomes", "maps", "mask_names", "mask_colors", "mask_height_offsets", "textures", "channels"
+]
 ## How far a written-back curve may stray from the solved line in plan, in metres.
 const WRITE_BACK_TOLERANCE := 0.1
 ## A brush counts as held still after this many seconds.
 const HOLD_DELAY := 0.12
 
 var history: EditorUndoRedoManager
+var storage: Storage
 
-var _storage: Storage
 var _painter: TerrainControlPainter
 var _title: String
 var _point := Vector3.INF
@@ -21,9 +23,9 @@ var _point := Vector3.INF
 var _still := 0.0
 
 
-func _init(own_history: EditorUndoRedoManager, storage: Storage) -> void:
+func _init(own_history: EditorUndoRedoManager, own_storage: Storage) -> void:
 	history = own_history
-	_storage = storage
+	storage = own_storage
 
 
 static func default_biome_name(id: int) -> String:
@@ -43,7 +45,7 @@ func is_stroking() -> bool:
 
 func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool, smooth: bool) -> void:
 	end_stroke()
-	var refusal := _storage.refusal(painter.get_target())
+	var refusal := storage.refusal(painter.get_target())
 	var settings := [painter.mode, painter.invert]
 	smooth = smooth and tool.smoothing >= 0
 	painter.mode = tool.smoothing if smooth else tool.mode
@@ -110,7 +112,7 @@ func change_palette(terrain: TerrainGenerator, title: String, change: Callable) 
 	var result: Variant = change.call(layers)
 	for property: String in PALETTE:
 		history.add_do_property(layers, property, layers.get(property).duplicate())
-	_record(terrain, "control_layers", layers)
+	record(terrain, "control_layers", layers)
 	# A removed mask takes with it the paint that edit layers have on it.
 	for index: int in Array(masks).filter(func(own: int) -> bool: return own not in layers.get_mask_indexes()):
 		for layer: TerrainEditLayer in terrain.edit_layers.filter(is_instance_valid):
@@ -130,7 +132,7 @@ func change_layers(
 	edited: TerrainEditLayer = null
 ) -> void:
 	history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, terrain)
-	_record(terrain, "edit_layers", layers)
+	record(terrain, "edit_layers", layers)
 	if layer:
 		_record_layer(layer, edited)
 	history.commit_action()
@@ -141,7 +143,7 @@ func set_property(
 	terrain: Node, title: String, object: Object, property: StringName, value: Variant, merge: bool = false
 ) -> void:
 	history.create_action("Terrain: " + title, UndoRedo.MERGE_ENDS if merge else UndoRedo.MERGE_DISABLE, terrain)
-	_record(object, property, value)
+	record(object, property, value)
 	history.commit_action()
 
 
@@ -153,8 +155,10 @@ func make_unique(terrain: TerrainGenerator) -> void:
 		copy.biomes = copy.biomes.map(
 			func(biome: Resource) -> Resource: return biome.duplicate(true) if biome else null
 		)
-		_record(terrain, "control_layers", copy)
-	_record(
+		for property: String in ["textures", "channels"]:
+			copy.set(property, copy.get(property).map(_with_own_paint.bind("paint")))
+		record(terrain, "control_layers", _with_own_paint(copy, "released"))
+	record(
 		terrain,
 		"edit_layers",
 		terrain.edit_layers.map(func(layer: Resource) -> Resource: return layer.copy() if layer else null)
@@ -181,7 +185,7 @@ func list_nodes(terrain: TerrainGenerator, property: String, nodes: Array, liste
 		paths.append(terrain.get_path_to(node))
 		if set_down:
 			_set_down(terrain, node, property == "rail_paths")
-	_record(terrain, property, paths)
+	record(terrain, property, paths)
 	for node: Node in nodes:
 		history.add_do_method(node, "notify_property_list_changed")
 		history.add_undo_method(node, "notify_property_list_changed")
@@ -203,9 +207,9 @@ func write_back(terrain: TerrainGenerator, index: int) -> void:
 		if own == index or own not in stubs:
 			kept.append(terrain.rail_paths[own])
 	history.create_action("Terrain: Write Solved Line Back", UndoRedo.MERGE_DISABLE, terrain)
-	_record(path, "curve", curve)
-	_record(path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE)
-	_record(terrain, "rail_paths", kept)
+	record(path, "curve", curve)
+	record(path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE)
+	record(terrain, "rail_paths", kept)
 	history.commit_action()
 
 
@@ -214,20 +218,31 @@ func bake(terrain: TerrainGenerator, lod: int) -> void:
 	if baked == null:
 		return
 	var root := EditorInterface.get_edited_scene_root()
-	var path := _storage.save_beside(root, baked)
+	var packed := PackedScene.new()
+	packed.pack(baked)
+	var path := storage.save_beside(root, packed, baked.name)
 	baked.free()
 	if path.is_empty():
 		return
 	var instance: Node3D = load(path).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE)
-	var parent := terrain if terrain == root else terrain.get_parent()
 	if terrain == root:
 		instance.transform = Transform3D.IDENTITY
 	history.create_action("Terrain: Bake", UndoRedo.MERGE_DISABLE, terrain)
-	history.add_do_method(parent, "add_child", instance, true)
-	history.add_do_property(instance, "owner", root)
-	history.add_do_reference(instance)
-	history.add_undo_method(parent, "remove_child", instance)
+	record_new_node(terrain if terrain == root else terrain.get_parent(), instance)
 	history.commit_action()
+
+
+## Replaces `textures` or `channels` of the control layers, made if they are missing.
+func set_list(terrain: TerrainGenerator, title: String, property: String, list: Array) -> void:
+	change_palette(terrain, title, func(layers: TerrainControlLayers) -> void: layers.set(property, list))
+
+
+## This and `record` add to the action that is open.
+func record_new_node(parent: Node, node: Node) -> void:
+	history.add_do_method(parent, "add_child", node, true)
+	history.add_do_property(node, "owner", EditorInterface.get_edited_scene_root())
+	history.add_do_reference(node)
+	history.add_undo_method(parent, "remove_child", node)
 
 
 func _set_down(terrain: TerrainGenerator, node: Node3D, is_rail: bool) -> void:
@@ -243,11 +258,11 @@ func _set_down(terrain: TerrainGenerator, node: Node3D, is_rail: bool) -> void:
 			curve.set_point_position(
 				point, node.to_local(on_ground.call(node.to_global(curve.get_point_position(point))))
 			)
-		_record(node, "curve", curve)
+		record(node, "curve", curve)
 
 
 ## Metadata goes through `set_meta`, because only that removes an entry when given null.
-func _record(object: Object, property: String, value: Variant) -> void:
+func record(object: Object, property: String, value: Variant) -> void:
 	if property.begins_with("metadata/"):
 		history.add_do_method(object, "set_meta", property.get_file(), value)
 		history.add_undo_method(object, "set_meta", property.get_file(), object.get(property))
@@ -259,3 +274,10 @@ func _record(object: Object, property: String, value: Variant) -> void:
 func _record_layer(layer: TerrainEditLayer, edited: TerrainEditLayer) -> void:
 	history.add_do_method(layer, "restore", edited)
 	history.add_undo_method(layer, "restore", layer.copy())
+
+
+func _with_own_paint(holder: Resource, property: String) -> Resource:
+	var copy := holder.duplicate() if holder else null
+	if copy and copy.get(property):
+		copy.set(property, copy.get(property).duplicate())
+	return copy

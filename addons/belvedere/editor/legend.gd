@@ -5,7 +5,7 @@ extends RefCounted
 const Session := preload("session.gd")
 const Style := preload("style.gd")
 const SHADER := "res://addons/belvedere/shaders/overlay.gdshader"
-const MOST_BIOMES := 10
+const MOST_SWATCHES := 10
 const DISTANCES: Array[String] = ["0", "100", "200 m"]
 ## The title, the ramp's name in the shader, and the marks along it.
 const SCALES := {
@@ -26,13 +26,14 @@ func draw(canvas: Control, session: Session) -> void:
 	var corner := Vector2(Style.scaled(12), canvas.size.y - Style.scaled(40))
 	if shown.x == TerrainGenerator.PREVIEW_BIOME:
 		var biomes: Array = session.terrain.control_layers.biomes if session.terrain.control_layers else []
-		var ids := range(biomes.size()).filter(func(id: int) -> bool: return biomes[id] != null).slice(0, MOST_BIOMES)
-		for place: int in maxi(ids.size(), 1):
-			var id: int = ids[-1 - place] if ids else 0
-			var box := Rect2(corner - Vector2(0, row * (place + 0.7)), Vector2.ONE * row * 0.8)
-			canvas.draw_rect(box.grow(1), Color.BLACK)
-			canvas.draw_rect(box, session.biome_color(id))
-			Style.draw_text(canvas, corner + Vector2(row * 1.2, -row * place), session.biome_name(id))
+		var ids := range(biomes.size()).filter(func(id: int) -> bool: return biomes[id] != null)
+		ids = ids if ids else [0]
+		_draw_swatches(canvas, corner, ids.map(session.biome_name), ids.map(session.biome_color))
+	elif shown.x == TerrainGenerator.PREVIEW_CHANNEL and session.terrain.control_layers:
+		for channel: TerrainChannel in session.terrain.control_layers.channels.filter(is_instance_valid).slice(
+			shown.y, shown.y + 1
+		):
+			_draw_swatches(canvas, corner, channel.labels, channel.colors)
 	elif shown.x == TerrainGenerator.PREVIEW_CONTOURS:
 		Style.draw_text(canvas, corner, "Contours every 2 m, heavy every 10 m")
 	elif shown.x in SCALES:
@@ -48,6 +49,17 @@ func draw(canvas: Control, session: Session) -> void:
 		canvas.draw_texture_rect(_ramp(scale[1]), bar, false, session.mask_color(shown.y) if is_mask else Color.WHITE)
 		for mark: int in 3:
 			Style.draw_text(canvas, Vector2(bar.position.x + bar.size.x * mark / 2, corner.y), scale[2][mark], true)
+
+
+func _draw_swatches(canvas: Control, corner: Vector2, names: Array, colors: Array) -> void:
+	var row := Style.scaled(19)
+	var count := mini(mini(names.size(), colors.size()), MOST_SWATCHES)
+	for index: int in count:
+		var at := corner - Vector2(0, row * (count - 1 - index))
+		var box := Rect2(at - Vector2(0, row * 0.7), Vector2.ONE * row * 0.8)
+		canvas.draw_rect(box.grow(1), Color.BLACK)
+		canvas.draw_rect(box, colors[index])
+		Style.draw_text(canvas, at + Vector2(row * 1.2, 0), names[index])
 
 
 ## Reads the colours from the shader's own constant, so that the two cannot drift apart. No name is black to white.

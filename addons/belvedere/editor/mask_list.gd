@@ -38,7 +38,7 @@ func _current() -> int:
 
 func _choose(index: int) -> void:
 	session.set_option("mask_index", index)
-	session.use_group(session.groups[2])
+	session.use_group(session.group_named("mask"))
 
 
 func _rename(index: int, text: String) -> void:

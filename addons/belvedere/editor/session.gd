@@ -109,12 +109,17 @@ func use(chosen: Tools.Tool) -> void:
 	picking = false
 	if tool:
 		_last_in_group[group_of(tool)] = tool
-		set_option("mode", tool.mode)
+		if tool.mode != Tools.NO_MODE:
+			set_option("mode", tool.mode)
 	_refresh()
 
 
 func use_group(group: Tools.Group) -> void:
 	use(_last_in_group.get(group, group.tools[0]))
+
+
+func group_named(id: String) -> Tools.Group:
+	return groups.filter(func(group: Tools.Group) -> bool: return group.id == id)[0]
 
 
 func group_of(own: Tools.Tool) -> Tools.Group:
@@ -175,6 +180,8 @@ func overlay() -> Vector2i:
 		# A user's material may not show biomes at all.
 		var hidden := tool.mode == TerrainControlPainter.MODE_BIOME and terrain.material != null
 		mode = TerrainGenerator.PREVIEW_BIOME if hidden else tool.overlay
+	if mode == TerrainGenerator.PREVIEW_CHANNEL and tool.overlay == mode:
+		return Vector2i(mode, painter.channel_index)
 	var paints_mask := tool.overlay == TerrainGenerator.PREVIEW_MASK_INDEX
 	return Vector2i(mode, painter.mask_index if paints_mask else terrain.preview_mask_index)
 
@@ -226,7 +233,7 @@ func _on_generated(_box: AABB) -> void:
 func _refresh() -> void:
 	if not is_instance_valid(painter):
 		painter = _own_painter
-	if painter != _own_painter and tool != null:
+	if painter != _own_painter and tool != null and tool.mode != Tools.NO_MODE:
 		_follow_mode()
 	if has_terrain():
 		terrain.override_preview(overlay().x if is_painting() and tool else -1, overlay().y)

@@ -3,11 +3,24 @@ extends VBoxContainer
 ## Beside the 3D view: what the brush in hand paints with, and whatever is wrong with the terrain.
 
 const BiomeList := preload("biome_list.gd")
+const ChannelList := preload("channel_list.gd")
 const DiagnosticList := preload("diagnostic_list.gd")
 const LayerList := preload("layer_list.gd")
 const MaskList := preload("mask_list.gd")
+const PropList := preload("prop_list.gd")
 const Session := preload("session.gd")
 const Style := preload("style.gd")
+const TextureList := preload("texture_list.gd")
+## The lists that go with each group of tools, and with none. The rest are for sculpting.
+const LISTS := {
+	"": ["Biomes", "Masks", "Props"],
+	"biome": ["Biomes"],
+	"slope_limit": [],
+	"mask": ["Masks", "Layers"],
+	"texture": ["Textures"],
+	"channel": ["Channels"],
+	"props": ["Props"],
+}
 
 var _session: Session
 var _lists: Array[Control]
@@ -24,6 +37,7 @@ func _init(session: Session) -> void:
 	)
 	_sharing.text = "Shared: Make Unique"
 	_lists = [BiomeList.new(session), MaskList.new(session), LayerList.new(session)]
+	_lists.append_array([TextureList.new(session), ChannelList.new(session), PropList.new(session)])
 	_diagnostics = DiagnosticList.new(session)
 	for list: Control in _lists + [_diagnostics]:
 		add_child(list)
@@ -39,9 +53,9 @@ func _refresh() -> void:
 	if not visible:
 		return
 	_sharing.visible = painting and _session.terrains().any(_shares_work)
-	var sculpting := _session.tool != null and _session.tool.sculpts()
+	var shown: Array = LISTS.get(_session.group_of(_session.tool).id if _session.tool else "", ["Layers"])
 	for list: Control in _lists:
-		list.visible = painting and (list is LayerList or not sculpting)
+		list.visible = painting and str(list.name) in shown
 		if list.visible:
 			list.refresh()
 	_diagnostics.refresh()

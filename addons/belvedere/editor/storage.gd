@@ -1,6 +1,6 @@
 @tool
 extends Node
-## Keeps painted data out of the scene's text: each map and edit layer in a binary file beside it, written only when it changed.
+## Keeps maps and edit layers out of the scene's text: each in a binary file, written only when it has changed.
 ##
 ## A map with no file yet is saved inside its owner first, so a folder that cannot be written loses nothing.
 
@@ -62,15 +62,13 @@ func save_scene(path: String) -> void:
 		_save_again.call_deferred(root.get_instance_id(), path)
 
 
-## Saves nodes as a binary scene in the edited scene's folder, and returns its path or nothing.
-func save_beside(root: Node, nodes: Node) -> String:
+## Saves a resource as a new binary file in the edited scene's folder, and returns its path or nothing.
+func save_beside(root: Node, resource: Resource, stem: String) -> String:
 	if root.scene_file_path.is_empty():
 		Style.warn("Save the scene first, so that there is a place for the files.")
 		return ""
-	var packed := PackedScene.new()
-	packed.pack(nodes)
-	var path := _free_path(root.scene_file_path, nodes.name, "scn")
-	return path if _write(packed, path) else ""
+	var path := _free_path(root.scene_file_path, stem, "scn" if resource is PackedScene else "res")
+	return path if _write(resource, path, ResourceSaver.FLAG_COMPRESS) else ""
 
 
 ## Returns whether the scene now names a file that it did not.
@@ -112,9 +110,13 @@ func _save_data(data: Resource, home: String, name: String, stays_put: bool) -> 
 	return not stays
 
 
-## Compares the stored list of maps, which a first stroke or a new file changes.
+## Godot does not notice what a stroke or a new file changes in them, so they are compared with the last save.
 func _differs_from_file(layers: TerrainControlLayers) -> bool:
-	var state := [layers.maps, layers.mask_names, layers.mask_colors, layers.mask_height_offsets, layers.biomes].hash()
+	var stored := layers.get_property_list().filter(
+		func(own: Dictionary) -> bool: return own.usage & PROPERTY_USAGE_STORAGE
+	)
+	var paths := layers.get_control_maps().values().map(func(map: Resource) -> String: return map.resource_path)
+	var state := (stored.map(func(own: Dictionary) -> Variant: return layers.get(own.name)) + paths).hash()
 	var key := "saved_state_%d" % absi(layers.get_instance_id())
 	var differs: bool = get_meta(key, 0) != state
 	set_meta(key, state)
@@ -131,11 +133,11 @@ func _free_path(home: String, name: String, extension: String) -> String:
 	return path
 
 
-func _write(resource: Resource, path: String) -> bool:
+func _write(resource: Resource, path: String, flags: int = 0) -> bool:
 	var folder := path.get_base_dir()
 	var error := ERR_CANT_CREATE if FileAccess.file_exists(folder) else DirAccess.make_dir_recursive_absolute(folder)
 	if error == OK:
-		error = ResourceSaver.save(resource, path, ResourceSaver.FLAG_COMPRESS if resource is PackedScene else 0)
+		error = ResourceSaver.save(resource, path, flags)
 	if error != OK:
 		var message := "Could not write %s (%s). Your work is still here: make the folder writable, and save again."
 		push_error(message % [path, error_string(error)])

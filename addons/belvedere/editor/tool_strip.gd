@@ -1,5 +1,5 @@
 @tool
-extends BoxContainer
+extends FlowContainer
 ## One button for each group of brushes, the eyedropper, and a way to put the brush down.
 
 const Session := preload("session.gd")
@@ -18,6 +18,7 @@ func _init(session: Session, in_viewport: bool = true) -> void:
 	_follows_selection = in_viewport
 	vertical = in_viewport
 	name = "TerrainTools"
+	add_theme_constant_override("separation", 0)
 	_add("cancel", "ToolSelect", "Put the Brush Down", session.use.bind(null))
 	for group: Tools.Group in session.groups:
 		_add(group.id, group.id, group.title, session.use_group.bind(group))
@@ -30,7 +31,7 @@ func _add(id: String, icon: String, title: String, pressed: Callable) -> void:
 	var button := Style.button(self, icon, Shortcuts.titled(title, [id]), pressed)
 	button.name = id
 	button.toggle_mode = true
-	button.custom_minimum_size = Vector2.ONE * Style.scaled(32)
+	button.custom_minimum_size = Vector2.ONE * Style.scaled(28)
 	button.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	_buttons[id] = button
 

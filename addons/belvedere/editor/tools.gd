@@ -2,6 +2,9 @@
 extends RefCounted
 ## The brushes that the editor offers, in the groups that the tool strip shows.
 
+## The mode of a tool that is not one of the painter's brushes.
+const NO_MODE := -1
+
 
 class Tool:
 	var title: String
@@ -24,7 +27,7 @@ class Tool:
 		options = own_options
 
 	func sculpts() -> bool:
-		return mode >= TerrainControlPainter.MODE_RAISE
+		return mode >= TerrainControlPainter.MODE_RAISE and mode <= TerrainControlPainter.MODE_STAMP
 
 	func modified(by_ctrl: String, by_shift: int, shown: int = TerrainGenerator.PREVIEW_NONE) -> Tool:
 		inverse = by_ctrl
@@ -48,14 +51,22 @@ class Group:
 static func groups() -> Array[Group]:
 	var biome := Tool.new("Biome", TerrainControlPainter.MODE_BIOME, "Paints the chosen biome.")
 	biome.modified("erases", -1)
+	var channel := Tool.new(
+		"Channel", TerrainControlPainter.MODE_CHANNEL, "Paints the chosen value.", {"channel_value": "Value"}
+	)
 	return [
 		Group.new("biome", "Paint Biomes", [biome]),
 		Group.new("slope_limit", "Paint Slope Limits", _slope_limit_tools()),
 		Group.new("mask", "Paint Masks", _mask_tools()),
+		Group.new("texture", "Paint Textures", _texture_tools()),
+		Group.new("channel", "Paint Channels", [channel.modified("erases", -1, TerrainGenerator.PREVIEW_CHANNEL)]),
 		Group.new("sculpt", "Raise, Lower and Roughen", _sculpt_tools()),
 		Group.new("level", "Smooth and Level", _level_tools()),
 		Group.new("erode", "Erode", _erode_tools()),
 		Group.new("stamp", "Stamp", [_stamp_tool()]),
+		Group.new(
+			"props", "Props: Click One to Make It a Node", [Tool.new("Promote", NO_MODE, "Makes a prop a node.")]
+		),
 	]
 
 
@@ -139,3 +150,16 @@ static func _stamp_tool() -> Tool:
 		"stamp_blend": "Blend",
 	}
 	return _sculpting("Stamp", "Presses a shape. Drag to move it before letting go.", "inverts", options)
+
+
+static func _texture_tools() -> Array[Tool]:
+	var blur := TerrainControlPainter.MODE_TEXTURE_SMOOTH
+	var restore := "Hands the ground back to the automatic textures, and keeps the paint under them."
+	return [
+		Tool.new("Texture", TerrainControlPainter.MODE_TEXTURE, "Paints the chosen texture.").modified("erases", blur),
+		Tool.new("Fill Texture", TerrainControlPainter.MODE_TEXTURE_FILL, "Fills to the rim.").modified("erases", blur),
+		Tool.new("Smooth Texture", blur, "Blurs the chosen texture's paint."),
+		Tool.new("Restore Auto", TerrainControlPainter.MODE_RESTORE_AUTO, restore).modified(
+			"brings the paint back", -1
+		),
+	]

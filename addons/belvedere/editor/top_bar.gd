@@ -4,10 +4,11 @@ extends HBoxContainer
 
 signal side_view_requested
 
-enum Item { FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, BAKE, BAKE_COARSE }
+enum Item { FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, NAVIGATION, BAKE, BAKE_COARSE }
 
 const ErosionDialog := preload("erosion_dialog.gd")
 const Field := preload("field.gd")
+const PropEdits := preload("prop_edits.gd")
 const Session := preload("session.gd")
 const Style := preload("style.gd")
 const ViewCamera := preload("view_camera.gd")
@@ -20,6 +21,7 @@ var _view: Field
 var _station: Button
 var _rail: Button
 var _profile: Button
+var _adopt := MenuButton.new()
 var _progress := ProgressBar.new()
 var _cancel: Button
 var _erosion: ErosionDialog
@@ -46,6 +48,12 @@ func _init(session: Session) -> void:
 	_station = _add_toggle("station", "station_paths", "The ground is level under a station.")
 	_rail = _add_toggle("rail", "rail_paths", "The ground follows a rail, road or path.")
 	_profile = Style.button(self, "CurveLinear", "Show the rail against the ground", side_view_requested.emit)
+	_adopt.name = "Adopt"
+	_adopt.text = "Adopt"
+	_adopt.icon = Style.icon("props")
+	_adopt.tooltip_text = "Turn the selected meshes and scenes into placements of a scatter."
+	_adopt.get_popup().index_pressed.connect(_on_adopter_chosen)
+	add_child(_adopt)
 	_progress.custom_minimum_size.x = Style.scaled(90)
 	_progress.size_flags_vertical = SIZE_SHRINK_CENTER
 	_progress.max_value = 1.0
@@ -96,6 +104,14 @@ func _toggle_listed(property: String) -> void:
 	)
 
 
+func _adoptable() -> Array:
+	return EditorInterface.get_selection().get_transformable_selected_nodes().filter(PropEdits.can_adopt)
+
+
+func _on_adopter_chosen(index: int) -> void:
+	PropEdits.adopt(_session.edits, PropEdits.scatters_on(_session.terrain)[index], _adoptable())
+
+
 func _sets_down() -> bool:
 	return EditorInterface.get_editor_settings().get_project_metadata(Session.SETTINGS, "set_down", true)
 
@@ -110,6 +126,11 @@ func _refresh() -> void:
 	_station.set_pressed_no_signal(_all_listed("station_paths"))
 	_rail.set_pressed_no_signal(_all_listed("rail_paths"))
 	_profile.visible = _rail.visible and _rail.button_pressed
+	var scatters := PropEdits.scatters_on(terrain) if _adoptable() else []
+	_adopt.visible = not scatters.is_empty()
+	_adopt.get_popup().clear()
+	for scatter: TerrainScatter in scatters:
+		_adopt.get_popup().add_item("Into " + scatter.name)
 	_view.show_value(terrain.biome_preview_mode)
 	for source: StringName in ["progress", "erosion_progress"]:
 		if is_instance_valid(_watched):
@@ -134,6 +155,7 @@ func _fill_menu() -> void:
 	popup.set_item_disabled(-1, extent == Vector2.ZERO or extent.is_equal_approx(terrain.get_extent()))
 	popup.add_separator()
 	popup.add_item("Erode...", Item.ERODE)
+	popup.add_item("Bake Navigation", Item.NAVIGATION)
 	popup.add_item("Bake to Plain Nodes", Item.BAKE)
 	popup.add_item("Bake to Plain Nodes, Quarter Detail", Item.BAKE_COARSE)
 
@@ -153,6 +175,8 @@ func _on_item(item: Item) -> void:
 			EditorInterface.get_editor_settings().set_project_metadata(Session.SETTINGS, "set_down", not _sets_down())
 		Item.STRETCH_PAINT:
 			_session.edits.stretch_paint(terrain)
+		Item.NAVIGATION:
+			PropEdits.bake_navigation(_session.edits, terrain)
 		Item.ERODE:
 			_erosion.popup_centered()
 		Item.BAKE, Item.BAKE_COARSE:

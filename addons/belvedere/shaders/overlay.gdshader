@@ -6,8 +6,8 @@ render_mode unshaded, depth_draw_never, shadows_disabled, fog_disabled, skip_ver
 
 // A TerrainGenerator.PREVIEW_* constant.
 uniform int belvedere_overlay = 0;
-// sRGB.
-uniform vec3 belvedere_mask_color = vec3(1.0);
+// The sRGB colour of the mask shown, or of each value of the channel shown, with that value.
+uniform vec4 belvedere_palette[64];
 uniform sampler2DArray belvedere_map : filter_linear_mipmap, repeat_disable;
 uniform vec4 belvedere_map_place;
 uniform vec4 belvedere_map_pages = vec4(0.0);
@@ -46,13 +46,13 @@ void fragment() {
 	vec3 normal = belvedere_normal(local.xz, local_normal);
 	float value = 0.0;
 	if (belvedere_map_pages.z > 0.0) {
-		value = belvedere_bilinear(belvedere_map, belvedere_map_pages, local.xz * belvedere_map_place.xy + belvedere_map_place.zw, 0).r;
+		value = belvedere_bilinear(belvedere_map, belvedere_map_pages, 0, local.xz * belvedere_map_place.xy + belvedere_map_place.zw, 0).r;
 	}
 	vec4 color = vec4(0.0, 0.0, 0.0, 0.85);
 	if (belvedere_overlay == 2) {
 		color.rgb = ramp(STEEPNESS, degrees(acos(clamp(normal.y, 0.0, 1.0))) / 60.0);
 	} else if (belvedere_overlay == 3) {
-		color = vec4(belvedere_mask_color * value, mix(0.35, 0.85, value));
+		color = vec4(belvedere_palette[0].rgb * value, mix(0.35, 0.85, value));
 	} else if (belvedere_overlay == 4) {
 		color = vec4(ramp(STEEPNESS, value / 60.0), 0.85 * (1.0 - smoothstep(75.0, 90.0, value)));
 	} else if (belvedere_overlay == 5 || belvedere_overlay == 6) {
@@ -62,9 +62,17 @@ void fragment() {
 	} else if (belvedere_overlay == 8) {
 		color = vec4(0.1, 0.07, 0.04, max(0.5 * lines(local.y / 2.0, 0.5), 0.9 * lines(local.y / 10.0, 0.9)));
 	}
+	if (belvedere_overlay == 9 && belvedere_map_pages.z > 0.0) {
+		vec2 texel = local.xz * belvedere_map_place.xy + belvedere_map_place.zw;
+		value = belvedere_texel(belvedere_map, belvedere_map_pages, 0, ivec2(round(texel)), 0).r;
+		color = vec4(vec3(0.6), value > 0.0 ? 0.8 : 0.0);
+		for (int entry = 0; entry < 64; entry++) {
+			color.rgb = belvedere_palette[entry].w == value ? belvedere_palette[entry].rgb : color.rgb;
+		}
+	}
 	if (belvedere_overlay == 1 && belvedere_biomes_pages.z > 0.0) {
 		vec2 texel = local.xz * belvedere_biomes_place.xy + belvedere_biomes_place.zw;
-		vec4 biome = belvedere_texel(belvedere_biomes, belvedere_biomes_pages, ivec2(round(texel)), 0);
+		vec4 biome = belvedere_texel(belvedere_biomes, belvedere_biomes_pages, 0, ivec2(round(texel)), 0);
 		color = vec4(biome.rgb * (fwidth(biome.a) > 0.0 ? 0.35 : 1.0), 0.95);
 	}
 	// Shading of its own keeps the relief readable under any light.

@@ -10,21 +10,6 @@ uniform vec2 rock_degrees = vec2(36.0, 52.0);
 varying vec3 local;
 varying vec3 local_normal;
 
-float hash(vec2 cell) {
-	uvec2 bits = uvec2(ivec2(cell)) * uvec2(501125321u, 1136930381u);
-	uint mixed = (bits.x ^ bits.y) * 668265261u;
-	return float((mixed ^ (mixed >> 15u)) & 65535u) / 65535.0 - 0.5;
-}
-
-// Fades out before it would shimmer.
-float mottle(vec2 at) {
-	vec2 cell = floor(at);
-	vec2 across = smoothstep(0.0, 1.0, at - cell);
-	float value = mix(mix(hash(cell), hash(cell + vec2(1.0, 0.0)), across.x),
-			mix(hash(cell + vec2(0.0, 1.0)), hash(cell + 1.0), across.x), across.y);
-	return value * (1.0 - smoothstep(0.3, 1.0, length(fwidth(at))));
-}
-
 void vertex() {
 	VERTEX = belvedere_morph(VERTEX, CUSTOM3.xyz);
 	local = VERTEX;
@@ -34,7 +19,7 @@ void vertex() {
 void fragment() {
 	vec3 normal = belvedere_normal(local.xz, local_normal);
 	vec2 turned = mat2(vec2(0.8, 0.6), vec2(-0.6, 0.8)) * local.xz;
-	float grain = mottle(turned / 23.0) * 0.7 + mottle(local.zx / 5.3) * 0.5 + mottle(turned / 1.1) * 0.4;
+	float grain = belvedere_mottle(turned / 23.0) * 0.7 + belvedere_mottle(local.zx / 5.3) * 0.5 + belvedere_mottle(turned / 1.1) * 0.4;
 	float steepness = degrees(acos(clamp(normal.y, 0.0, 1.0))) + grain * 7.0;
 	vec3 ground = belvedere_biome_color(local.xz, COLOR.rgb, OUTPUT_IS_SRGB);
 	ground = mix(ground, rock_color, smoothstep(rock_degrees.x, rock_degrees.y, steepness) * 0.8);

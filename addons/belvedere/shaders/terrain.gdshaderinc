@@ -39,26 +39,31 @@ vec3 belvedere_morph(vec3 vertex, vec3 morph) {
 	return vertex + vec3(0.0, dot(shares, morph.xy), 0.0);
 }
 
-vec4 belvedere_texel(sampler2DArray picture, vec4 pages, ivec2 texel, int level) {
+// Each plane of a picture has pages of its own, after those of the last.
+float belvedere_page(vec4 pages, int plane, vec2 page) {
+	return (float(plane) * ceil(pages.y / pages.z) + page.y) * pages.w + page.x;
+}
+
+vec4 belvedere_texel(sampler2DArray picture, vec4 pages, int plane, ivec2 texel, int level) {
 	int side = int(pages.z) >> level;
 	texel = clamp(texel, ivec2(0), (ivec2(pages.xy) - 1) >> level);
 	ivec2 page = texel / side;
-	return texelFetch(picture, ivec3(texel - page * side, page.y * int(pages.w) + page.x), level);
+	return texelFetch(picture, ivec3(texel - page * side, int(belvedere_page(pages, plane, vec2(page)))), level);
 }
 
 // Filters by hand, so that it can reach across the border of a page.
-vec4 belvedere_bilinear(sampler2DArray picture, vec4 pages, vec2 texel, int level) {
+vec4 belvedere_bilinear(sampler2DArray picture, vec4 pages, int plane, vec2 texel, int level) {
 	vec2 at = (texel + 0.5) / exp2(float(level)) - 0.5;
 	ivec2 corner = ivec2(floor(at));
 	vec2 across = at - floor(at);
-	vec4 near = mix(belvedere_texel(picture, pages, corner, level),
-			belvedere_texel(picture, pages, corner + ivec2(1, 0), level), across.x);
-	vec4 far = mix(belvedere_texel(picture, pages, corner + ivec2(0, 1), level),
-			belvedere_texel(picture, pages, corner + ivec2(1, 1), level), across.x);
+	vec4 near = mix(belvedere_texel(picture, pages, plane, corner, level),
+			belvedere_texel(picture, pages, plane, corner + ivec2(1, 0), level), across.x);
+	vec4 far = mix(belvedere_texel(picture, pages, plane, corner + ivec2(0, 1), level),
+			belvedere_texel(picture, pages, plane, corner + ivec2(1, 1), level), across.x);
 	return mix(near, far, across.y);
 }
 
-vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, vec2 local) {
+vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, int plane, vec2 local) {
 	vec2 texel = local * place.xy + place.zw;
 	vec2 spans = vec2(length(dFdx(texel)), length(dFdy(texel)));
 	float level = clamp(log2(max(min(spans.x, spans.y), max(spans.x, spans.y) * 0.4)), 0.0, 5.0);
@@ -67,10 +72,10 @@ vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, vec2 local) 
 	vec2 within = texel + 0.5 - page * pages.z;
 	vec2 room = min(within, pages.z - within);
 	if (min(room.x, room.y) >= exp2(ceil(level)) * 0.5) {
-		return textureLod(picture, vec3(within / pages.z, page.y * pages.w + page.x), level);
+		return textureLod(picture, vec3(within / pages.z, belvedere_page(pages, plane, page)), level);
 	}
-	return mix(belvedere_bilinear(picture, pages, texel, int(level)),
-			belvedere_bilinear(picture, pages, texel, int(level) + 1), fract(level));
+	return mix(belvedere_bilinear(picture, pages, plane, texel, int(level)),
+			belvedere_bilinear(picture, pages, plane, texel, int(level) + 1), fract(level));
 }
 
 // The normal in local space, from every sample at any distance.
@@ -78,7 +83,7 @@ vec3 belvedere_normal(vec2 local, vec3 vertex_normal) {
 	if (belvedere_normals_pages.z == 0.0) {
 		return normalize(vertex_normal);
 	}
-	vec4 stored = belvedere_read(belvedere_normals, belvedere_normals_place, belvedere_normals_pages, local);
+	vec4 stored = belvedere_read(belvedere_normals, belvedere_normals_place, belvedere_normals_pages, 0, local);
 	vec2 level = (stored.xy * 255.0 - 127.0) / 127.0;
 	vec3 normal = vec3(level.x, sqrt(max(1.0 - dot(level, level), 0.0)), level.y);
 	// Where the mesh agrees to within the texture's 8 bits, its finer value is used, which avoids bands.
@@ -95,7 +100,26 @@ vec3 belvedere_albedo(vec3 color, bool output_is_srgb) {
 vec3 belvedere_biome_color(vec2 local, vec3 vertex_color, bool output_is_srgb) {
 	vec3 color = vertex_color;
 	if (belvedere_biomes_pages.z > 0.0) {
-		color = belvedere_read(belvedere_biomes, belvedere_biomes_place, belvedere_biomes_pages, local).rgb;
+		color = belvedere_read(belvedere_biomes, belvedere_biomes_place, belvedere_biomes_pages, 0, local).rgb;
 	}
 	return belvedere_albedo(color, output_is_srgb);
+}
+
+float belvedere_hash(vec2 cell) {
+	uvec2 bits = uvec2(ivec2(cell)) * uvec2(501125321u, 1136930381u);
+	uint mixed = (bits.x ^ bits.y) * 668265261u;
+	return float((mixed ^ (mixed >> 15u)) & 65535u) / 65535.0 - 0.5;
+}
+
+// Smooth, from -0.5 to 0.5.
+float belvedere_noise(vec2 at) {
+	vec2 cell = floor(at);
+	vec2 across = smoothstep(0.0, 1.0, at - cell);
+	return mix(mix(belvedere_hash(cell), belvedere_hash(cell + vec2(1.0, 0.0)), across.x),
+			mix(belvedere_hash(cell + vec2(0.0, 1.0)), belvedere_hash(cell + 1.0), across.x), across.y);
+}
+
+// Noise that fades out before it would shimmer.
+float belvedere_mottle(vec2 at) {
+	return belvedere_noise(at) * (1.0 - smoothstep(0.3, 1.0, length(fwidth(at))));
 }

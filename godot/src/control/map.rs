@@ -8,7 +8,7 @@ use glam::IVec2;
 use godot::classes::Resource;
 use godot::prelude::*;
 
-/// The pixels of one biome map, slope limit map or mask of a [TerrainControlLayers].
+/// The pixels of one painted map of a [TerrainControlLayers].
 ///
 /// The editor saves each in a binary file of its own, and rewrites it only when it has changed.
 #[derive(GodotClass)]

@@ -1,5 +1,6 @@
 //! The `TerrainControlLayers` resource: its properties, and the palette's operations.
 
+mod dressing;
 mod map;
 mod profiles;
 mod read;
@@ -7,13 +8,16 @@ mod slot;
 mod slots;
 mod texture;
 
+pub use dressing::Inks;
 pub use map::TerrainControlMap;
 pub use slots::Address;
 pub use texture::image_of;
 
 use crate::biome::TerrainBiome;
+use crate::channel::TerrainChannel;
 use crate::convert;
 use crate::list::List;
+use crate::texture::TerrainTexture;
 use belvedere_core::inputs::BUILT_IN_MASKS;
 use belvedere_core::paint::{ControlMap, MAX_BIOMES, MAX_MASKS, MapKind, default_color};
 use glam::DVec2;
@@ -82,6 +86,19 @@ pub struct TerrainControlLayers {
     /// Metres that each mask adds to the ground where it is full.
     #[export]
     mask_height_offsets: PackedFloat32Array,
+
+    /// Up to 16 texture slots, bottom first. With any, the default material draws them instead of biome colours.
+    #[export_group(name = "Textures and Channels")]
+    #[export]
+    pub textures: List<Option<Gd<TerrainTexture>>>,
+
+    /// Named maps of whole numbers, for a game's own use.
+    #[export]
+    pub channels: List<Option<Gd<TerrainChannel>>>,
+
+    /// Where painted textures have been handed back to the automatic ones.
+    #[var(usage_flags = [STORAGE])]
+    released: Option<Gd<TerrainControlMap>>,
 
     /// The stored form of all the maps, with a format version.
     #[var(get, set, usage_flags = [STORAGE])]
@@ -237,7 +254,7 @@ impl TerrainControlLayers {
         self.base_mut().emit_changed();
     }
 
-    /// The resources that hold the pixels, by `biome`, `slope_limit` and `mask_INDEX`, for saving them as files.
+    /// The resources that hold the pixels, by names such as `biome` and `mask_0`, for saving them as files.
     #[func]
     fn get_control_maps(&self) -> VarDictionary {
         let mut maps = VarDictionary::new();
@@ -251,6 +268,7 @@ impl TerrainControlLayers {
                 maps.set(name.as_str(), map);
             }
         }
+        self.dressing_maps().iter().for_each(|(name, map)| maps.set(name.as_str(), map));
         maps
     }
 
@@ -291,7 +309,13 @@ impl TerrainControlLayers {
     }
 
     fn painted_maps(&self) -> Vec<Gd<TerrainControlMap>> {
-        self.slots().iter_mut().filter(|(_, slot)| slot.is_painted()).filter_map(|(_, slot)| slot.map.clone()).collect()
+        let own = self.dressing_maps().into_iter().map(|(_, map)| map);
+        self.slots()
+            .iter_mut()
+            .filter(|(_, slot)| slot.is_painted())
+            .filter_map(|(_, slot)| slot.map.clone())
+            .chain(own)
+            .collect()
     }
 
     fn assign(&mut self, address: Address, texture: Option<Gd<Texture2D>>) {

@@ -10,6 +10,7 @@ impl TerrainControlLayers {
     pub fn read(&self, found: &mut Vec<Diagnostic>) -> Controls {
         let mut controls = Controls { blend_distance: self.biome_blend_distance as f32, ..Controls::default() };
         self.read_maps(&mut controls, found);
+        self.read_dressing(&mut controls, found);
         let mut profile = |curve: &Option<Gd<Curve>>, owner: &dyn Fn() -> String| {
             self.profiles.borrow_mut().of(curve.as_ref()).unwrap_or_else(|()| {
                 let message = format!(

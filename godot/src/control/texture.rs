@@ -61,7 +61,7 @@ fn is_lossy(texture: &Gd<Texture2D>) -> bool {
 pub fn show(map: &ControlMap) -> Option<Gd<ImageTexture>> {
     let format = match map.kind() {
         MapKind::Biome => Format::RGB8,
-        MapKind::SlopeLimit => Format::RF,
+        MapKind::SlopeLimit | MapKind::Channel => Format::RF,
         MapKind::Mask => Format::L8,
     };
     ImageTexture::create_from_image(&images::image(map.size(), format, false, &map.to_image())?)

@@ -80,6 +80,9 @@ impl TerrainGenerator {
     /// Contour lines.
     #[constant]
     const PREVIEW_CONTOURS: i32 = 8;
+    /// The channel chosen by [member preview_mask_index], in its palette's colours.
+    #[constant]
+    const PREVIEW_CHANNEL: i32 = 9;
 
     /// Emitted each frame while a build runs in the background, and with 1 at the end of every build.
     #[signal]

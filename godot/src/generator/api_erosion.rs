@@ -79,7 +79,7 @@ impl TerrainGenerator {
             return Err(message);
         }
         erosion.repair().iter().for_each(|found| godot_warn!("{}", found.message));
-        let known = self.runtime.view.as_ref().map(|view| view.terrain.clone());
+        let known = self.shared_terrain();
         Ok(move |monitor: &Monitor| {
             let terrain = Terrain::build(inputs, known.as_deref(), &Monitor::default()).ok()?;
             let mask = terrain.map_named(&format!("mask:{mask}")).filter(|_| !mask.is_empty());

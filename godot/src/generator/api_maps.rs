@@ -111,7 +111,7 @@ impl TerrainGenerator {
     }
 }
 
-fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
+pub(super) fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
     let all = terrain.lattice().rect();
     let rect = if region.size == Vector2i::ZERO { all } else { convert::rect(region).intersect(all) };
     if rect.is_empty() {
@@ -128,7 +128,11 @@ impl TerrainGenerator {
         self.runtime.terrain()
     }
 
-    fn built(&self) -> Option<&Terrain> {
+    pub fn shared_terrain(&self) -> Option<std::sync::Arc<Terrain>> {
+        self.runtime.view.as_ref().map(|view| view.terrain.clone())
+    }
+
+    pub(super) fn built(&self) -> Option<&Terrain> {
         if self.runtime.terrain().is_none() {
             godot_error!("The terrain is not built yet. Call generate(), or wait for the generated signal.");
         }

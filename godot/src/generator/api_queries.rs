@@ -79,6 +79,13 @@ impl TerrainGenerator {
         map.map_or(f32::NAN, |map| value(&this, &map, position))
     }
 
+    /// A channel's value, never interpolated. -1 outside the terrain, or for no such channel.
+    #[func(gd_self)]
+    fn get_channel(this: Gd<Self>, name: GString, position: Vector3) -> i32 {
+        ask(&this, position, |terrain, _, at| terrain.sampler(&terrain.map_named(&format!("channel:{name}"))?).at(at))
+            .map_or(-1, |value| value as i32)
+    }
+
     /// The sample nearest to a position, which is its pixel in any map. It may lie outside the terrain.
     #[func]
     fn world_to_sample(&self, position: Vector3) -> Vector2i {

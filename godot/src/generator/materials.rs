@@ -3,9 +3,12 @@
 //! A user's material is never written to. If it includes our code, a private copy follows its parameters.
 
 use super::pictures::Pictures;
+use super::texture_set::TextureSet;
+use crate::control::TerrainControlLayers;
 use crate::watch::Watch;
 use belvedere_core::Terrain;
-use belvedere_core::view::{Picture, Viewer};
+use belvedere_core::paint::Controls;
+use belvedere_core::view::{Picture, Viewer, Weight, weights};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::{Material, ResourceLoader, Shader, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
@@ -15,10 +18,13 @@ const SHADERS: &str = "res://addons/belvedere/shaders";
 pub const MAX_VIEWERS: usize = 4;
 
 /// The map that an overlay shows, for each value of `biome_preview_mode` that needs one.
-fn overlay_map(mode: i32, mask: i32, terrain_masks: &[belvedere_core::paint::Mask]) -> Option<String> {
+fn overlay_map(mode: i32, index: i32, controls: &Controls) -> Option<String> {
     match mode {
-        3 => Some(terrain_masks.get(mask as usize).map_or(String::new(), |mask| format!("mask:{}", mask.name))),
+        3 => Some(controls.masks.get(index as usize).map_or(String::new(), |mask| format!("mask:{}", mask.name))),
         4..=7 => Some(["slope_limit", "rail_distance", "station_distance", "cut_fill"][mode as usize - 4].into()),
+        9 => Some(
+            controls.channels.get(index as usize).map_or(String::new(), |channel| format!("channel:{}", channel.name)),
+        ),
         _ => None,
     }
 }
@@ -81,29 +87,60 @@ struct Fed {
     mode: i32,
     pictures: u64,
     heights: [f32; 2],
-    mask_color: Color,
+    palette: Vec<Vector4>,
+    textures: u64,
+    weights: Vec<Weight>,
 }
 
 #[derive(Default)]
 pub struct Materials {
-    default: Option<Gd<Material>>,
+    /// Without textures and with them.
+    defaults: [Option<Gd<Material>>; 2],
+    textures: TextureSet,
     mirror: Option<Mirror>,
     own_overlay: Option<Gd<ShaderMaterial>>,
     /// The ground's material if it includes our code, and the overlay if one is shown.
     active: [Option<Gd<ShaderMaterial>>; 2],
     mode: i32,
-    pub mask_color: Color,
+    /// The sRGB colours of the mask or channel shown, each with its value.
+    palette: Vec<Vector4>,
     fed: Option<Fed>,
     viewers: Option<(Vec<Viewer>, f64)>,
 }
 
 impl Materials {
+    /// Reads the textures, and the colours of the mask or channel that an overlay shows.
+    pub fn follow(&mut self, layers: Option<&Gd<TerrainControlLayers>>, mode: i32, index: i32) {
+        let layers = layers.map(Gd::bind);
+        self.textures.follow(
+            &layers.as_ref().map(|layers| layers.textures.iter_shared().collect::<Vec<_>>()).unwrap_or_default(),
+        );
+        let entry = |Color { r, g, b, .. }: Color, value: i32| Vector4::new(r, g, b, value as f32);
+        self.palette = match layers
+            .as_ref()
+            .and_then(|layers| layers.channels.iter_shared().flatten().nth(index as usize))
+            .filter(|_| mode == 9)
+        {
+            Some(channel) => channel
+                .bind()
+                .colors
+                .as_slice()
+                .iter()
+                .zip(channel.bind().values.as_slice())
+                .map(|(&color, &value)| entry(color, value))
+                .collect(),
+            None => layers.map(|layers| entry(layers.get_mask_color(index), -1)).into_iter().collect(),
+        };
+    }
+
     /// The material and the overlay to draw with.
     pub fn choose(&mut self, chosen: Option<&Gd<Material>>, mode: i32) -> [Option<Gd<Material>>; 2] {
         let (material, ours) = match chosen {
             None => {
-                let default =
-                    self.default.get_or_insert_with(|| own_material("terrain").map_or_else(plain, Gd::upcast));
+                let textured = usize::from(!self.textures.is_empty());
+                let default = self.defaults[textured].get_or_insert_with(|| {
+                    own_material(["terrain", "textured"][textured]).map_or_else(plain, Gd::upcast)
+                });
                 (default.clone(), default.clone().try_cast().ok())
             }
             Some(chosen) => {
@@ -111,7 +148,7 @@ impl Materials {
                 (copy.clone().map_or(chosen.clone(), Gd::upcast), copy)
             }
         };
-        let shown = (1..=8).contains(&mode);
+        let shown = (1..=9).contains(&mode);
         if shown && self.own_overlay.is_none() {
             self.own_overlay = own_material("overlay");
         }
@@ -130,18 +167,22 @@ impl Materials {
     pub fn pictures(&self, mask: i32, inputs: &belvedere_core::Inputs) -> Vec<Picture> {
         let mut pictures =
             if self.active.iter().any(Option::is_some) { vec![Picture::Normals, Picture::Biomes] } else { Vec::new() };
-        pictures.extend(overlay_map(self.mode, mask, &inputs.controls.masks).map(Picture::Map));
+        pictures.extend(self.active[0].is_some().then(|| Picture::Splat(Vec::new())));
+        pictures.extend(overlay_map(self.mode, mask, &inputs.controls).map(Picture::Map));
         pictures
     }
 
     pub fn feed(&mut self, terrain: &Terrain, pictures: &Pictures, viewers: &[Viewer], reach: f64) {
+        let weights = weights(&terrain.inputs().controls);
         let heights = [terrain.inputs().min_height, terrain.inputs().max_height];
         let fed = Some(Fed {
             materials: self.active.clone(),
             mode: self.mode,
             pictures: pictures.revision,
             heights,
-            mask_color: self.mask_color,
+            palette: self.palette.clone(),
+            textures: self.textures.revision,
+            weights: weights.clone(),
         });
         let morphs = self.active[0].is_some();
         if fed != self.fed {
@@ -149,8 +190,11 @@ impl Materials {
             for material in self.active.iter_mut().flatten() {
                 pictures.bind(material);
                 material.set_shader_parameter("belvedere_height_range", &Vector2::from_array(heights).to_variant());
-                let Color { r, g, b, .. } = self.mask_color;
-                material.set_shader_parameter("belvedere_mask_color", &Vector3::new(r, g, b).to_variant());
+                self.textures.bind(material, &weights);
+                material.set_shader_parameter(
+                    "belvedere_palette",
+                    &PackedVector4Array::from(self.palette.as_slice()).to_variant(),
+                );
                 material.set_shader_parameter("belvedere_overlay", &self.mode.to_variant());
             }
         }

@@ -2,6 +2,7 @@
 
 mod api_erosion;
 mod api_maps;
+mod api_navigation;
 mod api_queries;
 mod api_rails;
 mod bake;
@@ -17,6 +18,7 @@ mod rail_curve;
 mod runtime;
 mod scene;
 mod surface;
+mod texture_set;
 mod viewers;
 
 use crate::control::TerrainControlLayers;
@@ -208,9 +210,9 @@ pub struct TerrainGenerator {
     material: Option<Gd<Material>>,
     /// An overlay that is drawn over any material.
     #[export]
-    #[var(hint = ENUM, hint_string = "None,Biome,Slope,Mask Index,Slope Limit,Rail Distance,Station Distance,Cut and Fill,Contours")]
+    #[var(hint = ENUM, hint_string = "None,Biome,Slope,Mask Index,Slope Limit,Rail Distance,Station Distance,Cut and Fill,Contours,Channel")]
     biome_preview_mode: i32,
-    /// The mask that the Mask Index overlay shows.
+    /// The mask that the Mask Index overlay shows, or the channel that the Channel overlay does.
     #[export(range = (0.0, 31.0, 1.0))]
     preview_mask_index: i32,
     /// Rebuilds in the background whenever anything that the terrain is made from changes.

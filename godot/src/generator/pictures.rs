@@ -7,13 +7,14 @@ use godot::classes::image::Format;
 use godot::classes::{Image, ShaderMaterial, Texture2DArray};
 use godot::prelude::*;
 
-/// The names of the uniforms in `terrain.gdshaderinc` and `overlay.gdshader`.
-const UNIFORMS: [&str; 3] = ["belvedere_normals", "belvedere_biomes", "belvedere_map"];
+/// The names of the uniforms in our shaders.
+const UNIFORMS: [&str; 4] = ["belvedere_normals", "belvedere_biomes", "belvedere_map", "belvedere_weights"];
 
 fn slot(picture: &Picture) -> (usize, Format, bool) {
     match picture {
         Picture::Normals => (0, Format::RG8, true),
         Picture::Biomes => (1, Format::RGBA8, true),
+        Picture::Splat(_) => (3, Format::RGBA8, true),
         Picture::Map(_) => (2, Format::RF, false),
     }
 }
@@ -33,7 +34,7 @@ impl From<PictureUpdate> for Upload {
 
 #[derive(Default)]
 pub struct Pictures {
-    textures: [Option<(Gd<Texture2DArray>, Paging)>; 3],
+    textures: [Option<(Gd<Texture2DArray>, Paging)>; 4],
     /// Counts the times that a texture was replaced, so that materials know to take the new one.
     pub revision: u64,
 }

@@ -41,7 +41,7 @@ const HUGE_TILES: usize = 4000;
 
 pub enum Event {
     Progress(f32),
-    Output(Write),
+    Output(Box<Write>),
     MapsChanged(Vec<String>, Rect),
     Generated(Option<[DVec3; 2]>),
     DiagnosticsChanged,
@@ -146,8 +146,7 @@ impl TerrainGenerator {
     fn dress(&mut self) -> Sight {
         self.holder();
         let (mode, mask) = self.runtime.preview.unwrap_or((self.biome_preview_mode, self.preview_mask_index));
-        self.runtime.materials.mask_color =
-            self.control_layers.as_ref().map_or(Color::WHITE, |layers| layers.bind().get_mask_color(mask));
+        self.runtime.materials.follow(self.control_layers.as_ref(), mode, mask);
         let [material, overlay] = self.runtime.materials.choose(self.material.as_ref(), mode);
         let (look, physics) = (Look { material, overlay, ..self.look() }, self.physics());
         self.runtime.chunks.set_look(look);
@@ -306,7 +305,13 @@ impl TerrainGenerator {
 
         let (terrain, change) = (&outcome.view.terrain, outcome.change.as_ref());
         runtime.colliders.plan(terrain.lattice(), change.map_or(&Dirty::default(), |change| &change.heights), coverage);
-        runtime.events.extend(runtime.outputs.due(&snapshot.nodes, terrain.network()).into_iter().map(Event::Output));
+        runtime.events.extend(
+            runtime
+                .outputs
+                .due(&snapshot.nodes, terrain.network())
+                .into_iter()
+                .map(|write| Event::Output(write.into())),
+        );
         if runtime.requested.as_ref().is_some_and(|latest| latest.inputs.resolution == snapshot.inputs.resolution) {
             runtime.refusal = None;
         }

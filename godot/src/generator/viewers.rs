@@ -33,7 +33,7 @@ impl TerrainGenerator {
     }
 
     /// In local space.
-    pub(super) fn eyes(&self) -> Vec<DVec3> {
+    pub fn eyes(&self) -> Vec<DVec3> {
         let mut nodes =
             if Engine::singleton().is_editor_hint() { editor_cameras() } else { self.named(&self.viewer_paths) };
         if nodes.is_empty() && self.base().is_inside_tree() {

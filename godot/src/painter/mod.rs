@@ -31,7 +31,7 @@ pub struct TerrainControlPainter {
     terrain: Option<Gd<TerrainGenerator>>,
     /// Which brush. It is read when a stroke begins.
     #[export]
-    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth,Raise,Lower,Smooth,Flatten,Set Height,Erase,Noise,Terrace,Ramp,Thermal Erosion,Hydraulic Erosion,Pinch,Relax,Wide Smooth,Cliff,Stamp")]
+    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth,Raise,Lower,Smooth,Flatten,Set Height,Erase,Noise,Terrace,Ramp,Thermal Erosion,Hydraulic Erosion,Pinch,Relax,Wide Smooth,Cliff,Stamp,Texture,Texture Smooth,Texture Fill,Restore Auto,Channel")]
     mode: i32,
     /// Erases paint, or turns a sculpting brush into its opposite. It is read when a stroke begins.
     #[export]
@@ -74,6 +74,16 @@ pub struct TerrainControlPainter {
     /// The mask that the mask brushes paint. One that does not exist yet is made.
     #[export(range = (0.0, 31.0, 1.0))]
     mask_index: i32,
+    /// The texture slot that the texture brushes paint.
+    #[export(range = (0.0, 15.0, 1.0))]
+    texture_index: i32,
+    /// The channel that [constant MODE_CHANNEL] paints.
+    #[export(range = (0.0, 15.0, 1.0, or_greater))]
+    channel_index: i32,
+    /// The value that it paints there.
+    #[export(range = (0.0, 255.0, 1.0, or_greater))]
+    #[init(val = 1)]
+    channel_value: i32,
 
     /// Which way [constant MODE_FLATTEN] may move the ground.
     #[export_group(name = "Sculpt")]
@@ -218,6 +228,21 @@ impl TerrainControlPainter {
     /// Presses a shape, which follows the brush until the stroke ends.
     #[constant]
     const MODE_STAMP: i32 = 21;
+    /// Paints the texture [member texture_index], and claims its cells from the automatic ones.
+    #[constant]
+    const MODE_TEXTURE: i32 = 22;
+    /// Blurs that texture's paint.
+    #[constant]
+    const MODE_TEXTURE_SMOOTH: i32 = 23;
+    /// Paints that texture to the brush's rim, with no falloff.
+    #[constant]
+    const MODE_TEXTURE_FILL: i32 = 24;
+    /// Hands cells back to the automatic textures. The paint under them is kept.
+    #[constant]
+    const MODE_RESTORE_AUTO: i32 = 25;
+    /// Paints [member channel_value] into the channel [member channel_index].
+    #[constant]
+    const MODE_CHANNEL: i32 = 26;
     /// A round brush.
     #[constant]
     const SHAPE_CIRCLE: i32 = 0;
@@ -344,11 +369,11 @@ impl Active {
         if let Some(sculptor) = sculpt::sculptor(painter, &terrain)? {
             return Ok(Self::Layer(Editing::sculpt(painter, terrain, sculptor)?.into()));
         }
-        match (paint::ink(painter)?, painter.edit_layer.clone()) {
-            ((crate::control::Address::Mask(index), ink), Some(layer)) => {
-                Ok(Self::Layer(Editing::mask(painter, terrain, layer, index, ink)?.into()))
+        match paint::mask_ink(painter).zip(painter.edit_layer.clone()) {
+            Some((ink, layer)) => {
+                Ok(Self::Layer(Editing::mask(painter, terrain, layer, painter.mask_index as usize, ink)?.into()))
             }
-            _ => Ok(Self::Paint(Painting::begin(painter, terrain)?.into())),
+            None => Ok(Self::Paint(Painting::begin(painter, terrain)?.into())),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::edit::Edit;
 use crate::grid::Lattice;
 use crate::natural::Island;
 use crate::noise::{MAX_OCTAVES, Noise};
-use crate::paint::{Controls, MAX_BIOMES, MAX_MASKS, Raster};
+use crate::paint::{Channel, Controls, MAX_BIOMES, MAX_MASKS, MAX_TEXTURES, Raster};
 use crate::rail::Rail;
 use crate::station::Station;
 use glam::{DVec2, IVec2};
@@ -127,9 +127,11 @@ impl Inputs {
 
     fn repair_controls(&mut self, found: &mut Vec<Diagnostic>) {
         let controls = &mut self.controls;
-        for (name, count, most) in
-            [("biomes", controls.biomes.len(), MAX_BIOMES), ("mask_layers", controls.masks.len(), MAX_MASKS)]
-        {
+        for (name, count, most) in [
+            ("biomes", controls.biomes.len(), MAX_BIOMES),
+            ("mask_layers", controls.masks.len(), MAX_MASKS),
+            ("textures", controls.textures.len(), MAX_TEXTURES),
+        ] {
             if count > most {
                 let message =
                     format!("{name} has {count} entries, and only the first {most} are used. Remove the rest.");
@@ -138,6 +140,15 @@ impl Inputs {
         }
         controls.biomes.truncate(MAX_BIOMES);
         controls.masks.truncate(MAX_MASKS);
+        controls.textures.truncate(MAX_TEXTURES);
+        let mut names = std::collections::HashSet::new();
+        controls.channels.retain(|Channel { name, .. }| {
+            let usable = !name.is_empty() && names.insert(name.clone());
+            let message =
+                || format!("The channel name \"{name}\" is empty or taken, so that channel is left out. Rename it.");
+            found.extend((!usable).then(|| Diagnostic::new(Code::BadSetting, message())));
+            usable
+        });
 
         let mut taken: Vec<String> = BUILT_IN_MASKS.map(String::from).into();
         for (index, mask) in controls.masks.iter_mut().enumerate().filter(|(_, mask)| !mask.is_vacant()) {
@@ -160,6 +171,10 @@ impl Inputs {
         for (index, mask) in controls.masks.iter_mut().enumerate() {
             check.range(&format!("mask_height_offsets[{index}]"), &mut mask.height_offset, HEIGHTS, 0.0);
         }
+        controls
+            .textures
+            .iter_mut()
+            .for_each(|slot| check.range("A texture's carve_depth", &mut slot.carve_depth, HEIGHTS, 0.0));
         for (id, biome) in controls.biomes.iter_mut().enumerate() {
             let Some(biome) = biome else { continue };
             check.range(&format!("height_scale of biome {id}"), &mut biome.shape.scale, [-100.0, 100.0], 1.0);

@@ -20,6 +20,7 @@ pub mod noise;
 pub mod paint;
 pub mod query;
 pub mod rail;
+pub mod scatter;
 pub mod simd;
 mod slope;
 pub mod station;

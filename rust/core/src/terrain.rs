@@ -1,6 +1,6 @@
 //! A solved terrain, and the order of the stages that make it.
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::earthworks::{Earthworks, Sites, report_breaches, report_clashes};
 use crate::grid::{Grid, Lattice};
 use crate::inputs::{Inputs, MAX_RESOLUTION};
@@ -126,7 +126,28 @@ impl Terrain {
 
         diagnostics.extend(report_clashes(&new.works, &inputs, &network));
         diagnostics.extend(report_breaches(&new.audit, &new.finished.ground, &inputs, &network));
-        Ok(Self { given, inputs, lattice, stages: new, network, distances: Distances::default(), diagnostics, timings })
+        let mut terrain = Self {
+            given,
+            inputs,
+            lattice,
+            stages: new,
+            network,
+            distances: Distances::default(),
+            diagnostics,
+            timings,
+        };
+        let maps = terrain.inputs.controls.textures.iter().map(|slot| &slot.map);
+        let unknown = maps.filter(|map| !map.is_empty() && terrain.map_named(map).is_none()).map(|map| {
+            Diagnostic::new(
+                Code::BadSetting,
+                format!(
+                    "A texture follows the map \"{map}\", which does not exist. Use one of: {}.",
+                    terrain.map_names().join(", ")
+                ),
+            )
+        });
+        terrain.diagnostics.extend(unknown.collect::<Vec<_>>());
+        Ok(terrain)
     }
 
     pub fn check_resolution(resolution: IVec2) -> Result<(), BuildError> {
@@ -140,6 +161,7 @@ impl Terrain {
     }
 
     /// The inputs as they were used, after [`Inputs::repair`].
+    #[allow(clippy::misnamed_getters, reason = "the field of that name holds masks that are derived")]
     pub fn inputs(&self) -> &Inputs {
         &self.given
     }

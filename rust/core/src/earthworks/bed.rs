@@ -151,11 +151,13 @@ impl Bed {
         let mut nearest = [[width * width; TILE]; TILE];
         for sleeper in sleepers {
             sleeper.each_row(width, cell, |row, z, groups| {
-                for column in groups.start * LANES..groups.end * LANES {
+                for (column, nearest) in
+                    nearest[row].iter_mut().enumerate().take(groups.end * LANES).skip(groups.start * LANES)
+                {
                     let (square, along) = sleeper.locate(column as f32 * cell, z);
                     // Past the end of the underpass the line goes on, and the average is right.
-                    if square <= nearest[row][column] && (-0.5..sleeper.length + 0.5).contains(&along) {
-                        nearest[row][column] = square;
+                    if square <= *nearest && (-0.5..sleeper.length + 0.5).contains(&along) {
+                        *nearest = square;
                         self.height[row][column] = sleeper.height + sleeper.grade * along;
                     }
                 }

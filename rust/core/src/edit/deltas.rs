@@ -9,7 +9,10 @@ const BLANK: Tile<f32> = [[0.0; TILE]; TILE];
 
 /// Copies share their chunks until one is written.
 #[derive(Clone, Debug, Default)]
-pub struct Deltas(Arc<BTreeMap<(i32, i32), Arc<Tile<f32>>>>);
+pub struct Deltas(Arc<Chunks>);
+
+/// By Z, then X.
+type Chunks = BTreeMap<(i32, i32), Arc<Tile<f32>>>;
 
 impl PartialEq for Deltas {
     fn eq(&self, other: &Self) -> bool {

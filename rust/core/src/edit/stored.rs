@@ -1,4 +1,4 @@
-//! A layer's stored form: kind 3 of the format in `paint::codec`.
+//! A layer's stored form: kind 16 of the format in `paint::codec`.
 //!
 //! Its fields are the cell size and the origin (3 × f64), the deltas' tiles (f32), the number of masks (u8), each
 //! mask's index (u8) and raster (i16), and for flow and for sediment a flag (u8) followed by a raster (u8) if set.
@@ -8,7 +8,7 @@ use crate::grid::{Rect, TILE_SIDE};
 use crate::paint::codec::{DecodeError, Reader, Writer};
 use glam::IVec2;
 
-const KIND: u16 = 3;
+const KIND: u16 = 16;
 
 impl Layer {
     pub fn encode(&self) -> Vec<u8> {

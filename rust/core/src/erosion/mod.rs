@@ -187,8 +187,8 @@ fn into_layer(mut planes: [Vec<f32>; 3], level: &Lattice, terrain: &Terrain, mas
     let [change, sediment, flow] = planes;
     let mut layer = Layer::on(level);
     layer.deltas.write(rect, &change);
-    // Sediment is full at a depth of 3% of the height range.
-    let depth = ((terrain.inputs().max_height - terrain.inputs().min_height) * 0.03).max(0.05);
+    // Sediment is full at a depth of 1% of the height range.
+    let depth = ((terrain.inputs().max_height - terrain.inputs().min_height) * 0.01).max(0.05);
     let extent: Option<DVec2> = Some(half * 2.0);
     let trace = |value: &(dyn Fn(usize) -> f32 + Sync)| {
         Some(Raster { grid: Grid::from_fn(level.size, 0, |at| (value(rect.index(at)) * 255.0 + 0.5) as u8), extent })

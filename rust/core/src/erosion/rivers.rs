@@ -106,12 +106,8 @@ impl River {
         let mut stranded = Vec::new();
         for cell in self.order.iter().map(|&cell| cell as usize) {
             let (receiver, water, load) = (self.receivers[cell] as usize, self.water[cell], self.load[cell]);
-            let carried = rain.capacity
-                * 4.0
-                * rain.incision
-                * water
-                * water.sqrt()
-                * (heights[cell] - heights[receiver]).max(0.0);
+            let carried =
+                rain.capacity * rain.incision * water * water.sqrt() * (heights[cell] - heights[receiver]).max(0.0);
             let dropped = ((load - carried) * 0.5).min((ceilings[cell] - heights[cell]) * 0.9).max(0.0);
             heights[cell] += dropped;
             if let Some(loose) = self.sediment.get_mut(cell) {
@@ -129,23 +125,20 @@ impl River {
                 stranded.push((at, load - dropped));
             }
         }
-        stranded.into_iter().for_each(|(at, load)| self.spread(field, at, load));
+        stranded.into_iter().for_each(|(at, load)| spread(field, at, load));
         carried_off
     }
+}
 
-    /// Lays a load that ended in a hollow as a low mound, wider for a larger load.
-    fn spread(&mut self, field: &mut Field, centre: IVec2, load: f32) {
-        let radius = ((load / field.spacing.x * 12.0).sqrt().sqrt() * 1.5).clamp(1.0, 24.0) + 1.0;
-        let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
-        let cells = crate::grid::Rect::sized(centre, IVec2::ONE).grow(radius as i32).intersect(all);
-        let share = |at: IVec2| (1.0 - (at - centre).as_vec2().length_squared() / (radius * radius)).max(0.0);
-        let scale = load / cells.points().map(share).sum::<f32>();
-        for at in cells.points() {
-            field.heights[all.index(at)] += share(at) * scale;
-            if let Some(loose) = self.sediment.get_mut(all.index(at)) {
-                *loose += share(at) * scale;
-            }
-        }
+/// Lays a load that ended in a hollow as a low mound, wider for a larger load.
+fn spread(field: &mut Field, centre: IVec2, load: f32) {
+    let radius = ((load / field.spacing.x * 12.0).sqrt().sqrt() * 1.5).clamp(1.0, 24.0) + 1.0;
+    let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
+    let cells = crate::grid::Rect::sized(centre, IVec2::ONE).grow(radius as i32).intersect(all);
+    let share = |at: IVec2| (1.0 - (at - centre).as_vec2().length_squared() / (radius * radius)).max(0.0);
+    let scale = load / cells.points().map(share).sum::<f32>();
+    for at in cells.points() {
+        field.heights[all.index(at)] += share(at) * scale;
     }
 }
 

@@ -70,7 +70,14 @@ pub(crate) fn make_tile(inputs: &Inputs, key: IVec2) -> Arc<Tile<f32>> {
 
 fn raising_masks(inputs: &Inputs) -> impl Iterator<Item = (&Raster<u8>, f32)> {
     let raises = |mask: &&Mask| mask.height_offset != 0.0;
-    inputs.controls.masks.iter().filter(raises).filter_map(|mask| Some((mask.raster.as_ref()?, mask.height_offset)))
+    let masks = inputs
+        .controls
+        .masks
+        .iter()
+        .filter(raises)
+        .filter_map(|mask| Some((mask.raster.as_ref()?, mask.height_offset)));
+    let carving = inputs.controls.textures.iter().filter(|slot| slot.carve_depth != 0.0);
+    masks.chain(carving.filter_map(|slot| Some((slot.paint.as_ref()?, -slot.carve_depth))))
 }
 
 /// Every biome that is not neutral, with its id.

@@ -16,6 +16,8 @@ const MAGIC: [u8; 4] = *b"BLVD";
 pub const VERSION: u16 = 1;
 const HEADER: usize = 12;
 
+type Tiles<T> = Vec<(IVec2, Arc<Tile<T>>)>;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DecodeError {
     #[error("it is damaged. Restore it from version control or a backup")]
@@ -35,7 +37,7 @@ impl Writer {
         self.0.extend(bytemuck::bytes_of(&value));
     }
 
-    pub fn put_tiles<T: Sample>(&mut self, tiles: Vec<(IVec2, Arc<Tile<T>>)>) {
+    pub fn put_tiles<T: Sample>(&mut self, tiles: Tiles<T>) {
         let packed: Vec<_> = tiles.par_iter().map(|(key, tile)| (key.to_array(), pack(tile))).collect();
         self.put(packed.len() as u32);
         for (key, data) in packed {
@@ -97,7 +99,7 @@ impl<'a> Reader<'a> {
         Ok(Raster { grid, extent: Some(extent).filter(|extent| extent.min_element() > 0.0) })
     }
 
-    pub fn get_tiles<T: Sample>(&mut self) -> Result<Vec<(IVec2, Arc<Tile<T>>)>, DecodeError> {
+    pub fn get_tiles<T: Sample>(&mut self) -> Result<Tiles<T>, DecodeError> {
         let mut packed = Vec::new();
         for _ in 0..self.get::<u32>()? {
             let (key, length): ([i32; 2], u32) = (self.get()?, self.get()?);
@@ -127,10 +129,10 @@ fn unpack<T: Sample>(data: &[u8]) -> Result<Arc<Tile<T>>, DecodeError> {
     Ok(Arc::new(tile))
 }
 
-const KINDS: [MapKind; 3] = [MapKind::Biome, MapKind::SlopeLimit, MapKind::Mask];
+const KINDS: [MapKind; 4] = [MapKind::Biome, MapKind::SlopeLimit, MapKind::Mask, MapKind::Channel];
 
 impl ControlMap {
-    /// Kinds 0 to 2, each with one raster as its field.
+    /// Kinds 0 to 3, each with one raster as its field.
     pub fn encode(&self) -> Vec<u8> {
         let mut writer = Writer::new(KINDS.iter().position(|&kind| kind == self.kind()).unwrap_or_default() as u16);
         with_raster!(self, raster => writer.put_raster(raster));

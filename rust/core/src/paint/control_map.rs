@@ -10,6 +10,7 @@ impl ControlMap {
             MapKind::Biome => Self::Biome(Grid::new(size, [0; 3]).into()),
             MapKind::SlopeLimit => Self::SlopeLimit(Grid::new(size, NO_LIMIT).into()),
             MapKind::Mask => Self::Mask(Grid::new(size, 0).into()),
+            MapKind::Channel => Self::Channel(Grid::new(size, 0).into()),
         }
     }
 
@@ -29,6 +30,7 @@ impl ControlMap {
                 let read = |at| (pixel(at)[0].min(1.0) * f32::from(NO_LIMIT) + 0.5) as u16;
                 Self::SlopeLimit(Grid::from_fn(size, NO_LIMIT, read).into())
             }
+            MapKind::Channel => Self::Channel(Grid::from_fn(size, 0, |at| byte(pixel(at)[0]).into()).into()),
             MapKind::Mask => {
                 let read = |[red, _, _, alpha]: [f32; 4]| byte(red * alpha);
                 Self::Mask(Grid::from_fn(size, 0, |at| read(pixel(at))).into())
@@ -36,11 +38,17 @@ impl ControlMap {
         }
     }
 
-    /// The inverse of [`Self::from_image`]: RGB bytes for biomes, `f32` for slope limits and bytes for masks.
+    /// The inverse of [`Self::from_image`]: RGB bytes for biomes, `f32` for slope limits and channels, and bytes for masks.
     pub fn to_image(&self) -> Vec<u8> {
         match self {
             Self::Biome(map) => map.grid.read(map.grid.rect()).into_flattened(),
             Self::Mask(map) => map.grid.read(map.grid.rect()),
+            Self::Channel(map) => map
+                .grid
+                .read(map.grid.rect())
+                .into_iter()
+                .flat_map(|value| (f32::from(value) / 255.0).to_le_bytes())
+                .collect(),
             Self::SlopeLimit(map) => {
                 let bytes = |limit: u16| (f32::from(limit) / f32::from(NO_LIMIT)).to_le_bytes();
                 map.grid.read(map.grid.rect()).into_iter().flat_map(bytes).collect()
@@ -53,6 +61,7 @@ impl ControlMap {
             Self::Biome(_) => MapKind::Biome,
             Self::SlopeLimit(_) => MapKind::SlopeLimit,
             Self::Mask(_) => MapKind::Mask,
+            Self::Channel(_) => MapKind::Channel,
         }
     }
 
@@ -72,7 +81,7 @@ impl ControlMap {
     pub(super) fn differing_tiles(&self, other: &Self) -> Vec<IVec2> {
         let dirty = match (self, other) {
             (Self::Biome(a), Self::Biome(b)) => a.grid.diff(&b.grid),
-            (Self::SlopeLimit(a), Self::SlopeLimit(b)) => a.grid.diff(&b.grid),
+            (Self::SlopeLimit(a), Self::SlopeLimit(b)) | (Self::Channel(a), Self::Channel(b)) => a.grid.diff(&b.grid),
             (Self::Mask(a), Self::Mask(b)) => a.grid.diff(&b.grid),
             _ => return Vec::new(),
         };
@@ -85,7 +94,9 @@ impl ControlMap {
         }
         match (self, from) {
             (Self::Biome(to), Self::Biome(from)) => copy(to, from, keys),
-            (Self::SlopeLimit(to), Self::SlopeLimit(from)) => copy(to, from, keys),
+            (Self::SlopeLimit(to), Self::SlopeLimit(from)) | (Self::Channel(to), Self::Channel(from)) => {
+                copy(to, from, keys)
+            }
             (Self::Mask(to), Self::Mask(from)) => copy(to, from, keys),
             _ => {}
         }
@@ -102,10 +113,8 @@ impl ControlMap {
         let mut whole = self.clone();
         whole.set_extent(None);
         let mut resampled = match &whole {
-            Self::Biome(map) => {
-                let map = map.on(&target);
-                Self::Biome(Grid::from_fn(size, [0; 3], |at| map.nearest(target.position(at))).into())
-            }
+            Self::Biome(map) => Self::Biome(picked(map, &target)),
+            Self::Channel(map) => Self::Channel(picked(map, &target)),
             Self::SlopeLimit(map) => Self::SlopeLimit(interpolated(map, &target, |value| value as u16)),
             Self::Mask(map) => Self::Mask(interpolated(map, &target, |value| value as u8)),
         };
@@ -134,4 +143,9 @@ impl ControlMap {
 fn interpolated<T: Sample + Into<f32>>(map: &Raster<T>, target: &Lattice, truncate: fn(f32) -> T) -> Raster<T> {
     let placed = map.on(target);
     Grid::from_fn(target.size, map.grid.fill(), |at| truncate(placed.bilinear(target.position(at)) + 0.5)).into()
+}
+
+fn picked<T: Sample>(map: &Raster<T>, target: &Lattice) -> Raster<T> {
+    let placed = map.on(target);
+    Grid::from_fn(target.size, map.grid.fill(), |at| placed.nearest(target.position(at))).into()
 }

@@ -13,6 +13,7 @@ use crate::natural::Profile;
 
 pub const MAX_BIOMES: usize = 256;
 pub const MAX_MASKS: usize = 32;
+pub const MAX_TEXTURES: usize = 16;
 /// Slope limits are stored in hundredths of a degree. This one means that there is none.
 pub const NO_LIMIT: u16 = 9000;
 
@@ -25,6 +26,7 @@ pub enum ControlMap {
     Biome(Raster<BiomePixel>),
     SlopeLimit(Raster<u16>),
     Mask(Raster<u8>),
+    Channel(Raster<u16>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,7 @@ pub enum MapKind {
     Biome,
     SlopeLimit,
     Mask,
+    Channel,
 }
 
 /// Evaluates an expression for the raster inside a [`ControlMap`], whatever its pixel type.
@@ -41,6 +44,7 @@ macro_rules! with_raster {
             ControlMap::Biome($raster) => $body,
             ControlMap::SlopeLimit($raster) => $body,
             ControlMap::Mask($raster) => $body,
+            ControlMap::Channel($raster) => $body,
         }
     };
 }
@@ -86,6 +90,27 @@ impl Mask {
     }
 }
 
+/// Whole numbers for a game's own use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Channel {
+    pub name: String,
+    /// Zero everywhere when absent.
+    pub raster: Option<Raster<u16>>,
+}
+
+/// Where one texture goes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TextureSlot {
+    /// It appears by itself in these biomes, or with none in any.
+    pub biomes: Vec<i32>,
+    /// And in proportion to this map, if one is named.
+    pub map: String,
+    /// Absent when unpainted or hidden.
+    pub paint: Option<Raster<u8>>,
+    /// Metres that the ground is lowered under full paint.
+    pub carve_depth: f32,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Controls {
     /// Biome 0 everywhere when absent.
@@ -97,6 +122,10 @@ pub struct Controls {
     /// The width in metres over which one biome's ground turns into the next one's.
     pub blend_distance: f32,
     pub profile: Option<Profile>,
+    pub channels: Vec<Channel>,
+    pub textures: Vec<TextureSlot>,
+    /// Where painted textures have been handed back to the automatic ones.
+    pub released: Option<Raster<u8>>,
 }
 
 impl Default for Controls {
@@ -107,6 +136,9 @@ impl Default for Controls {
             masks: Vec::new(),
             biomes: Vec::new(),
             blend_distance: 32.0,
+            channels: Vec::new(),
+            textures: Vec::new(),
+            released: None,
             profile: None,
         }
     }

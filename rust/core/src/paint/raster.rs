@@ -89,6 +89,46 @@ impl<T: Sample> Placed<'_, T> {
         }
     }
 
+    /// Like [`Self::each_nearest`], interpolated. Where the raster is unpainted, `visit` may be skipped.
+    pub(crate) fn each_bilinear(
+        &self,
+        positions: &[Vec<f64>; 2],
+        value: impl Fn(T) -> f32,
+        mut visit: impl FnMut(usize, f32),
+    ) {
+        let [columns, rows] = self.along_axes(positions, split);
+        let corner = |pick: fn(&[(i32, f32)]) -> i32| ivec2(pick(&columns), pick(&rows));
+        let pixels = Rect::new(corner(|along| along[0].0), corner(|along| along[along.len() - 1].0) + 2);
+        if pixels.intersect(self.grid.rect()).tiles().points().all(|key| self.grid.tile(key).is_none()) {
+            return;
+        }
+        let pairs: Vec<_> = columns.iter().flat_map(|&(x, _)| [x, x + 1]).collect();
+        let mut pixels = Vec::new();
+        let mut along_x = |z: i32, out: &mut Vec<f32>| {
+            self.gather(&pairs, z, &mut pixels);
+            out.clear();
+            out.extend(
+                pixels
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .zip(&columns)
+                    .map(|(&[a, b], &(_, across))| lerp(value(a), value(b), across)),
+            );
+        };
+        let (mut near, mut far, mut loaded) = (Vec::new(), Vec::new(), i32::MIN);
+        for (row, &(z, down)) in rows.iter().enumerate() {
+            for next in (loaded + 2).max(z)..z + 2 {
+                std::mem::swap(&mut near, &mut far);
+                along_x(next, &mut far);
+            }
+            loaded = z;
+            (row * columns.len()..)
+                .zip(near.iter().zip(&far))
+                .for_each(|(index, (&near, &far))| visit(index, lerp(near, far, down)));
+        }
+    }
+
     fn gather(&self, columns: &[i32], z: i32, out: &mut Vec<T>) {
         self.grid.gather(columns, z, out);
         if !self.covers {
@@ -129,41 +169,6 @@ impl<T: Sample + Into<f32>> Placed<'_, T> {
     pub fn bilinear(&self, position: DVec2) -> f32 {
         let indexes = self.lattice.locate(position);
         self.interpolate(split(indexes.x), split(indexes.y))
-    }
-
-    /// Like [`Self::each_nearest`], interpolated. Where the raster is unpainted, `visit` may be skipped.
-    pub(crate) fn each_bilinear(&self, positions: &[Vec<f64>; 2], mut visit: impl FnMut(usize, f32)) {
-        let [columns, rows] = self.along_axes(positions, split);
-        let corner = |pick: fn(&[(i32, f32)]) -> i32| ivec2(pick(&columns), pick(&rows));
-        let pixels = Rect::new(corner(|along| along[0].0), corner(|along| along[along.len() - 1].0) + 2);
-        if pixels.intersect(self.grid.rect()).tiles().points().all(|key| self.grid.tile(key).is_none()) {
-            return;
-        }
-        let pairs: Vec<_> = columns.iter().flat_map(|&(x, _)| [x, x + 1]).collect();
-        let mut pixels = Vec::new();
-        let mut along_x = |z: i32, out: &mut Vec<f32>| {
-            self.gather(&pairs, z, &mut pixels);
-            out.clear();
-            out.extend(
-                pixels
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .zip(&columns)
-                    .map(|(&[a, b], &(_, across))| lerp(a.into(), b.into(), across)),
-            );
-        };
-        let (mut near, mut far, mut loaded) = (Vec::new(), Vec::new(), i32::MIN);
-        for (row, &(z, down)) in rows.iter().enumerate() {
-            for next in (loaded + 2).max(z)..z + 2 {
-                std::mem::swap(&mut near, &mut far);
-                along_x(next, &mut far);
-            }
-            loaded = z;
-            (row * columns.len()..)
-                .zip(near.iter().zip(&far))
-                .for_each(|(index, (&near, &far))| visit(index, lerp(near, far, down)));
-        }
     }
 
     #[inline]

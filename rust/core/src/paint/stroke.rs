@@ -17,7 +17,7 @@ const SMOOTHING_REACH: f64 = 0.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ink {
-    /// A biome id, a slope limit in hundredths of a degree, or a mask's value in 255ths.
+    /// A biome id, a channel's value, a slope limit in hundredths of a degree, or a mask's value in 255ths.
     Value(u16),
     /// Blurs masks and slope limits. Ids are left as they are.
     Smooth,
@@ -103,6 +103,11 @@ impl Stroke {
                 (ControlMap::Mask(before), ControlMap::Mask(map), ink) => {
                     let value = toward(&before.grid, ink, rect, blur);
                     repaint(&mut map.grid, key, rect, &coverage, |at, weight| value(at, weight) as u8);
+                }
+                (ControlMap::Channel(before), ControlMap::Channel(map), Ink::Value(value)) => {
+                    repaint(&mut map.grid, key, rect, &coverage, |at, weight| {
+                        if weight >= 0.5 { value } else { before.grid.get(at) }
+                    });
                 }
                 _ => {}
             }

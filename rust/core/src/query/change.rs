@@ -49,6 +49,9 @@ impl Change {
             Map::BiomeId => biomes.bounds(),
             Map::Mask(index) => masks[index].bounds(),
             Map::Trace(kind) => everywhere_unless(old.traces(kind).eq(new.traces(kind))),
+            Map::Channel(index) => {
+                painted(both, |terrain| terrain.inputs.controls.channels[index].raster.as_ref()).bounds()
+            }
             Map::PlatformMask => yards.bounds(),
             Map::RailMask => beds.bounds(),
             Map::RailDistance(group) => {

@@ -34,6 +34,7 @@ pub enum Map {
     RailMask,
     /// By its place among the control layers' masks.
     Mask(usize),
+    Channel(usize),
 }
 
 const FIXED: [(&str, Map); 12] = [
@@ -58,6 +59,9 @@ impl Terrain {
         fixed.or_else(|| match name.split_once(':')? {
             ("rail_distance", group) => Some(Map::RailDistance(Some(group.into()))),
             ("station_distance", group) => Some(Map::StationDistance(Some(group.into()))),
+            ("channel", name) => {
+                self.inputs.controls.channels.iter().position(|own| own.name == name).map(Map::Channel)
+            }
             ("mask", mask) => self.inputs.controls.masks.iter().position(|own| own.name == mask).map(Map::Mask),
             _ => None,
         })
@@ -71,12 +75,13 @@ impl Terrain {
             .iter()
             .filter(|mask| !mask.is_vacant())
             .map(|mask| format!("mask:{}", mask.name));
+        let channels = self.inputs.controls.channels.iter().map(|channel| format!("channel:{}", channel.name));
         let rails =
             self.network.lines.iter().flat_map(|line| &line.groups).map(|group| format!("rail_distance:{group}"));
         let stations = self.inputs.stations.iter().flat_map(|station| &station.groups);
         let groups: std::collections::BTreeSet<_> =
             rails.chain(stations.map(|group| format!("station_distance:{group}"))).collect();
-        FIXED.iter().map(|(name, _)| (*name).to_owned()).chain(masks).chain(groups).collect()
+        FIXED.iter().map(|(name, _)| (*name).to_owned()).chain(masks).chain(channels).chain(groups).collect()
     }
 
     /// Each fades with its layer.
@@ -108,6 +113,10 @@ impl Terrain {
                 let lines = self.network.lines.iter().enumerate();
                 Source::Beds(lines.map(|(index, line)| (self.field(Target::Line(index)), line.half_bed())).collect())
             }
+            Map::Channel(index) => {
+                let raster = controls.channels.get(*index).and_then(|channel| channel.raster.as_ref());
+                raster.map_or(Source::Zero, |raster| Source::Channel(raster.on(&self.lattice)))
+            }
             Map::Mask(index) => {
                 let raster = controls.masks.get(*index).and_then(|mask| mask.raster.as_ref());
                 raster.map_or(Source::Zero, |raster| Source::Mask(raster.on(&self.lattice)))
@@ -126,6 +135,7 @@ enum Source<'a> {
     SlopeLimit(Limits<'a>),
     Biome(Placed<'a, BiomePixel>),
     Mask(Placed<'a, u8>),
+    Channel(Placed<'a, u16>),
     Traces(Vec<(Placed<'a, u8>, f32)>),
     Distance(Arc<Field>),
     Platforms(&'a [Platform]),
@@ -166,6 +176,7 @@ impl Sampler<'_> {
             Source::Slope => slope_degrees(terrain.gradient(position).length()),
             Source::SlopeLimit(limits) => limits.degrees_at(position),
             Source::Biome(map) => map.nearest(position)[0].into(),
+            Source::Channel(map) => map.nearest(position).into(),
             Source::Mask(map) => map.bilinear(position) / 255.0,
             Source::Traces(traces) => {
                 traces.iter().map(|(trace, alpha)| trace.bilinear(position) / 255.0 * alpha).fold(0.0, f32::max)
@@ -183,13 +194,24 @@ impl Sampler<'_> {
 
     /// The map at every `stride`th sample, row after row. `rect` counts those samples, and must be on the terrain.
     pub fn read(&self, rect: Rect, stride: i32) -> Vec<f32> {
+        let terrain = self.terrain.lattice;
+        self.read_blocks(&Lattice { spacing: terrain.spacing * f64::from(stride), ..terrain }, Some(stride), rect)
+    }
+
+    /// The map at the points `rect` of any lattice over the terrain.
+    pub(crate) fn read_on(&self, lattice: &Lattice, rect: Rect) -> Vec<f32> {
+        self.read_blocks(lattice, None, rect)
+    }
+
+    /// With a `stride`, the lattice's points are samples, which are read directly.
+    fn read_blocks(&self, lattice: &Lattice, stride: Option<i32>, rect: Rect) -> Vec<f32> {
         let (width, mut out) = (rect.size().x as usize, vec![0.0; rect.area()]);
         out.par_chunks_mut((width * TILE).max(1)).enumerate().for_each(|(band, out)| {
             let mut values = [0.0; TILE * TILE];
             for left in (0..width).step_by(TILE) {
                 let corner = rect.min + ivec2(left as i32, (band * TILE) as i32);
                 let block = Rect::sized(corner, IVec2::splat(TILE as i32)).intersect(rect);
-                self.read_block(block, stride, &mut values[..block.area()]);
+                self.read_block(lattice, stride, block, &mut values[..block.area()]);
                 for (row, values) in out.chunks_mut(width).zip(values.chunks(block.size().x as usize)) {
                     row[left..left + values.len()].copy_from_slice(values);
                 }
@@ -198,20 +220,22 @@ impl Sampler<'_> {
         out
     }
 
-    fn read_block(&self, block: Rect, stride: i32, out: &mut [f32]) {
+    fn read_block(&self, lattice: &Lattice, stride: Option<i32>, block: Rect, out: &mut [f32]) {
         let terrain = self.terrain;
-        let lattice = Lattice { spacing: terrain.lattice.spacing * f64::from(stride), ..terrain.lattice };
+
         let (centre, radius) = (lattice.position((block.min + block.max) / 2), lattice.spacing.x * TILE as f64);
         let natural = |sample| terraced(terrain.natural_heights().get(sample), terrain.inputs.height_step);
         let mut each = |value: &dyn Fn(IVec2) -> f32| {
-            block.points().zip(&mut *out).for_each(|(at, out)| *out = value(at * stride))
+            block.points().zip(&mut *out).for_each(|(at, out)| *out = value(at * stride.unwrap_or(1)))
         };
         match &self.source {
-            Source::Height => each(&|sample| terrain.heights().get(sample)),
-            Source::NaturalHeight => each(&natural),
-            Source::CutFill => each(&|sample| terrain.heights().get(sample) - natural(sample)),
-            Source::Slope => each(&|sample| slope_degrees(terrain.sample_gradient(sample).length())),
-            Source::Distance(field) => field.fill(&lattice, block, out),
+            Source::Height if stride.is_some() => each(&|sample| terrain.heights().get(sample)),
+            Source::NaturalHeight if stride.is_some() => each(&natural),
+            Source::CutFill if stride.is_some() => each(&|sample| terrain.heights().get(sample) - natural(sample)),
+            Source::Slope if stride.is_some() => {
+                each(&|sample| slope_degrees(terrain.sample_gradient(sample).length()))
+            }
+            Source::Distance(field) => field.fill(lattice, block, out),
             Source::Platforms(platforms)
                 if platforms.iter().all(|own| beyond_yard(own, centre) > radius + MASK_FADE) =>
             {
@@ -223,13 +247,13 @@ impl Sampler<'_> {
                     beds.iter().filter(|(field, half)| field.distance(centre) <= radius + half + MASK_FADE)
                 {
                     let mut distances = vec![0.0; out.len()];
-                    field.fill(&lattice, block, &mut distances);
+                    field.fill(lattice, block, &mut distances);
                     out.iter_mut()
                         .zip(distances)
                         .for_each(|(mask, distance)| *mask = mask.max(fade(f64::from(distance) - half)));
                 }
             }
-            _ => each(&|sample| self.value(terrain.lattice.position(sample))),
+            _ => block.points().zip(out).for_each(|(at, out)| *out = self.value(lattice.position(at))),
         }
     }
 }

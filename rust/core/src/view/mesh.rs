@@ -155,7 +155,7 @@ impl<'a> Mesher<'a> {
         }
         let mut strongest = vec![0; attributes.len()];
         for (mask, map) in &self.masks {
-            map.each_bilinear(positions, |index, value| {
+            map.each_bilinear(positions, f32::from, |index, value| {
                 let (vertex, value) = (&mut attributes[index], crate::math::round(value).1 as u8);
                 if let Some(slot) = vertex.masks.get_mut(*mask) {
                     *slot = value;

@@ -6,10 +6,12 @@ mod layout;
 mod level;
 mod mesh;
 mod pages;
+mod splat;
 
 pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
 pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
 pub use pages::{Page, Paging, Picture, PictureUpdate};
+pub use splat::{Weight, weights};
 
 use crate::monitor::{Cancelled, Monitor};
 use crate::{Change, Terrain};
@@ -24,6 +26,17 @@ pub struct ViewSettings {
     /// Scales the reach of every ring. 1 and up.
     pub detail: f32,
     pub pictures: Vec<Picture>,
+}
+
+impl ViewSettings {
+    /// A splat picture always holds the weights that the terrain needs, whichever were asked for.
+    fn pictures_of(&self, terrain: &Terrain) -> impl Iterator<Item = Picture> {
+        let needed = weights(&terrain.inputs.controls);
+        self.pictures.iter().filter_map(move |picture| match picture {
+            Picture::Splat(_) => (!needed.is_empty()).then(|| Picture::Splat(needed.clone())),
+            other => Some(other.clone()),
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -63,7 +76,7 @@ impl View {
         };
         let stale: Vec<_> = chunks.iter().filter(|&(chunk, &coarser)| is_stale(chunk, coarser)).collect();
         let pagings: Vec<_> =
-            settings.pictures.iter().map(|picture| (picture.clone(), picture.paging(&terrain))).collect();
+            settings.pictures_of(&terrain).map(|picture| (picture.clone(), picture.paging(&terrain))).collect();
         let mesher = mesh::Mesher::new(&terrain);
         let (meshes, pictures) = rayon::join(
             || {
@@ -98,7 +111,7 @@ impl View {
     /// Whether [`Self::update`] with these settings and the same terrain would change nothing.
     pub fn suits(&self, settings: &ViewSettings) -> bool {
         let layout = Layout::new(self.terrain.lattice(), settings);
-        self.pictures.iter().map(|(picture, _)| picture).eq(&settings.pictures)
+        self.pictures.iter().map(|(picture, _)| picture.clone()).eq(settings.pictures_of(&self.terrain))
             && (layout == self.layout || layout.reach == self.layout.reach && layout.chunks() == self.chunks)
     }
 }

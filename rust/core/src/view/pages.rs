@@ -1,5 +1,6 @@
 //! Whole-terrain textures cut into square pages, so that an edit sends only the pages that it touches.
 
+use super::splat::{self, Weight};
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::math::round;
 use crate::monitor::{Cancelled, Monitor};
@@ -21,9 +22,11 @@ pub enum Picture {
     Biomes,
     /// A named map as `f32`, without mipmaps.
     Map(String),
+    /// These [`weights`](super::weights) of the texture slots as bytes, four to a plane, with mipmaps.
+    Splat(Vec<Weight>),
 }
 
-/// Where a picture's texels lie, and how they are cut up. Pages are numbered row after row.
+/// Where a picture's texels lie, and how they are cut up. Pages are numbered row after row, plane after plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Paging {
     pub texels: Lattice,
@@ -54,6 +57,7 @@ impl Picture {
         let lattice = terrain.lattice;
         let texels = match (self, &terrain.inputs.controls.biome_map) {
             (Self::Normals, _) => lattice,
+            (Self::Splat(_), _) => splat::texels(&lattice),
             (Self::Biomes, None) => Lattice::spanning(IVec2::splat(2), lattice.extent()),
             (Self::Biomes, Some(map)) => map.on(&lattice).with_border(),
             (Self::Map(_), _) => {
@@ -68,7 +72,7 @@ impl Picture {
         let count = |side| texels.rect().blocks(side).size();
         let side = [64, 128, 256]
             .into_iter()
-            .find(|&side| count(side).element_product() <= MAX_PAGES.min(side * 3))
+            .find(|&side| count(side).element_product() <= (MAX_PAGES / self.planes() as i32).min(side * 3))
             .unwrap_or(512);
         Paging { texels, side, count: count(side) }
     }
@@ -83,26 +87,45 @@ impl Picture {
         monitor: &Monitor,
     ) -> Result<PictureUpdate, Cancelled> {
         let all = paging.texels.rect();
-        let stale = match (shown, change) {
+        let stale = |plane: usize| match (shown, change) {
             (None, _) => all.into(),
             (Some(_), None) => Dirty::default(),
-            (Some(shown), Some(change)) => self.stale_texels(shown, terrain, &paging, change),
+            (Some(shown), Some(change)) => self.stale_texels(plane, shown, terrain, &paging, change),
         };
-        let make = |&at: &IVec2| {
+        let due = (0..self.planes())
+            .flat_map(|plane| stale(plane).blocks(paging.side, 0, all).into_iter().map(move |at| (plane, at)));
+        let make = |(plane, at): (usize, IVec2)| {
             monitor.check()?;
-            let texels = Rect::sized(at * paging.side, IVec2::splat(paging.side));
+            let (texels, pages) =
+                (Rect::sized(at * paging.side, IVec2::splat(paging.side)), Rect::sized(IVec2::ZERO, paging.count));
             let bytes = match self {
                 Self::Normals => vectorized!(normals(terrain, texels)),
                 Self::Biomes => biomes(terrain, &paging, texels),
                 Self::Map(name) => map(terrain, name, texels, all),
+                Self::Splat(_) => splat::page(terrain, self.plane(plane), &paging.texels, texels),
             };
-            Ok(Page { index: Rect::sized(IVec2::ZERO, paging.count).index(at), bytes })
+            Ok(Page { index: plane * pages.area() + pages.index(at), bytes })
         };
-        let pages = stale.blocks(paging.side, 0, all).par_iter().map(make).collect::<Result<_, _>>()?;
+        let pages = due.collect::<Vec<_>>().into_par_iter().map(make).collect::<Result<_, _>>()?;
         Ok(PictureUpdate { picture: self.clone(), paging, is_new: shown.is_none(), pages })
     }
 
-    fn stale_texels(&self, shown: &Terrain, terrain: &Terrain, paging: &Paging, change: &Change) -> Dirty {
+    fn planes(&self) -> usize {
+        if let Self::Splat(weights) = self { weights.len().div_ceil(4).max(1) } else { 1 }
+    }
+
+    fn plane(&self, index: usize) -> &[Weight] {
+        if let Self::Splat(weights) = self { weights.chunks(4).nth(index).unwrap_or_default() } else { &[] }
+    }
+
+    fn stale_texels(
+        &self,
+        plane: usize,
+        shown: &Terrain,
+        terrain: &Terrain,
+        paging: &Paging,
+        change: &Change,
+    ) -> Dirty {
         let near = |rect| paging.texels.cover_rect(&terrain.lattice, rect, paging.texels.spacing);
         let [before, after] = [shown, terrain].map(|terrain| &terrain.inputs.controls);
         match self {
@@ -111,6 +134,11 @@ impl Picture {
                 paging.texels.rect().into()
             }
             Self::Biomes => Dirty::from(change.of_map("biome_id")).map(near),
+            Self::Splat(_) => self
+                .plane(plane)
+                .iter()
+                .fold(Dirty::default(), |all, &weight| all.with(&splat::stale(weight, shown, terrain, change)))
+                .map(near),
             Self::Map(name) => Dirty::from(change.of_map(name)).map(near),
         }
     }
@@ -176,12 +204,12 @@ fn map(terrain: &Terrain, name: &str, texels: Rect, all: Rect) -> Vec<u8> {
 }
 
 /// The texels in a square and all its mipmaps.
-fn mipmapped(side: usize) -> usize {
+pub(super) fn mipmapped(side: usize) -> usize {
     (4 * side * side - 1) / 3
 }
 
 #[inline(always)]
-fn fill_mipmaps<const N: usize>(mut texels: &mut [[u8; N]], mut side: usize) {
+pub(super) fn fill_mipmaps<const N: usize>(mut texels: &mut [[u8; N]], mut side: usize) {
     while side > 1 {
         let (large, rest) = texels.split_at_mut(side * side);
         for (rows, out) in large.chunks_exact(side * 2).zip(rest.chunks_exact_mut(side / 2)) {

@@ -7,6 +7,7 @@ mod ground;
 mod lines;
 mod meshes;
 mod queries;
+mod scatter;
 mod scenes;
 mod sculpting;
 mod slope;

@@ -1,0 +1,111 @@
+//! The maps that textures and channels own: reading them, and making them for a stroke.
+
+use super::{TerrainControlLayers, TerrainControlMap};
+use belvedere_core::diagnostic::{Code, Diagnostic};
+use belvedere_core::paint::stroke::Ink;
+use belvedere_core::paint::{Channel, ControlMap, Controls, MAX_TEXTURES, MapKind, TextureSlot};
+use godot::prelude::*;
+
+type Held = Option<Gd<TerrainControlMap>>;
+/// The maps that one stroke paints, each with its ink.
+pub type Inks = Vec<(Gd<TerrainControlMap>, Ink)>;
+
+fn pixels(map: &Held, name: &str, found: &mut Vec<Diagnostic>) -> Option<ControlMap> {
+    let map = map.as_ref()?;
+    found.extend(damage(map, name).map(|message| Diagnostic::new(Code::BadData, message)));
+    map.bind().pixels.value.clone()
+}
+
+fn damage(map: &Gd<TerrainControlMap>, name: &str) -> Option<String> {
+    let error = map.bind().get_error();
+    (!error.is_empty()).then(|| format!("The paint of {name} ({}) cannot be used or edited: {error}.", map.get_path()))
+}
+
+impl TerrainControlLayers {
+    /// By the names that their files get.
+    pub(super) fn dressing_maps(&self) -> Vec<(String, Gd<TerrainControlMap>)> {
+        let textures = self
+            .textures
+            .iter_shared()
+            .enumerate()
+            .map(|(index, slot)| (format!("texture_{index}"), slot.and_then(|slot| slot.bind().paint.clone())));
+        let channels = self
+            .channels
+            .iter_shared()
+            .enumerate()
+            .map(|(index, own)| (format!("channel_{index}"), own.and_then(|own| own.bind().paint.clone())));
+        textures
+            .chain(channels)
+            .chain([("released".into(), self.released.clone())])
+            .filter_map(|(name, map)| Some((name, map?)))
+            .collect()
+    }
+
+    pub(super) fn read_dressing(&self, controls: &mut Controls, found: &mut Vec<Diagnostic>) {
+        let mask = |map: Option<ControlMap>| if let Some(ControlMap::Mask(raster)) = map { Some(raster) } else { None };
+        controls.released = mask(pixels(&self.released, "the restored areas", found));
+        for slot in self.textures.iter_shared() {
+            let read = slot.map(|slot| {
+                let own = slot.bind();
+                TextureSlot {
+                    biomes: if own.auto_enabled { own.auto_biomes.to_vec() } else { Vec::new() },
+                    map: if own.auto_enabled { own.auto_map.to_string() } else { String::new() },
+                    paint: mask(pixels(&own.paint, "a texture", found)).filter(|_| own.paint_visible),
+                    carve_depth: own.paint_carve_depth as f32,
+                }
+            });
+            controls.textures.push(read.unwrap_or_default());
+        }
+        for channel in self.channels.iter_shared().flatten() {
+            let raster = if let Some(ControlMap::Channel(raster)) = pixels(&channel.bind().paint, "a channel", found) {
+                Some(raster)
+            } else {
+                None
+            };
+            controls.channels.push(Channel { name: channel.get_name().into(), raster });
+        }
+    }
+
+    fn ready(&self, held: &mut Held, kind: MapKind, name: &str) -> Result<Gd<TerrainControlMap>, String> {
+        let map = held.get_or_insert_with(|| {
+            TerrainControlMap::with(ControlMap::blank(kind, crate::convert::ivec2(self.resolution)), self.id())
+        });
+        damage(map, name).map_or(Ok(map.clone()), Err)
+    }
+
+    pub fn channel_inks(&self, index: i32, value: i32) -> Result<Inks, String> {
+        let mut channel = self
+            .channels
+            .get(index as usize)
+            .flatten()
+            .ok_or(format!("There is no channel {index}. Add one, or change channel_index."))?;
+        let most = if channel.bind().bits == 16 { u16::MAX } else { u8::MAX.into() };
+        let value = u16::try_from(value)
+            .ok()
+            .filter(|&value| value <= most)
+            .ok_or(format!("channel_value is {value}. Set it between 0 and {most}."))?;
+        Ok(vec![(self.ready(&mut channel.bind_mut().paint, MapKind::Channel, "the channel")?, Ink::Value(value))])
+    }
+
+    /// Paint is meant to be seen, so adding it claims its cells and rubs out the shown textures that lie over it.
+    pub fn texture_inks(&self, index: i32, ink: Ink) -> Result<Inks, String> {
+        let slot = self.textures.get(index as usize).flatten().filter(|_| (index as usize) < MAX_TEXTURES);
+        let mut slot = slot.ok_or(format!("There is no texture {index}. Add one, or change texture_index."))?;
+        if !slot.bind().paint_visible {
+            return Err("The texture's paint is hidden. Show it, or choose another texture.".into());
+        }
+        let own = self.ready(&mut slot.bind_mut().paint, MapKind::Mask, "the texture")?;
+        let above =
+            self.textures.iter_shared().skip(index as usize + 1).flatten().filter(|slot| slot.bind().paint_visible);
+        let rubbed = above.filter_map(|slot| slot.bind().paint.clone()).chain(self.released.clone());
+        let rubbed = rubbed.filter(|map| ink == Ink::Value(255) && *map != own && damage(map, "").is_none());
+        Ok([(own.clone(), ink)].into_iter().chain(rubbed.map(|map| (map, Ink::Value(0)))).collect())
+    }
+
+    pub fn released_inks(&mut self, ink: Ink) -> Result<Inks, String> {
+        let mut released = self.released.clone();
+        let map = self.ready(&mut released, MapKind::Mask, "the restored areas")?;
+        self.released = released;
+        Ok(vec![(map, ink)])
+    }
+}

@@ -1,0 +1,319 @@
+//! The `TerrainScatter` node: its properties and its methods.
+
+mod hand_edits;
+mod item;
+mod region;
+mod rule;
+mod runtime;
+
+use crate::convert::{Frame, world_transform};
+use crate::generator::TerrainGenerator;
+use crate::list::List;
+use belvedere_core::scatter::Prop;
+use glam::{Vec3, Vec3Swizzles};
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, MeshInstance3D};
+use godot::global::Error;
+use godot::prelude::*;
+use item::TerrainScatterItem;
+use rule::TerrainScatterRule;
+
+/// Every scatter in the tree is in it, so that a terrain can find its obstacles.
+const GROUP: &str = "_belvedere_scatters";
+
+/// Places props on a [TerrainGenerator] by rules, and keeps them on the ground as it changes.
+///
+/// Placement is seeded and local: an edit changes only the props near it. Nothing placed is saved with the scene.
+/// With no [member items], [method get_placements] still gives the transforms, for a props system of your own.
+#[derive(GodotClass)]
+#[class(tool, init, base = Node3D)]
+pub struct TerrainScatter {
+    /// The terrain to scatter on. When empty, the parent.
+    #[export]
+    terrain: Option<Gd<TerrainGenerator>>,
+    /// The things to place.
+    #[export]
+    items: List<Option<Gd<TerrainScatterItem>>>,
+    /// Each allows a share of the density.
+    #[export]
+    rules: List<Option<Gd<TerrainScatterRule>>>,
+    /// Picks the places.
+    #[export]
+    seed: i64,
+    /// Props per square metre, where the rules and the spacing allow. A scatter holds at most a million.
+    #[export(range = (0.0001, 50.0, 0.0001, exp, or_greater, or_less, suffix = "/m²"))]
+    #[init(val = 0.01)]
+    density: f64,
+    /// No two props are closer than this. It caps the density at about 0.55 divided by its square.
+    #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+    min_spacing: f64,
+
+    /// The least and the greatest size.
+    #[export_group(name = "Variation")]
+    #[export(range = (0.01, 10.0, 0.01, or_greater))]
+    #[init(val = Vector2::ONE)]
+    scale_range: Vector2,
+    /// The least and the greatest factor on the height alone.
+    #[export(range = (0.01, 10.0, 0.01, or_greater))]
+    #[init(val = Vector2::ONE)]
+    stretch_range: Vector2,
+    /// Props turn by up to this either way.
+    #[export(range = (0.0, 180.0, 1.0, degrees))]
+    #[init(val = 180.0)]
+    yaw_degrees: f64,
+    /// 0 stands props upright, and 1 along the ground's normal.
+    #[export(range = (0.0, 1.0, 0.01))]
+    normal_alignment: f64,
+
+    /// Props further from the camera than this are not drawn, a region at a time. 0 is no limit.
+    #[export_group(name = "Rendering")]
+    #[export(range = (0.0, 4000.0, 1.0, or_greater, suffix = "m"))]
+    #[init(val = 1000.0)]
+    view_distance: f64,
+    /// For grass: props exist only within [member view_distance] of the terrain's viewers.
+    #[export]
+    near_viewer_only: bool,
+    /// Whether the props cast shadows.
+    #[export]
+    #[init(val = true)]
+    cast_shadow: bool,
+
+    /// Whether the props have colliders.
+    #[export_group(name = "Collision", prefix = "collision_")]
+    #[export]
+    collision_enabled: bool,
+    /// As [member CollisionObject3D.collision_layer].
+    #[export(flags_3d_physics)]
+    #[init(val = 1)]
+    collision_layer: u32,
+
+    /// The stored form of the promoted and the adopted props, with a format version.
+    #[var(usage_flags = [STORAGE])]
+    hand_edits: VarDictionary,
+
+    runtime: runtime::Runtime,
+    followed: Option<Gd<TerrainGenerator>>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for TerrainScatter {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::READY {
+            self.base_mut().add_to_group(GROUP);
+            let (tick, tree) = (self.base().callable("_tick"), Engine::singleton().get_main_loop());
+            tree.filter(|tree| !tree.is_connected("process_frame", &tick))
+                .map(|mut tree| tree.connect("process_frame", &tick));
+            self.follow();
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.runtime
+            .refusal
+            .iter()
+            .chain(&self.runtime.diagnostics)
+            .map(|found| GString::from(&found.message))
+            .collect()
+    }
+}
+
+#[godot_api]
+impl TerrainScatter {
+    /// Places the props now, building the terrain first if it has never been built. This also happens by itself
+    /// after any change. On an error nothing is placed, and [method get_diagnostics] says why.
+    #[func(gd_self)]
+    fn scatter(mut this: Gd<Self>) -> Error {
+        let unbuilt = this.bind().get_target().filter(|terrain| terrain.bind().terrain().is_none());
+        unbuilt.map(|mut terrain| terrain.call("generate", &[]));
+        let mut own = this.bind_mut();
+        own.follow();
+        own.update(true);
+        match own.get_target().and_then(|terrain| terrain.bind().shared_terrain()) {
+            None => Error::ERR_UNCONFIGURED,
+            Some(_) if own.runtime.refusal.is_some() => Error::ERR_INVALID_PARAMETER,
+            Some(_) => Error::OK,
+        }
+    }
+
+    /// Every prop's transform in world space.
+    #[func]
+    fn get_placements(&self) -> Array<Transform3D> {
+        let place = self.to_world();
+        self.runtime.props().map(|prop| place * region::transform(prop.transform)).collect()
+    }
+
+    /// The index in [member items] of each of [method get_placements].
+    #[func]
+    fn get_placement_items(&self) -> PackedInt32Array {
+        self.runtime.props().map(|prop| prop.item as i32).collect()
+    }
+
+    /// How many props there are.
+    #[func]
+    fn get_count(&self) -> i64 {
+        self.runtime.count() as i64
+    }
+
+    /// The index of the placement nearest to a world position, or -1 if none is within `reach` metres.
+    #[func]
+    fn find_placement(&self, position: Vector3, #[opt(default = f64::INFINITY)] reach: f64) -> i64 {
+        let at = Vec3::from((self.to_world().affine_inverse() * position).to_array());
+        let distances =
+            (0..).zip(self.runtime.props().map(|prop| f64::from(at.distance(prop.transform.translation.into()))));
+        distances.filter(|own| own.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(-1, |own| own.0)
+    }
+
+    /// Takes a placement out for good, and returns a node that stands for it, in no tree and with the placement's
+    /// world transform. Null when there is no such placement. To undo it, put [member hand_edits] back.
+    #[func]
+    fn promote(&mut self, index: i64) -> Option<Gd<Node3D>> {
+        let prop = *self
+            .runtime
+            .props()
+            .nth(usize::try_from(index).ok()?)
+            .filter(|_| hand_edits::is_readable(&self.hand_edits))?;
+        let item = self.items.get(prop.item as usize).flatten();
+        let (scene, mesh) = item.map(|item| (item.bind().scene.clone(), item.bind().mesh.clone())).unwrap_or_default();
+        let mut node = scene.and_then(|scene| scene.try_instantiate_as::<Node3D>()).unwrap_or_else(|| {
+            let mut drawn = MeshInstance3D::new_alloc();
+            drawn.set_name("Prop");
+            drawn.set_mesh(mesh.as_ref());
+            drawn.upcast()
+        });
+        node.set_transform(self.to_world() * region::transform(prop.transform));
+        let ((mut removed, mut adopted), at) =
+            (hand_edits::read(&self.hand_edits, &mut Vec::new()), prop.transform.translation.xz());
+        match adopted
+            .iter()
+            .position(|own| own.transform.translation.xz() == at && own.transform.matrix3 == prop.transform.matrix3)
+        {
+            Some(place) => drop(adopted.remove(place)),
+            None => removed.push(at),
+        }
+        self.hand_edits = hand_edits::write(&removed, &adopted);
+        self.update(true);
+        Some(node)
+    }
+
+    /// Adds a placement where a scene instance or a [MeshInstance3D] stands, and an item for it if there is none.
+    /// It keeps its height above the ground, whatever the rules. The node is left for you to remove.
+    #[func]
+    fn adopt(&mut self, node: Option<Gd<Node3D>>) -> Error {
+        let (Some(node), Some(target), true) = (node, self.get_target(), hand_edits::is_readable(&self.hand_edits))
+        else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        let scene = Some(node.get_scene_file_path())
+            .filter(|path| !path.is_empty())
+            .and_then(|path| try_load::<PackedScene>(&path).ok());
+        let mesh = node
+            .clone()
+            .try_cast::<MeshInstance3D>()
+            .ok()
+            .and_then(|drawn| drawn.get_mesh())
+            .filter(|_| scene.is_none());
+        let mut transform = region::affine(self.to_world().affine_inverse() * world_transform(&node));
+        let ground = target
+            .bind()
+            .terrain()
+            .and_then(|terrain| terrain.height(Frame::of(&target).plan(world_transform(&node).origin)));
+        let Some(ground) = ground.filter(|_| scene.is_some() || mesh.is_some()) else {
+            return Error::ERR_INVALID_PARAMETER;
+        };
+        transform.translation.y -= ground;
+
+        let mut items: Vec<_> = self.items.iter_shared().collect();
+        let matches =
+            |item: &Gd<TerrainScatterItem>| item.bind().scene == scene && (scene.is_some() || item.bind().mesh == mesh);
+        let item = items.iter().position(|item| item.as_ref().is_some_and(matches)).unwrap_or(items.len());
+        if item == items.len() {
+            let mut made = TerrainScatterItem::new_gd();
+            let mut own = made.bind_mut();
+            // It is only adopted, not scattered.
+            (own.scene, own.mesh, own.weight) = (scene, mesh, 0.0);
+            drop(own);
+            items.push(Some(made));
+            self.items = items.into_iter().collect();
+        }
+        let (removed, mut adopted) = hand_edits::read(&self.hand_edits, &mut Vec::new());
+        adopted.push(Prop { item: item as u32, transform });
+        self.hand_edits = hand_edits::write(&removed, &adopted);
+        Error::OK
+    }
+
+    /// What is wrong, in the form of [method TerrainGenerator.get_diagnostics].
+    #[func]
+    fn get_diagnostics(&self) -> Array<VarDictionary> {
+        let (position, node) = (self.to_world().origin, NodePath::from("."));
+        let all = self.runtime.refusal.iter().chain(&self.runtime.diagnostics);
+        all.map(|found| vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }).collect()
+    }
+
+    /// [member terrain], or else the parent if that is a terrain.
+    #[func]
+    fn get_target(&self) -> Option<Gd<TerrainGenerator>> {
+        self.terrain.clone().filter(Gd::is_instance_valid).or_else(|| self.base().get_parent()?.try_cast().ok())
+    }
+
+    /// Internal: one frame's work.
+    #[func]
+    fn _tick(&mut self) {
+        if self.base().is_inside_tree() {
+            self.follow();
+            self.update(false);
+        }
+    }
+
+    /// Internal: follows a build, so that props are current when [method TerrainGenerator.generate] returns.
+    #[func]
+    fn _on_generated(&mut self, _changed: Aabb) {
+        self.update(false);
+    }
+}
+
+impl TerrainScatter {
+    fn to_world(&self) -> Transform3D {
+        self.get_target().map_or(Transform3D::IDENTITY, |terrain| world_transform(&terrain))
+    }
+
+    fn follow(&mut self) {
+        let target = self.get_target();
+        if self.followed.as_ref().map(Gd::instance_id_unchecked) != target.as_ref().map(Gd::instance_id_unchecked) {
+            let handler = self.base().callable("_on_generated");
+            self.followed
+                .take()
+                .filter(Gd::is_instance_valid)
+                .into_iter()
+                .for_each(|mut old| old.disconnect("generated", &handler));
+            target.clone().map(|mut new| new.connect("generated", &handler));
+            self.followed = target;
+        }
+    }
+
+    /// The foot, radius and height of every prop that blocks navigation on a terrain, in its local space.
+    pub fn obstacles_on(terrain: &Gd<TerrainGenerator>) -> Vec<(Vec3, f32, f32)> {
+        let tree = Engine::singleton().get_main_loop().and_then(|tree| tree.try_cast::<SceneTree>().ok());
+        let mut obstacles = Vec::new();
+        for mut scatter in tree
+            .iter()
+            .flat_map(|tree| tree.get_nodes_in_group(GROUP).iter_shared().collect::<Vec<_>>())
+            .filter_map(|node| node.try_cast::<Self>().ok())
+        {
+            let mut own = scatter.bind_mut();
+            // What exists only near a viewer would make the bake depend on where the camera stood.
+            if own.get_target().as_ref() == Some(terrain) && !own.near_viewer_only {
+                own.update(true);
+                obstacles.extend(own.runtime.props().filter_map(|Prop { item, transform }| {
+                    let (radius, height) = own.runtime.items.get(*item as usize)?.obstacle?;
+                    Some((
+                        transform.translation.into(),
+                        radius * transform.x_axis.length(),
+                        height * transform.y_axis.length(),
+                    ))
+                }));
+            }
+        }
+        obstacles
+    }
+}

@@ -1,0 +1,113 @@
+//! The `TerrainTexture` resource.
+
+use crate::control::TerrainControlMap;
+use godot::classes::base_material_3d::TextureParam;
+use godot::classes::{BaseMaterial3D, Texture2D};
+use godot::prelude::*;
+
+/// One texture slot of a terrain's material: how it looks, and where it goes.
+///
+/// The first slot covers everything. Each later one lies over those before it, wherever its rules allow. Paint
+/// lies over them all. The textures may be of any size and format.
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct TerrainTexture {
+    /// Drop a material here to take its textures, colour and roughness. It is not kept.
+    #[export]
+    #[var(get, set, usage_flags = [EDITOR])]
+    from_material: PhantomVar<Option<Gd<BaseMaterial3D>>>,
+    /// Multiplies [member albedo_texture].
+    #[export(color_no_alpha)]
+    #[init(val = Color::WHITE)]
+    pub albedo_color: Color,
+    /// The colour.
+    #[export]
+    pub albedo_texture: Option<Gd<Texture2D>>,
+    /// A normal map, with green pointing up.
+    #[export]
+    pub normal_texture: Option<Gd<Texture2D>>,
+    /// Decides which texture shows first where two blend. When empty, the brighter does.
+    #[export]
+    pub height_texture: Option<Gd<Texture2D>>,
+    /// Multiplies [member roughness_texture].
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 1.0)]
+    pub roughness: f64,
+    /// The roughness, in [member roughness_channel].
+    #[export]
+    pub roughness_texture: Option<Gd<Texture2D>>,
+    /// Green suits an ORM texture.
+    #[export(enum = (Red, Green, Blue, Alpha))]
+    pub roughness_channel: i32,
+    /// The ambient occlusion, in [member ao_channel].
+    #[export]
+    pub ao_texture: Option<Gd<Texture2D>>,
+    /// Red suits an ORM texture.
+    #[export(enum = (Red, Green, Blue, Alpha))]
+    pub ao_channel: i32,
+    /// Repeats per metre.
+    #[export(range = (0.005, 4.0, 0.001, exp, or_greater, suffix = "/m"))]
+    #[init(val = 0.25)]
+    pub tiling: f64,
+    /// Breaks up the repetition by turning and shifting patches of it. 0 is off.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 0.5)]
+    pub detiling: f64,
+
+    /// Whether it appears by itself, wherever all the rules below allow. Otherwise it is only painted.
+    #[export_group(name = "Automatic", prefix = "auto_")]
+    #[export]
+    pub auto_enabled: bool,
+    /// The ids of the biomes that it appears in. When empty, any.
+    #[export]
+    pub auto_biomes: PackedInt32Array,
+    /// A map from 0 to 1 that it follows, such as `mask:rail`, `mask:NAME` or `flow`.
+    #[export]
+    pub auto_map: GString,
+    /// The least and the greatest slope that it covers, in degrees.
+    #[export(range = (0.0, 90.0, 0.1, degrees))]
+    #[init(val = Vector2::new(0.0, 90.0))]
+    pub auto_slope_range: Vector2,
+    /// How many degrees outside that range it fades over.
+    #[export(range = (0.0, 45.0, 0.1, degrees))]
+    #[init(val = 8.0)]
+    pub auto_slope_feather: f64,
+
+    /// Hiding the paint loses none of it.
+    #[export_group(name = "Paint", prefix = "paint_")]
+    #[export]
+    #[init(val = true)]
+    pub paint_visible: bool,
+    /// How far the ground is lowered under full paint.
+    #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
+    pub paint_carve_depth: f64,
+    /// The paint.
+    #[var(usage_flags = [STORAGE])]
+    pub paint: Option<Gd<TerrainControlMap>>,
+}
+
+#[godot_api]
+impl TerrainTexture {
+    /// Always null.
+    #[func]
+    fn get_from_material(&self) -> Option<Gd<BaseMaterial3D>> {
+        None
+    }
+
+    /// Takes the textures, colour and roughness of a material.
+    #[func]
+    fn set_from_material(&mut self, material: Option<Gd<BaseMaterial3D>>) {
+        let Some(material) = material else { return };
+        let orm = material.get_texture(TextureParam::ORM).filter(|_| material.is_class("ORMMaterial3D"));
+        self.albedo_color = material.get_albedo();
+        self.albedo_texture = material.get_texture(TextureParam::ALBEDO);
+        self.normal_texture = material.get_texture(TextureParam::NORMAL);
+        self.height_texture = material.get_texture(TextureParam::HEIGHTMAP);
+        self.roughness = material.get_roughness().into();
+        // The fifth choice is greyscale, for which red serves.
+        self.roughness_channel = if orm.is_some() { 1 } else { material.get_roughness_texture_channel().ord() % 4 };
+        self.ao_channel = if orm.is_some() { 0 } else { material.get_ao_texture_channel().ord() % 4 };
+        self.roughness_texture = orm.clone().or_else(|| material.get_texture(TextureParam::ROUGHNESS));
+        self.ao_texture = orm.or_else(|| material.get_texture(TextureParam::AMBIENT_OCCLUSION));
+    }
+}
