@@ -13,7 +13,7 @@ use godot::prelude::*;
 use rayon::prelude::*;
 
 /// Points sampled by one thread at a time. Fewer than this are sampled where they are asked for.
-const BATCH: usize = 4096;
+const BATCH: usize = 2048;
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
@@ -55,10 +55,10 @@ impl TerrainGenerator {
         let (frame, sampler, is_height) =
             (Frame::of(&self.base()), terrain.sampler(&map), matches!(map, Map::Height | Map::NaturalHeight));
         let fill = |(values, positions): (&mut [f32], &[Vector3])| {
-            for (value, &position) in values.iter_mut().zip(positions) {
-                let at = frame.plan(position);
-                *value =
-                    sampler.at(at).map_or(f32::NAN, |value| if is_height { frame.elevation(at, value) } else { value });
+            let places: Vec<_> = positions.iter().map(|&position| frame.plan(position)).collect();
+            sampler.fill(&places, values);
+            if is_height {
+                values.iter_mut().zip(places).for_each(|(value, at)| *value = frame.elevation(at, *value));
             }
         };
         match (values.as_mut_slice(), positions.as_slice()) {

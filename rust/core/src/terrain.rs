@@ -10,6 +10,7 @@ use crate::query::distance::Distances;
 use crate::rail::Network;
 use crate::slope::{Audit, Limited, Limits, Pass, Role};
 use glam::IVec2;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use crate::query::change::Change;
@@ -32,7 +33,7 @@ pub struct Terrain {
     pub(crate) inputs: Inputs,
     pub(crate) lattice: Lattice,
     pub(crate) stages: Stages,
-    pub(crate) network: Network,
+    pub(crate) network: Arc<Network>,
     pub(crate) distances: Distances,
     diagnostics: Vec<Diagnostic>,
     timings: Vec<(&'static str, Duration)>,
@@ -101,11 +102,14 @@ impl Terrain {
         let land = &new.limited.ground;
         finish("slope limits", 0.8);
 
-        let network = Network::solve(&inputs, &new.natural, land, &mut diagnostics);
+        let unmoved =
+            previous.filter(|previous| previous.network.still_holds(&previous.inputs, &inputs, &new.natural, land));
+        let network = unmoved
+            .map_or_else(|| Arc::new(Network::solve(&inputs, &new.natural, land)), |previous| previous.network.clone());
+        diagnostics.extend_from_slice(&network.diagnostics);
         finish("lines", 0.82);
 
-        let unmoved = previous.is_some_and(|previous| previous.network == network);
-        let sites = if unmoved { old.works.sites.clone() } else { Sites::survey(&network, &lattice) };
+        let sites = if unmoved.is_some() { old.works.sites.clone() } else { Sites::survey(&network, &lattice) };
         let repinned = new.works.update(sites, land, &dirty, &lattice, monitor)?;
         let dirty = new.works.ground.reconcile(&old.works.ground).with(&repinned).with(&dirty);
         let built = &new.works.ground;

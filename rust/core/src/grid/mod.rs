@@ -130,7 +130,7 @@ impl<T: Sample> Grid<T> {
         let (x, z) = (at.x as usize % TILE, at.y as usize % TILE);
         let inside = at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size - 1).all();
         if inside && x < TILE - 1 && z < TILE - 1 {
-            let Some(tile) = self.tile(at / TILE_SIDE) else { return [self.fill; 4] };
+            let Some(tile) = self.tile(at >> TILE.ilog2()) else { return [self.fill; 4] };
             return [tile[z][x], tile[z][x + 1], tile[z + 1][x], tile[z + 1][x + 1]];
         }
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.get(at + corner))

@@ -1,7 +1,7 @@
 //! The named maps that props systems read. A map at a sample equals the query at that sample's position.
 
 use super::distance::{Field, Target};
-use super::surface::height_at;
+use super::surface::{cell_at, height_at, on_triangles};
 use crate::Terrain;
 use crate::grid::{Lattice, Rect, TILE};
 use crate::math::{slope_degrees, smoothstep, terraced};
@@ -162,6 +162,20 @@ impl Sampler<'_> {
     #[inline]
     pub fn at(&self, position: DVec2) -> Option<f32> {
         self.terrain.lattice.holds(position).then(|| self.value(position))
+    }
+
+    /// [`Self::at`] for many places, with NaN off the terrain.
+    pub fn fill(&self, positions: &[DVec2], out: &mut [f32]) {
+        let terrain = self.terrain;
+        if !matches!(self.source, Source::Height) {
+            return out.iter_mut().zip(positions).for_each(|(out, &at)| *out = self.at(at).unwrap_or(f32::NAN));
+        }
+        // Scattered heights wait on memory. With the reads in a loop of their own, many wait at once.
+        let cells: Vec<_> = positions.iter().map(|&at| cell_at(&terrain.lattice, at)).collect();
+        let quads: Vec<_> = cells.iter().map(|&(cell, _)| terrain.heights().quad(cell)).collect();
+        for (((out, &at), (_, across)), quad) in out.iter_mut().zip(positions).zip(cells).zip(quads) {
+            *out = if terrain.lattice.holds(at) { on_triangles(quad, across) } else { f32::NAN };
+        }
     }
 
     #[inline]

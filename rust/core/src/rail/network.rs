@@ -30,12 +30,14 @@ pub struct Network {
     /// In order of precedence, as are the platforms.
     pub lines: Vec<Line>,
     pub platforms: Vec<Platform>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
 impl Network {
     /// `natural` gives stations their heights, and lines are fitted to `ground`.
-    pub(crate) fn solve(inputs: &Inputs, natural: &Grid<f32>, ground: &Grid<f32>, found: &mut Vec<Diagnostic>) -> Self {
-        let lattice = inputs.lattice();
+    pub(crate) fn solve(inputs: &Inputs, natural: &Grid<f32>, ground: &Grid<f32>) -> Self {
+        let (lattice, mut diagnostics) = (inputs.lattice(), Vec::new());
+        let found = &mut diagnostics;
         let platforms: Vec<_> = inputs.stations.iter().map(|station| station.platform(natural, &lattice)).collect();
         let mut drafts: Vec<_> = group(&inputs.rails)
             .into_iter()
@@ -47,7 +49,18 @@ impl Network {
         for index in order {
             drafts[index].heights = solve_heights(inputs, &platforms, &drafts, index, found);
         }
-        Self { lines: drafts.into_iter().map(|draft| draft.finish(found)).collect(), platforms }
+        Self { lines: drafts.into_iter().map(|draft| draft.finish(found)).collect(), platforms, diagnostics }
+    }
+
+    /// Whether solving again would give the same, now that the inputs have gone from `old` to `new`.
+    pub(crate) fn still_holds(&self, old: &Inputs, new: &Inputs, natural: &Grid<f32>, ground: &Grid<f32>) -> bool {
+        let lattice = new.lattice();
+        let same_land = |line: &Line| {
+            line.points.iter().zip(&line.ground).all(|(point, &known)| height_at(ground, &lattice, point.xz()) == known)
+        };
+        (&old.rails, &old.stations, old.island, old.sea_level) == (&new.rails, &new.stations, new.island, new.sea_level)
+            && new.stations.iter().map(|station| station.platform(natural, &lattice)).eq(self.platforms.iter().copied())
+            && self.lines.iter().all(same_land)
     }
 
     /// The line that a rail is part of.

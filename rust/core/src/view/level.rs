@@ -61,10 +61,10 @@ impl Level {
 
     fn lower(&mut self, terrain: &Terrain, holds: &[Hold]) {
         let (lattice, step) = (&terrain.lattice, 1 << self.shift);
-        let (vertices, scale) = (self.vertices, 1.0 / f64::from(step));
+        let (vertices, scale) = (self.vertices, 1.0 / (lattice.spacing * f64::from(step)));
         // The corners of every cell that a box touches.
-        let corners = |low, high| {
-            let [low, high] = [low, high].map(|at| crate::grid::Lattice::floor(lattice.locate(at) * scale));
+        let corners = |low: glam::DVec2, high| {
+            let [low, high] = [low, high].map(|at| crate::grid::Lattice::floor((at - lattice.origin) * scale));
             Rect::new(low, high + 2).intersect(vertices)
         };
         let mut lower = |at: IVec2, height: f32| {
@@ -73,11 +73,17 @@ impl Level {
         };
         let covered = Rect::new(vertices.min * step, vertices.max * step).intersect(lattice.rect());
         for hold in holds.iter().filter(|hold| hold.samples.overlaps(covered)) {
+            // At a coarse level many points in a row touch the same cells.
+            let mut run = (Rect::default(), f32::INFINITY);
             for point in hold.points {
-                corners(point.xz() - hold.half_width, point.xz() + hold.half_width)
-                    .points()
-                    .for_each(|at| lower(at, point.y as f32));
+                let cells = corners(point.xz() - hold.half_width, point.xz() + hold.half_width);
+                if cells != run.0 {
+                    run.0.points().for_each(|at| lower(at, run.1));
+                    run = (cells, f32::INFINITY);
+                }
+                run.1 = crate::math::min(run.1, point.y as f32);
             }
+            run.0.points().for_each(|at| lower(at, run.1));
         }
         let diagonal = lattice.spacing.length() * f64::from(step);
         for platform in &terrain.network.platforms {

@@ -42,13 +42,13 @@ pub struct Mesh {
 }
 
 /// Whether a chunk's mesh reads anything that has changed.
-pub fn depends_on(chunk: Chunk, change: &Change) -> bool {
+pub fn depends_on(chunk: Chunk, coarser: u16, change: &Change) -> bool {
     // Normals on a seam reach one cell of the next level outside. The coarsest level that a vertex morphs to is
     // lowered by beds up to one of its cells outside.
     let (samples, step) = (chunk.samples(), 1 << chunk.level);
     change.paint.touches(samples)
-        || change.heights.touches(samples.grow(2 * step))
-        || change.holds.touches(samples.grow(8 * step + 1))
+        || change.heights.touches(samples.grow(step << u32::from(coarser != 0)))
+        || change.holds.touches(samples.grow((4 << u32::from(coarser != 0)) * step + 1))
 }
 
 pub struct Mesher<'a> {

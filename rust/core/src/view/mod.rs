@@ -72,7 +72,7 @@ impl View {
 
         let is_stale = |chunk: &Chunk, coarser: u16| {
             old.is_none_or(|old| old.chunks.get(chunk) != Some(&coarser))
-                || change.as_ref().is_some_and(|change| mesh::depends_on(*chunk, change))
+                || change.as_ref().is_some_and(|change| mesh::depends_on(*chunk, coarser, change))
         };
         let stale: Vec<_> = chunks.iter().filter(|&(chunk, &coarser)| is_stale(chunk, coarser)).collect();
         let pagings: Vec<_> =

@@ -51,9 +51,14 @@ proptest! {
 #[test]
 fn rules_multiply_into_the_density_and_exclude_exactly() {
     let terrain = build(&Inputs { rails: vec![rail(0, &[[0.0, 0.0, -300.0], [0.0, 0.0, 300.0]])], ..flat(401, 1.0) });
-    let rules = vec![rule("rail_distance", 110.0, f32::INFINITY, 100.0), Rule { invert: true, ..rule("rail_distance", 150.0, 170.0, 0.0) }];
+    let rules = vec![
+        rule("rail_distance", 110.0, f32::INFINITY, 100.0),
+        Rule { invert: true, ..rule("rail_distance", 150.0, 170.0, 0.0) },
+    ];
     let all = places(&Scatter { density: 0.5, rules, ..Scatter::default() }, &terrain);
-    let density = |from: f64, to: f64| all.iter().filter(|at| (from..to).contains(&at.x.abs())).count() as f64 / ((to - from) * 800.0);
+    let density = |from: f64, to: f64| {
+        all.iter().filter(|at| (from..to).contains(&at.x.abs())).count() as f64 / ((to - from) * 800.0)
+    };
     assert_eq!([density(0.0, 10.0), density(150.0, 170.0)], [0.0; 2]);
     assert_near(density(50.0, 70.0), 0.25, 0.015);
     assert_near(density(110.0, 150.0), 0.5, 0.015);
@@ -61,21 +66,35 @@ fn rules_multiply_into_the_density_and_exclude_exactly() {
 
 #[test]
 fn a_moved_station_leaves_every_distant_prop_where_it_was() {
-    let scatter = Scatter { density: 0.1, min_spacing: 2.0, rules: vec![rule("mask:platform", 0.0, 0.0, 0.0)], ..Scatter::default() };
-    let [before, after] = [0.0, 9.0].map(|x| by_region(&scatter, &build(&Inputs { stations: vec![station(0, [x, 30.0, 0.0])], ..Inputs::default() })).concat());
-    let far = |props: &[Prop]| props.iter().copied().filter(|prop| prop.transform.translation.xz().length() > 45.0).collect::<Vec<_>>();
+    let scatter = Scatter {
+        density: 0.1,
+        min_spacing: 2.0,
+        rules: vec![rule("mask:platform", 0.0, 0.0, 0.0)],
+        ..Scatter::default()
+    };
+    let [before, after] = [0.0, 9.0].map(|x| {
+        by_region(&scatter, &build(&Inputs { stations: vec![station(0, [x, 30.0, 0.0])], ..Inputs::default() }))
+            .concat()
+    });
+    let far = |props: &[Prop]| {
+        props.iter().copied().filter(|prop| prop.transform.translation.xz().length() > 45.0).collect::<Vec<_>>()
+    };
     assert!(before != after && far(&before) == far(&after));
 }
 
 #[test]
 fn props_stand_on_the_ground_with_their_weights_scales_and_alignment() {
     let terrain = build(&shaped(201, 1.0, |at| at.x * 0.5));
-    let scatter = Scatter { density: 0.2, weights: vec![1.0, 0.0, 3.0], scale: [2.0, 3.0], alignment: 1.0, ..Scatter::default() };
+    let scatter =
+        Scatter { density: 0.2, weights: vec![1.0, 0.0, 3.0], scale: [2.0, 3.0], alignment: 1.0, ..Scatter::default() };
     let props = by_region(&scatter, &terrain).concat();
     let share = |item| props.iter().filter(|prop| prop.item == item).count() as f64 / props.len() as f64;
     assert!(share(1) == 0.0 && (share(2) - 0.75).abs() < 0.02);
     for Prop { transform, .. } in props {
         assert_near(transform.translation.y.into(), f64::from(transform.translation.x) * 0.5, 1e-3);
-        assert!((1.999..3.001).contains(&transform.x_axis.length()) && Vec3::from(transform.y_axis).angle_between(Vec3::new(-0.5, 1.0, 0.0)) < 0.002);
+        assert!(
+            (1.999..3.001).contains(&transform.x_axis.length())
+                && Vec3::from(transform.y_axis).angle_between(Vec3::new(-0.5, 1.0, 0.0)) < 0.002
+        );
     }
 }
