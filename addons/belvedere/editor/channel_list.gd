@@ -7,7 +7,7 @@ const STRIDE := 100000
 
 
 func _init(own_session: Session) -> void:
-	super(own_session, "Channels")
+	super(own_session, "Channels", "Press + to add a channel of whole numbers for your game.")
 	Style.button(header, "Edit", "Edit the chosen channel and its palette in the inspector", _inspect).name = "Edit"
 	Style.button(header, "InsertAfter", "Add a value to the chosen channel", _add_value).name = "AddValue"
 	Style.button(header, "Add", "Add a channel", _add).name = "Add"

@@ -28,7 +28,7 @@ func _init(object: Object, property: String, title: String = "") -> void:
 	elif _type == TYPE_OBJECT:
 		var picker := EditorResourcePicker.new()
 		picker.tooltip_text = title
-		picker.custom_minimum_size.x = Style.scaled(110)
+		picker.custom_minimum_size.x = Style.scaled(140)
 		picker.base_type = info.hint_string
 		picker.resource_changed.connect(edited.emit)
 		_parts.append(picker)

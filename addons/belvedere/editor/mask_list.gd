@@ -6,7 +6,7 @@ var _color := ColorPickerButton.new()
 
 
 func _init(own_session: Session) -> void:
-	super(own_session, "Masks")
+	super(own_session, "Masks", "Press + to add a mask.")
 	_color.edit_alpha = false
 	_color.tooltip_text = "The chosen mask's colour in the overlay"
 	_color.custom_minimum_size.x = Style.scaled(26)

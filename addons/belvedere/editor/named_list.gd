@@ -12,9 +12,10 @@ var header := HBoxContainer.new()
 var tree := Tree.new()
 
 var _shown: Array = []
+var _when_empty: Label
 
 
-func _init(own_session: Session, title: String) -> void:
+func _init(own_session: Session, title: String, when_empty := "") -> void:
 	session = own_session
 	name = title
 	size_flags_vertical = SIZE_EXPAND_FILL
@@ -32,10 +33,14 @@ func _init(own_session: Session, title: String) -> void:
 	tree.item_activated.connect(tree.edit_selected.bind(true))
 	tree.item_edited.connect(_on_edited)
 	add_child(tree)
+	_when_empty = Style.label(tree, when_empty, true)
+	_when_empty.autowrap_mode = TextServer.AUTOWRAP_WORD
+	_when_empty.set_anchors_preset(PRESET_TOP_WIDE)
 
 
 func refresh() -> void:
 	var rows := _rows()
+	_when_empty.visible = rows.is_empty()
 	if rows != _shown:
 		_shown = rows
 		tree.clear()

@@ -8,10 +8,10 @@ var _chosen := 0
 
 
 func _init(own_session: Session) -> void:
-	super(own_session, "Props")
+	super(own_session, "Props", "Press + to add a scatter, and give its item a mesh or a scene.")
 	var tooltip := "Paint the chosen props on, and with Ctrl off.\nProps with no mask get one, and then grow only where it is painted."
 	Style.button(header, "painter", tooltip, _paint).name = "Paint"
-	Style.button(header, "Edit", "Edit the chosen props in the inspector", _inspect).name = "Edit"
+	Style.button(header, "Edit", "Select the chosen scatter, to edit its items and rules", _inspect).name = "Edit"
 	Style.button(header, "Add", "Add a scatter", _add).name = "Add"
 	var timer := Timer.new()
 	timer.wait_time = 0.5
@@ -78,7 +78,8 @@ func _inspect() -> void:
 func _add() -> void:
 	var scatter := PropEdits.add_scatter(session.edits, session.terrain)
 	_chosen = PropEdits.scatters_on(session.terrain).find(scatter)
-	_inspect()
+	# The item, not the node: inspecting a node selects it, which would put the tools away.
+	EditorInterface.inspect_object(scatter.items[0], "", true)
 
 
 func _paint() -> void:

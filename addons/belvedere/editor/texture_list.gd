@@ -13,7 +13,7 @@ const ROLES := {
 
 
 func _init(own_session: Session) -> void:
-	super(own_session, "Textures")
+	super(own_session, "Textures", "Drop texture files or a material here, or press +.")
 	Style.button(header, "Edit", "Edit the chosen slot and its rules in the inspector", _inspect).name = "Edit"
 	Style.button(header, "Add", "Add a slot. You can also drop textures or a material here.", _add).name = "Add"
 	Style.button(header, "Remove", "Remove the chosen slot and its paint", _remove).name = "Remove"
