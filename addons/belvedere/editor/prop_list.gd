@@ -9,7 +9,7 @@ var _chosen := 0
 
 func _init(own_session: Session) -> void:
 	super(own_session, "Props", "Press + to add a scatter, and give its item a mesh or a scene.")
-	var tooltip := "Paint the chosen props on, and with Ctrl off.\nProps with no mask get one, and then grow only where it is painted."
+	var tooltip := "Paint the chosen props on, or with Ctrl off.\nThey get a mask, and grow only where it is painted."
 	Style.button(header, "painter", tooltip, _paint).name = "Paint"
 	Style.button(header, "Edit", "Select the chosen scatter, to edit its items and rules", _inspect).name = "Edit"
 	Style.button(header, "Add", "Add a scatter", _add).name = "Add"
