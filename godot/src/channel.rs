@@ -19,7 +19,7 @@ pub struct TerrainChannel {
     pub values: PackedInt32Array,
     /// The name of each of [member values].
     #[export]
-    labels: PackedStringArray,
+    pub labels: PackedStringArray,
     /// The colour of each of [member values] in the palette and the overlay.
     #[export]
     pub colors: PackedColorArray,

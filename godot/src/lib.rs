@@ -7,6 +7,7 @@ mod control;
 mod convert;
 mod edit_layer;
 mod erosion;
+mod files;
 mod generator;
 mod images;
 mod list;

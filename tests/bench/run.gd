@@ -78,6 +78,9 @@ func _edits():
 	var small = Scene.new(root, 1025).terrain
 	small.generate()
 	report_time("Default erosion of 1025²", median(5, func(): small.erode(TerrainErosion.new())), 1.5)
+	small.resolution = Vector2i(4097, 4097)
+	small.export_map("height", "user://height.png")
+	report_time("Import of a 4097² 16-bit PNG", median(5, func(): small.import_heightmap("user://height.png")), 2.0)
 
 
 func _props(scene):

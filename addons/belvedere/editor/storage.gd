@@ -88,6 +88,12 @@ func _save_terrain(terrain: TerrainGenerator, scene: String) -> bool:
 	moved = moved and not external
 	for layer: TerrainEditLayer in terrain.edit_layers.filter(is_instance_valid):
 		moved = _save_data(layer, scene, "%s_%s" % [terrain.name, layer.resource_name], instanced) or moved
+	var base := terrain.base_heightmap
+	if base and base.is_built_in() and not instanced:
+		var path := _free_path(scene, "%s_heightmap" % terrain.name, "res")
+		if _write(base, path, ResourceSaver.FLAG_COMPRESS):
+			base.take_over_path(path)
+			moved = true
 	return moved
 
 

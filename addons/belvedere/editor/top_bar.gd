@@ -8,6 +8,7 @@ enum Item { FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, 
 
 const ErosionDialog := preload("erosion_dialog.gd")
 const Field := preload("field.gd")
+const FileMenu := preload("file_menu.gd")
 const PropEdits := preload("prop_edits.gd")
 const Session := preload("session.gd")
 const Style := preload("style.gd")
@@ -25,6 +26,7 @@ var _adopt := MenuButton.new()
 var _progress := ProgressBar.new()
 var _cancel: Button
 var _erosion: ErosionDialog
+var _files: FileMenu
 var _busy_since := 0
 var _watched: TerrainGenerator
 
@@ -61,6 +63,8 @@ func _init(session: Session) -> void:
 	_cancel = Style.button(self, "Stop", "Cancel", _cancel_work)
 	_erosion = ErosionDialog.new(session)
 	add_child(_erosion)
+	_files = FileMenu.new(session, self)
+	_menu.get_popup().add_child(_files)
 	session.changed.connect(_refresh)
 	session.rebuilt.connect(func() -> void: _busy_since = Time.get_ticks_msec())
 
@@ -158,6 +162,8 @@ func _fill_menu() -> void:
 	popup.add_item("Bake Navigation", Item.NAVIGATION)
 	popup.add_item("Bake to Plain Nodes", Item.BAKE)
 	popup.add_item("Bake to Plain Nodes, Quarter Detail", Item.BAKE_COARSE)
+	popup.add_separator()
+	popup.add_submenu_node_item("Import and Export", _files, Item.size())
 
 
 func _on_item(item: Item) -> void:

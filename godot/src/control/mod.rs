@@ -1,5 +1,6 @@
 //! The `TerrainControlLayers` resource: its properties, and the palette's operations.
 
+mod api_files;
 mod dressing;
 mod map;
 mod profiles;

@@ -75,7 +75,7 @@ impl TerrainGenerator {
     /// biome colour. `CUSTOM0` is the biome id, a second id, its share, and the strongest mask's index or 255.
     /// `CUSTOM1` and `CUSTOM2` are the first eight masks.
     #[func]
-    fn build_mesh(
+    pub(super) fn build_mesh(
         &self,
         #[opt(default = Rect2i::default())] region: Rect2i,
         #[opt(default = 0)] lod: i32,

@@ -1,6 +1,8 @@
 //! The `TerrainGenerator` node. This file holds its properties; each job that it delegates has a file of its own.
 
 mod api_erosion;
+mod api_export;
+mod api_import;
 mod api_maps;
 mod api_navigation;
 mod api_queries;

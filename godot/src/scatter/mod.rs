@@ -2,6 +2,7 @@
 
 mod hand_edits;
 mod item;
+mod listing;
 mod region;
 mod rule;
 mod runtime;
@@ -289,31 +290,5 @@ impl TerrainScatter {
             target.clone().map(|mut new| new.connect("generated", &handler));
             self.followed = target;
         }
-    }
-
-    /// The foot, radius and height of every prop that blocks navigation on a terrain, in its local space.
-    pub fn obstacles_on(terrain: &Gd<TerrainGenerator>) -> Vec<(Vec3, f32, f32)> {
-        let tree = Engine::singleton().get_main_loop().and_then(|tree| tree.try_cast::<SceneTree>().ok());
-        let mut obstacles = Vec::new();
-        for mut scatter in tree
-            .iter()
-            .flat_map(|tree| tree.get_nodes_in_group(GROUP).iter_shared().collect::<Vec<_>>())
-            .filter_map(|node| node.try_cast::<Self>().ok())
-        {
-            let mut own = scatter.bind_mut();
-            // What exists only near a viewer would make the bake depend on where the camera stood.
-            if own.get_target().as_ref() == Some(terrain) && !own.near_viewer_only {
-                own.update(true);
-                obstacles.extend(own.runtime.props().filter_map(|Prop { item, transform }| {
-                    let (radius, height) = own.runtime.items.get(*item as usize)?.obstacle?;
-                    Some((
-                        transform.translation.into(),
-                        radius * transform.x_axis.length(),
-                        height * transform.y_axis.length(),
-                    ))
-                }));
-            }
-        }
-        obstacles
     }
 }

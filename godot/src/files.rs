@@ -1,0 +1,130 @@
+//! What import and export share: their options, their paths and their errors.
+
+use belvedere_files::Error as FileError;
+use godot::classes::ProjectSettings;
+use godot::global::Error;
+use godot::meta::error::ConvertError;
+use godot::meta::{GodotImmutable, conv::ByValue, shape::GodotShape};
+use godot::prelude::*;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[derive(Clone, Debug)]
+enum Value {
+    Flag(bool),
+    Number(f64),
+    Size(Vector2i),
+    Text(String),
+}
+
+/// A dictionary of options as plain data, which lets it be a parameter with a default.
+#[derive(Clone, Debug, Default)]
+pub struct Options(BTreeMap<String, Value>);
+
+#[allow(unsafe_code, reason = "gdext requires it of a default parameter")]
+// SAFETY: it holds no engine value, so its clones share nothing.
+unsafe impl GodotImmutable for Options {}
+
+impl GodotConvert for Options {
+    type Via = AnyDictionary;
+
+    fn godot_shape() -> GodotShape {
+        VarDictionary::godot_shape()
+    }
+}
+
+impl ToGodot for Options {
+    type Pass = ByValue;
+
+    fn to_godot(&self) -> AnyDictionary {
+        let mut all = VarDictionary::new();
+        for (key, value) in &self.0 {
+            let value = match value {
+                Value::Flag(own) => own.to_variant(),
+                Value::Number(own) => own.to_variant(),
+                Value::Size(own) => own.to_variant(),
+                Value::Text(own) => own.to_variant(),
+            };
+            all.set(key.as_str(), &value);
+        }
+        all.upcast_any_dictionary()
+    }
+}
+
+impl FromGodot for Options {
+    fn try_from_godot(all: AnyDictionary) -> Result<Self, ConvertError> {
+        let read = |value: Variant| match value.get_type() {
+            VariantType::BOOL => Value::Flag(value.to()),
+            VariantType::INT => Value::Number(value.to::<i64>() as f64),
+            VariantType::FLOAT => Value::Number(value.to()),
+            VariantType::VECTOR2I => Value::Size(value.to()),
+            VariantType::VECTOR2 => Value::Size(value.to::<Vector2>().to_vector2i()),
+            _ => Value::Text(value.to_string()),
+        };
+        Ok(Self(all.iter_shared().map(|(key, value)| (key.to_string(), read(value))).collect()))
+    }
+}
+
+impl Options {
+    /// Refuses any other key, so that a misspelt option is not passed over.
+    pub fn only(&self, known: &[&str]) -> Result<(), FileError> {
+        let unknown = self.0.keys().find(|key| !known.contains(&key.as_str()));
+        let refusal =
+            |key| FileError::Refused(format!("There is no option \"{key}\". Use any of: {}.", known.join(", ")));
+        unknown.map(refusal).map_or(Ok(()), Err)
+    }
+
+    fn get<T>(&self, key: &str, kind: &str, read: impl Fn(&Value) -> Option<T>) -> Result<Option<T>, FileError> {
+        let wrong = || FileError::Refused(format!("The option {key} must be {kind}."));
+        self.0.get(key).map(|value| read(value).ok_or_else(wrong)).transpose()
+    }
+
+    pub fn flag(&self, key: &str) -> Result<Option<bool>, FileError> {
+        self.get(key, "true or false", |value| if let Value::Flag(own) = *value { Some(own) } else { None })
+    }
+
+    pub fn number(&self, key: &str) -> Result<Option<f64>, FileError> {
+        self.get(key, "a finite number", |value| match *value {
+            Value::Number(own) if own.is_finite() => Some(own),
+            _ => None,
+        })
+    }
+
+    pub fn size(&self, key: &str) -> Result<Option<glam::UVec2>, FileError> {
+        self.get(key, "a Vector2i, or one number for a square", |value| match *value {
+            Value::Size(own) => crate::convert::ivec2(own).try_into().ok(),
+            Value::Number(side) => Some(glam::UVec2::splat(side as u32)),
+            _ => None,
+        })
+    }
+
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, FileError> {
+        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+        self.get(key, &format!("one of: {}", names.join(", ")), |value| match value {
+            Value::Text(own) => choices.iter().find(|choice| choice.0 == own).map(|choice| choice.1),
+            _ => None,
+        })
+    }
+}
+
+pub fn on_disk(path: &GString) -> PathBuf {
+    ProjectSettings::singleton().globalize_path(path).to_string().into()
+}
+
+pub fn code(error: &FileError) -> Error {
+    match error {
+        FileError::Unreadable(_) => Error::ERR_FILE_CANT_READ,
+        FileError::Unwritable(_) => Error::ERR_FILE_CANT_WRITE,
+        FileError::Damaged(_) => Error::ERR_FILE_CORRUPT,
+        FileError::Refused(_) => Error::ERR_INVALID_PARAMETER,
+    }
+}
+
+/// Logs a failure. `action` is such as "import".
+pub fn report(action: &str, path: &GString, result: Result<(), FileError>) -> Error {
+    result
+        .inspect_err(|error| godot_error!("Could not {action} {path}. {error}"))
+        .err()
+        .as_ref()
+        .map_or(Error::OK, code)
+}

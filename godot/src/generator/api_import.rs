@@ -1,0 +1,97 @@
+//! `TerrainGenerator`'s import of heightmaps.
+
+use super::TerrainGenerator;
+use crate::files::{self, Options};
+use crate::{convert, images, workers};
+use belvedere_files::heights::{Encoding, Heights};
+use belvedere_files::read::{self, Layout};
+use belvedere_files::{Error as FileError, MAX_SIDE, Result};
+use godot::classes::image::Format;
+use godot::global::Error;
+use godot::prelude::*;
+
+const PREVIEW_SIDE: u32 = 320;
+const ENCODINGS: [(&str, Encoding); 5] = [
+    ("auto", Encoding::Auto),
+    ("fractions", Encoding::Fractions),
+    ("metres", Encoding::Metres),
+    ("terrain_rgb", Encoding::TerrainRgb),
+    ("terrarium", Encoding::Terrarium),
+];
+
+#[godot_api(secondary)]
+impl TerrainGenerator {
+    /// Sets [member base_heightmap] and [member resolution] from a PNG, RAW, EXR, TIFF, SRTM or ASCII grid file, or
+    /// an export's manifest. A file in metres also sets the height range, and one with a spacing [member cell_size].
+    /// The options are `min_height`, `max_height`, `cell_size`, `longer_side`, `smooth`, `encoding`, `size` and
+    /// `big_endian`. On an error, which is logged, nothing changes.
+    #[func(gd_self)]
+    fn import_heightmap(
+        mut this: Gd<Self>,
+        path: GString,
+        #[opt(default = Options::default())] options: Options,
+    ) -> Error {
+        let imported = read(&path, &options).map(|(heights, properties)| {
+            heights.warnings.iter().for_each(|warning| godot_warn!("{path}: {warning}"));
+            properties.iter_shared().for_each(|(name, value)| this.set(&name.to_string(), &value));
+        });
+        files::report("import", &path, imported)
+    }
+
+    /// What [method import_heightmap] would do, with nothing changed or logged. It may be called on any thread.
+    /// Gives `error` and `message`, and on success `properties` to set, `warnings`, `format`, `size`, `is_coarse`
+    /// and a shaded `preview`.
+    #[func]
+    fn read_heightmap(path: GString, #[opt(default = Options::default())] options: Options) -> VarDictionary {
+        let (heights, properties) = match read(&path, &options) {
+            Ok(read) => read,
+            Err(error) => return vdict! { "error" => files::code(&error), "message" => error.to_string().as_str() },
+        };
+        let (size, shades) = heights.shaded(PREVIEW_SIDE);
+        vdict! {
+            "error" => Error::OK,
+            "message" => "",
+            "properties" => &properties,
+            "warnings" => &heights.warnings.iter().map(GString::from).collect::<PackedStringArray>(),
+            "format" => heights.format,
+            "size" => convert::vector2i(heights.size.as_ivec2()),
+            "is_coarse" => heights.is_coarse,
+            "preview" => &images::image(size.as_ivec2(), Format::L8, false, &shades).to_variant(),
+        }
+    }
+}
+
+fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
+    options.only(&[
+        "min_height",
+        "max_height",
+        "cell_size",
+        "longer_side",
+        "smooth",
+        "encoding",
+        "size",
+        "big_endian",
+    ])?;
+    let layout = Layout { size: options.size("size")?, big_endian: options.flag("big_endian")? };
+    let (encoding, smooth) = (options.choice("encoding", &ENCODINGS)?, options.flag("smooth")?);
+    let (side, cell) = (options.number("longer_side")?, options.number("cell_size")?);
+    if side.is_some_and(|side| !(2.0..=f64::from(MAX_SIDE)).contains(&side)) || cell.is_some_and(|cell| cell <= 0.0) {
+        return Err(FileError::Refused(format!("Keep longer_side from 2 to {MAX_SIDE}, and cell_size above 0.")));
+    }
+    let (low, high, path) = (options.number("min_height")?, options.number("max_height")?, files::on_disk(path));
+    let heights = workers::run(|| {
+        Heights::of(read::open(&path, layout)?, encoding.unwrap_or_default(), smooth.unwrap_or_default())
+    })?;
+    let (low, high) = (low.or(heights.metres.map(|own| own.0.into())), high.or(heights.metres.map(|own| own.1.into())));
+    if low.zip(high).is_some_and(|(low, high)| low > high) {
+        return Err(FileError::Refused("min_height is above max_height. Correct one of them.".into()));
+    }
+    let (resolution, own_cell) = heights.grid(side.map(|side| side as u32));
+    let image = images::image(heights.size.as_ivec2(), Format::RF, false, bytemuck::cast_slice(&heights.base));
+    let mut properties =
+        vdict! { "base_heightmap" => &image.to_variant(), "resolution" => convert::vector2i(resolution.as_ivec2()) };
+    for (name, value) in [("min_height", low), ("max_height", high), ("cell_size", cell.or(own_cell))] {
+        value.into_iter().for_each(|value| properties.set(name, value));
+    }
+    Ok((heights, properties))
+}

@@ -1,0 +1,56 @@
+//! All the props on a terrain, for the navigation bake and for export.
+
+use super::{GROUP, TerrainScatter};
+use crate::generator::TerrainGenerator;
+use belvedere_core::scatter::Prop;
+use belvedere_files::write::export::Placement;
+use glam::Vec3;
+use godot::classes::Engine;
+use godot::prelude::*;
+
+impl TerrainScatter {
+    fn each_on(terrain: &Gd<TerrainGenerator>, mut visit: impl FnMut(&Self)) {
+        let tree = Engine::singleton().get_main_loop().and_then(|tree| tree.try_cast::<SceneTree>().ok());
+        let nodes = tree.map(|tree| tree.get_nodes_in_group(GROUP)).unwrap_or_default();
+        for mut scatter in nodes.iter_shared().filter_map(|node| node.try_cast::<Self>().ok()) {
+            let mut own = scatter.bind_mut();
+            // What exists only near a viewer would make the result depend on where the camera stood.
+            if own.get_target().as_ref() == Some(terrain) && !own.near_viewer_only {
+                own.update(true);
+                visit(&own);
+            }
+        }
+    }
+
+    /// The foot, radius and height of every prop that blocks navigation on a terrain, in its local space.
+    pub fn obstacles_on(terrain: &Gd<TerrainGenerator>) -> Vec<(Vec3, f32, f32)> {
+        let mut obstacles = Vec::new();
+        Self::each_on(terrain, |own| {
+            obstacles.extend(own.runtime.props().filter_map(|Prop { item, transform }| {
+                let (radius, height) = own.runtime.items.get(*item as usize)?.obstacle?;
+                let (across, up) = (transform.x_axis.length(), transform.y_axis.length());
+                Some((transform.translation.into(), radius * across, height * up))
+            }));
+        });
+        obstacles
+    }
+
+    pub fn placements_on(terrain: &Gd<TerrainGenerator>) -> Vec<Placement> {
+        let mut placements = Vec::new();
+        Self::each_on(terrain, |own| {
+            let asset = |item: Gd<super::TerrainScatterItem>| {
+                let item = item.bind();
+                let source = item.scene.clone().map(Gd::upcast::<Resource>).or(item.mesh.clone().map(Gd::upcast))?;
+                (!source.is_built_in()).then(|| source.get_path().to_string())
+            };
+            let assets: Vec<_> = own.items.iter_shared().map(|item| item.and_then(asset)).collect();
+            let name = own.base().get_name().to_string();
+            placements.extend(own.runtime.props().enumerate().map(|(index, prop)| Placement {
+                name: format!("{name}_{index}"),
+                asset: assets.get(prop.item as usize).cloned().flatten(),
+                transform: prop.transform,
+            }));
+        });
+        placements
+    }
+}

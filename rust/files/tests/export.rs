@@ -1,0 +1,76 @@
+use belvedere_files::Result;
+use belvedere_files::read::{Layout, open};
+use belvedere_files::write::export::{Channel, Export, Options};
+use glam::{DVec3, UVec2};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::remove_dir_all(&folder).ok();
+    folder
+}
+
+fn export(folder: &Path, names: &[&str], height: f32, elevation_step: Option<f64>) -> Result<()> {
+    let channel =
+        |name: &&str| Channel { name: (*name).into(), map: (*name).into(), gain: 1.0, wide: false, palette: vec![] };
+    let export = Export {
+        source_scene: String::new(),
+        size: UVec2::new(5, 3),
+        cell_size: 1.0,
+        max_height: 1.0,
+        centre: DVec3::ZERO,
+        yaw: 0.0,
+        channels: names.iter().map(channel).collect(),
+        placements: vec![],
+        rails: vec![],
+    };
+    export.write(folder, Options { elevation_step, ..Options::default() }, |_, places, values| {
+        values.iter_mut().zip(places).for_each(|(value, at)| *value = height + at.x as f32);
+    })
+}
+
+fn listing(folder: &Path) -> Vec<String> {
+    let mut names: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|own| own.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn a_failed_export_leaves_the_earlier_one_whole() {
+    let folder = folder("failed");
+    export(&folder, &["wet"], 10.0, None).unwrap();
+    fs::create_dir(folder.join("channels/blocked.png")).unwrap();
+    let before = listing(&folder);
+    assert!(export(&folder, &["a b", "A/b"], 20.0, None).unwrap_err().to_string().contains("Rename"));
+    assert!(export(&folder, &["blocked"], 20.0, None).is_err());
+    assert!(export(&folder, &[], 20.0, Some(1e-6)).unwrap_err().to_string().contains("65535"));
+    assert_eq!(open(&folder.join("manifest.json"), Layout::default()).unwrap().values[0], 8.0);
+    assert_eq!(listing(&folder), before);
+    assert!(folder.join("channels/wet.png").exists());
+}
+
+#[test]
+fn names_stay_inside_and_only_the_earlier_exports_files_are_removed() {
+    let folder = folder("names");
+    export(&folder, &["old"], 0.0, None).unwrap();
+    fs::write(folder.join("channels/mine.txt"), "").unwrap();
+    export(&folder, &["../../up", "CON"], 0.0, None).unwrap();
+    assert_eq!(listing(&folder.join("channels")), ["CON_.png", "______up.png", "mine.txt"]);
+}
+
+#[test]
+fn a_manifest_opens_as_saved_but_not_from_the_future_or_from_outside() {
+    let folder = folder("manifest");
+    export(&folder, &[], 0.0, None).unwrap();
+    fs::remove_dir_all(folder.join("belvedere")).unwrap();
+    let (path, json) = (folder.join("manifest.json"), fs::read_to_string(folder.join("manifest.json")).unwrap());
+    let read = |json: String| fs::write(&path, json).map(|()| open(&path, Layout::default())).unwrap();
+    assert_eq!(read(format!("\u{feff}{}", json.replace('\n', "\r\n"))).unwrap().size, UVec2::splat(5));
+    let refusal = |from, to| read(json.replace(from, to)).unwrap_err().to_string();
+    assert!(refusal("\"format_version\": 2", "\"format_version\": 3").contains("format_version is 3"));
+    for outside in ["../manifest/heightmap.png", "/heightmap.png", "C:heightmap.png"] {
+        assert!(refusal("heightmap.png", outside).contains("outside"));
+    }
+}
