@@ -36,3 +36,6 @@ func test_imports_are_previewed_undone_and_saved_in_files_of_their_own():
 	await undo()
 	await undo()
 	equal(fingerprint(terrain), before)
+	# The import sent the camera gliding, for up to 20 waits.
+	for wait in 22:
+		await terrain.get_tree().create_timer(0.1).timeout

@@ -51,7 +51,7 @@ func _init(session: Session) -> void:
 	_grid.columns = 2
 	columns.add_child(_grid)
 	rows.add_child(columns)
-	_encoding = _add_choice("Values Are", ENCODINGS.keys())
+	_encoding = _add_choice("Encoding", ENCODINGS.keys())
 	_side = _add_choice("Resolution", ["The File's"] + SIDES.map(func(side: int) -> String: return str(side)))
 	_numbers.min_height = _add_number("Min Height", -1e6, 1e6, 0.001, "m")
 	_numbers.max_height = _add_number("Max Height", -1e6, 1e6, 0.001, "m")

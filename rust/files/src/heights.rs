@@ -9,6 +9,7 @@ use rayon::prelude::*;
 const TALLEST: f32 = 1e12;
 /// Floats within this are fractions of the height range. Renderers overshoot 0 and 1 a little.
 const FRACTIONS: std::ops::RangeInclusive<f32> = -0.1..=1.1;
+const EARTH: std::ops::RangeInclusive<f32> = -11_100.0..=9000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Encoding {
@@ -64,8 +65,11 @@ impl Heights {
             repair::fill_voids(&mut base, size);
             warnings.push(format!("{voids} voids are filled from the ground around them."));
         }
-        let is_coarse =
-            scale == Scale::Levels(255.0) && !matches!(encoding, Encoding::TerrainRgb | Encoding::Terrarium);
+        let is_tile = matches!(encoding, Encoding::TerrainRgb | Encoding::Terrarium);
+        if is_tile && !(EARTH.contains(&low) && EARTH.contains(&high)) {
+            warnings.push(format!("It runs from {low:.0} m to {high:.0} m, as no land does. Try the other encoding."));
+        }
+        let is_coarse = scale == Scale::Levels(255.0) && !is_tile;
         if is_coarse && smooth {
             base = repair::smooth_steps(&base, size, 1.0);
         } else if is_coarse {

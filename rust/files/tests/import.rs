@@ -66,6 +66,7 @@ fn map_tiles_are_decoded_and_are_warned_of_with_no_encoding() {
     assert_eq!(metres(&import_as(&tile([1, 154, 18]), "a", Encoding::TerrainRgb, false).unwrap())[0], 497.8);
     assert_eq!(metres(&import_as(&tile([129, 2, 128]), "a", Encoding::Terrarium, false).unwrap())[0], 258.5);
     assert!(import(&tile([1, 154, 18]), "a").unwrap().warnings[0].contains("terrain_rgb"));
+    assert!(import_as(&tile([1, 154, 18]), "a", Encoding::Terrarium, false).unwrap().warnings[0].contains("other"));
     assert!(import_as(&ramp(false), "a", Encoding::Terrarium, false).is_err());
 }
 
