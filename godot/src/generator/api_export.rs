@@ -28,10 +28,9 @@ impl TerrainGenerator {
     /// values themselves. The others have 16 bits, and a `.json` file beside them gives the values of 0 and 65535.
     #[func(gd_self)]
     fn export_map(this: Gd<Self>, name: GString, path: GString) -> Error {
-        let (name, file) = (name.to_string(), files::on_disk(&path));
+        let file = files::on_disk(&path);
         let written = current(&this).and_then(|terrain| {
-            let unknown = || format!("There is no map \"{name}\". Use one of: {}.", terrain.map_names().join(", "));
-            let map = terrain.map_named(&name).ok_or_else(|| FileError::Refused(unknown()))?;
+            let map = super::api_maps::named(&terrain, &name).map_err(FileError::Refused)?;
             let span = match map {
                 Map::BiomeId | Map::Channel(_) => Some((0.0, 65535.0)),
                 Map::Mask(_) | Map::RailMask | Map::PlatformMask | Map::Trace(_) => Some((0.0, 1.0)),

@@ -141,10 +141,11 @@ impl TerrainGenerator {
 
     fn find_map(&self, name: &GString) -> Option<(&Terrain, Map)> {
         let terrain = self.built()?;
-        let map = terrain.map_named(&name.to_string());
-        if map.is_none() {
-            godot_error!("There is no map \"{name}\". Use one of: {}.", terrain.map_names().join(", "));
-        }
-        Some((terrain, map?))
+        Some((terrain, named(terrain, name).map_err(|message| godot_error!("{message}")).ok()?))
     }
+}
+
+pub(super) fn named(terrain: &Terrain, name: &GString) -> Result<Map, String> {
+    let unknown = || format!("There is no map \"{name}\". Use one of: {}.", terrain.map_names().join(", "));
+    terrain.map_named(&name.to_string()).ok_or_else(unknown)
 }
