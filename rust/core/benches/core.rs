@@ -1,8 +1,8 @@
-//! The engine-free benchmarks: Perlin against its peers, and the stages of the benchmark scene.
+//! The engine-free benchmarks: Perlin and marching cubes against their peers, and the stages of the benchmark scene.
 //!
 //! With `--loop NAME`, one case repeats for a few seconds so that a profiler can watch it.
 
-use belvedere_core::glam::{DVec2, DVec3, IVec2, dvec3};
+use belvedere_core::glam::{DVec2, DVec3, IVec2, UVec3, Vec3, dvec3};
 use belvedere_core::grid::{Grid, Lattice, TILE};
 use belvedere_core::monitor::Monitor;
 use belvedere_core::noise::Noise;
@@ -10,7 +10,9 @@ use belvedere_core::paint::{Biome, BiomeShape, Controls, Mask, NO_LIMIT};
 use belvedere_core::rail::{Knot, Rail};
 use belvedere_core::station::Station;
 use belvedere_core::view::{Picture, View, ViewSettings, Viewer};
-use belvedere_core::{Inputs, Terrain};
+use belvedere_core::{Inputs, Terrain, cave};
+use fast_surface_nets::ndshape::{ConstShape, ConstShape3u32};
+use fast_surface_nets::{SurfaceNetsBuffer, surface_nets};
 use noise::{MultiFractal, NoiseFn};
 use std::hint::black_box;
 use std::sync::Arc;
@@ -65,6 +67,29 @@ fn quick_perlin(out: &mut [f32], side: usize) {
         let [x, z] = [index % (2048 / side), index / (2048 / side)].map(|at| (at * side) as f64);
         let grid = quick_noise::Grid::<2, A>::new(side, side).grid_position(x, z);
         grid.builder::<quick_noise::Fbm, quick_noise::Perlin>().octaves(6).frequency(1.0 / 512.0).fill(block);
+    }
+}
+
+/// One 32³ chunk, from a field to positions, normals and indices, on one thread.
+fn meshing() {
+    type Field = fn(Vec3) -> f32;
+    let fields: [(&str, Field); 3] = [
+        ("a sphere", |at| at.distance(Vec3::splat(16.2)) - 13.0),
+        ("rough ground", |at| at.y - 16.0 + (at.x * 0.4).sin() * 4.0 + (at.z * 0.3).cos() * 5.0),
+        ("a sponge", |at| (at.x * 0.6).sin() + (at.y * 0.6).sin() + (at.z * 0.6).sin()),
+    ];
+    for (name, field) in fields {
+        type Chunk = ConstShape3u32<33, 33, 33>;
+        let values: Vec<_> = (0..Chunk::SIZE).map(|i| field(UVec3::from(Chunk::delinearize(i)).as_vec3())).collect();
+        let mut buffer = SurfaceNetsBuffer::default();
+        let mut theirs = || median_ms(5, || surface_nets(black_box(&values), &Chunk {}, [0; 3], [32; 3], &mut buffer));
+        // Turn about, so that the machine's drift cancels.
+        let mut ratios: Vec<_> = cave::with_mesher(
+            |at| field(at.as_vec3()),
+            |mesh| (0..61).map(|_| median_ms(5, || drop(black_box(mesh()))) / theirs()).collect(),
+        );
+        ratios.sort_by(f64::total_cmp);
+        println!("Meshing {name} takes {:.2} times what fast-surface-nets does (target: at most 1.5)", ratios[30]);
     }
 }
 
@@ -148,6 +173,9 @@ fn main() {
     };
     if only.is_none_or(|only| only == "perlin") {
         perlin();
+    }
+    if only.is_none_or(|only| only == "meshing") {
+        meshing();
     }
     run("Whole build", 11, |inputs| inputs.noise.seed += 1);
     run("Station drag", 41, |inputs| {

@@ -7,6 +7,7 @@
 //! `IVec2` counts samples or pixels. `DVec2` and `DVec3` are metres in the terrain's local space, where the grid
 //! is centred on the origin. The `y` of a 2D vector runs along local Z.
 
+pub mod cave;
 pub mod diagnostic;
 mod earthworks;
 pub mod edit;

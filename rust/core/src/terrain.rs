@@ -1,5 +1,6 @@
 //! A solved terrain, and the order of the stages that make it.
 
+use crate::cave::{Caves, Ground};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::earthworks::{Earthworks, Sites, report_breaches, report_clashes};
 use crate::grid::{Grid, Lattice};
@@ -50,6 +51,7 @@ pub(crate) struct Stages {
     repinned: Grid<f32>,
     pub finished: Limited,
     audit: Audit,
+    pub caves: Caves,
 }
 
 impl Stages {
@@ -62,6 +64,7 @@ impl Stages {
             repinned: Grid::new(size, 0.0),
             finished: Limited::new(size),
             audit: Audit::default(),
+            caves: Caves::new(size),
         }
     }
 }
@@ -115,6 +118,9 @@ impl Terrain {
         let built = &new.works.ground;
         finish("earthworks", 0.87);
 
+        let limits = limits.waiving(&network.faces);
+        let relimited = limits.moved_faces(previous.map_or(&[], |previous| &previous.network.faces)).with(&relimited);
+        let dirty = dirty.with(&relimited);
         new.eased.update(&Pass::new(&limits, built, Role::Earthworks { settled: land }), &dirty, monitor)?;
         let dirty = new.eased.ground.reconcile(&old.eased.ground).with(&dirty);
         let settled = &new.eased.ground;
@@ -124,9 +130,14 @@ impl Terrain {
             &dirty,
             monitor,
         )?;
-        let dirty = new.finished.ground.reconcile(&old.finished.ground).with(&relimited);
-        new.audit = old.audit.updated(&new.finished, settled, &new.works.pins, &limits, &dirty);
-        finish("slope limits on earthworks", 0.92);
+        let dirty = new.finished.ground.reconcile(&old.finished.ground);
+        new.audit = old.audit.updated(&new.finished, settled, &new.works.pins, &limits, &relimited.with(&dirty));
+        finish("slope limits on earthworks", 0.9);
+
+        let ground = Ground { lattice, heights: &new.finished.ground, pins: &new.works.pins };
+        new.caves = old.caves.updated(&inputs, &network, &ground, &dirty.with(&repinned), monitor)?;
+        diagnostics.extend_from_slice(new.caves.diagnostics());
+        finish("caves", 0.92);
 
         diagnostics.extend(report_clashes(&new.works, &inputs, &network));
         diagnostics.extend(report_breaches(&new.audit, &new.finished.ground, &inputs, &network));
@@ -192,6 +203,10 @@ impl Terrain {
 
     pub fn network(&self) -> &Network {
         &self.network
+    }
+
+    pub fn caves(&self) -> &Caves {
+        &self.stages.caves
     }
 
     pub fn diagnostics(&self) -> &[Diagnostic] {

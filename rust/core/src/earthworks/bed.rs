@@ -19,6 +19,8 @@ pub struct Bed {
     /// Exact up to the stretch's radius, and at least that beyond.
     pub distance: Tile<f32>,
     pub height: Tile<f32>,
+    /// Falls from 1 to 0 across the face of a portal or an abutment. `None` when it is 1 everywhere.
+    pub kept: Option<Box<Tile<f32>>>,
 }
 
 impl Sleeper {
@@ -56,13 +58,15 @@ fn lanes_mut<T>(row: &mut [T; TILE], group: usize) -> &mut [T; LANES] {
 impl Bed {
     pub fn new(stretch: &Stretch, cell: f32) -> Self {
         let radius = stretch.radius;
-        let mut bed = Self { distance: [[radius * radius * 1.01; TILE]; TILE], height: [[0.0; TILE]; TILE] };
+        let mut bed =
+            Self { distance: [[radius * radius * 1.01; TILE]; TILE], height: [[0.0; TILE]; TILE], kept: None };
         let xs = std::array::from_fn(|x| x as f32 * cell);
         vectorized!(bed.find_nearest(stretch, cell, &xs));
         vectorized!(bed.soften(stretch, cell, &xs));
         for sleepers in stretch.underpasses.iter().rev() {
             bed.keep_underpass(sleepers, stretch.pinned_width, cell);
         }
+        bed.kept = stretch.face_runs.map(|runs| Box::new(cross_faces(stretch, runs, cell)));
         bed
     }
 
@@ -164,4 +168,30 @@ impl Bed {
             });
         }
     }
+}
+
+fn cross_faces(stretch: &Stretch, runs: [f32; 2], cell: f32) -> Tile<f32> {
+    let (mut nearest, mut gone) = ([[f32::INFINITY; TILE]; TILE], [[0.0; TILE]; TILE]);
+    let xs: [f32; TILE] = std::array::from_fn(|x| x as f32 * cell);
+    vectorized!(for sleeper in &stretch.sleepers {
+        sleeper.each_row(
+            stretch.radius,
+            cell,
+            #[inline(always)]
+            |row, z, groups| {
+                for group in groups {
+                    let (mut squares, mut shares) = (*lanes(&nearest[row], group), *lanes(&gone[row], group));
+                    for (lane, &x) in lanes(&xs, group).iter().enumerate() {
+                        let (square, along) = sleeper.locate(x, z);
+                        let past = max((-along - sleeper.feet[0]) / runs[0], (along - sleeper.feet[1]) / runs[1]);
+                        shares[lane] = if square < squares[lane] { past } else { shares[lane] };
+                        squares[lane] = min(square, squares[lane]);
+                    }
+                    *lanes_mut(&mut nearest[row], group) = squares;
+                    *lanes_mut(&mut gone[row], group) = shares;
+                }
+            },
+        );
+    });
+    gone.map(|row| row.map(|share| 1.0 - smoothstep(share)))
 }

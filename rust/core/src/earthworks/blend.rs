@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 /// Metres.
 const PLATFORM_TOLERANCE: f32 = 0.0005;
+static WHOLE: Tile<f32> = [[1.0; TILE]; TILE];
 
 /// Two features that pin one sample to different heights.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +41,8 @@ struct Demand<'a> {
     /// Metres beyond the pinned samples. Zero or less on them.
     beyond: Tile<f32>,
     height: &'a Tile<f32>,
+    /// The share of it that is left, beyond the end of its earthworks.
+    kept: &'a Tile<f32>,
     /// Metres from the pinned samples to untouched land.
     width: f32,
     strength: f32,
@@ -85,6 +88,7 @@ pub fn build(site: &Site, land: &Arc<Tile<f32>>, lattice: &Lattice, key: IVec2) 
             subject: stretch.subject,
             beyond: bed.distance.map(|row| row.map(|distance| distance - stretch.pinned_width)),
             height: &bed.height,
+            kept: bed.kept.as_deref().unwrap_or(&WHOLE),
             width: stretch.radius - stretch.pinned_width,
             strength: stretch.strength,
             side_slope: stretch.side_slope,
@@ -116,7 +120,8 @@ impl Canvas<'_> {
                 let (off_bed, gap) =
                     (bed.distance[z][x] - stretch.pinned_width, (bed.height[z][x] - platform.height).abs());
                 let strip = min(gap * 1.5, stretch.radius - stretch.pinned_width);
-                if off_bed < strip && gap > PLATFORM_TOLERANCE {
+                if off_bed < strip && gap > PLATFORM_TOLERANCE && bed.kept.as_ref().is_none_or(|kept| kept[z][x] > 0.0)
+                {
                     if beyond[z][x] <= 0.0 {
                         self.clash(stretch.subject, subject, gap, [x, z], bed.height[z][x]);
                     }
@@ -128,6 +133,7 @@ impl Canvas<'_> {
             subject,
             beyond,
             height: &[[platform.height; TILE]; TILE],
+            kept: &WHOLE,
             width,
             strength: 1.0,
             side_slope: 0.0,
@@ -162,9 +168,9 @@ impl Canvas<'_> {
             for x in 0..TILE {
                 let beyond = clamp(demand.beyond[z][x], 0.0, demand.width);
                 let (gone, wanted) = (smoothstep(beyond / demand.width), demand.height[z][x] - self.land[z][x]);
-                let change = moved(wanted.abs(), beyond, 1.0 - gone).copysign(wanted) * demand.strength;
-                let authority =
-                    (1.0 - gone) * demand.strength / (gone * demand.strength + (1.0 - demand.strength) + 1e-9);
+                let strength = demand.strength * demand.kept[z][x];
+                let change = moved(wanted.abs(), beyond, 1.0 - gone).copysign(wanted) * strength;
+                let authority = (1.0 - gone) * strength / (gone * strength + (1.0 - strength) + 1e-9);
                 self.changes[z][x] += change * authority;
                 self.authority[z][x] += authority;
             }
@@ -175,8 +181,10 @@ impl Canvas<'_> {
         let owner = self.subjects.len() as u32;
         self.subjects.push(demand.subject);
         for z in 0..TILE {
-            let mut wanted =
-                vectorized!((0..TILE).fold(0u64, |bits, x| bits | u64::from(demand.beyond[z][x] <= 0.0) << x));
+            let (beyond, kept) = (&demand.beyond[z], &demand.kept[z]);
+            let mut wanted = vectorized!(
+                (0..TILE).fold(0u64, |bits, x| bits | u64::from((beyond[x] <= 0.0) & (kept[x] == 1.0)) << x)
+            );
             while wanted != 0 {
                 let x = wanted.trailing_zeros() as usize;
                 wanted &= wanted - 1;
@@ -195,7 +203,8 @@ impl Canvas<'_> {
     fn clash(&mut self, winner: Subject, loser: Subject, gap: f32, [x, z]: [usize; 2], height: f32) {
         let sample = Rect::of_tile(self.key).min + ivec2(x as i32, z as i32);
         let tolerance = if matches!(loser, Subject::Station(_)) { PLATFORM_TOLERANCE } else { BED_TOLERANCE };
-        if gap <= tolerance || !self.lattice.rect().contains(sample) {
+        // A line that runs over itself is reported when it is solved.
+        if gap <= tolerance || winner == loser || !self.lattice.rect().contains(sample) {
             return;
         }
         let at = self.lattice.position(sample);

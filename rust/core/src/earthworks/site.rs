@@ -4,7 +4,7 @@ use super::pin_margin;
 use crate::diagnostic::Subject;
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::math::tan_degrees;
-use crate::rail::{Line, Network};
+use crate::rail::{Line, Network, Reach};
 use crate::station::Platform;
 use glam::{DVec2, IVec2, Vec2, Vec3Swizzles, ivec2};
 use std::collections::BTreeMap;
@@ -20,9 +20,11 @@ pub struct Sleeper {
     pub grade: f32,
     /// How far back and forward from its start its grade may be carried before the line ends.
     pub carry: [f32; 2],
+    /// How far back and forward from its start the foot of a face is. Infinite where none is near.
+    pub feet: [f32; 2],
 }
 
-/// The part of one line that reaches a tile. Distances are from the line.
+/// The part of one unbroken run of earthworks that reaches a tile. Distances are from the line.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stretch {
     pub subject: Subject,
@@ -32,6 +34,8 @@ pub struct Stretch {
     /// Rise over run of straight faces, or 0.
     pub side_slope: f32,
     pub sleepers: Vec<Sleeper>,
+    /// The run of the face at each end, if one is near.
+    pub face_runs: Option<[f32; 2]>,
     pub corners: Vec<(Vec2, f32)>,
     pub underpasses: Vec<Vec<Sleeper>>,
 }
@@ -58,7 +62,9 @@ impl Sites {
         let margin = pin_margin(lattice);
         let built = || network.lines.iter().filter(|line| line.settings.strength > 0.0);
         for line in built() {
-            for (key, stretch) in stretches(line, lattice) {
+            for (key, stretch) in
+                line.reaches(lattice.spacing.x).iter().flat_map(|reach| stretches(line, reach, lattice))
+            {
                 sites.entry(key).or_default().stretches.push(stretch);
             }
         }
@@ -100,7 +106,7 @@ fn tiles_in(lattice: &Lattice, low: DVec2, high: DVec2) -> impl Iterator<Item = 
     lattice.cover(low, high).intersect(lattice.rect()).tiles().points()
 }
 
-fn stretches(line: &Line, lattice: &Lattice) -> BTreeMap<(i32, i32), Stretch> {
+fn stretches(line: &Line, reach: &Reach, lattice: &Lattice) -> BTreeMap<(i32, i32), Stretch> {
     let pinned_width = line.half_bed() + pin_margin(lattice);
     let radius = f64::from(line.settings.influence_radius).max(pinned_width + 1e-3);
     let blank = Stretch {
@@ -110,34 +116,56 @@ fn stretches(line: &Line, lattice: &Lattice) -> BTreeMap<(i32, i32), Stretch> {
         strength: line.settings.strength,
         side_slope: tan_degrees(line.settings.side_slope_degrees.into()) as f32,
         sleepers: Vec::new(),
+        face_runs: None,
         corners: Vec::new(),
         underpasses: vec![Vec::new(); line.underpasses.len()],
     };
     let origin = |key: IVec2| lattice.position(Rect::of_tile(key).min);
-    let lengths: Vec<_> = line.segments().map(|segment| segment.along.length()).collect();
-    let (mut behind, mut ahead) = (0.0, lengths.iter().sum::<f64>());
+    let segments: Vec<_> = line.segments().collect();
+    let tiles_of = |index: usize| {
+        let (low, high) = segments[index].bounds();
+        tiles_in(lattice, low - radius - 1.0, high + radius + 1.0)
+    };
+    let sleeper = |index: usize, key: IVec2| {
+        let (segment, length) = (segments[index], segments[index].along.length());
+        Sleeper {
+            from: (segment.from - origin(key)).as_vec2(),
+            direction: (segment.along / length).as_vec2(),
+            length: length as f32,
+            height: line.points[index].y as f32,
+            grade: ((line.points[index + 1].y - line.points[index].y) / length) as f32,
+            carry: [0.0; 2],
+            feet: [f32::INFINITY; 2],
+        }
+    };
+    let mut left = [0.0, reach.segments.iter().map(|&index| segments[index].along.length()).sum::<f64>()];
     let mut stretches = BTreeMap::new();
-    for (index, (segment, &length)) in line.segments().zip(&lengths).enumerate() {
-        let carry = |left: f64| (if line.closed { radius + 1.0 } else { left.min(radius + 1.0) }) as f32;
-        let (low, high) = segment.bounds();
-        for key in tiles_in(lattice, low - radius - 1.0, high + radius + 1.0) {
-            let sleeper = Sleeper {
-                from: (segment.from - origin(key)).as_vec2(),
-                direction: (segment.along / length).as_vec2(),
-                length: length as f32,
-                height: line.points[index].y as f32,
-                grade: ((line.points[index + 1].y - line.points[index].y) / length) as f32,
-                carry: [-carry(behind), carry(ahead)],
-            };
+    for &index in &reach.segments {
+        let [back, on] = [0, 1].map(|end| match line.closed || reach.faces[end].is_some() {
+            true => radius + 1.0,
+            false => left[end].min(radius + 1.0),
+        } as f32);
+        let feet = [0, 1].map(|end| match reach.faces[end].is_some() && left[end] < radius + 2.0 {
+            true => (left[end] + pin_margin(lattice)) as f32,
+            false => f32::INFINITY,
+        });
+        for key in tiles_of(index) {
             let stretch: &mut Stretch = stretches.entry((key.y, key.x)).or_insert_with(|| blank.clone());
-            stretch.sleepers.push(sleeper);
-            for (sleepers, _) in
-                stretch.underpasses.iter_mut().zip(&line.underpasses).filter(|(_, range)| range.contains(&index))
-            {
-                sleepers.push(sleeper);
+            stretch.sleepers.push(Sleeper { carry: [-back, on], feet, ..sleeper(index, key) });
+            if feet != [f32::INFINITY; 2] {
+                stretch.face_runs = Some(reach.faces.map(|face| face.map_or(1.0, |face| face.run as f32)));
             }
         }
-        (behind, ahead) = (behind + length, ahead - length);
+        let length = segments[index].along.length();
+        left = [left[0] + length, left[1] - length];
+    }
+    for (underpass, range) in line.underpasses.iter().enumerate() {
+        for (index, key) in range.clone().flat_map(|index| tiles_of(index).map(move |key| (index, key))) {
+            stretches
+                .get_mut(&(key.y, key.x))
+                .into_iter()
+                .for_each(|own| own.underpasses[underpass].push(sleeper(index, key)));
+        }
     }
     for &(corner, overlap) in &line.corners {
         for key in tiles_in(lattice, corner - 2.0 * overlap, corner + 2.0 * overlap) {

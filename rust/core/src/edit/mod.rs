@@ -13,6 +13,7 @@ pub use masks::MaskStroke;
 pub use sculpt::Sculpting;
 pub use stamp::{Blend, Preset, Stamp, StampShape};
 
+use crate::cave::{Volume, VolumeKeys};
 use crate::grid::{Dirty, Lattice, Rect, TILE, Tile};
 use crate::paint::Raster;
 use crate::paint::filter::{Filter, Kernel};
@@ -33,6 +34,8 @@ pub struct Layer {
     pub masks: BTreeMap<u8, Raster<i16>>,
     /// From erosion: how much water ran here, and how much sediment it left.
     pub traces: [Option<Raster<u8>>; 2],
+    /// Caves and holes.
+    pub volume: Volume,
 }
 
 /// A visible layer as a terrain reads it.
@@ -41,7 +44,7 @@ pub struct Edit {
     pub layer: Layer,
     /// Multiplies the deltas. A negative one subtracts.
     pub height_alpha: f32,
-    /// Multiplies the mask paint.
+    /// Multiplies the paint on masks and caves.
     pub weight_alpha: f32,
 }
 
@@ -57,11 +60,11 @@ impl Layer {
     }
 
     pub fn chunk_count(&self) -> usize {
-        self.byte_counts().map(|(count, _)| count).sum()
+        self.byte_counts().map(|(count, _)| count).sum::<usize>() + self.volume.chunk_count()
     }
 
     pub fn byte_size(&self) -> usize {
-        self.byte_counts().map(|(count, each)| count * each).sum()
+        self.byte_counts().map(|(count, each)| count * each).sum::<usize>() + self.volume.byte_size()
     }
 
     fn byte_counts(&self) -> impl Iterator<Item = (usize, usize)> {
@@ -102,6 +105,7 @@ impl Edit {
             for key in reach.tiles(0, reach.bounds()) {
                 merged.deltas.change(key, |tile| edit.layer.add_to(&lattice, key, edit.height_alpha, tile));
             }
+            merged.volume.absorb(&lattice, &edit.layer.volume, &edit.layer.lattice(), edit.weight_alpha);
         }
         for edit in edits {
             masks::merge(&mut merged.masks, edit);
@@ -137,6 +141,7 @@ pub struct LayerPatch {
     keys: Vec<IVec2>,
     /// The tiles that differ in each mask that does.
     mask_keys: Vec<(u8, Vec<IVec2>)>,
+    volume_keys: VolumeKeys,
 }
 
 impl LayerPatch {
@@ -147,8 +152,12 @@ impl LayerPatch {
                 let dirty = before.masks.get(&index).map_or(mask.grid.rect().into(), |old| old.grid.diff(&mask.grid));
                 (index, dirty.tiles(0, mask.grid.rect()))
             });
-        let mut patch =
-            Self { sides: Default::default(), keys: changed.tiles(0, changed.bounds()), mask_keys: masks.collect() };
+        let mut patch = Self {
+            sides: Default::default(),
+            keys: changed.tiles(0, changed.bounds()),
+            mask_keys: masks.collect(),
+            volume_keys: VolumeKeys::between(&before.volume, &after.volume),
+        };
         patch.sides = [before, after].map(|side| {
             let mut part = Layer::default();
             patch.copy(side, &mut part);
@@ -158,7 +167,7 @@ impl LayerPatch {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.keys.is_empty() && self.mask_keys.is_empty()
+        self.keys.is_empty() && self.mask_keys.is_empty() && self.volume_keys.is_empty()
     }
 
     pub fn byte_size(&self) -> usize {
@@ -173,6 +182,7 @@ impl LayerPatch {
     fn copy(&self, from: &Layer, to: &mut Layer) {
         (to.cell_size, to.origin) = (from.cell_size, from.origin);
         self.keys.iter().for_each(|&key| to.deltas.set_chunk(key, from.deltas.chunk(key).cloned()));
+        self.volume_keys.copy(&from.volume, &mut to.volume);
         for (index, keys) in &self.mask_keys {
             let Some(source) = from.masks.get(index) else {
                 to.masks.remove(index);

@@ -2,8 +2,10 @@
 //!
 //! Its fields are the cell size and the origin (3 × f64), the deltas' tiles (f32), the number of masks (u8), each
 //! mask's index (u8) and raster (i16), and for flow and for sediment a flag (u8) followed by a raster (u8) if set.
+//! The volume follows, unless it is empty.
 
 use super::{Deltas, Layer};
+use crate::cave::Volume;
 use crate::grid::{Rect, TILE_SIDE};
 use crate::paint::codec::{DecodeError, Reader, Writer};
 use glam::IVec2;
@@ -14,7 +16,7 @@ impl Layer {
     pub fn encode(&self) -> Vec<u8> {
         let mut writer = Writer::new(KIND);
         writer.put([self.cell_size, self.origin.x, self.origin.y]);
-        writer.put_tiles(self.deltas.keys().filter_map(|key| Some((key, self.deltas.chunk(key)?.clone()))).collect());
+        self.deltas.write_to(&mut writer);
         writer.put(self.masks.len() as u8);
         for (&index, mask) in &self.masks {
             writer.put(index);
@@ -24,26 +26,44 @@ impl Layer {
             writer.put(u8::from(trace.is_some()));
             trace.iter().for_each(|trace| writer.put_raster(trace));
         }
+        if !self.volume.is_empty() {
+            self.volume.write(&mut writer);
+        }
         writer.finish()
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
         let (mut reader, KIND) = Reader::new(bytes)? else { return Err(DecodeError::Damaged) };
         let [cell_size, x, z]: [f64; 3] = reader.get()?;
-        let mut layer = Self { cell_size, origin: (x, z).into(), ..Self::default() };
-        let keys = Rect::sized(IVec2::ZERO, IVec2::ONE).grow(Deltas::MAX_INDEX / TILE_SIDE + 1);
-        for (key, chunk) in reader.get_tiles::<f32>()? {
-            if !keys.contains(key) || !chunk.as_flattened().iter().all(|delta| delta.is_finite()) {
-                return Err(DecodeError::Damaged);
-            }
-            layer.deltas.set_chunk(key, Some(chunk));
-        }
+        let mut layer =
+            Self { cell_size, origin: (x, z).into(), deltas: Deltas::read_from(&mut reader)?, ..Self::default() };
         for _ in 0..reader.get::<u8>()? {
             layer.masks.insert(reader.get()?, reader.get_raster(0)?);
         }
         for trace in &mut layer.traces {
             *trace = (reader.get::<u8>()? != 0).then(|| reader.get_raster(0)).transpose()?;
         }
+        if !reader.is_done() {
+            layer.volume = Volume::read_from(&mut reader)?;
+        }
         if (0.0..1e6).contains(&cell_size) && layer.origin.is_finite() { Ok(layer) } else { Err(DecodeError::Damaged) }
+    }
+}
+
+impl Deltas {
+    pub(crate) fn write_to(&self, writer: &mut Writer) {
+        writer.put_tiles(self.keys().filter_map(|key| Some((key, self.chunk(key)?.clone()))).collect());
+    }
+
+    pub(crate) fn read_from(reader: &mut Reader) -> Result<Self, DecodeError> {
+        let (mut deltas, keys) =
+            (Self::default(), Rect::sized(IVec2::ZERO, IVec2::ONE).grow(Self::MAX_INDEX / TILE_SIDE + 1));
+        for (key, chunk) in reader.get_tiles::<f32>()? {
+            if !keys.contains(key) || !chunk.as_flattened().iter().all(|delta| delta.is_finite()) {
+                return Err(DecodeError::Damaged);
+            }
+            deltas.set_chunk(key, Some(chunk));
+        }
+        Ok(deltas)
     }
 }

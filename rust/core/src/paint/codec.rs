@@ -78,6 +78,10 @@ impl<'a> Reader<'a> {
         }
     }
 
+    pub fn is_done(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn take(&mut self, count: usize) -> Result<&'a [u8], DecodeError> {
         self.0.split_off(..count).ok_or(DecodeError::Damaged)
     }

@@ -109,6 +109,8 @@ pub struct TextureSlot {
     pub paint: Option<Raster<u8>>,
     /// Metres that the ground is lowered under full paint.
     pub carve_depth: f32,
+    /// What edit layers call its paint on caves. 0 when it has none, or that is hidden.
+    pub cave_paint_id: u32,
 }
 
 #[derive(Clone, Debug, PartialEq)]

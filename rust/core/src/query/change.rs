@@ -1,12 +1,14 @@
 //! What differs between two terrains, found by comparing them rather than by tracking edits.
 
 use super::Map;
+use super::distance::Target;
 use crate::Terrain;
 use crate::grid::{Dirty, Rect, Sample};
 use crate::paint::Raster;
 use crate::rail::Line;
 use crate::slope::Limits;
-use glam::{DVec3, Vec3Swizzles};
+use glam::{DVec3, IVec3, Vec3Swizzles};
+use std::sync::Arc;
 
 pub struct Change {
     /// Samples of the final ground.
@@ -15,6 +17,10 @@ pub struct Change {
     pub paint: Dirty,
     /// Samples on beds and platforms that have moved, whether or not the ground has.
     pub holds: Dirty,
+    /// Samples at which the heightfield is cut differently.
+    pub openings: Dirty,
+    /// The volume's chunks that differ, have come or have gone.
+    pub caves: Vec<IVec3>,
     /// Each map that differs, and a rectangle around all its samples that do. Maps that are gone are included.
     pub maps: Vec<(String, Rect)>,
 }
@@ -24,7 +30,15 @@ impl Change {
         let all = new.lattice.rect();
         let Some(old) = old.filter(|old| old.lattice == new.lattice) else {
             let maps = new.map_names().into_iter().map(|name| (name, all)).collect();
-            return Self { heights: all.into(), paint: all.into(), holds: all.into(), maps };
+            let caves = old.into_iter().chain([new]).flat_map(|own| own.caves().chunks()).map(|(key, _)| key).collect();
+            return Self {
+                heights: all.into(),
+                paint: all.into(),
+                holds: all.into(),
+                openings: all.into(),
+                caves,
+                maps,
+            };
         };
         let both = [old, new];
         let [before, after] = both.map(|terrain| &terrain.inputs.controls);
@@ -37,9 +51,12 @@ impl Change {
         let paint = masks.iter().fold(if recoloured { all.into() } else { biomes.clone() }, Dirty::with);
         let (beds, yards) = (moved_beds(old, new), moved_yards(old, new));
 
+        let openings = new.caves().openings.diff(&old.caves().openings);
         let same_step = old.inputs.height_step == new.inputs.height_step;
         let natural = if same_step { new.natural_heights().diff(old.natural_heights()).bounds() } else { all };
         let everywhere_unless = |same: bool| if same { Rect::default() } else { all };
+        let same_lines = Arc::ptr_eq(&old.network, &new.network);
+        let measured = |target: Target| everywhere_unless(same_lines || old.segments(&target) == new.segments(&target));
         let region = |map: Map| match map {
             Map::Height => heights.bounds(),
             Map::NaturalHeight => natural,
@@ -54,21 +71,10 @@ impl Change {
             }
             Map::PlatformMask => yards.bounds(),
             Map::RailMask => beds.bounds(),
-            Map::RailDistance(group) => {
-                let [old, new] = both.map(|terrain| {
-                    let lines = terrain
-                        .network
-                        .lines
-                        .iter()
-                        .filter(|line| group.iter().all(|group| line.groups.contains(group)));
-                    lines.flat_map(|line| line.points.iter().map(|point| Some(point.xz())).chain([None]))
-                });
-                everywhere_unless(old.eq(new))
-            }
-            Map::StationDistance(group) => {
-                let target = super::distance::Target::Stations(group);
-                everywhere_unless(old.segments(&target) == new.segments(&target))
-            }
+            Map::Opening => openings.bounds(),
+            Map::RailDistance(group) => measured(Target::Rails(group)),
+            Map::OpenRailDistance(group) => measured(Target::OpenRails(group)),
+            Map::StationDistance(group) => measured(Target::Stations(group)),
         };
         let mut names = new.map_names();
         let gone: Vec<_> = old.map_names().into_iter().filter(|name| !names.contains(name)).collect();
@@ -79,7 +85,7 @@ impl Change {
             (name, rect)
         });
         let maps = maps.filter(|(_, rect)| !rect.is_empty()).collect();
-        Self { maps, paint, holds: beds.with(&yards), heights }
+        Self { maps, paint, holds: beds.with(&yards), heights, openings, caves: new.caves().differing(old.caves()) }
     }
 
     /// Where one map differs.
@@ -106,9 +112,13 @@ fn moved_beds(old: &Terrain, new: &Terrain) -> Dirty {
         let lines = [old, new].map(|terrain| terrain.network.lines.get(index));
         let (head, tail) = match lines {
             [Some(a), Some(b)] if a.settings == b.settings => {
-                let head = a.points.iter().zip(&b.points).take_while(|(a, b)| a == b).count();
-                let rest = a.points[head..].iter().rev().zip(b.points[head..].iter().rev());
-                (head, rest.take_while(|(a, b)| a == b).count())
+                // A point counts with the structures on both sides of it.
+                let [a, b] = [a, b].map(|line| {
+                    let sides = |index: usize| [index.wrapping_sub(1), index].map(|side| line.structures.get(side));
+                    line.points.iter().enumerate().map(move |(index, point)| (point, sides(index)))
+                });
+                let head = a.clone().zip(b.clone()).take_while(|(a, b)| a == b).count();
+                (head, a.skip(head).rev().zip(b.skip(head).rev()).take_while(|(a, b)| a == b).count())
             }
             _ => (0, 0),
         };

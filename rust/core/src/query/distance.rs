@@ -2,7 +2,7 @@
 
 use crate::Terrain;
 use crate::grid::{Lattice, Rect};
-use crate::rail::{Line, Segment};
+use crate::rail::{Line, Segment, Structure};
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rstar::{AABB, PointDistance, RTree, RTreeObject};
 use std::collections::HashMap;
@@ -128,8 +128,10 @@ pub enum Target {
     /// All, or those in a group.
     Rails(Option<String>),
     Stations(Option<String>),
-    /// One line, by its place in the network.
-    Line(usize),
+    /// Like `Rails`, without their tunnels.
+    OpenRails(Option<String>),
+    /// One line's earthworks, by its place in the network.
+    Bed(usize),
 }
 
 /// The fields of one terrain, each indexed when first asked for.
@@ -162,13 +164,17 @@ impl Terrain {
     pub(super) fn segments(&self, target: &Target) -> Vec<(usize, Vec<Segment>)> {
         let counts =
             |group: &Option<String>, groups: &[String]| group.as_ref().is_none_or(|group| groups.contains(group));
-        let lines = |wanted: &dyn Fn(usize, &Line) -> bool| {
-            let lines = self.network.lines.iter().enumerate().filter(|&(index, line)| wanted(index, line));
-            lines.map(|(index, line)| (index, line.segments().collect())).collect()
+        let lines = |wanted: &dyn Fn(usize, &Line, Structure) -> bool| {
+            let of_line = |(index, line): (usize, &Line)| {
+                let segments = line.segments().zip(&line.structures).filter(|&(_, &own)| wanted(index, line, own));
+                (index, segments.map(|(segment, _)| segment).collect::<Vec<_>>())
+            };
+            self.network.lines.iter().enumerate().map(of_line).filter(|(_, segments)| !segments.is_empty()).collect()
         };
         match target {
-            Target::Rails(group) => lines(&|_, line| counts(group, &line.groups)),
-            Target::Line(wanted) => lines(&|index, _| index == *wanted),
+            Target::Rails(group) => lines(&|_, line, _| counts(group, &line.groups)),
+            Target::OpenRails(group) => lines(&|_, line, own| own != Structure::Tunnel && counts(group, &line.groups)),
+            Target::Bed(wanted) => lines(&|index, _, own| index == *wanted && own == Structure::Earthworks),
             Target::Stations(group) => (self.inputs.stations.iter().filter(|station| counts(group, &station.groups)))
                 .map(|station| (station.index, vec![Segment::new(station.position.xz(), station.position.xz())]))
                 .collect(),

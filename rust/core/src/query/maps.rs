@@ -28,6 +28,10 @@ pub enum Map {
     /// To all, or to those in a group.
     RailDistance(Option<String>),
     StationDistance(Option<String>),
+    /// To the lines where they are not in a tunnel.
+    OpenRailDistance(Option<String>),
+    /// 1 where the heightfield has a hole, or has been dug away or buried.
+    Opening,
     PlatformMask,
     /// Flow (0) or sediment (1) from the visible erosion layers.
     Trace(usize),
@@ -37,7 +41,13 @@ pub enum Map {
     Channel(usize),
 }
 
-const FIXED: [(&str, Map); 12] = [
+impl Map {
+    pub fn is_distance(&self) -> bool {
+        matches!(self, Self::RailDistance(_) | Self::OpenRailDistance(_) | Self::StationDistance(_))
+    }
+}
+
+const FIXED: [(&str, Map); 14] = [
     ("height", Map::Height),
     ("natural_height", Map::NaturalHeight),
     ("cut_fill", Map::CutFill),
@@ -46,6 +56,8 @@ const FIXED: [(&str, Map); 12] = [
     ("biome_id", Map::BiomeId),
     ("rail_distance", Map::RailDistance(None)),
     ("station_distance", Map::StationDistance(None)),
+    ("open_rail_distance", Map::OpenRailDistance(None)),
+    ("opening", Map::Opening),
     ("flow", Map::Trace(0)),
     ("sediment", Map::Trace(1)),
     ("mask:platform", Map::PlatformMask),
@@ -58,6 +70,7 @@ impl Terrain {
         let fixed = FIXED.iter().find(|(own, _)| *own == name).map(|(_, map)| map.clone());
         fixed.or_else(|| match name.split_once(':')? {
             ("rail_distance", group) => Some(Map::RailDistance(Some(group.into()))),
+            ("open_rail_distance", group) => Some(Map::OpenRailDistance(Some(group.into()))),
             ("station_distance", group) => Some(Map::StationDistance(Some(group.into()))),
             ("channel", name) => {
                 self.inputs.controls.channels.iter().position(|own| own.name == name).map(Map::Channel)
@@ -76,8 +89,12 @@ impl Terrain {
             .filter(|mask| !mask.is_vacant())
             .map(|mask| format!("mask:{}", mask.name));
         let channels = self.inputs.controls.channels.iter().map(|channel| format!("channel:{}", channel.name));
-        let rails =
-            self.network.lines.iter().flat_map(|line| &line.groups).map(|group| format!("rail_distance:{group}"));
+        let rails = self
+            .network
+            .lines
+            .iter()
+            .flat_map(|line| &line.groups)
+            .flat_map(|group| ["", "open_"].map(|part| format!("{part}rail_distance:{group}")));
         let stations = self.inputs.stations.iter().flat_map(|station| &station.groups);
         let groups: std::collections::BTreeSet<_> =
             rails.chain(stations.map(|group| format!("station_distance:{group}"))).collect();
@@ -105,13 +122,15 @@ impl Terrain {
             }
             Map::RailDistance(group) => Source::Distance(self.field(Target::Rails(group.clone()))),
             Map::StationDistance(group) => Source::Distance(self.field(Target::Stations(group.clone()))),
+            Map::OpenRailDistance(group) => Source::Distance(self.field(Target::OpenRails(group.clone()))),
+            Map::Opening => Source::Opening,
             Map::Trace(kind) => {
                 Source::Traces(self.traces(*kind).map(|(trace, alpha)| (trace.on(&self.lattice), alpha)).collect())
             }
             Map::PlatformMask => Source::Platforms(&self.network.platforms),
             Map::RailMask => {
                 let lines = self.network.lines.iter().enumerate();
-                Source::Beds(lines.map(|(index, line)| (self.field(Target::Line(index)), line.half_bed())).collect())
+                Source::Beds(lines.map(|(index, line)| (self.field(Target::Bed(index)), line.half_bed())).collect())
             }
             Map::Channel(index) => {
                 let raster = controls.channels.get(*index).and_then(|channel| channel.raster.as_ref());
@@ -132,6 +151,7 @@ enum Source<'a> {
     NaturalHeight,
     CutFill,
     Slope,
+    Opening,
     SlopeLimit(Limits<'a>),
     Biome(Placed<'a, BiomePixel>),
     Mask(Placed<'a, u8>),
@@ -188,6 +208,7 @@ impl Sampler<'_> {
             Source::NaturalHeight => terrain.natural_height(position),
             Source::CutFill => height() - terrain.natural_height(position),
             Source::Slope => slope_degrees(terrain.gradient(position).length()),
+            Source::Opening => terrain.caves().openings.share(&terrain.lattice, position),
             Source::SlopeLimit(limits) => limits.degrees_at(position),
             Source::Biome(map) => map.nearest(position)[0].into(),
             Source::Channel(map) => map.nearest(position).into(),

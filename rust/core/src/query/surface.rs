@@ -2,10 +2,12 @@
 
 use super::distance::Target;
 use crate::Terrain;
+use crate::cave::Section;
 use crate::grid::{Grid, Lattice, Rect, TILE};
 use crate::math::{max, min, terraced};
+use crate::rail::{Line, Structure};
 use crate::simd::vectorized;
-use glam::{DVec2, IVec2, Vec2, Vec3, vec2};
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, vec2};
 use rayon::prelude::*;
 
 /// The cell under a position, and the way across it. Off the lattice, the nearest edge.
@@ -45,6 +47,8 @@ pub fn normal_of(gradient: Vec2) -> Vec3 {
 pub struct Volumes {
     pub cut: f64,
     pub fill: f64,
+    /// What tunnels' bores take out.
+    pub tunnel: f64,
 }
 
 impl Terrain {
@@ -52,6 +56,12 @@ impl Terrain {
     #[inline]
     pub fn height(&self, position: DVec2) -> Option<f32> {
         self.lattice.holds(position).then(|| height_at(self.heights(), &self.lattice, position))
+    }
+
+    /// Whether the heightfield has a hole at a position. Its heights go on across one.
+    #[inline]
+    pub fn is_hole(&self, position: DVec2) -> bool {
+        self.caves().openings.is_hole(&self.lattice, position)
     }
 
     /// The smooth normal that the ground is lit by.
@@ -101,6 +111,11 @@ impl Terrain {
         rect.tiles().points().collect::<Vec<_>>().into_par_iter().with_min_len(32).map(of_tile).reduce(|| EMPTY, widen)
     }
 
+    /// The width of a line's tunnels at their floor, and their height.
+    pub fn tunnel_size(&self, line: &Line) -> DVec2 {
+        Section::of(line, &self.lattice).size()
+    }
+
     /// The earth that rails and stations move: all of it, or what lies within the radius of one rail's line.
     pub fn earthworks(&self, rail: Option<usize>) -> Volumes {
         let (land, mut volumes) = (self.land_heights(), Volumes::default());
@@ -108,10 +123,15 @@ impl Terrain {
         let reach = match line {
             Some(None) => return volumes,
             Some(Some(line)) => {
-                Some((self.field(Target::Line(line)), self.network.lines[line].settings.influence_radius))
+                Some((self.field(Target::Bed(line)), self.network.lines[line].settings.influence_radius))
             }
             None => None,
         };
+        for line in self.network.lines.iter().filter(|line| rail.is_none_or(|rail| line.members.contains(&rail))) {
+            let pairs = line.parts(|structure| structure == Structure::Tunnel).flat_map(|points| points.windows(2));
+            let length: f64 = pairs.map(|pair| pair[0].xz().distance(pair[1].xz())).sum();
+            volumes.tunnel += if length > 0.0 { length * Section::of(line, &self.lattice).area() } else { 0.0 };
+        }
         let mut distances = [0.0; TILE * TILE];
         for key in self.heights().tiles().unshared(land.tiles()) {
             let (Some((built, land)), rect) = (self.heights().tile(key).zip(land.tile(key)), land.tile_rect(key))

@@ -1,13 +1,8 @@
 //! A solved line, and what can be asked of it.
 
-use super::RailSettings;
+use super::{RailSettings, Structure};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use std::ops::Range;
-
-/// The line is on the ground when it is within this many metres of it.
-const AT_GROUND: f64 = 0.5;
-/// A span shorter than this joins the one before it, in metres.
-const SHORTEST_SPAN: f64 = 8.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Line {
@@ -25,35 +20,12 @@ pub struct Line {
     pub offsets: Vec<f64>,
     /// The height of the land before earthworks, at each point.
     pub ground: Vec<f32>,
+    /// What carries each segment.
+    pub structures: Vec<Structure>,
     /// Sharp turns in plan, each with how far from it the two sides' beds overlap.
     pub(crate) corners: Vec<(DVec2, f64)>,
     /// The segments that keep their bed where the line passes over itself.
     pub(crate) underpasses: Vec<Range<usize>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SpanKind {
-    Ground,
-    Cutting,
-    Embankment,
-}
-
-impl SpanKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ground => "ground",
-            Self::Cutting => "cutting",
-            Self::Embankment => "embankment",
-        }
-    }
-}
-
-/// A stretch between two offsets.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
-    pub kind: SpanKind,
-    pub start: f64,
-    pub end: f64,
 }
 
 impl Line {
@@ -65,25 +37,12 @@ impl Line {
         self.points.windows(2).map(|pair| Segment::new(pair[0].xz(), pair[1].xz()))
     }
 
-    /// The spans in order, covering the whole line.
-    pub fn spans(&self) -> Vec<Span> {
-        let kind_of = |first: usize| match self.points[first].y - f64::from(self.ground[first]) {
-            above if above > AT_GROUND => SpanKind::Embankment,
-            above if above < -AT_GROUND => SpanKind::Cutting,
-            _ => SpanKind::Ground,
-        };
-        let segments: Vec<_> = (0..self.points.len() - 1).collect();
-        let mut spans: Vec<Span> = Vec::new();
-        for run in segments.chunk_by(|&a, &b| kind_of(a) == kind_of(b)) {
-            let span =
-                Span { kind: kind_of(run[0]), start: self.offsets[run[0]], end: self.offsets[run[0] + run.len()] };
-            match spans.last_mut() {
-                Some(last) if last.kind == span.kind || span.end - span.start < SHORTEST_SPAN => last.end = span.end,
-                Some(last) if last.end - last.start < SHORTEST_SPAN => *last = Span { start: last.start, ..span },
-                _ => spans.push(span),
-            }
-        }
-        spans
+    /// The points of each run of segments whose structure is wanted.
+    pub fn parts(&self, wanted: impl Fn(Structure) -> bool) -> impl Iterator<Item = &[DVec3]> {
+        self.structure_runs()
+            .into_iter()
+            .filter(move |run| wanted(run.0))
+            .map(|(_, run)| &self.points[run.start..=run.end])
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rails: from the curves that designers draw to solved lines that keep their grade.
 //!
 //! `route` joins stubs and fills gaps, `plan` samples the result by arc length, `meeting` finds where beds overlap,
-//! `profile` solves the heights, and `network` runs them in order over all rails.
+//! `profile` solves the heights, `spans` chooses tunnels and bridges, and `network` runs them in order over all rails.
 
 mod fit;
 mod line;
@@ -11,9 +11,12 @@ mod plan;
 mod profile;
 mod route;
 mod simplify;
+mod spans;
 
-pub use line::{Line, Segment, Span, SpanKind};
+pub use line::{Line, Segment};
 pub use network::Network;
+pub(crate) use spans::{Face, Reach};
+pub use spans::{ForcedSpan, Span, SpanKind, Structure};
 
 use crate::diagnostic::{Checker, Code, Diagnostic, Subject};
 use crate::station::within_reach;
@@ -38,6 +41,30 @@ pub struct RailSettings {
     pub fill_gaps: bool,
     /// Of straight cut and fill faces. 0 gives a rounded blend.
     pub side_slope_degrees: f32,
+    /// The line tunnels where the land is more than this many metres above it. 0 is never.
+    pub tunnel_depth: f32,
+    /// The line is a bridge where it is more than this above the land, and over other lines. 0 is never.
+    pub bridge_height: f32,
+    pub bore: Bore,
+}
+
+/// The cross-section of a tunnel, in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bore {
+    pub profile: BoreProfile,
+    /// Of the floor. It is widened where the bed needs more.
+    pub width: f32,
+    /// From the floor to the crown.
+    pub height: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BoreProfile {
+    /// Upright walls under a rounded roof.
+    Arch,
+    /// A circle through the crown and the floor's edges.
+    Round,
+    Box,
 }
 
 impl Default for RailSettings {
@@ -50,6 +77,9 @@ impl Default for RailSettings {
             follows_terrain: false,
             fill_gaps: true,
             side_slope_degrees: 0.0,
+            tunnel_depth: 0.0,
+            bridge_height: 0.0,
+            bore: Bore { profile: BoreProfile::Arch, width: 9.0, height: 7.0 },
         }
     }
 }
@@ -81,6 +111,8 @@ pub struct Rail {
     /// Rails with the same non-empty name are stubs of one line, which takes the first one's settings.
     pub line: String,
     pub settings: RailSettings,
+    /// Where two overlap, the later counts.
+    pub forced_spans: Vec<ForcedSpan>,
 }
 
 impl Rail {
@@ -113,6 +145,21 @@ impl Rail {
         check.range("rail_flatten_strength", &mut own.strength, [0.0, 1.0], default.strength);
         check.range("rail_max_grade", &mut own.max_grade, [0.0, 100.0], default.max_grade);
         check.range("rail_side_slope_degrees", &mut own.side_slope_degrees, [0.0, 89.0], 0.0);
+        check.range("rail_tunnel_depth", &mut own.tunnel_depth, [0.0, 10_000.0], 0.0);
+        check.range("rail_bridge_height", &mut own.bridge_height, [0.0, 10_000.0], 0.0);
+        check.range("rail_tunnel_width", &mut own.bore.width, [1.0, 200.0], default.bore.width);
+        check.range("rail_tunnel_height", &mut own.bore.height, [1.0, 100.0], default.bore.height);
+        self.forced_spans.retain(|&ForcedSpan { start, end, .. }| {
+            let usable = start < end;
+            if !usable {
+                let message = format!(
+                    "A forced span of \"{}\" runs from {start} to {end}, so it is ignored. Make it end after it starts.",
+                    self.name
+                );
+                found.push(Diagnostic::new(Code::BadSetting, message).about(Subject::Rail(self.index)));
+            }
+            usable
+        });
         true
     }
 

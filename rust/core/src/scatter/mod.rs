@@ -170,10 +170,10 @@ impl Scatter {
         let of_rule = |rule: &Rule| match (new.map_named(&rule.map), change.of_map(&rule.map)) {
             (_, rect) if rect.is_empty() => Dirty::default(),
             // A distance changes everywhere, but beyond the rule's last bound that makes no difference.
-            (Some(Map::RailDistance(None) | Map::StationDistance(None)), _) => change
+            (Some(Map::RailDistance(None) | Map::OpenRailDistance(None) | Map::StationDistance(None)), _) => change
                 .holds
                 .map(|rect| rect.grow((f64::from(rule.reach()) / new.lattice().spacing.x).min(1e6) as i32 + 2)),
-            (Some(Map::Height | Map::Slope), _) => Dirty::default(),
+            (Some(Map::Height | Map::Slope | Map::Opening), _) => Dirty::default(),
             (_, rect) => rect.into(),
         };
         // Rails off the terrain move no samples, and yet are measured to.
@@ -188,7 +188,10 @@ impl Scatter {
         if self.rules.iter().any(measures) && !(on_terrain(old) && on_terrain(new)) {
             return new.lattice().rect().into();
         }
-        self.rules.iter().fold(change.heights.clone(), |all, rule| all.with(&of_rule(rule))).map(|rect| rect.grow(2))
+        self.rules
+            .iter()
+            .fold(change.heights.clone().with(&change.openings), |all, rule| all.with(&of_rule(rule)))
+            .map(|rect| rect.grow(2))
     }
 
     fn place_region(&self, terrain: &Terrain, pattern: &Pattern, rules: &[(&Rule, Map)], region: IVec2) -> Vec<Prop> {
@@ -210,6 +213,9 @@ impl Scatter {
                 .iter_mut()
                 .try_fold(surplus, |chance, judge| Some(chance * judge.factor(at)).filter(|&chance| chance > needed));
             if kept.is_none_or(|chance| chance <= needed) || removed.iter().any(|place| **place == at.as_vec2()) {
+                continue;
+            }
+            if terrain.caves().openings.share(terrain.lattice(), at) > 0.0 {
                 continue;
             }
             let mut left = draw(1) * total;

@@ -55,8 +55,7 @@ pub struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub fn new(rule: &'a Rule, map: &Map, terrain: &'a Terrain) -> Self {
-        let is_distance = matches!(map, Map::RailDistance(_) | Map::StationDistance(_));
-        Self { rule, sampler: terrain.sampler(map), is_distance, known: (DVec2::ZERO, 0.0, 0.0) }
+        Self { rule, sampler: terrain.sampler(map), is_distance: map.is_distance(), known: (DVec2::ZERO, 0.0, 0.0) }
     }
 
     pub fn factor(&mut self, at: DVec2) -> f32 {

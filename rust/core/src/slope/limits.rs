@@ -2,10 +2,12 @@
 
 use super::{Padded, SIDE};
 use crate::Inputs;
+use crate::earthworks::pin_margin;
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::math::tan_degrees;
 use crate::paint::filter::Kernel;
 use crate::paint::{NO_LIMIT, Placed, Raster};
+use crate::rail::Face;
 use glam::{DVec2, IVec2};
 use std::sync::LazyLock;
 
@@ -20,6 +22,8 @@ pub struct Limits<'a> {
     pub(super) cut_share: f32,
     global: u16,
     painted: Option<Placed<'a, u16>>,
+    /// Portals and abutments, on which there is no limit, each with the samples around it.
+    waived: Vec<(Face, Rect)>,
 }
 
 impl<'a> Limits<'a> {
@@ -30,7 +34,23 @@ impl<'a> Limits<'a> {
             cut_share: inputs.slope_cut_share,
             global: (inputs.max_slope_degrees * 100.0 + 0.01) as u16,
             painted: inputs.controls.slope_limit_map.as_ref().map(|map| map.on(&lattice)),
+            waived: Vec::new(),
         }
+    }
+
+    pub fn waiving(self, faces: &[Face]) -> Self {
+        Self { waived: faces.iter().map(|face| (*face, around(face, &self.lattice))).collect(), ..self }
+    }
+
+    /// The samples whose limit may differ because faces have come or gone.
+    pub fn moved_faces(&self, old: &[Face]) -> Dirty {
+        let gone = old.iter().filter(|face| !self.waived.iter().any(|(own, _)| own == *face));
+        let come = self.waived.iter().map(|(face, _)| face).filter(|face| !old.contains(face));
+        gone.chain(come).filter(|_| self.any()).map(|face| around(face, &self.lattice)).collect()
+    }
+
+    fn waived_on(&self, key: IVec2) -> impl Iterator<Item = &(Face, Rect)> {
+        self.waived.iter().filter(move |(_, rect)| rect.overlaps(Rect::of_tile(key).grow(1)))
     }
 
     /// The samples whose limit may differ.
@@ -69,18 +89,30 @@ impl<'a> Limits<'a> {
     }
 
     pub(super) fn uniform_gradient(&self, key: IVec2) -> Option<f32> {
-        self.uniform(key).map(|limit| GRADIENTS[usize::from(limit)])
+        self.uniform(key).filter(|_| self.waived_on(key).next().is_none()).map(|limit| GRADIENTS[usize::from(limit)])
     }
 
     /// Rise over run at each sample of a padded tile. Off the terrain, the edge repeats.
     pub(super) fn read_gradients(&self, key: IVec2, out: &mut Padded<f32>) {
-        let (None, Some(map)) = (self.uniform(key), &self.painted) else {
-            return out.as_flattened_mut().fill(self.uniform_gradient(key).unwrap_or(f32::INFINITY));
-        };
         let (rect, gradients) = (Rect::of_tile(key).grow(1), GRADIENTS.as_slice());
-        map.resample(Kernel::Linear, &self.lattice, rect, out.as_flattened_mut());
-        for value in out.as_flattened_mut() {
-            *value = gradients[usize::from(self.combine(*value))];
+        match (self.uniform(key), &self.painted) {
+            (None, Some(map)) => {
+                map.resample(Kernel::Linear, &self.lattice, rect, out.as_flattened_mut());
+                for value in out.as_flattened_mut() {
+                    *value = gradients[usize::from(self.combine(*value))];
+                }
+            }
+            (limit, _) => out.as_flattened_mut().fill(gradients[usize::from(limit.unwrap_or(NO_LIMIT))]),
+        }
+        for (face, samples) in self.waived_on(key) {
+            let (foot, top) = (pin_margin(&self.lattice) * 0.5, face.run + pin_margin(&self.lattice) * 2.0);
+            for at in samples.intersect(rect).points() {
+                let offset = self.lattice.position(at) - face.at;
+                if (foot..top).contains(&offset.dot(face.outward)) && offset.perp_dot(face.outward).abs() <= face.radius
+                {
+                    out.as_flattened_mut()[rect.index(at)] = f32::INFINITY;
+                }
+            }
         }
         let inside = rect.intersect(self.lattice.rect()).shift(-rect.min);
         if inside.area() < SIDE * SIDE {
@@ -90,4 +122,9 @@ impl<'a> Limits<'a> {
             }
         }
     }
+}
+
+fn around(face: &Face, lattice: &Lattice) -> Rect {
+    let reach = face.radius + face.run + pin_margin(lattice) * 2.0;
+    lattice.cover(face.at - reach, face.at + reach).intersect(lattice.rect())
 }

@@ -6,6 +6,7 @@
 use crate::Terrain;
 use crate::grid::Rect;
 use crate::query::surface::{normal_of, on_triangles};
+use crate::rail::Structure;
 use glam::{DVec3, IVec2, Vec3, Vec3Swizzles, vec2};
 
 /// A short run of points on a line.
@@ -18,7 +19,10 @@ pub struct Hold<'a> {
 
 pub fn holds(terrain: &Terrain) -> Vec<Hold<'_>> {
     let lines = terrain.network.lines.iter().filter(|line| line.settings.strength == 1.0);
-    let runs = lines.flat_map(|line| line.points.chunks(32).map(move |points| (points, line.half_bed() + 0.5)));
+    let runs = lines.flat_map(|line| {
+        let beds = line.parts(|structure| structure == Structure::Earthworks);
+        beds.flat_map(|points| points.chunks(32)).map(move |points| (points, line.half_bed() + 0.5))
+    });
     let hold = runs.map(|(points, half_width)| {
         let corner = |pick: fn(DVec3, DVec3) -> DVec3| points.iter().copied().fold(points[0], pick).xz();
         Hold {
@@ -37,6 +41,7 @@ pub struct Level {
     cell_size: f32,
     /// The vertices held, in steps of this level, with one more all round for the normals.
     vertices: Rect,
+    width: usize,
     raw: Vec<f32>,
     lowered: Vec<f32>,
 }
@@ -52,7 +57,15 @@ impl Level {
             terrain.heights().gather(&columns, z * step, &mut row);
             raw.extend_from_slice(&row);
         }
-        let mut level = Self { shift, last, cell_size: terrain.inputs.cell_size, vertices, lowered: raw.clone(), raw };
+        let mut level = Self {
+            shift,
+            last,
+            cell_size: terrain.inputs.cell_size,
+            vertices,
+            width: columns.len(),
+            lowered: raw.clone(),
+            raw,
+        };
         if shift > 0 {
             level.lower(terrain, holds);
         }
@@ -96,30 +109,47 @@ impl Level {
         }
     }
 
-    /// For each sample along an axis: the held vertex at or before it, how far the sample is toward the next, and
+    /// For a sample along an axis: the held vertex at or before it, how far the sample is toward the next, and
     /// one over the metres between that vertex's two neighbours.
-    fn locate(&self, samples: &[i32], axis: usize) -> Vec<Place> {
-        let place = |&sample: &i32| {
-            let at = |vertex: i32| (vertex << self.shift).min(self.last[axis]).max(0);
-            let vertex =
-                (sample >> self.shift) + i32::from(sample == self.last[axis] && at(sample >> self.shift) != sample);
-            Place {
-                index: (vertex - self.vertices.min[axis]) as usize,
-                across: (sample - at(vertex)) as f32 / (at(vertex + 1) - at(vertex)).max(1) as f32,
-                per_run: 1.0 / ((at(vertex + 1) - at(vertex - 1)) as f32 * self.cell_size),
-            }
-        };
-        samples.iter().map(place).collect()
+    #[inline]
+    fn place(&self, sample: i32, axis: usize) -> Place {
+        let at = |vertex: i32| (vertex << self.shift).min(self.last[axis]).max(0);
+        let vertex =
+            (sample >> self.shift) + i32::from(sample == self.last[axis] && at(sample >> self.shift) != sample);
+        Place {
+            index: (vertex - self.vertices.min[axis]) as usize,
+            across: (sample - at(vertex)) as f32 / (at(vertex + 1) - at(vertex)).max(1) as f32,
+            per_run: 1.0 / ((at(vertex + 1) - at(vertex - 1)) as f32 * self.cell_size),
+        }
+    }
+
+    /// The height of its triangles.
+    #[inline]
+    fn height(&self, x: Place, z: Place) -> f32 {
+        let cell = &self.lowered[z.index * self.width + x.index..][..self.width + 2];
+        on_triangles([cell[0], cell[1], cell[self.width], cell[self.width + 1]], vec2(x.across, z.across))
+    }
+
+    /// The normal at a place that is one of its vertices.
+    #[inline]
+    fn normal(&self, x: Place, z: Place) -> Vec3 {
+        let (index, raw) = (z.index * self.width + x.index, &self.raw);
+        normal_of(vec2(
+            (raw[index + 1] - raw[index - 1]) * x.per_run,
+            (raw[index + self.width] - raw[index - self.width]) * z.per_run,
+        ))
+    }
+
+    /// The height and the normal at one sample.
+    pub fn at(&self, sample: IVec2) -> (f32, Vec3) {
+        let (x, z) = (self.place(sample.x, 0), self.place(sample.y, 1));
+        (self.height(x, z), self.normal(x, z))
     }
 
     /// This level at every pairing of the given samples.
     pub fn over(self, xs: &[i32], zs: &[i32]) -> Patch {
-        Patch {
-            columns: self.locate(xs, 0),
-            rows: self.locate(zs, 1),
-            width: self.vertices.size().x as usize,
-            level: self,
-        }
+        let locate = |samples: &[i32], axis| samples.iter().map(|&sample| self.place(sample, axis)).collect();
+        Patch { columns: locate(xs, 0), rows: locate(zs, 1), level: self }
     }
 }
 
@@ -134,26 +164,16 @@ pub struct Patch {
     level: Level,
     columns: Vec<Place>,
     rows: Vec<Place>,
-    width: usize,
 }
 
 impl Patch {
-    /// The height of the level's triangles.
     #[inline]
     pub fn height(&self, column: usize, row: usize) -> f32 {
-        let (x, z) = (self.columns[column], self.rows[row]);
-        let cell = &self.level.lowered[z.index * self.width + x.index..][..self.width + 2];
-        on_triangles([cell[0], cell[1], cell[self.width], cell[self.width + 1]], vec2(x.across, z.across))
+        self.level.height(self.columns[column], self.rows[row])
     }
 
-    /// The normal at a place that is one of the level's vertices.
     #[inline]
     pub fn normal(&self, column: usize, row: usize) -> Vec3 {
-        let (x, z, raw) = (self.columns[column], self.rows[row], &self.level.raw);
-        let index = z.index * self.width + x.index;
-        normal_of(vec2(
-            (raw[index + 1] - raw[index - 1]) * x.per_run,
-            (raw[index + self.width] - raw[index - self.width]) * z.per_run,
-        ))
+        self.level.normal(self.columns[column], self.rows[row])
     }
 }

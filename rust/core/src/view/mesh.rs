@@ -1,16 +1,17 @@
 //! Triangles with their per-vertex data, for a chunk or for any rectangle.
-//!
-//! Where a chunk meets a coarser one it leaves out every second vertex of that edge, and takes the coarser chunk's
-//! values for the rest. So the meshes are closed as they stand, under any material.
 
 use super::layout::Chunk;
 use super::level::{Hold, Level, holds};
+use super::refine::{self, Refiner};
+use super::seams::Seams;
+use crate::cave::{Caves, Surface};
 use crate::grid::Rect;
 use crate::math::{max, min};
 use crate::paint::{BiomePixel, Palette, Placed};
+use crate::query::surface::cell_at;
 use crate::{Change, Terrain};
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec2, Vec3, ivec2};
+use glam::{DVec2, IVec2, Vec3, Vec3Swizzles, ivec2};
 
 /// The most vertices in a mesh from [`Terrain::mesh`].
 pub const MAX_MESH_VERTICES: usize = 4097 * 4097;
@@ -27,7 +28,23 @@ pub struct Attributes {
     pub masks: [u8; 8],
     /// The rise to the next coarser level's surface, the rise from that to the one after, and the side of a chunk
     /// of this vertex's level in metres. A shader that adds these as the viewer recedes hides every change of level.
+    ///
+    /// On the volume the last is negative: -2 less the vertex's `depth`. The first two then hold its `paint`, each
+    /// two entries of 12 bits as a whole number.
     pub morph: [f32; 3],
+}
+
+impl Attributes {
+    #[inline]
+    fn set_mask(&mut self, index: usize, value: f32, strongest: &mut u8) {
+        let value = crate::math::round(value).1 as u8;
+        if let Some(slot) = self.masks.get_mut(index) {
+            *slot = value;
+        }
+        if value > *strongest {
+            (*strongest, self.biome[3]) = (value, index as u8);
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +58,17 @@ pub struct Mesh {
     pub bounds: [Vec3; 2],
 }
 
+impl Mesh {
+    fn with_room(vertices: usize) -> Self {
+        Self {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            attributes: Vec::with_capacity(vertices),
+            ..Self::default()
+        }
+    }
+}
+
 /// Whether a chunk's mesh reads anything that has changed.
 pub fn depends_on(chunk: Chunk, coarser: u16, change: &Change) -> bool {
     // Normals on a seam reach one cell of the next level outside. The coarsest level that a vertex morphs to is
@@ -48,6 +76,7 @@ pub fn depends_on(chunk: Chunk, coarser: u16, change: &Change) -> bool {
     let (samples, step) = (chunk.samples(), 1 << chunk.level);
     change.paint.touches(samples)
         || change.heights.touches(samples.grow(step << u32::from(coarser != 0)))
+        || change.openings.touches(samples.grow(refine::reach(chunk.level)))
         || change.holds.touches(samples.grow((4 << u32::from(coarser != 0)) * step + 1))
 }
 
@@ -60,15 +89,22 @@ pub struct Mesher<'a> {
 }
 
 impl Terrain {
-    /// One mesh of a rectangle of samples, widened to the vertices of the level. `None` when it would have no
-    /// triangles, or more than [`MAX_MESH_VERTICES`].
+    /// One mesh of a rectangle of samples, widened to the vertices of the level, with the caves in it. `None` when
+    /// it spans no cell, or has more than [`MAX_MESH_VERTICES`] in its grid.
     pub fn mesh(&self, samples: Rect, level: u32) -> Option<Mesh> {
         let (samples, level) = (samples.intersect(self.lattice.rect()), level.min(14));
         let round_up = |at: IVec2| ((at + (1 << level) - 1) >> level) << level;
         let wide = Rect::new((samples.min >> level) << level, round_up(samples.max - 1) + 1);
         let count = ((wide.size() >> level) + i32::from(level > 0)).as_u64vec2().element_product();
-        (samples.size().min_element() >= 2 && count <= MAX_MESH_VERTICES as u64)
-            .then(|| Mesher::new(self).mesh(wide, level, 0))
+        (samples.size().min_element() >= 2 && count <= MAX_MESH_VERTICES as u64).then(|| {
+            let mesher = Mesher::new(self);
+            let mut mesh = mesher.mesh(wide, level, 0);
+            let cells = Rect::new(wide.min, wide.max - 1);
+            for (_, surface) in self.caves().chunks().filter(|&(key, _)| Caves::samples(key).grow(1).overlaps(cells)) {
+                mesher.add_surface(surface, |middle| cells.contains(cell_at(&self.lattice, middle).0), &mut mesh);
+            }
+            mesh
+        })
     }
 }
 
@@ -93,6 +129,64 @@ impl<'a> Mesher<'a> {
         self.mesh(chunk.samples(), chunk.level, coarser)
     }
 
+    pub fn cave(&self, surface: &Surface) -> Mesh {
+        let mut mesh = Mesh {
+            bounds: surface.bounds,
+            indices: Vec::with_capacity(surface.indices.len()),
+            ..Mesh::with_room(surface.vertices.len())
+        };
+        self.add_surface(surface, |_| true, &mut mesh);
+        mesh
+    }
+
+    /// Adds the triangles whose middles are wanted.
+    fn add_surface(&self, surface: &Surface, wanted: impl Fn(DVec2) -> bool, mesh: &mut Mesh) {
+        let mut known = vec![u32::MAX; surface.vertices.len()];
+        for corners in surface.indices.as_chunks::<3>().0 {
+            let places = corners.iter().map(|&index| surface.vertices[index as usize].position.xz().as_dvec2());
+            if !wanted(places.sum::<DVec2>() / 3.0) {
+                continue;
+            }
+            for index in corners.map(|index| index as usize) {
+                if known[index] == u32::MAX {
+                    let vertex = &surface.vertices[index];
+                    let pair = |first: usize| {
+                        (u32::from(vertex.paint[first]) | u32::from(vertex.paint[first + 1]) << 12) as f32
+                    };
+                    known[index] = mesh.positions.len() as u32;
+                    mesh.positions.push(vertex.position.into());
+                    mesh.normals.push(vertex.normal);
+                    mesh.attributes.push(
+                        self.attributes(vertex.position.xz().as_dvec2(), [pair(0), pair(2), -2.0 - vertex.depth]),
+                    );
+                    mesh.bounds = [mesh.bounds[0].min(vertex.position), mesh.bounds[1].max(vertex.position)];
+                }
+                mesh.indices.push(known[index]);
+            }
+        }
+    }
+
+    /// Of a chunk of a level, in metres.
+    pub(super) fn side(&self, level: u32) -> f32 {
+        (super::CHUNK_CELLS << level) as f32 * self.terrain.inputs.cell_size
+    }
+
+    /// For a vertex that is on no grid.
+    pub(super) fn attributes(&self, at: DVec2, morph: [f32; 3]) -> Attributes {
+        let (lattice, [id, second, share]) = (&self.terrain.lattice, self.biomes.map_or([0; 3], |map| map.nearest(at)));
+        let uv = ((at - lattice.origin) / lattice.extent()).as_vec2().into();
+        let mut vertex = Attributes {
+            color: self.palette.color([id, second, share]),
+            uv,
+            biome: [id, second, share, 255],
+            masks: [0; 8],
+            morph,
+        };
+        let mut strongest = 0;
+        self.masks.iter().for_each(|(mask, map)| vertex.set_mask(*mask, map.bilinear(at), &mut strongest));
+        vertex
+    }
+
     fn mesh(&self, samples: Rect, level: u32, coarser: u16) -> Mesh {
         let lattice = &self.terrain.lattice;
         let samples = samples.intersect(lattice.rect());
@@ -106,18 +200,12 @@ impl<'a> Mesher<'a> {
             .collect();
 
         let count = xs.len() * zs.len();
-        let mut mesh = Mesh {
-            positions: Vec::with_capacity(count),
-            normals: Vec::with_capacity(count),
-            attributes: Vec::with_capacity(count),
-            ..Mesh::default()
-        };
+        let mut mesh = Mesh::with_room(count);
         let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
         let metres = [(&xs, 0), (&zs, 1)]
             .map(|(along, axis)| along.iter().map(|&i| lattice.position(IVec2::splat(i))[axis]).collect::<Vec<_>>());
         let us: Vec<_> = xs.iter().map(|&x| x as f32 / (lattice.size.x - 1) as f32).collect();
-        let sides =
-            [level, level + 1].map(|level| (super::CHUNK_CELLS << level) as f32 * self.terrain.inputs.cell_size);
+        let sides = [level, level + 1].map(|level| self.side(level));
         let color = self.palette.color([0; 3]);
         for (row, &z) in zs.iter().enumerate() {
             let v = z as f32 / (lattice.size.y - 1) as f32;
@@ -138,7 +226,11 @@ impl<'a> Mesher<'a> {
         self.paint(&metres, &mut mesh.attributes);
         let (first, end) = (mesh.positions[0], mesh.positions[count - 1]);
         mesh.bounds = [Vec3::new(first[0], low, first[2]), Vec3::new(end[0], high, end[2])];
-        mesh.indices = seams.indices();
+        if self.terrain.caves().openings.may_cut(samples.grow(refine::reach(level))) {
+            Refiner::new(self.terrain, &self.holds, samples, level, &seams).run(self, &mut mesh);
+        } else {
+            mesh.indices = seams.indices();
+        }
         mesh
     }
 
@@ -156,79 +248,8 @@ impl<'a> Mesher<'a> {
         let mut strongest = vec![0; attributes.len()];
         for (mask, map) in &self.masks {
             map.each_bilinear(positions, f32::from, |index, value| {
-                let (vertex, value) = (&mut attributes[index], crate::math::round(value).1 as u8);
-                if let Some(slot) = vertex.masks.get_mut(*mask) {
-                    *slot = value;
-                }
-                if value > strongest[index] {
-                    (strongest[index], vertex.biome[3]) = (value, *mask as u8);
-                }
+                attributes[index].set_mask(*mask, value, &mut strongest[index])
             });
         }
-    }
-}
-
-/// Which edges and corners of a grid of vertices touch a coarser chunk.
-struct Seams {
-    last: IVec2,
-    coarser: u16,
-}
-
-impl Seams {
-    #[inline]
-    fn is_coarser(&self, toward: IVec2) -> bool {
-        toward != IVec2::ZERO && self.coarser >> (toward.y * 3 + toward.x + 4) & 1 == 1
-    }
-
-    /// -1 on the first row or column, 1 on the last, and otherwise 0.
-    #[inline]
-    fn border(&self, vertex: IVec2) -> IVec2 {
-        IVec2::from(vertex.cmpeq(self.last)) - IVec2::from(vertex.cmpeq(IVec2::ZERO))
-    }
-
-    #[inline]
-    fn is_shared(&self, vertex: IVec2) -> bool {
-        let border = self.border(vertex);
-        border != IVec2::ZERO
-            && [border, border * IVec2::X, border * IVec2::Y].into_iter().any(|toward| self.is_coarser(toward))
-    }
-
-    /// A vertex that the coarser neighbour lacks slides along the edge onto the next. Sliding backward on the near
-    /// edges and forward on the far ones flattens no triangle at a corner.
-    fn used(&self, vertex: IVec2) -> IVec2 {
-        let border = self.border(vertex);
-        match (border.x, border.y) {
-            (0, side) if vertex.x % 2 == 1 && self.is_coarser(border) => vertex + ivec2(side, 0),
-            (side, 0) if vertex.y % 2 == 1 && self.is_coarser(border) => vertex + ivec2(0, side),
-            _ => vertex,
-        }
-    }
-
-    fn indices(&self) -> Vec<u32> {
-        let (width, cells) = (self.last.x as u32 + 1, Rect::sized(IVec2::ZERO, self.last));
-        let mut indices = Vec::with_capacity(cells.area() * 6);
-        let inner = if self.coarser == 0 { cells } else { cells.grow(-1) };
-        for z in 0..self.last.y {
-            for cell in (0..self.last.x).map(|x| ivec2(x, z)) {
-                let first = cell.y as u32 * width + cell.x as u32;
-                if inner.contains(cell) {
-                    indices.extend_from_slice(&[
-                        first,
-                        first + 1,
-                        first + width,
-                        first + 1,
-                        first + width + 1,
-                        first + width,
-                    ]);
-                    continue;
-                }
-                let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.used(cell + corner));
-                let [a, b, c, d] = corners.map(|at| at.y as u32 * width + at.x as u32);
-                indices.extend(
-                    [[a, b, c], [b, d, c]].into_iter().filter(|[a, b, c]| a != b && b != c && a != c).flatten(),
-                );
-            }
-        }
-        indices
     }
 }

@@ -6,6 +6,8 @@ mod layout;
 mod level;
 mod mesh;
 mod pages;
+mod refine;
+mod seams;
 mod splat;
 
 pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
@@ -13,8 +15,10 @@ pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
 pub use pages::{Page, Paging, Picture, PictureUpdate};
 pub use splat::{Weight, weights};
 
+use crate::cave::Caves;
 use crate::monitor::{Cancelled, Monitor};
 use crate::{Change, Terrain};
+use glam::IVec3;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -48,13 +52,21 @@ pub struct View {
     pictures: Vec<(Picture, Paging)>,
 }
 
+/// One mesh of a view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    Ground(Chunk),
+    /// A chunk of the volume, which has one level of detail.
+    Cave([i32; 3]),
+}
+
 pub struct Update {
     pub view: View,
     /// `None` when the terrain is the same one.
     pub change: Option<Change>,
-    /// Chunks that are new or replaced.
-    pub meshes: Vec<(Chunk, Mesh)>,
-    pub removed: Vec<Chunk>,
+    /// Those that are new or replaced.
+    pub meshes: Vec<(Part, Mesh)>,
+    pub removed: Vec<Part>,
     pub pictures: Vec<PictureUpdate>,
 }
 
@@ -75,16 +87,22 @@ impl View {
                 || change.as_ref().is_some_and(|change| mesh::depends_on(*chunk, coarser, change))
         };
         let stale: Vec<_> = chunks.iter().filter(|&(chunk, &coarser)| is_stale(chunk, coarser)).collect();
+        let is_cave_stale = |key: IVec3| {
+            change
+                .as_ref()
+                .is_some_and(|change| change.caves.contains(&key) || change.paint.touches(Caves::samples(key).grow(1)))
+        };
+        let caves: Vec<_> = terrain.caves().chunks().filter(|&(key, _)| is_cave_stale(key)).collect();
         let pagings: Vec<_> =
             settings.pictures_of(&terrain).map(|picture| (picture.clone(), picture.paging(&terrain))).collect();
         let mesher = mesh::Mesher::new(&terrain);
-        let (meshes, pictures) = rayon::join(
+        let ((meshes, empty), pictures) = rayon::join(
             || {
-                stale.par_iter().map(|&(&chunk, &coarser)| Ok((chunk, mesher.chunk(chunk, coarser)))).collect::<Result<
-                    _,
-                    Cancelled,
-                >>(
-                )
+                let ground =
+                    stale.par_iter().map(|&(&chunk, &coarser)| (Part::Ground(chunk), mesher.chunk(chunk, coarser)));
+                let caves = caves.par_iter().map(|&(key, surface)| (Part::Cave(key.into()), mesher.cave(surface)));
+                // A mesh that lies wholly in a hole has nothing to draw.
+                ground.chain(caves).partition::<Vec<_>, Vec<_>, _>(|(_, mesh)| !mesh.indices.is_empty())
             },
             || {
                 let update = |entry: &(Picture, Paging)| {
@@ -95,17 +113,14 @@ impl View {
             },
         );
         drop(mesher);
-        let removed =
-            old.iter().flat_map(|old| old.chunks.keys()).filter(|chunk| !chunks.contains_key(chunk)).copied().collect();
+        let merged = old.iter().flat_map(|old| old.chunks.keys()).filter(|chunk| !chunks.contains_key(chunk));
+        let closed =
+            change.iter().flat_map(|change| &change.caves).filter(|&&key| terrain.caves().chunk(key).is_none());
+        let removed = merged.map(|&chunk| Part::Ground(chunk)).chain(closed.map(|&key| Part::Cave(key.into())));
+        let removed = removed.chain(empty.into_iter().map(|(part, _)| part)).collect();
         let mut pictures = pictures?;
         pictures.retain(|picture| !picture.pages.is_empty());
-        Ok(Update {
-            view: Self { terrain, layout, chunks, pictures: pagings },
-            change,
-            meshes: meshes?,
-            removed,
-            pictures,
-        })
+        Ok(Update { view: Self { terrain, layout, chunks, pictures: pagings }, change, meshes, removed, pictures })
     }
 
     /// Whether [`Self::update`] with these settings and the same terrain would change nothing.

@@ -1,5 +1,6 @@
 use crate::ground::{FRACTALS, KINDS};
 use crate::scenes::*;
+use belvedere_core::cave::Carver;
 use belvedere_core::edit::Layer;
 use belvedere_core::glam::{DVec3, IVec2, ivec2};
 use belvedere_core::grid::{Grid, Rect};
@@ -197,13 +198,29 @@ fn golden_scenes() -> Vec<Inputs> {
 /// Users' sculpting sits on top of these. A change to any of them breaks saved work.
 const GOLDEN: [u32; 8] = [840552922, 805921204, 1228928431, 804420829, 1241754598, 1442421075, 661728355, 3031635329];
 
+/// The last scene with a tunnel, a bridge and a cave, and the checksums of its ground and of its volume.
+fn golden_mountain() -> [u32; 2] {
+    let mut inputs = golden_scenes().remove(7);
+    (inputs.rails[0].settings.tunnel_depth, inputs.rails[0].settings.bridge_height) = (8.0, 4.0);
+    crate::caves::carve(&mut inputs, Carver::Dig, 7.0, &[DVec3::new(0.0, 40.0, 60.0), DVec3::new(30.0, 5.0, 80.0)]);
+    let terrain = build(&inputs);
+    assert!(terrain.earthworks(None).tunnel > 0.0);
+    let vertices = terrain.caves().chunks().flat_map(|(_, surface)| &surface.vertices);
+    // A sum, since the order of the vertices is no part of the ground.
+    let sum = vertices
+        .fold(0u32, |sum, vertex| sum.wrapping_add(crc32fast::hash(bytemuck::bytes_of(&vertex.position.to_array()))));
+    [terrain.heights().checksum(), sum]
+}
+
 #[test]
 fn golden_checksums_hold_on_any_thread_count_and_instruction_set() {
     for (threads, baseline) in [(1, false), (5, false), (1, true), (3, true)] {
         simd::set_baseline_only(baseline);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let terrains: Vec<Terrain> = pool.install(|| golden_scenes().iter().map(build).collect());
+        let mountain = pool.install(golden_mountain);
         simd::set_baseline_only(false);
+        assert_eq!(mountain, [3702754776, 1218802787]);
         assert_eq!(terrains.iter().map(|terrain| terrain.heights().checksum()).collect::<Vec<_>>(), GOLDEN);
     }
 }

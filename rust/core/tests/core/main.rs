@@ -1,5 +1,6 @@
 //! The guarantees, on random and on hand-picked scenes.
 
+mod caves;
 mod determinism;
 mod earthworks;
 mod erosion;
@@ -9,6 +10,8 @@ mod meshes;
 mod queries;
 mod scatter;
 mod scenes;
+mod screen;
 mod sculpting;
 mod slope;
+mod spans;
 mod storage;

@@ -1,58 +1,12 @@
 use crate::determinism::{any_edit, history};
 use crate::scenes::*;
+use crate::screen::{Screen, any_viewers};
 use belvedere_core::glam::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles, dvec2, ivec2};
-use belvedere_core::monitor::Monitor;
-use belvedere_core::view::{Chunk, Mesh, Picture, View, ViewSettings, Viewer};
+use belvedere_core::view::Viewer;
 use belvedere_core::{Inputs, Terrain};
 use proptest::prelude::*;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
-
-/// What a renderer holds after applying every update.
-#[derive(Default)]
-struct Screen {
-    view: Option<View>,
-    meshes: BTreeMap<Chunk, Mesh>,
-    pages: BTreeMap<String, BTreeMap<usize, Vec<u8>>>,
-}
-
-impl Screen {
-    fn of(terrain: &Arc<Terrain>, viewers: &[Viewer]) -> Self {
-        let mut screen = Self::default();
-        screen.show(terrain, viewers);
-        screen
-    }
-
-    fn show(&mut self, terrain: &Arc<Terrain>, viewers: &[Viewer]) -> usize {
-        let pictures = vec![Picture::Normals, Picture::Biomes, Picture::Map("cut_fill".into())];
-        let settings = ViewSettings { viewers: viewers.into(), detail: 1.0, pictures };
-        let update = View::update(self.view.as_ref(), terrain.clone(), &settings, &Monitor::default()).unwrap();
-        assert!(update.view.suits(&settings));
-        let count = update.meshes.len();
-        self.meshes.retain(|chunk, _| !update.removed.contains(chunk));
-        self.meshes.extend(update.meshes);
-        for picture in update.pictures {
-            let pages = self.pages.entry(format!("{:?}", picture.picture)).or_default();
-            pages.retain(|_, _| !picture.is_new);
-            pages.extend(picture.pages.into_iter().map(|page| (page.index, page.bytes)));
-        }
-        self.view = Some(update.view);
-        count
-    }
-
-    /// Each as its mesh and three vertices of it.
-    fn triangles(&self) -> impl Iterator<Item = (&Mesh, [usize; 3])> {
-        self.meshes
-            .values()
-            .flat_map(|mesh| mesh.indices.chunks(3).map(move |corners| (mesh, [0, 1, 2].map(|i| corners[i] as usize))))
-    }
-}
-
-fn any_viewers(reach: f64) -> impl Strategy<Value = Vec<Viewer>> {
-    let viewer = (-reach..reach, -reach..reach, 0.0..reach * 0.3)
-        .prop_map(|(x, z, altitude)| Viewer { position: dvec2(x, z), altitude });
-    prop::collection::vec(viewer, 0..3)
-}
 
 /// Every edge is matched by its reverse, in position, normal and morph, unless it lies on the terrain's rim.
 fn assert_closed(screen: &Screen, terrain: &Terrain) {

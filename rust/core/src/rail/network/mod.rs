@@ -1,10 +1,12 @@
 //! Solves every line against the stops, the land and the other lines, and reports what could not be had.
 
+mod structures;
+
 use super::meeting::{Contact, Index, meetings};
 use super::plan::Plan;
 use super::profile::{self, Demands};
 use super::route::{Origin, Piece, route};
-use super::{BED_TOLERANCE, Line, MAX_LENGTH, Rail, Segment};
+use super::{BED_TOLERANCE, Face, Line, MAX_LENGTH, Rail, Segment};
 use crate::Inputs;
 use crate::diagnostic::{Code, Diagnostic, Subject, place};
 use crate::earthworks::pin_margin;
@@ -21,8 +23,6 @@ const LEVEL_POSTS: usize = 120;
 const FREEBOARD: f64 = 1.0;
 /// Heights are rounded to this many steps a metre, so that rounding noise from a distant edit moves nothing.
 const HEIGHT_STEPS: f64 = 4_194_304.0;
-/// Cuttings and embankments beyond this many metres are reported.
-const DEEP: f64 = 20.0;
 
 /// The hard constraints, solved.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -30,6 +30,8 @@ pub struct Network {
     /// In order of precedence, as are the platforms.
     pub lines: Vec<Line>,
     pub platforms: Vec<Platform>,
+    /// Every portal and abutment.
+    pub(crate) faces: Vec<Face>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
@@ -49,7 +51,9 @@ impl Network {
         for index in order {
             drafts[index].heights = solve_heights(inputs, &platforms, &drafts, index, found);
         }
-        Self { lines: drafts.into_iter().map(|draft| draft.finish(found)).collect(), platforms, diagnostics }
+        let lines = structures::finish(&drafts, found);
+        let reaches = lines.iter().flat_map(|line| line.reaches(lattice.spacing.x));
+        Self { faces: reaches.flat_map(|reach| reach.faces).flatten().collect(), lines, platforms, diagnostics }
     }
 
     /// Whether solving again would give the same, now that the inputs have gone from `old` to `new`.
@@ -88,6 +92,8 @@ struct Draft<'a> {
     /// How far from the line samples are pinned.
     pinned_width: f64,
     ground: Vec<f64>,
+    /// For each post, the stop that it is level with.
+    stops: Vec<Option<usize>>,
     /// Empty until solved.
     heights: Vec<f64>,
 }
@@ -114,7 +120,8 @@ impl<'a> Draft<'a> {
         found.extend(reshaped(rail, &pieces, half_bed));
         let ground = plan.posts.iter().map(|post| height_at(ground, lattice, post.at).into()).collect();
         let (index, pinned_width) = (Index::new(&plan), half_bed + pin_margin(lattice));
-        Some(Self { members, plan, index, pinned_width, ground, heights: Vec::new() })
+        let draft = Self { members, plan, index, pinned_width, ground, stops: Vec::new(), heights: Vec::new() };
+        Some(Self { stops: draft.find_stops(platforms, pin_margin(lattice)), ..draft })
     }
 
     fn name(&self) -> &str {
@@ -139,7 +146,7 @@ impl<'a> Draft<'a> {
     }
 
     /// For each post, the first stop whose platform its part of the bed touches.
-    fn stops(&self, platforms: &[Platform], margin: f64) -> Vec<Option<usize>> {
+    fn find_stops(&self, platforms: &[Platform], margin: f64) -> Vec<Option<usize>> {
         let posts = &self.plan.posts;
         let mut stops = vec![None; posts.len()];
         let mut direct = stops.clone();
@@ -167,7 +174,8 @@ impl<'a> Draft<'a> {
         stops
     }
 
-    fn finish(self, found: &mut Vec<Diagnostic>) -> Line {
+    /// With no structures yet.
+    fn line(&self) -> Line {
         let (rail, posts) = (self.members[0], &self.plan.posts);
         let points: Vec<_> = (0..posts.len())
             .map(|i| self.position(i, (self.heights[i] * HEIGHT_STEPS).round() / HEIGHT_STEPS))
@@ -175,30 +183,6 @@ impl<'a> Draft<'a> {
         let mut offsets = vec![0.0];
         points.windows(2).for_each(|pair| offsets.push(offsets[offsets.len() - 1] + pair[0].distance(pair[1])));
 
-        let (deepest, depth) = largest((0..posts.len()).map(|i| (i, self.heights[i] - self.ground[i])));
-        if depth.abs() > DEEP && rail.settings.strength > 0.0 {
-            let works = if depth > 0.0 { "embankment" } else { "cutting" };
-            let what = format!("needs a {:.0} m {works}. Move the line, or allow a steeper grade.", depth.abs());
-            found.push(self.report(Code::DeepEarthworks, points[deepest], what));
-        }
-
-        let mut underpasses = Vec::new();
-        for contacts in self.meetings(&self) {
-            let above =
-                |contact: &Contact| (contact.post, contact.value(|i| self.heights[i]) - self.heights[contact.post]);
-            let mean = contacts.iter().map(|contact| above(contact).1).sum::<f64>();
-            let (post, gap) = largest(contacts.iter().map(above));
-            if mean >= 0.0 && gap.abs() > f64::from(BED_TOLERANCE) * 0.5 {
-                underpasses.push(
-                    contacts[0].post.saturating_sub(1)..(contacts[contacts.len() - 1].post + 1).min(posts.len() - 1),
-                );
-                let what = format!(
-                    "runs over its own bed, {:.2} m higher. The lower track keeps the ground. Move one aside.",
-                    gap.abs()
-                );
-                found.push(self.report(Code::ConstraintConflict, points[post], what));
-            }
-        }
         // The sharper the turn, the further from it the two beds overlap.
         let overlap = |cosine: f64| self.pinned_width / ((1.0 + cosine) * 0.5).max(1.0 / 16.0).sqrt();
         Line {
@@ -212,7 +196,8 @@ impl<'a> Draft<'a> {
             corners: self.plan.corners().map(|(post, cosine)| (posts[post].at, overlap(cosine))).collect(),
             points,
             offsets,
-            underpasses,
+            structures: Vec::new(),
+            underpasses: Vec::new(),
         }
     }
 }
@@ -246,7 +231,7 @@ fn solve_heights(
 ) -> Vec<f64> {
     let draft = &drafts[index];
     let (posts, max_grade) = (&draft.plan.posts, f64::from(draft.members[0].settings.max_grade));
-    let stops = draft.stops(platforms, pin_margin(&inputs.lattice()));
+    let stops = &draft.stops;
     let pins: Vec<_> = stops.iter().map(|stop| stop.map(|stop| platforms[stop].height.into())).collect();
     let floor = inputs.island.map_or(f64::NEG_INFINITY, |_| f64::from(inputs.sea_level) + FREEBOARD);
     let demands = Demands { plan: &draft.plan, max_grade, pins: &pins, ground: &draft.ground, floor };
@@ -257,7 +242,7 @@ fn solve_heights(
     }
 
     let mut pinned: Vec<_> =
-        (0..).zip(&stops).filter_map(|(post, stop)| Some((post, (*stop)?, posts[post].distance))).collect();
+        (0..).zip(stops).filter_map(|(post, stop)| Some((post, (*stop)?, posts[post].distance))).collect();
     if let Some(&(post, stop, distance)) = pinned.first().filter(|_| draft.plan.closed) {
         pinned.push((post, stop, distance + draft.plan.length()));
     }

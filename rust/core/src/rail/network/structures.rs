@@ -1,0 +1,133 @@
+//! Gives solved lines their tunnels and bridges, and reports the earthworks and crossings that are left.
+
+use super::{Draft, LEVEL_CROSSING, largest};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::rail::meeting::Contact;
+use crate::rail::{BED_TOLERANCE, Line, Structure};
+use std::ops::Range;
+
+/// Cuttings and embankments beyond this many metres are reported.
+const DEEP: f64 = 20.0;
+/// The least rock between a tunnel's crown and a line over it, in metres.
+const COVER: f64 = 1.0;
+
+/// A run of one line's posts that overlap a line in plan.
+struct Meeting {
+    other: usize,
+    contacts: Vec<Contact>,
+}
+
+pub(super) fn finish(drafts: &[Draft], found: &mut Vec<Diagnostic>) -> Vec<Line> {
+    let mut lines: Vec<_> = drafts.iter().map(Draft::line).collect();
+    let choose = |index: usize, line: &Line, crossings: &[Range<usize>]| {
+        let at_stop: Vec<_> = drafts[index].stops.iter().map(Option::is_some).collect();
+        line.choose_structures(&at_stop, crossings, &drafts[index].members[0].forced_spans)
+    };
+    for (index, line) in lines.iter_mut().enumerate() {
+        line.structures = choose(index, line, &[]);
+    }
+    let meetings: Vec<Vec<_>> = (0..drafts.len()).map(|index| meetings_of(drafts, &lines, index)).collect();
+    for index in 0..lines.len() {
+        let crossings: Vec<_> = meetings[index].iter().filter_map(|meeting| meeting.to_bridge(&lines, index)).collect();
+        if lines[index].settings.bridge_height > 0.0 && !crossings.is_empty() {
+            lines[index].structures = choose(index, &lines[index], &crossings);
+        }
+    }
+    for (index, draft) in drafts.iter().enumerate() {
+        found.extend(deepest_earthworks(draft, &lines[index]));
+        for meeting in &meetings[index] {
+            found.extend(meeting.broken_tunnel(draft, &lines, index));
+            if meeting.other == index {
+                found.extend(meeting.keep_underpass(draft, &mut lines[index]));
+            }
+        }
+    }
+    lines
+}
+
+/// Meetings with another line matter only if one of the two has structures, or may have.
+fn meetings_of(drafts: &[Draft], lines: &[Line], index: usize) -> Vec<Meeting> {
+    let is_plain = lines[index].settings.bridge_height == 0.0 && !lines[index].structures.contains(&Structure::Tunnel);
+    let others = (0..drafts.len()).filter(|&other| other == index || !is_plain);
+    let with =
+        |other| drafts[index].meetings(&drafts[other]).into_iter().map(move |contacts| Meeting { other, contacts });
+    others.flat_map(with).collect()
+}
+
+fn structure_at(line: &Line, post: usize) -> Structure {
+    line.structures[post.min(line.structures.len() - 1)]
+}
+
+/// Metres that `other` lies above `line`.
+fn headroom(contact: &Contact, line: &Line, other: &Line) -> f64 {
+    contact.value(|point| other.points[point].y) - line.points[contact.post].y
+}
+
+fn clears_tunnel(gap: f64, tunnel: &Line) -> bool {
+    gap >= f64::from(tunnel.settings.bore.height) + COVER
+}
+
+impl Meeting {
+    /// The segments that have to be a bridge for the line under them to keep its bed, abutments included.
+    fn to_bridge(&self, lines: &[Line], index: usize) -> Option<Range<usize>> {
+        let (line, other) = (&lines[index], &lines[self.other]);
+        let over = self.contacts.iter().map(|contact| (contact, -headroom(contact, line, other)));
+        let in_the_way = over.filter(|&(contact, gap)| {
+            gap > LEVEL_CROSSING
+                && !(other.structures[contact.segment] == Structure::Tunnel && clears_tunnel(gap, other))
+        });
+        let spans = in_the_way.map(|(contact, gap)| {
+            let room = (gap + line.half_bed() + 3.0) as usize;
+            contact.post.saturating_sub(room)..contact.post + room
+        });
+        spans.reduce(|all, own| all.start.min(own.start)..all.end.max(own.end))
+    }
+
+    fn broken_tunnel(&self, draft: &Draft, lines: &[Line], index: usize) -> Option<Diagnostic> {
+        let (line, other) = (&lines[index], &lines[self.other]);
+        let under = self.contacts.iter().filter(|contact| {
+            structure_at(line, contact.post) == Structure::Tunnel
+                && other.structures[contact.segment] != Structure::Bridge
+        });
+        let gaps = under.map(|contact| (contact.post, headroom(contact, line, other)));
+        let (post, gap) = gaps.filter(|&(_, gap)| gap > LEVEL_CROSSING).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let what = format!(
+            "tunnels {gap:.1} m under rail \"{}\", and needs {:.1} m. Move one up or down, or lower rail_tunnel_height.",
+            other.name,
+            f64::from(line.settings.bore.height) + COVER
+        );
+        (!clears_tunnel(gap, line)).then(|| draft.report(Code::ConstraintConflict, line.points[post], what))
+    }
+
+    /// For the lower side of a line's meeting with itself, where both sides are on earthworks.
+    fn keep_underpass(&self, draft: &Draft, line: &mut Line) -> Option<Diagnostic> {
+        let on_ground = |contact: &&Contact| {
+            [structure_at(line, contact.post), line.structures[contact.segment]] == [Structure::Earthworks; 2]
+        };
+        let gaps = self.contacts.iter().filter(on_ground).map(|contact| (contact.post, headroom(contact, line, line)));
+        let (post, gap) = largest(gaps.clone());
+        if gaps.map(|(_, gap)| gap).sum::<f64>() < 0.0 || gap.abs() <= f64::from(BED_TOLERANCE) * 0.5 {
+            return None;
+        }
+        let (first, last) = (self.contacts[0].post, self.contacts[self.contacts.len() - 1].post);
+        line.underpasses.push(first.saturating_sub(1)..(last + 1).min(line.points.len() - 1));
+        let what = format!(
+            "runs over its own bed, {:.2} m higher. The lower track keeps the ground. Move one aside, or set \
+             rail_bridge_height.",
+            gap.abs()
+        );
+        Some(draft.report(Code::ConstraintConflict, line.points[post], what))
+    }
+}
+
+fn deepest_earthworks(draft: &Draft, line: &Line) -> Option<Diagnostic> {
+    let posts = (0..line.points.len()).filter(|&post| structure_at(line, post) == Structure::Earthworks);
+    let (post, depth) = largest(posts.map(|post| (post, draft.heights[post] - draft.ground[post])));
+    let (works, setting) =
+        if depth > 0.0 { ("embankment", "rail_bridge_height") } else { ("cutting", "rail_tunnel_depth") };
+    let what = format!("needs a {:.0} m {works}. Move the line, allow a steeper grade, or use {setting}.", depth.abs());
+    // Up to the depth that the designer has chosen for a structure, earthworks are as intended.
+    let chosen = if depth > 0.0 { line.settings.bridge_height } else { line.settings.tunnel_depth };
+    (depth.abs() > DEEP.max(f64::from(chosen) * 1.5) && line.settings.strength > 0.0)
+        .then(|| draft.report(Code::DeepEarthworks, line.points[post], what))
+}
