@@ -47,16 +47,18 @@ func settled(terrain):
 	await until(func(): return terrain.is_built() and not terrain.is_generating())
 
 
-func make_terrain(properties = {}, parent = stage):
-	var terrain = TerrainGenerator.new()
-	terrain.resolution = Vector2i(129, 129)
-	terrain.auto_regenerate = false
-	terrain.generate_on_ready = false
-	terrain.collision_enabled = false
+## Fails on a name that the object lacks.
+func configured(object, properties):
 	for key in properties:
-		assert(key in terrain, key)
-		terrain.set(key, properties[key])
-	parent.add_child(terrain)
+		assert(key in object, key)
+		object.set(key, properties[key])
+	return object
+
+
+func make_terrain(properties = {}, parent = stage):
+	var quiet = {"auto_regenerate": false, "generate_on_ready": false, "collision_enabled": false}
+	var terrain = configured(TerrainGenerator.new(), quiet.merged({"resolution": Vector2i(129, 129)}))
+	parent.add_child(configured(terrain, properties))
 	return terrain
 
 
@@ -110,11 +112,7 @@ func add_station(terrain, position, name = "Station"):
 
 
 func make_painter(terrain, properties = {}):
-	var painter = TerrainControlPainter.new()
-	painter.terrain = terrain
-	for key in properties:
-		assert(key in painter, key)
-		painter.set(key, properties[key])
+	var painter = configured(TerrainControlPainter.new(), properties.merged({"terrain": terrain}))
 	stage.add_child(painter)
 	return painter
 
@@ -124,6 +122,27 @@ func paint(painter, points):
 	for point in points:
 		painter.stroke_to(point)
 	return painter.end_stroke()
+
+
+## One stroke of a brush, and the build after it.
+func carve(terrain, mode, radius, points, properties = {}):
+	var stroke = paint(make_painter(terrain, properties.merged({"mode": mode, "brush_size": radius})), points)
+	terrain.generate()
+	return stroke
+
+
+## A level line at height 0 along X, through a ridge 30 m high.
+func make_tunnel(properties = {}):
+	var ridge = func(x, _z): return max(30 - abs(x) * 0.75, 0.0)
+	var terrain = make_shaped(Vector2i(129, 49), 1.0, ridge, properties.merged({"rail_tunnel_depth": 10.0}))
+	add_rail(terrain, [Vector3(-62, 0, 0), Vector3(62, 0, 0)])
+	terrain.generate()
+	return terrain
+
+
+## The Y of the first surface under a point, or NAN.
+func under(terrain, point):
+	return terrain.raycast(point, Vector3.DOWN).get("position", Vector3.ONE * NAN).y
 
 
 func height(terrain, x, z):

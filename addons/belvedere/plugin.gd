@@ -14,6 +14,7 @@ const SideView := preload("editor/side_view.gd")
 const Storage := preload("editor/storage.gd")
 const ToolStrip := preload("editor/tool_strip.gd")
 const TopBar := preload("editor/top_bar.gd")
+const WorkView := preload("editor/work_view.gd")
 
 var session: Session
 
@@ -32,6 +33,7 @@ func _enter_tree() -> void:
 	add_child(_storage)
 	session = Session.new(get_undo_redo(), _storage)
 	add_child(session)
+	session.add_child(WorkView.new(session))
 	_input = BrushInput.new(session)
 	_overlay = Overlay.new(session)
 	_gizmos = Gizmos.new()
@@ -77,12 +79,10 @@ func _get_unsaved_status(for_scene: String) -> String:
 func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 	if not session.is_painting():
 		return AFTER_GUI_INPUT_PASS
-	var point := Vector3.INF
 	if event is InputEventMouse:
 		_overlay.aim(camera, event.position)
-		point = _overlay.ground_point()
 		update_overlays()
-	if not _input.handle(event, point):
+	if not _input.handle(event, _overlay.ground_point):
 		return AFTER_GUI_INPUT_PASS
 	# Or a key would go on to the editor's own shortcuts.
 	get_viewport().set_input_as_handled()

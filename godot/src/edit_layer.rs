@@ -14,7 +14,8 @@ use godot::prelude::*;
 /// Name, kind, visibility, lock and the two alphas.
 type Settings = (GString, i32, bool, bool, f64, f64);
 
-/// Sculpting or erosion, kept as differences from the ground under it, so that it outlives a change of seed.
+/// Sculpting or erosion, kept as differences from the ground under it, so that it outlives a change of seed. It also
+/// holds caves, overhangs and holes, which keep their place in space.
 ///
 /// A layer has its own cell size and origin, which `x` and `z` index. A new one takes them from the first terrain
 /// that it is used on, so they are that terrain's samples. On any other spacing it is resampled as it is read.
@@ -35,7 +36,7 @@ pub struct TerrainEditLayer {
     #[export(range = (-2.0, 2.0, 0.01, or_greater, or_less))]
     #[init(val = 1.0)]
     height_alpha: f64,
-    /// How much of its mask paint counts.
+    /// How much of its paint on masks and caves counts.
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 1.0)]
     weight_alpha: f64,
@@ -118,7 +119,7 @@ impl TerrainEditLayer {
         self.contents.value.iter_mut().for_each(|layer| layer.masks.retain(|&own, _| i32::from(own) != index));
     }
 
-    /// How many chunks of 64 × 64 points hold anything.
+    /// How many chunks hold anything. One has 64 × 64 points, or in a cave 16 × 16 × 16.
     #[func]
     fn get_chunk_count(&self) -> i64 {
         self.contents.value.as_ref().map_or(0, Layer::chunk_count) as i64

@@ -72,6 +72,10 @@ pub struct TerrainTexture {
     #[export(range = (0.0, 45.0, 0.1, degrees))]
     #[init(val = 8.0)]
     pub auto_slope_feather: f64,
+    /// The surfaces of caves and tunnels that it covers. A floor or a roof with no texture of its own takes the
+    /// walls'. With none for those, caves look as cliffs do.
+    #[export(flags = (Floor = 1, Wall = 2, Roof = 4))]
+    pub auto_cave_surfaces: u32,
 
     /// Hiding the paint loses none of it.
     #[export_group(name = "Paint", prefix = "paint_")]
@@ -84,10 +88,23 @@ pub struct TerrainTexture {
     /// The paint.
     #[var(usage_flags = [STORAGE])]
     pub paint: Option<Gd<TerrainControlMap>>,
+    /// What edit layers call its paint on caves, so that the paint follows it to another slot. 0 until it has any.
+    #[var(usage_flags = [STORAGE])]
+    pub cave_paint_id: u32,
 }
 
 #[godot_api]
 impl TerrainTexture {
+    /// Cave surfaces that face up.
+    #[constant]
+    const CAVE_FLOOR: u32 = 1;
+    /// Cave surfaces that face sideways.
+    #[constant]
+    const CAVE_WALL: u32 = 2;
+    /// Cave surfaces that face down.
+    #[constant]
+    const CAVE_ROOF: u32 = 4;
+
     /// Always null.
     #[func]
     fn get_from_material(&self) -> Option<Gd<BaseMaterial3D>> {

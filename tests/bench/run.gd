@@ -83,6 +83,41 @@ func _edits():
 	report_time("Import of a 4097² 16-bit PNG", median(5, func(): small.import_heightmap("user://height.png")), 2.0)
 
 
+func _caves():
+	for side in [513, 2049, 8193]:
+		var terrain = Scene.new(root, side).terrain
+		terrain.generate()
+		var time = _dab(terrain, TerrainControlPainter.MODE_DIG, 5.0, 30.0)
+		report_time("Dig dab, radius 5 m, at %d²" % side, time, 0.02)
+		print_stages(terrain)
+		terrain.free()
+
+
+## A line of a kilometre that is all tunnel, deep under the hills.
+func _tunnel():
+	var scene = Scene.new(root)
+	scene.terrain.station_paths = []
+	scene.terrain.collision_enabled = true
+	scene.rail.position.y = -70
+	scene.rail.set_meta("rail_flatten_strength", 0)
+	scene.terrain.generate()
+	await create_timer(0.5).timeout
+	var before = _resident_bytes()
+	scene.rail.curve = Curve3D.new()
+	for i in 3:
+		scene.rail.curve.add_point(Vector3(i * 480 - 480, 110, i % 2 * 130), Vector3(-160, 0, 0), Vector3(160, 0, 0))
+	scene.rail.set_meta("rail_forced_spans", [{"kind": "tunnel", "start": 0, "end": 2000}])
+	scene.rail.set_meta("rail_flatten_strength", 1)
+	scene.terrain.generate()
+	await create_timer(0.5).timeout
+	var length = scene.terrain.get_rail_spans(0)[0].end
+	report("A tunnel of %.0f m, with Jolt colliders" % length, (_resident_bytes() - before) / 1e6, "MB", 20)
+	scene.terrain.collision_enabled = false
+	var time = median(21, scene.drag_point)
+	print("Dragging its end point: %.1f ms, %.3f Y" % [time, time / yardstick])
+	print_stages(scene.terrain)
+
+
 func _props(scene):
 	var without = median(41, scene.drag_station)
 	var scatter = TerrainScatter.new()
@@ -109,7 +144,7 @@ func _props(scene):
 
 
 ## Each dab is a stroke of its own on fresh ground, along a spiral around the camera.
-func _dab(terrain, mode, radius):
+func _dab(terrain, mode, radius, spread = 60.0):
 	var painter = TerrainControlPainter.new()
 	terrain.add_child(painter)
 	painter.mode = mode
@@ -119,7 +154,8 @@ func _dab(terrain, mode, radius):
 		count[0] += 1
 		painter.biome_id = count[0] % 4
 		painter.begin_stroke()
-		painter.stroke_to(Vector3(sqrt(count[0]) * 60, 0, 0).rotated(Vector3.UP, count[0] * 2.4))
+		var at = Vector3(sqrt(count[0]) * spread, 0, 0).rotated(Vector3.UP, count[0] * 2.4)
+		painter.stroke_to(at + Vector3.UP * terrain.get_height(at))
 		painter.end_stroke()
 		terrain.generate()
 	return median(41, dab)

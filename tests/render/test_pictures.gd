@@ -159,3 +159,40 @@ func test_a_channel_is_previewed_in_its_palettes_colours():
 	terrain.biome_preview_mode = TerrainGenerator.PREVIEW_CHANNEL
 	paint(make_painter(terrain, {"mode": TerrainControlPainter.MODE_CHANNEL, "channel_value": 9}), [Vector3.ZERO])
 	hue_near(at(await picture(terrain), 0, 0), Color.BLUE)
+
+
+func test_the_join_with_a_cave_shows_no_seam_from_any_height():
+	var hills = func(x, z): return sin(x * 0.11) * 0.05 + cos(z * 0.07) * 0.06
+	var terrain = make_shaped(Vector2i(257, 257), 1.0, hills, {"max_height": 100.0})
+	look_down(60)
+	RenderingServer.set_default_clear_color(Color.MAGENTA)
+	for altitude in [30, 300, 2000]:
+		camera.position.y = altitude
+		var before = await picture(terrain)
+		# Too deep to show, and near enough for the ground over it to be made by marching cubes.
+		var stroke = carve(terrain, TerrainControlPainter.MODE_DIG, 12.0, [Vector3(0, -10.5, 0)])
+		var after = await picture(terrain)
+		check(after.get_data() != before.get_data())
+		var worst = 0.0
+		for i in 360 * 360:
+			var pixel = Vector2i(60 + i % 360, i / 360)
+			worst = max(worst, abs(after.get_pixelv(pixel).g - before.get_pixelv(pixel).g))
+		check(worst < 0.05, "a pixel differs by %s from %s m" % [worst, altitude])
+		stroke.undo()
+
+
+func test_a_cave_has_floor_wall_roof_and_painted_textures():
+	var terrain = make_flat(65, {"min_height": 9.0, "control_layers": TerrainControlLayers.new()})
+	var colors = [Color.GRAY, Color.RED, Color.GREEN, Color.BLUE, Color.YELLOW]
+	for slot in 5:
+		var own = {"albedo_color": colors[slot], "auto_cave_surfaces": [0, 1, 2, 4, 0][slot]}
+		terrain.control_layers.textures.append(configured(TerrainTexture.new(), own))
+	carve(terrain, TerrainControlPainter.MODE_DIG, 5.0, [Vector3.ZERO])
+	carve(terrain, TerrainControlPainter.MODE_CAVE_TEXTURE, 3.0, [Vector3.LEFT * 5], {"texture_index": 4})
+	camera = Camera3D.new()
+	stage.add_child(camera)
+	stage.add_child(configured(OmniLight3D.new(), {"omni_range": 30.0, "light_energy": 3.0}))
+	var ways = [Vector3.DOWN, Vector3.RIGHT, Vector3.UP, Vector3.LEFT]
+	for index in 4:
+		camera.look_at(ways[index], Vector3.FORWARD)
+		hue_near((await picture(terrain)).get_pixel(240, 180), colors[index + 1])

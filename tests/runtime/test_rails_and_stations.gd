@@ -100,7 +100,7 @@ func test_strength_scales_the_earthworks_and_keeps_the_distance_map():
 	near(height(terrain, 0, 0), 2.0)
 	terrain.rail_flatten_strength = 0.0
 	terrain.generate()
-	equal(terrain.get_earthworks(), {"cut_m3": 0.0, "fill_m3": 0.0})
+	equal(terrain.get_earthworks(), {"cut_m3": 0.0, "fill_m3": 0.0, "tunnel_m3": 0.0})
 	near(terrain.get_rail_distance(Vector3(0, 0, 7)), 7.0)
 
 

@@ -55,11 +55,12 @@ func _rebuild() -> void:
 		choices.item_selected.connect(func(index: int) -> void: _session.use(tools[index]))
 		add_child(choices)
 	var titles := BRUSH.merged(_tool.options).merged(OUTLINE)
-	if _tool.sculpts():
+	if _tool.sculpts() or _tool.carves() and _tool.mode != TerrainControlPainter.MODE_CAVE_TEXTURE:
 		titles.brush_opacity = "Strength"
 	for property: String in titles:
 		_fields[property] = Field.new(_session.painter, property, titles[property])
 		_fields[property].edited.connect(func(value: Variant) -> void: _session.set_option(property, value))
+		_fields[property].visible = property not in _tool.unused
 		add_child(_fields[property])
 	_fields.brush_size.get_child(0).tooltip_text = (
 		Shortcuts.titled("Radius", ["smaller_brush", "larger_brush"]) + "\nOr Ctrl and the wheel."

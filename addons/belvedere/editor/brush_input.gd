@@ -22,26 +22,26 @@ func _init(session: Session) -> void:
 	_session = session
 
 
-## `point` is the ground under a mouse event, or infinite. Returns whether the event was used.
-func handle(event: InputEvent, point: Vector3) -> bool:
+## `locate` gives the ground under a mouse event, or an infinite point. Returns whether the event was used.
+func handle(event: InputEvent, locate: Callable) -> bool:
 	if event is InputEventKey:
 		return _handle_key(Shortcuts.pressed(event))
 	if _session.tool == null:
 		return false
 	if event is InputEventMouseButton:
-		return _handle_button(event, point)
+		return _handle_button(event, locate)
 	if event is InputEventMouseMotion:
 		# A mouse reports no pressure, or else full pressure.
 		_pressure = event.pressure if event.pressure > 0.0 else 1.0
 		if _held and not event.button_mask & MOUSE_BUTTON_MASK_LEFT:
 			_release()
 		elif _held:
-			_move_to(point)
+			_move_to(locate.call())
 			return true
 	return false
 
 
-func _handle_button(event: InputEventMouseButton, point: Vector3) -> bool:
+func _handle_button(event: InputEventMouseButton, locate: Callable) -> bool:
 	var command := event.is_command_or_control_pressed()
 	if event.button_index in [MOUSE_BUTTON_WHEEL_UP, MOUSE_BUTTON_WHEEL_DOWN]:
 		if event.pressed and (command or event.shift_pressed):
@@ -56,6 +56,7 @@ func _handle_button(event: InputEventMouseButton, point: Vector3) -> bool:
 	if event.alt_pressed or event.button_mask & MOUSE_BUTTON_MASK_RIGHT:
 		return false
 	_held = true
+	var point: Vector3 = locate.call()
 	if _session.picking:
 		_pick(point)
 	elif _session.tool.mode == Tools.NO_MODE:
@@ -64,7 +65,7 @@ func _handle_button(event: InputEventMouseButton, point: Vector3) -> bool:
 	else:
 		_session.aim_at_layer()
 		_session.edits.begin_stroke(_session.painter, _session.tool, command, event.shift_pressed)
-		_move_to(point)
+		_move_to(locate.call())
 	return true
 
 

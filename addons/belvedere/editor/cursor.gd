@@ -1,6 +1,7 @@
 @tool
 extends RefCounted
 ## Draws the brush on the ground: an outer ring for its size and an inner one for its hardness.
+## A cave brush is drawn as the outline of its solid shape.
 
 const Session := preload("session.gd")
 const Style := preload("style.gd")
@@ -13,9 +14,11 @@ const STAMP_LINES := 21
 static func draw(canvas: Control, session: Session, centre: Vector3, project: Callable) -> void:
 	var painter := session.painter
 	var color := color_of(session)
-	if not session.picking:
-		_ring(canvas, _outline(session, centre, painter.brush_size), project, color, 2.0)
-		if painter.brush_falloff != TerrainControlPainter.FALLOFF_FLAT:
+	if session.tool.is_solid() and not session.picking:
+		_draw_solid(canvas, session, centre, project)
+	elif not session.picking:
+		_ring(canvas, _outline(session, centre, painter.get_brush_radius()), project, color, 2.0)
+		if painter.brush_falloff != TerrainControlPainter.FALLOFF_FLAT and "brush_falloff" not in session.tool.unused:
 			var inner := _outline(session, centre, painter.brush_size * painter.brush_hardness)
 			_ring(canvas, inner, project, Color(color, 0.7), 1.0)
 	if session.tool.mode == TerrainControlPainter.MODE_STAMP and not session.edits.is_stroking():
@@ -44,17 +47,37 @@ static func _draw_stamp(canvas: Control, points: PackedVector3Array, project: Ca
 			_ring(canvas, run, project, Color(1, 1, 1, 0.55), 0.7)
 
 
-static func _outline(session: Session, centre: Vector3, radius: float) -> PackedVector3Array:
+static func _draw_solid(canvas: Control, session: Session, centre: Vector3, project: Callable) -> void:
+	var shape := _shape(session.painter.brush_shape)
+	var is_cube := session.painter.brush_shape == TerrainControlPainter.SHAPE_SQUARE
+	var basis := session.terrain.global_basis.scaled(Vector3.ONE * session.painter.get_brush_radius())
+	for axis: int in 3:
+		var plane := Transform3D(basis[(axis + 1) % 3], basis[axis], basis[(axis + 2) % 3], centre)
+		for side: float in [-1.0, 1.0] if is_cube else [0.0]:
+			var points := plane.translated_local(Vector3.UP * side) * shape
+			_ring(canvas, points, project, Color(1, 1, 1, 1.0 if axis == 1 else 0.55), 1.5 if axis == 1 else 1.0)
+
+
+## A closed, level outline of radius 1.
+static func _shape(shape: int) -> PackedVector3Array:
 	var points := PackedVector3Array()
 	for step: int in POINTS + 1:
 		var way := Vector2.from_angle(step * TAU / POINTS)
-		match session.painter.brush_shape:
+		match shape:
 			TerrainControlPainter.SHAPE_SQUARE:
 				way /= maxf(absf(way.x), absf(way.y))
 			TerrainControlPainter.SHAPE_DIAMOND:
 				way /= absf(way.x) + absf(way.y)
-		var point := centre + session.terrain.global_basis * Vector3(way.x, 0, way.y) * radius
-		points.append(Vector3(point.x, session.terrain.get_height(point), point.z))
+		points.append(Vector3(way.x, 0, way.y))
+	return points
+
+
+static func _outline(session: Session, centre: Vector3, radius: float) -> PackedVector3Array:
+	var terrain := session.terrain
+	var points := Transform3D(terrain.global_basis * radius, centre) * _shape(session.painter.brush_shape)
+	for index: int in points.size():
+		var height := terrain.get_height(points[index])
+		points[index].y = terrain.get_natural_height(points[index]) if is_nan(height) else height
 	return points
 
 

@@ -12,12 +12,15 @@ const PALETTE: Array[String] = [
 const WRITE_BACK_TOLERANCE := 0.1
 ## A brush counts as held still after this many seconds.
 const HOLD_DELAY := 0.12
+## A cave brush that moves by more than this many radii at once draws no line.
+const LEAP := 4.0
 
 var history: EditorUndoRedoManager
 var storage: Storage
 
 var _painter: TerrainControlPainter
 var _title: String
+var _is_solid := false
 var _point := Vector3.INF
 ## Seconds since the brush last moved.
 var _still := 0.0
@@ -58,6 +61,7 @@ func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool
 		Style.warn(refusal)
 		return
 	_painter = painter
+	_is_solid = tool.is_solid()
 	_point = Vector3.INF
 	_title = "Terrain: %s%s" % [tool.title, " (Smooth)" if smooth else " (Inverted)" if invert else ""]
 
@@ -66,6 +70,9 @@ func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool
 func move_brush(point: Vector3, pressure: float) -> void:
 	if not is_stroking() or point == _point:
 		return
+	# From a cave's mouth the mouse can leap to its far wall, and the rock between is not meant.
+	if _is_solid and point.distance_to(_point) > _painter.get_brush_radius() * LEAP:
+		_painter.lift_brush()
 	_point = point
 	_still = 0.0
 	if point.is_finite():

@@ -1,11 +1,13 @@
 @tool
 extends EditorNode3DGizmoPlugin
-## Draws each solved line, coloured by grade, and how far each rail and station reaches.
+## Draws each solved line, coloured by grade, its tunnels and bridges, and how far each rail and station reaches.
 
 const Style := preload("style.gd")
 ## The most pieces that one line is drawn in.
 const PIECES := 400
 const RING := 48
+## A tunnel has a rib, and a bridge a pier, at every so many pieces.
+const RIB := 4
 const LIFT := Vector3(0, 0.15, 0)
 const PLATFORM := Color(1.0, 0.85, 0.4)
 const LOOKOUT := Color(0.5, 0.85, 1.0)
@@ -44,7 +46,8 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	for index: int in terrain.rail_paths.size():
 		var profile := terrain.get_rail_profile(index)
 		if profile and profile.rails[0] == index:
-			_add_line(terrain, profile)
+			for span: Dictionary in terrain.get_rail_spans(index):
+				_add_span(terrain, profile, span)
 	for index: int in terrain.station_paths.size():
 		var platform := terrain.get_station_platform(index)
 		if platform:
@@ -60,13 +63,15 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.add_mesh(mesh, _material)
 
 
-func _add_line(terrain: TerrainGenerator, profile: Dictionary) -> void:
+func _add_span(terrain: TerrainGenerator, profile: Dictionary, span: Dictionary) -> void:
 	var points: PackedVector3Array = profile.points
 	var stride := maxi(3, points.size() / PIECES)
+	var start: int = profile.offsets.bsearch(span.start - 0.01)
+	var end: int = mini(profile.offsets.bsearch(span.end - 0.01), points.size() - 1)
 	var last: Array[Vector3] = []
-	for first: int in range(0, points.size() - 1, stride):
+	for first: int in range(start, end, stride):
 		var from := points[first]
-		var to := points[mini(first + stride, points.size() - 1)]
+		var to := points[mini(first + stride, end)]
 		var run := Vector3(to.x - from.x, 0, to.z - from.z)
 		var color := Style.grade_color((to.y - from.y) / maxf(run.length(), 0.001), profile.max_grade)
 		var side := run.normalized().cross(Vector3.UP)
@@ -74,12 +79,26 @@ func _add_line(terrain: TerrainGenerator, profile: Dictionary) -> void:
 		var ends: Array[Vector3] = [to, to + edge, to - edge]
 		last = last if last else ([from, from + edge, from - edge] as Array[Vector3])
 		for index: int in 3:
-			_add(last[index], ends[index], color)
+			_add(last[index], ends[index], Style.STRUCTURE_COLORS.get(span.kind, color) if index else color)
 		last = ends
+		var step := (first - start) / stride
+		if span.kind == "tunnel" and (step % RIB == 0 or first + stride >= end):
+			_add_rib(to if first + stride >= end else from, side, profile.tunnel_size)
+		elif span.kind == "bridge" and step % RIB == 0:
+			_add(from, _on_ground(terrain, from), Style.STRUCTURE_COLORS.bridge)
 		# The reach is dashed.
-		for reach: Vector3 in [side, -side] if first / stride % 2 == 0 else []:
+		for reach: Vector3 in [side, -side] if step % 2 == 0 and span.kind not in Style.STRUCTURE_COLORS else []:
 			reach *= profile.influence_radius
 			_add(_on_ground(terrain, from + reach), _on_ground(terrain, to + reach), FAINT)
+
+
+func _add_rib(at: Vector3, side: Vector3, size: Vector2) -> void:
+	var last := at + side * size.x / 2
+	for step: int in range(1, 9):
+		var way := Vector2.from_angle(step * PI / 8)
+		var next := at + side * way.x * size.x / 2 + Vector3.UP * sqrt(absf(way.y)) * size.y
+		_add(last, next, Style.STRUCTURE_COLORS.tunnel)
+		last = next
 
 
 func _add_platform(terrain: TerrainGenerator, platform: Dictionary) -> void:

@@ -133,7 +133,8 @@ func _on_input(event: InputEvent) -> void:
 	if event is InputEventMouse:
 		_mouse = event.position
 		_canvas.queue_redraw()
-	if _is_ours() and _input.handle(event, _to_world(_mouse) if _mouse.is_finite() else Vector3.INF):
+	var locate := func() -> Vector3: return _to_world(_mouse) if _mouse.is_finite() else Vector3.INF
+	if _is_ours() and _input.handle(event, locate):
 		_canvas.accept_event()
 
 

@@ -148,7 +148,7 @@ func choose_layer(chosen: TerrainEditLayer) -> void:
 
 ## Points the editor's painter at the layer that the next stroke is for.
 func aim_at_layer() -> void:
-	_own_painter.edit_layer = current_layer() if tool.sculpts() or masks_into_layer else null
+	_own_painter.edit_layer = current_layer() if tool.sculpts() or tool.carves() or masks_into_layer else null
 
 
 func set_picking(on: bool) -> void:

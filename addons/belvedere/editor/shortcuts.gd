@@ -13,6 +13,7 @@ const DEFAULTS: Dictionary[String, Key] = {
 	"level": KEY_L,
 	"erode": KEY_J,
 	"stamp": KEY_C,
+	"cave": KEY_G,
 	"eyedropper": KEY_I,
 	"cancel": KEY_ESCAPE,
 	"smaller_brush": KEY_BRACKETLEFT,

@@ -36,8 +36,8 @@ func _init(session: Session) -> void:
 		self, "Unlinked", "Another terrain has the same layers, so painting or sculpting changes both.", _make_unique
 	)
 	_sharing.text = "Shared: Make Unique"
-	_lists = [BiomeList.new(session), MaskList.new(session), LayerList.new(session)]
-	_lists.append_array([TextureList.new(session), ChannelList.new(session), PropList.new(session)])
+	_lists = [BiomeList.new(session), MaskList.new(session), TextureList.new(session)]
+	_lists.append_array([LayerList.new(session), ChannelList.new(session), PropList.new(session)])
 	_diagnostics = DiagnosticList.new(session)
 	for list: Control in _lists + [_diagnostics]:
 		add_child(list)
@@ -54,6 +54,8 @@ func _refresh() -> void:
 		return
 	_sharing.visible = painting and _session.terrains().any(_shares_work)
 	var shown: Array = LISTS.get(_session.group_of(_session.tool).id if _session.tool else "", ["Layers"])
+	if _session.tool and _session.tool.mode == TerrainControlPainter.MODE_CAVE_TEXTURE:
+		shown = ["Textures", "Layers"]
 	for list: Control in _lists:
 		list.visible = painting and str(list.name) in shown
 		if list.visible:

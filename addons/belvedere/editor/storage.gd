@@ -122,7 +122,8 @@ func _differs_from_file(layers: TerrainControlLayers) -> bool:
 		func(own: Dictionary) -> bool: return own.usage & PROPERTY_USAGE_STORAGE
 	)
 	var paths := layers.get_control_maps().values().map(func(map: Resource) -> String: return map.resource_path)
-	var state := (stored.map(func(own: Dictionary) -> Variant: return layers.get(own.name)) + paths).hash()
+	var ids := layers.textures.filter(is_instance_valid).map(func(slot: Resource) -> int: return slot.cave_paint_id)
+	var state := (stored.map(func(own: Dictionary) -> Variant: return layers.get(own.name)) + paths + ids).hash()
 	var key := "saved_state_%d" % absi(layers.get_instance_id())
 	var differs: bool = get_meta(key, 0) != state
 	set_meta(key, state)

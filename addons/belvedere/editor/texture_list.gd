@@ -87,7 +87,8 @@ func _current() -> int:
 
 func _choose(index: int) -> void:
 	session.set_option("texture_index", index)
-	session.use_group(session.group_named("texture"))
+	if session.tool == null or session.tool.mode != TerrainControlPainter.MODE_CAVE_TEXTURE:
+		session.use_group(session.group_named("texture"))
 
 
 func _rename(index: int, text: String) -> void:

@@ -13,6 +13,8 @@ class Tool:
 	var mode: int
 	## The painter's properties that the brush bar shows for it, with their labels.
 	var options: Dictionary
+	## The brush's own properties that it does not read.
+	var unused: Array[String] = []
 	## What Ctrl does, or nothing.
 	var inverse: String
 	## The mode that Shift switches to, or -1.
@@ -28,6 +30,18 @@ class Tool:
 
 	func sculpts() -> bool:
 		return mode >= TerrainControlPainter.MODE_RAISE and mode <= TerrainControlPainter.MODE_STAMP
+
+	## Whether it works on caves or holes.
+	func carves() -> bool:
+		return mode >= TerrainControlPainter.MODE_DIG and mode <= TerrainControlPainter.MODE_HOLE
+
+	## Whether its brush is a shape in space, rather than one that lies on the ground.
+	func is_solid() -> bool:
+		return carves() and mode != TerrainControlPainter.MODE_HOLE
+
+	func without(properties: Array[String]) -> Tool:
+		unused = properties
+		return self
 
 	func modified(by_ctrl: String, by_shift: int, shown: int = TerrainGenerator.PREVIEW_NONE) -> Tool:
 		inverse = by_ctrl
@@ -64,6 +78,7 @@ static func groups() -> Array[Group]:
 		Group.new("level", "Smooth and Level", _level_tools()),
 		Group.new("erode", "Erode", _erode_tools()),
 		Group.new("stamp", "Stamp", [_stamp_tool()]),
+		Group.new("cave", "Caves, Overhangs and Holes", _cave_tools()),
 		Group.new(
 			"props", "Props: Click One to Make It a Node", [Tool.new("Promote", NO_MODE, "Makes a prop a node.")]
 		),
@@ -162,4 +177,23 @@ static func _texture_tools() -> Array[Tool]:
 		Tool.new("Restore Auto", TerrainControlPainter.MODE_RESTORE_AUTO, restore).modified(
 			"brings the paint back", -1
 		),
+	]
+
+
+static func _cave_tools() -> Array[Tool]:
+	var smooth := TerrainControlPainter.MODE_CAVE_SMOOTH
+	var sharp: Array[String] = ["brush_hardness", "brush_falloff"]
+	var whole: Array[String] = ["brush_hardness", "brush_falloff", "brush_opacity"]
+	var dig := Tool.new("Dig", TerrainControlPainter.MODE_DIG, "Digs into any surface. Click again to go deeper.")
+	var fill := Tool.new("Fill", TerrainControlPainter.MODE_FILL, "Builds rock out from any surface.")
+	var paint := Tool.new("Cave Texture", TerrainControlPainter.MODE_CAVE_TEXTURE, "Paints the chosen texture.")
+	var erase := Tool.new("Erase Cave", TerrainControlPainter.MODE_CAVE_ERASE, "Takes the chosen layer's caves away.")
+	var hole := Tool.new("Hole", TerrainControlPainter.MODE_HOLE, "Cuts a plain hole, for an entrance of your own.")
+	return [
+		dig.modified("fills", smooth).without(sharp),
+		fill.modified("digs", smooth).without(sharp),
+		Tool.new("Smooth Cave", smooth, "Evens out any surface."),
+		paint.modified("erases", -1),
+		erase.without(whole),
+		hole.modified("closes", -1).without(whole),
 	]

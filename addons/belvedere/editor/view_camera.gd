@@ -28,7 +28,7 @@ static func look_at(terrain: TerrainGenerator, point: Vector3, distance: float) 
 static func frame(terrain: TerrainGenerator) -> void:
 	var centre := terrain.global_position
 	if terrain.is_built():
-		centre.y = terrain.get_height(centre)
+		centre.y = terrain.get_natural_height(centre)
 		look_at(terrain, centre, minf(terrain.get_extent().length() * 0.55, 2500.0))
 
 

@@ -6,6 +6,7 @@ const Cursor := preload("cursor.gd")
 const Legend := preload("legend.gd")
 const Session := preload("session.gd")
 const Style := preload("style.gd")
+const Tools := preload("tools.gd")
 
 var _session: Session
 var _legend := Legend.new()
@@ -22,11 +23,13 @@ func aim(camera: Camera3D, mouse: Vector2) -> void:
 	_mouse = mouse
 
 
-## The ground under the mouse, or an infinite point.
+## Where the mouse puts the brush, or with none the ground under it. Infinite when it is on neither.
 func ground_point() -> Vector3:
 	var pixel := _mouse * _pixels_per_point()
-	var hit := _session.terrain.raycast(_camera.project_ray_origin(pixel), _camera.project_ray_normal(pixel))
-	return hit.get("position", Vector3.INF)
+	var from := _camera.project_ray_origin(pixel)
+	if _session.tool and _session.tool.mode != Tools.NO_MODE:
+		return _session.painter.aim(from, _camera.project_ray_normal(pixel))
+	return _session.terrain.raycast(from, _camera.project_ray_normal(pixel)).get("position", Vector3.INF)
 
 
 func draw(surface: Control) -> void:

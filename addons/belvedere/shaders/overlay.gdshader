@@ -19,6 +19,7 @@ const vec3 EARTHWORKS[5] = {vec3(0.7, 0.1, 0.12), vec3(0.95, 0.55, 0.4), vec3(0.
 
 varying vec3 local;
 varying vec3 local_normal;
+varying float depth;
 
 vec3 ramp(vec3 colors[5], float share) {
 	float at = clamp(share, 0.0, 1.0) * 4.0;
@@ -37,13 +38,14 @@ float lines(float value, float width) {
 void vertex() {
 	local = belvedere_morph(VERTEX, CUSTOM3.xyz);
 	local_normal = NORMAL;
+	depth = belvedere_depth(CUSTOM3.xyz);
 	// A little toward the camera, so that it wins the depth test against the ground under it.
 	VERTEX = (MODELVIEW_MATRIX * vec4(local, 1.0)).xyz;
 	VERTEX = PROJECTION_MATRIX[3][3] == 0.0 ? VERTEX * 0.9995 : VERTEX + vec3(0.0, 0.0, 0.1);
 }
 
 void fragment() {
-	vec3 normal = belvedere_normal(local.xz, local_normal);
+	vec3 normal = belvedere_normal(local.xz, local_normal, depth);
 	float value = 0.0;
 	if (belvedere_map_pages.z > 0.0) {
 		value = belvedere_bilinear(belvedere_map, belvedere_map_pages, 0, local.xz * belvedere_map_place.xy + belvedere_map_place.zw, 0).r;

@@ -1,7 +1,5 @@
-// Include this in a spatial shader to hide changes of detail and to light the ground from every sample:
-//
-//     void vertex() { VERTEX = belvedere_morph(VERTEX, CUSTOM3.xyz); local = VERTEX; normal = NORMAL; }
-//     void fragment() { NORMAL = mat3(VIEW_MATRIX * MODEL_MATRIX) * belvedere_normal(local.xz, normal); }
+// Include this in a spatial shader to hide changes of detail and to light the ground from every sample.
+// terrain.gdshader shows its use.
 //
 // The terrain sets every uniform that starts with `belvedere_`. On any other mesh, the vertex data is used.
 
@@ -25,7 +23,7 @@ group_uniforms;
 // Slides a vertex onto the surface of the next coarser level as the viewer recedes, so that nothing moves when
 // the chunk is replaced.
 vec3 belvedere_morph(vec3 vertex, vec3 morph) {
-	if (belvedere_reach <= 0.0) {
+	if (belvedere_reach <= 0.0 || morph.z <= 0.0) {
 		return vertex;
 	}
 	float nearest = 1e20;
@@ -37,6 +35,16 @@ vec3 belvedere_morph(vec3 vertex, vec3 morph) {
 	float sides = nearest / (belvedere_reach * morph.z);
 	vec2 shares = smoothstep(vec2(1.15), vec2(1.9), vec2(sides, sides * 0.5));
 	return vertex + vec3(0.0, dot(shares, morph.xy), 0.0);
+}
+
+// 0 on the heightfield. It reaches -1 on what has been built out over that, 1 in a cave's mouth, and 2 deep inside.
+float belvedere_depth(vec3 morph) {
+	return morph.z < 0.0 ? -2.0 - morph.z : 0.0;
+}
+
+// The share of the sky's light that reaches a depth, for AO.
+float belvedere_daylight(float depth) {
+	return mix(1.0, 0.45, clamp(depth - 1.0, 0.0, 1.0));
 }
 
 // Each plane of a picture has pages of its own, after those of the last.
@@ -79,7 +87,7 @@ vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, int plane, v
 }
 
 // The normal in local space, from every sample at any distance.
-vec3 belvedere_normal(vec2 local, vec3 vertex_normal) {
+vec3 belvedere_normal(vec2 local, vec3 vertex_normal, float depth) {
 	if (belvedere_normals_pages.z == 0.0) {
 		return normalize(vertex_normal);
 	}
@@ -88,7 +96,8 @@ vec3 belvedere_normal(vec2 local, vec3 vertex_normal) {
 	vec3 normal = vec3(level.x, sqrt(max(1.0 - dot(level, level), 0.0)), level.y);
 	// Where the mesh agrees to within the texture's 8 bits, its finer value is used, which avoids bands.
 	vertex_normal = normalize(vertex_normal);
-	return normalize(mix(vertex_normal, normal, smoothstep(0.006, 0.02, distance(normal, vertex_normal))));
+	float share = smoothstep(0.006, 0.02, distance(normal, vertex_normal)) * max(1.0 - abs(depth) * 4.0, 0.0);
+	return normalize(mix(vertex_normal, normal, share));
 }
 
 // An sRGB colour as ALBEDO takes it in this renderer.

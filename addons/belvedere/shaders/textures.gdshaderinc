@@ -10,6 +10,8 @@ uniform sampler2DArray belvedere_surfaces : filter_linear_mipmap_anisotropic, re
 // Three for each slot: its tint and roughness; its tiling, detiling, whether it is automatic, and the place of its
 // automatic weight; its slope band's ends and feather, and the place of its painted weight. -1 is no place.
 uniform vec4 belvedere_slots[48];
+// The slots that cover caves' floors, walls and roofs, or -1.
+uniform ivec3 belvedere_cave_slots = ivec3(-1);
 uniform int belvedere_weight_count = 0;
 uniform sampler2DArray belvedere_weights : filter_linear_mipmap, repeat_disable;
 uniform vec4 belvedere_weights_place;
@@ -24,6 +26,18 @@ struct BelvedereSurface {
 	float roughness;
 	float ao;
 };
+
+// The weight with which each of the sixteen slots is painted on a vertex of a cave.
+mat4 belvedere_cave_paint(vec3 morph) {
+	mat4 paint = mat4(0.0);
+	ivec2 pairs = morph.z < 0.0 ? ivec2(morph.xy) : ivec2(0);
+	ivec4 entries = ivec4(pairs & ivec2(4095), pairs >> ivec2(12));
+	vec4 weights = vec4(entries & ivec4(255)) / 255.0;
+	for (int slot = 0; slot < 16; slot++) {
+		paint[slot / 4][slot % 4] = dot(weights, vec4(equal(entries >> ivec4(8), ivec4(slot))));
+	}
+	return paint;
+}
 
 // One slot on one plane. Detiling blends two copies that are turned and shifted by amounts that vary from place to
 // place. The normal comes back as its tilt along the plane's two axes.
@@ -74,19 +88,32 @@ BelvedereSurface belvedere_slot(int slot, vec3 local, vec3 normal, vec3 along_x,
 }
 
 // The three strongest slots at a place, blended by their heights. `normal` is that of the ground.
-BelvedereSurface belvedere_surface(vec3 local, vec3 normal, bool output_is_srgb) {
+BelvedereSurface belvedere_surface(vec3 local, vec3 normal, float depth, mat4 cave_paint, bool output_is_srgb) {
 	vec4 planes[8];
 	for (int plane = 0; plane * 4 < belvedere_weight_count; plane++) {
 		planes[plane] = belvedere_read(belvedere_weights, belvedere_weights_place, belvedere_weights_pages, plane, local.xz);
 	}
-	float slope = degrees(acos(clamp(normal.y, 0.0, 1.0)));
-	// From the top down, each takes its share of what is left: all the paint first, then the automatic slots.
+	float dug = clamp(depth, 0.0, 1.0);
+	float slope = mix(degrees(acos(clamp(normal.y, 0.0, 1.0))), 90.0, dug);
+	vec3 facing = vec3(smoothstep(0.55, 0.85, normal.y), 0.0, smoothstep(0.35, 0.7, -normal.y));
+	facing.y = 1.0 - facing.x - facing.z;
+	// The top of what has been built out is ground like any other.
+	facing *= dug + clamp(-depth, 0.0, 1.0) * vec3(0.0, 1.0, 1.0);
+	// Each takes its share of what is left: paint on caves, their own textures, paint from above, then the rules.
 	float weights[16];
 	float left = 1.0;
+	for (int slot = 0; slot < belvedere_texture_count; slot++) {
+		weights[slot] = cave_paint[slot / 4][slot % 4] * min(abs(depth), 1.0);
+		left -= weights[slot];
+	}
+	float unpainted = left;
 	for (int slot = belvedere_texture_count - 1; slot >= 0; slot--) {
 		int place = int(belvedere_slots[slot * 3 + 2].w);
-		weights[slot] = place < 0 ? 0.0 : min(planes[place / 4][place % 4], left);
-		left -= weights[slot];
+		float share = place < 0 ? 0.0 : planes[place / 4][place % 4] * (1.0 - dot(facing, vec3(1.0)));
+		share += dot(facing, vec3(equal(belvedere_cave_slots, ivec3(slot))));
+		share = min(share * unpainted, left);
+		weights[slot] += share;
+		left -= share;
 	}
 	ivec3 best = ivec3(0);
 	vec3 shares = vec3(0.0);

@@ -1,6 +1,7 @@
 //! The maps that textures and channels own: reading them, and making them for a stroke.
 
 use super::{TerrainControlLayers, TerrainControlMap};
+use crate::texture::TerrainTexture;
 use belvedere_core::diagnostic::{Code, Diagnostic};
 use belvedere_core::paint::stroke::Ink;
 use belvedere_core::paint::{Channel, ControlMap, Controls, MAX_TEXTURES, MapKind, TextureSlot};
@@ -52,6 +53,7 @@ impl TerrainControlLayers {
                     map: if own.auto_enabled { own.auto_map.to_string() } else { String::new() },
                     paint: mask(pixels(&own.paint, "a texture", found)).filter(|_| own.paint_visible),
                     carve_depth: own.paint_carve_depth as f32,
+                    cave_paint_id: if own.paint_visible { own.cave_paint_id } else { 0 },
                 }
             });
             controls.textures.push(read.unwrap_or_default());
@@ -87,13 +89,27 @@ impl TerrainControlLayers {
         Ok(vec![(self.ready(&mut channel.bind_mut().paint, MapKind::Channel, "the channel")?, Ink::Value(value))])
     }
 
+    fn paintable_texture(&self, index: i32) -> Result<Gd<TerrainTexture>, String> {
+        let slot = self.textures.get(index as usize).flatten().filter(|_| (index as usize) < MAX_TEXTURES);
+        let slot = slot.ok_or(format!("There is no texture {index}. Add one, or change texture_index."))?;
+        let hidden = "The texture's paint is hidden. Show it, or choose another texture.";
+        Some(slot).filter(|slot| slot.bind().paint_visible).ok_or(hidden.into())
+    }
+
+    /// A texture with none, or with an earlier slot's, gets one above `taken` and above every other slot's.
+    pub fn cave_paint_id(&self, index: i32, taken: u32) -> Result<u32, String> {
+        let mut slot = self.paintable_texture(index)?;
+        let ids: Vec<_> =
+            self.textures.iter_shared().map(|own| own.map_or(0, |own| own.bind().cave_paint_id)).collect();
+        if ids[index as usize] == 0 || ids[..index as usize].contains(&ids[index as usize]) {
+            slot.bind_mut().cave_paint_id = ids.into_iter().fold(taken, u32::max).saturating_add(1);
+        }
+        Ok(slot.bind().cave_paint_id)
+    }
+
     /// Paint is meant to be seen, so adding it claims its cells and rubs out the shown textures that lie over it.
     pub fn texture_inks(&self, index: i32, ink: Ink) -> Result<Inks, String> {
-        let slot = self.textures.get(index as usize).flatten().filter(|_| (index as usize) < MAX_TEXTURES);
-        let mut slot = slot.ok_or(format!("There is no texture {index}. Add one, or change texture_index."))?;
-        if !slot.bind().paint_visible {
-            return Err("The texture's paint is hidden. Show it, or choose another texture.".into());
-        }
+        let mut slot = self.paintable_texture(index)?;
         let own = self.ready(&mut slot.bind_mut().paint, MapKind::Mask, "the texture")?;
         let above =
             self.textures.iter_shared().skip(index as usize + 1).flatten().filter(|slot| slot.bind().paint_visible);

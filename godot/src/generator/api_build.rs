@@ -47,6 +47,15 @@ impl TerrainGenerator {
     /// The line is fitted to the land.
     #[constant]
     const RAIL_HEIGHT_TERRAIN: i32 = 1;
+    /// Upright walls under a rounded roof.
+    #[constant]
+    const TUNNEL_ARCH: i32 = 0;
+    /// A circle through the crown and the edges of the floor.
+    #[constant]
+    const TUNNEL_ROUND: i32 = 1;
+    /// Upright walls under a flat roof.
+    #[constant]
+    const TUNNEL_BOX: i32 = 2;
     /// The platform takes the node's height.
     #[constant]
     const STATION_HEIGHT_NODE: i32 = 0;

@@ -33,7 +33,7 @@ impl TerrainGenerator {
             let map = super::api_maps::named(&terrain, &name).map_err(FileError::Refused)?;
             let span = match map {
                 Map::BiomeId | Map::Channel(_) => Some((0.0, 65535.0)),
-                Map::Mask(_) | Map::RailMask | Map::PlatformMask | Map::Trace(_) => Some((0.0, 1.0)),
+                Map::Mask(_) | Map::RailMask | Map::PlatformMask | Map::Trace(_) | Map::Opening => Some((0.0, 1.0)),
                 _ => None,
             };
             let rect = terrain.lattice().rect();

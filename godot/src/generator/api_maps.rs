@@ -54,9 +54,17 @@ impl TerrainGenerator {
         values.resize(positions.len());
         let (frame, sampler, is_height) =
             (Frame::of(&self.base()), terrain.sampler(&map), matches!(map, Map::Height | Map::NaturalHeight));
+        let has_holes = map == Map::Height && terrain.caves().openings.may_cut(terrain.lattice().rect());
         let fill = |(values, positions): (&mut [f32], &[Vector3])| {
             let places: Vec<_> = positions.iter().map(|&position| frame.plan(position)).collect();
             sampler.fill(&places, values);
+            if has_holes {
+                values
+                    .iter_mut()
+                    .zip(&places)
+                    .filter(|(_, at)| terrain.is_hole(**at))
+                    .for_each(|(value, _)| *value = f32::NAN);
+            }
             if is_height {
                 values.iter_mut().zip(places).for_each(|(value, at)| *value = frame.elevation(at, *value));
             }
@@ -70,7 +78,7 @@ impl TerrainGenerator {
         values
     }
 
-    /// One surface over a region of samples, in local space. An empty region is the whole terrain, and each step
+    /// One surface over a region of samples, caves included, in local space. An empty region is the whole terrain, and each step
     /// of `lod` halves the vertices along a side. `UV` runs corner to corner of the terrain, and `COLOR` is the
     /// biome colour. `CUSTOM0` is the biome id, a second id, its share, and the strongest mask's index or 255.
     /// `CUSTOM1` and `CUSTOM2` are the first eight masks.

@@ -9,13 +9,17 @@ use godot::prelude::*;
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
-    /// The world's Y of the ground above or below a position. NAN outside the terrain.
+    /// The world's Y of the ground above or below a position. It is the heightfield's, whatever has been dug or
+    /// built there: [method raycast] sees caves. NAN outside the terrain, and in a hole.
     #[func(gd_self)]
     fn get_height(this: Gd<Self>, position: Vector3) -> f32 {
-        ask(&this, position, |terrain, frame, at| Some(frame.elevation(at, terrain.height(at)?))).unwrap_or(f32::NAN)
+        let height = |terrain: &Terrain, frame: &Frame, at| {
+            Some(frame.elevation(at, terrain.height(at).filter(|_| !terrain.is_hole(at))?))
+        };
+        ask(&this, position, height).unwrap_or(f32::NAN)
     }
 
-    /// Like [method get_height], before slope limits, rails and stations.
+    /// Like [method get_height], before slope limits, rails, stations and holes.
     #[func(gd_self)]
     fn get_natural_height(this: Gd<Self>, position: Vector3) -> f32 {
         let height = |terrain: &Terrain, frame: &Frame, at| {
@@ -31,7 +35,8 @@ impl TerrainGenerator {
             .unwrap_or(Vector3::splat(f32::NAN))
     }
 
-    /// The first point of the ground on a ray, as `{position, normal, distance}`, or an empty dictionary.
+    /// The first point of the ground on a ray, as `{position, normal, distance}`, or an empty dictionary. It sees
+    /// caves, overhangs and tunnels, and passes through holes.
     #[func(gd_self)]
     fn raycast(this: Gd<Self>, from: Vector3, direction: Vector3) -> VarDictionary {
         let hit = ask(&this, from, |terrain, frame, _| {

@@ -33,8 +33,8 @@ impl TerrainGenerator {
         nearest.unwrap_or_default()
     }
 
-    /// The stretches of a solved line as `{kind, start, end}`, where `kind` is `ground`, `cutting` or `embankment`,
-    /// and the others are metres along [method get_rail_curve].
+    /// The stretches of a solved line as `{kind, start, end}`, where `kind` is `ground`, `cutting`, `embankment`,
+    /// `tunnel` or `bridge`, and the others are metres along [method get_rail_curve].
     #[func]
     fn get_rail_spans(&self, index: i32) -> Array<VarDictionary> {
         let spans = self.line(index).into_iter().flat_map(Line::spans);
@@ -43,7 +43,8 @@ impl TerrainGenerator {
 
     /// A solved line against the land, point by point, or an empty dictionary. `points` are in local space,
     /// `offsets` are metres along the line, and `ground` is the land's height before earthworks. `rails` are the
-    /// indexes of its stubs, and `max_grade`, `bed_width` and `influence_radius` are its settings.
+    /// indexes of its stubs, and `max_grade`, `bed_width` and `influence_radius` are its settings. `tunnel_size` is
+    /// the width and the height of its bore.
     #[func]
     fn get_rail_profile(&self, index: i32) -> VarDictionary {
         let profile = self.line(index).map(|line| {
@@ -54,6 +55,7 @@ impl TerrainGenerator {
                 "rails" => &line.members.iter().map(|&member| member as i32).collect::<PackedInt32Array>(),
                 "max_grade" => line.settings.max_grade,
                 "bed_width" => line.settings.bed_width,
+                "tunnel_size" => vector2(self.runtime.terrain().map(|own| own.tunnel_size(line)).unwrap_or_default()),
                 "influence_radius" => line.settings.influence_radius,
             }
         });
@@ -79,13 +81,14 @@ impl TerrainGenerator {
         found.next().unwrap_or_default()
     }
 
-    /// The earth that rails and stations move, as `{cut_m3, fill_m3}`. With a rail's index, only what lies within
-    /// that line's influence radius counts.
+    /// The earth that rails and stations move, as `{cut_m3, fill_m3, tunnel_m3}`. What tunnels take out is not part of
+    /// the cut. With a rail's index, only that line's tunnels count, and what lies within its influence radius.
     #[func]
     fn get_earthworks(&self, #[opt(default = -1)] rail: i32) -> VarDictionary {
         let rail = usize::try_from(rail).ok();
-        let Volumes { cut, fill } = self.runtime.terrain().map(|terrain| terrain.earthworks(rail)).unwrap_or_default();
-        vdict! { "cut_m3" => cut, "fill_m3" => fill }
+        let Volumes { cut, fill, tunnel } =
+            self.runtime.terrain().map(|terrain| terrain.earthworks(rail)).unwrap_or_default();
+        vdict! { "cut_m3" => cut, "fill_m3" => fill, "tunnel_m3" => tunnel }
     }
 }
 

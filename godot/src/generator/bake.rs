@@ -1,7 +1,7 @@
 //! Turns a terrain into built-in nodes.
 
 use super::chunks::Look;
-use super::colliders::{self, Physics};
+use super::colliders::{Physics, Piece};
 use super::surface::Surface;
 use belvedere_core::Terrain;
 use belvedere_core::grid::Rect;
@@ -20,8 +20,8 @@ pub fn bake(terrain: &Terrain, lod: u32, mut look: Look, physics: Option<Physics
     }
     look.material.get_or_insert_with(super::materials::plain);
     let (mut root, side) = (Node3D::new_alloc(), CELLS << lod);
-    let mut adopt = |mut node: Gd<Node>, kind: &str, key: IVec2| {
-        node.set_name(&format!("{kind}_{}_{}", key.x, key.y));
+    let mut adopt = |mut node: Gd<Node>, name: String| {
+        node.set_name(&name);
         root.add_child(&node);
         node.set_owner(&root);
         for mut shape in node.get_children().iter_shared() {
@@ -30,16 +30,21 @@ pub fn bake(terrain: &Terrain, lod: u32, mut look: Look, physics: Option<Physics
         }
     };
     for key in Rect::sized(IVec2::ZERO, lattice.size - 1).blocks(side).points() {
-        let Some(mesh) = terrain.mesh(Rect::sized(key * side, IVec2::splat(side + 1)), lod) else { continue };
+        let mesh = terrain.mesh(Rect::sized(key * side, IVec2::splat(side + 1)), lod);
+        let Some(mesh) = mesh.filter(|mesh| !mesh.indices.is_empty()) else { continue };
         let mut node = MeshInstance3D::new_alloc();
         node.set_mesh(&Surface::pack(mesh).to_mesh());
         look.apply(&mut node);
-        adopt(node.upcast(), "Mesh", key);
+        adopt(node.upcast(), format!("Mesh_{}_{}", key.x, key.y));
     }
-    if let Some(physics) = physics {
-        colliders::squares(lattice)
-            .points()
-            .for_each(|key| adopt(colliders::body(terrain, key, &physics).upcast(), "Body", key));
+    for piece in Piece::all(terrain) {
+        let name = match piece {
+            Piece::Ground([x, z]) => format!("Body_{x}_{z}"),
+            Piece::Cave([x, y, z]) => format!("Cave_{x}_{y}_{z}"),
+        };
+        if let Some(body) = physics.as_ref().and_then(|physics| piece.body(terrain, physics)) {
+            adopt(body.upcast(), name);
+        }
     }
     Ok(root)
 }

@@ -1,6 +1,6 @@
 //! Owns the mesh nodes that draw the ground.
 
-use belvedere_core::view::Chunk;
+use belvedere_core::view::Part;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::{ArrayMesh, Material, MeshInstance3D};
 use godot::prelude::*;
@@ -29,7 +29,7 @@ impl Look {
 
 #[derive(Default)]
 pub struct Chunks {
-    nodes: HashMap<Chunk, Gd<MeshInstance3D>>,
+    nodes: HashMap<Part, Gd<MeshInstance3D>>,
     /// Nodes with no mesh, kept because adding a node costs more than giving one a mesh.
     spare: Vec<Gd<MeshInstance3D>>,
     /// Meshes no longer drawn, freed a few at a time.
@@ -56,7 +56,7 @@ impl Chunks {
     }
 
     /// Changes every chunk at once, so that no frame shows a crack.
-    pub fn swap(&mut self, holder: &mut Gd<Node3D>, removed: &[Chunk], meshes: Vec<(Chunk, Gd<ArrayMesh>)>) {
+    pub fn swap(&mut self, holder: &mut Gd<Node3D>, removed: &[Part], meshes: Vec<(Part, Gd<ArrayMesh>)>) {
         for mut node in removed.iter().filter_map(|chunk| self.nodes.remove(chunk)) {
             self.retired.extend(node.get_mesh());
             node.set_mesh(Gd::null_arg());

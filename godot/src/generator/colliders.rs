@@ -1,13 +1,16 @@
-//! Owns the ground's colliders: one static body for each square of cells.
+//! Owns the ground's colliders: one static body for each square of cells, and for each chunk of the caves.
 //!
 //! Jolt builds a heightfield quickly only when it is square, so the last square of a row is pulled back to overlap
 //! the one before. Each has a body of its own, since changing one shape of a body rebuilds all of them.
 
-use belvedere_core::Terrain;
+use belvedere_core::cave::Caves;
 use belvedere_core::grid::{Dirty, Lattice, Rect};
-use glam::{DVec2, DVec3, IVec2};
+use belvedere_core::{Change, Terrain};
+use glam::{DVec2, DVec3, IVec2, IVec3};
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{CollisionShape3D, HeightMapShape3D, PhysicsMaterial, PhysicsServer3D, StaticBody3D};
+use godot::classes::{
+    CollisionShape3D, ConcavePolygonShape3D, HeightMapShape3D, PhysicsMaterial, PhysicsServer3D, Shape3D, StaticBody3D,
+};
 use godot::prelude::*;
 use std::collections::{HashMap, HashSet};
 
@@ -46,7 +49,7 @@ fn side(lattice: &Lattice) -> i32 {
     }
 }
 
-pub fn squares(lattice: &Lattice) -> Rect {
+fn squares(lattice: &Lattice) -> Rect {
     Rect::sized(IVec2::ZERO, lattice.size - 1).blocks(side(lattice))
 }
 
@@ -55,52 +58,109 @@ fn samples(lattice: &Lattice, key: IVec2) -> Rect {
     Rect::sized((key * side).min(lattice.size - 1 - side), IVec2::splat(side + 1)).intersect(lattice.rect())
 }
 
-fn shape(terrain: &Terrain, key: IVec2) -> Gd<HeightMapShape3D> {
-    let (samples, scale) = (samples(terrain.lattice(), key), terrain.inputs().cell_size);
-    let mut heights = terrain.heights().read(samples);
+/// What one body stands for. Caves sort last, so they are made first: for a moment the ground may be there twice,
+/// but it is never missing.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Piece {
+    Ground([i32; 2]),
+    Cave([i32; 3]),
+}
+
+impl Piece {
+    pub fn all(terrain: &Terrain) -> impl Iterator<Item = Self> {
+        let caves = terrain.caves().chunks().map(|(key, _)| Self::Cave(key.into()));
+        squares(terrain.lattice()).points().map(|key| Self::Ground(key.into())).chain(caves)
+    }
+
+    /// The squares that it lies in.
+    fn squares(self, lattice: &Lattice) -> Rect {
+        match self {
+            Self::Ground(key) => Rect::sized(key.into(), IVec2::ONE),
+            Self::Cave(key) => {
+                let samples = Caves::samples(key.into());
+                Rect::new(samples.min, samples.max - 1).blocks(side(lattice))
+            }
+        }
+    }
+
+    /// `None` when there is nothing to collide with.
+    fn shape(self, terrain: &Terrain) -> Option<Gd<Shape3D>> {
+        match self {
+            Self::Ground(key) => heightfield(terrain, samples(terrain.lattice(), key.into())),
+            Self::Cave(key) => triangles(terrain, key.into()),
+        }
+    }
+
+    /// A body with its one shape as its only child.
+    pub fn body(self, terrain: &Terrain, physics: &Physics) -> Option<Gd<StaticBody3D>> {
+        let (shape, lattice) = (self.shape(terrain)?, terrain.lattice());
+        let (mut body, mut holder) = (StaticBody3D::new_alloc(), CollisionShape3D::new_alloc());
+        if let Self::Ground(key) = self {
+            let samples = samples(lattice, key.into());
+            let centre = lattice.position(samples.min).midpoint(lattice.position(samples.max - 1));
+            // A heightfield's cells are one unit wide.
+            holder.set_scale(Vector3::splat(terrain.inputs().cell_size));
+            body.set_position(crate::convert::vector3(DVec3::new(centre.x, 0.0, centre.y)));
+        }
+        holder.set_shape(&shape);
+        body.add_child(&holder);
+        physics.apply(&mut body);
+        Some(body)
+    }
+}
+
+/// Both physics engines leave out the triangles around a height that is NaN.
+fn heightfield(terrain: &Terrain, samples: Rect) -> Option<Gd<Shape3D>> {
+    let (mut heights, scale, openings) =
+        (terrain.heights().read(samples), terrain.inputs().cell_size, &terrain.caves().openings);
     heights.iter_mut().for_each(|height| *height /= scale);
+    if openings.may_cut(samples) {
+        samples
+            .points()
+            .zip(&mut heights)
+            .filter(|(at, _)| openings.is_cut(*at))
+            .for_each(|(_, height)| *height = f32::NAN);
+        heights.iter().find(|height| !height.is_nan())?;
+    }
     let mut shape = HeightMapShape3D::new_gd();
     shape.set_map_width(samples.size().x);
     shape.set_map_depth(samples.size().y);
     shape.set_map_data(&heights.into());
-    shape
+    Some(shape.upcast())
 }
 
-/// A body with its one shape as its only child. A heightfield's cells are one unit wide, so the shape is scaled.
-pub fn body(terrain: &Terrain, key: IVec2, physics: &Physics) -> Gd<StaticBody3D> {
-    let (lattice, samples) = (terrain.lattice(), samples(terrain.lattice(), key));
-    let centre = lattice.position(samples.min).midpoint(lattice.position(samples.max - 1));
-    let (mut body, mut holder) = (StaticBody3D::new_alloc(), CollisionShape3D::new_alloc());
-    holder.set_scale(Vector3::splat(terrain.inputs().cell_size));
-    holder.set_shape(&shape(terrain, key));
-    body.set_position(crate::convert::vector3(DVec3::new(centre.x, 0.0, centre.y)));
-    body.add_child(&holder);
-    physics.apply(&mut body);
-    body
+fn triangles(terrain: &Terrain, key: IVec3) -> Option<Gd<Shape3D>> {
+    let corners = terrain.caves().chunk(key)?.triangles().flatten();
+    let mut shape = ConcavePolygonShape3D::new_gd();
+    shape.set_faces(&corners.map(|corner| Vector3::from_array(corner.position.into())).collect::<Vec<_>>().into());
+    Some(shape.upcast())
 }
 
 #[derive(Default)]
 pub struct Colliders {
-    bodies: HashMap<IVec2, Gd<StaticBody3D>>,
+    /// `None` for a square that is all hole.
+    bodies: HashMap<Piece, Option<Gd<StaticBody3D>>>,
     lattice: Option<Lattice>,
     coverage: Coverage,
     physics: Physics,
-    /// The squares to make or remake. The last is the most urgent.
-    due: Vec<IVec2>,
+    /// Those to make or remake. The last is the most urgent.
+    due: Vec<Piece>,
 }
 
 impl Colliders {
     pub fn set_physics(&mut self, physics: Physics) {
         if physics != self.physics {
-            self.bodies.values_mut().for_each(|body| physics.apply(body));
+            self.bodies.values_mut().flatten().for_each(|body| physics.apply(body));
             self.physics = physics;
         }
     }
 
-    /// Works out what is due, after the ground has `changed` or the coverage has moved.
-    pub fn plan(&mut self, lattice: &Lattice, changed: &Dirty, coverage: Coverage) {
+    /// Works out what is due, after the terrain has changed or the coverage has moved.
+    pub fn plan(&mut self, terrain: &Terrain, change: Option<&Change>, coverage: Coverage) {
+        let (lattice, caves) = (terrain.lattice(), change.map_or(&[][..], |change| &change.caves));
+        let changed = change.map(|change| change.heights.clone().with(&change.openings)).unwrap_or_default();
         let moved = self.lattice.replace(*lattice) != Some(*lattice);
-        if !moved && changed.is_empty() && coverage == self.coverage {
+        if !moved && changed.is_empty() && caves.is_empty() && coverage == self.coverage {
             return;
         }
         let (side, all) = (side(lattice), squares(lattice));
@@ -113,23 +173,29 @@ impl Colliders {
                 .collect(),
         };
         // A square is kept a little longer than it is wanted, so that a body on a border does not churn it.
-        let kept = within(1.5);
-        let is_kept = |key: IVec2| !moved && kept.touches(Rect::sized(key, IVec2::ONE));
-        let mut due: HashSet<_> = self.due.drain(..).filter(|&key| is_kept(key)).collect();
+        let (wanted, kept) = (within(1.0), within(1.5));
+        let is_kept = |piece: Piece| !moved && kept.touches(piece.squares(lattice));
+        let mut due: HashSet<_> = self.due.drain(..).filter(|&piece| is_kept(piece)).collect();
         if moved || coverage != self.coverage {
-            self.bodies.extract_if(|&key, _| !is_kept(key)).for_each(|(_, body)| body.free());
+            self.bodies.extract_if(|&piece, _| !is_kept(piece)).filter_map(|(_, body)| body).for_each(Gd::free);
             due.extend(
-                within(1.0).rects().iter().flat_map(|rect| rect.points()).filter(|key| !self.bodies.contains_key(key)),
+                Piece::all(terrain)
+                    .filter(|piece| wanted.touches(piece.squares(lattice)) && !self.bodies.contains_key(piece)),
             );
         }
-        let near = changed.blocks(side, side, lattice.rect()).into_iter().filter(|key| self.bodies.contains_key(key));
-        due.extend(near.filter(|&key| changed.touches(samples(lattice, key))));
+        let near = changed
+            .blocks(side, side, lattice.rect())
+            .into_iter()
+            .filter(|&key| self.bodies.contains_key(&Piece::Ground(key.into())));
+        due.extend(near.filter(|&key| changed.touches(samples(lattice, key))).map(|key| Piece::Ground(key.into())));
+        due.extend(caves.iter().map(|&key| Piece::Cave(key.into())).filter(|&piece| is_kept(piece)));
         self.due.extend(due);
         let places = if let Coverage::Around(places, _) = &coverage { places.as_slice() } else { &[DVec2::ZERO] };
-        let distance = |key: IVec2| {
-            places.iter().map(|place| place.distance(lattice.position(key * side + side / 2)) as i64).min()
+        let distance = |piece: Piece| {
+            let middle = lattice.position(piece.squares(lattice).min * side + side / 2);
+            places.iter().map(|place| place.distance(middle) as i64).min()
         };
-        self.due.sort_by_cached_key(|&key| (std::cmp::Reverse(distance(key)), key.to_array()));
+        self.due.sort_by_cached_key(|&piece| (std::cmp::Reverse(distance(piece)), piece));
         self.coverage = coverage;
     }
 
@@ -137,28 +203,33 @@ impl Colliders {
         self.due.is_empty()
     }
 
-    /// Makes the most urgent square, and returns whether there was one.
+    /// Makes the most urgent piece, and returns whether there was one.
     pub fn build_next(&mut self, holder: &mut Gd<Node3D>, terrain: &Terrain) -> bool {
-        let Some(key) = self.due.pop() else { return false };
-        match self
-            .bodies
-            .get_mut(&key)
-            .and_then(|body| Some((body.get_child(0)?.try_cast::<CollisionShape3D>().ok()?, body)))
-        {
-            Some((mut known, body)) => {
-                known.set_shape(&shape(terrain, key));
-                // GodotPhysics sees a new shape only at its next step, which in the editor never comes, or when the body moves.
-                if body.is_inside_tree() {
-                    let place = body.get_global_transform().to_variant();
-                    PhysicsServer3D::singleton().body_set_state(body.get_rid(), BodyState::TRANSFORM, &place);
-                }
-            }
-            None => {
-                let body = body(terrain, key, &self.physics);
-                holder.add_child(&body);
-                self.bodies.insert(key, body);
-            }
+        let Some(piece) = self.due.pop() else { return false };
+        let body = match self.bodies.remove(&piece).flatten() {
+            Some(body) => reshape(body, piece.shape(terrain)),
+            None => piece.body(terrain, &self.physics).inspect(|body| holder.add_child(body)),
+        };
+        if body.is_some() || matches!(piece, Piece::Ground(_)) {
+            self.bodies.insert(piece, body);
         }
         true
     }
+}
+
+/// With no shape, the body is freed.
+fn reshape(body: Gd<StaticBody3D>, shape: Option<Gd<Shape3D>>) -> Option<Gd<StaticBody3D>> {
+    let Some((shape, mut holder)) =
+        shape.zip(body.get_child(0).and_then(|child| child.try_cast::<CollisionShape3D>().ok()))
+    else {
+        body.free();
+        return None;
+    };
+    holder.set_shape(&shape);
+    // GodotPhysics sees a new shape only at its next step, which in the editor never comes, or when the body moves.
+    if body.is_inside_tree() {
+        let place = body.get_global_transform().to_variant();
+        PhysicsServer3D::singleton().body_set_state(body.get_rid(), BodyState::TRANSFORM, &place);
+    }
+    Some(body)
 }

@@ -35,7 +35,9 @@ use runtime::Runtime;
 ///
 /// Stations ([Node3D]) and rails ([Path3D]) are hard constraints: the ground is level under each platform and
 /// follows each line. Metadata on such a node with the name of a `rail_*` or `station_*` property overrides that
-/// property for the node. Nothing generated is saved with the scene.
+/// property for the node. A rail's metadata `rail_forced_spans`, an array of `{kind, start, end}` as
+/// [method get_rail_spans] gives, makes stretches tunnels, bridges or earthworks whatever their depth. Nothing
+/// generated is saved with the scene.
 ///
 /// Positions in and out of methods are in world space. Maps, meshes and curves are in the terrain's local space,
 /// where the grid is centred on the origin. The node may be moved, and turned about Y.
@@ -125,7 +127,7 @@ pub struct TerrainGenerator {
     #[export_group(name = "Layers")]
     #[export]
     pub control_layers: Option<Gd<TerrainControlLayers>>,
-    /// Sculpting and erosion, bottom first. They are kept as differences, so they outlive a change of seed.
+    /// Sculpting, erosion, caves and holes, bottom first. They are kept as differences, so they outlive a change of seed.
     #[export]
     pub edit_layers: List<Option<Gd<TerrainEditLayer>>>,
     /// No ground is steeper than this, earthworks included. 90 is no limit. A lower painted limit wins.
@@ -176,6 +178,25 @@ pub struct TerrainGenerator {
     /// Gives cuttings and embankments straight faces at this angle. 0 gives a rounded blend.
     #[export(range = (0.0, 89.0, 0.1, degrees))]
     rail_side_slope_degrees: f64,
+    /// The line is a bridge where it is more than this above the land, and where it crosses over a rail. The ground
+    /// there is left alone: build the bridge from [method get_rail_spans]. 0 is off.
+    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "m"))]
+    rail_bridge_height: f64,
+    /// The line tunnels where the land is more than this above it. Keep it a few metres over
+    /// [member rail_tunnel_height], or the roof breaks through. 0 is off.
+    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "m"))]
+    rail_tunnel_depth: f64,
+    /// The shape of a tunnel's walls and roof.
+    #[export(enum = (Arch, Round, Box))]
+    rail_tunnel_profile: i32,
+    /// The width of a tunnel's floor. It is at least the bed's, and a cell's diagonal more on each side.
+    #[export(range = (1.0, 40.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 9.0)]
+    rail_tunnel_width: f64,
+    /// From a tunnel's floor to its crown.
+    #[export(range = (1.0, 30.0, 0.1, or_greater, suffix = "m"))]
+    #[init(val = 7.0)]
+    rail_tunnel_height: f64,
 
     /// The [Node3D] nodes that stand on level platforms. The earlier wins a conflict.
     #[export_group(name = "Stations", prefix = "station_")]

@@ -1,14 +1,16 @@
 //! Reads the rail and station nodes, with the overrides in their metadata.
 
 use super::TerrainGenerator;
-use crate::convert::{Frame, dvec3};
+use crate::convert::{Frame, choice, dvec3};
 use belvedere_core::Inputs;
 use belvedere_core::diagnostic::{Code, Diagnostic, Subject};
-use belvedere_core::rail::{Knot, Rail, RailSettings};
+use belvedere_core::rail::{Bore, BoreProfile, ForcedSpan, Knot, Rail, RailSettings, SpanKind};
 use belvedere_core::station::{Station, StationSettings};
 use glam::{DAffine3, Vec3Swizzles};
 use godot::classes::{Curve3D, Path3D};
 use godot::prelude::*;
+
+const PROFILES: [BoreProfile; 3] = [BoreProfile::Arch, BoreProfile::Round, BoreProfile::Box];
 
 /// How the rails and stations of a snapshot lead back to the scene.
 #[derive(Clone, Default, PartialEq)]
@@ -94,6 +96,27 @@ impl<'a> Overrides<'a> {
         self.own(name, "true or false").unwrap_or(shared)
     }
 
+    fn forced_spans(&mut self) -> Vec<ForcedSpan> {
+        let read = |entry: &Variant| {
+            let entry = entry.try_to::<AnyDictionary>().ok()?;
+            let (name, end) = (entry.get("kind")?.to_string(), |key: &str| entry.get(key)?.try_to_relaxed().ok());
+            let kind = SpanKind::ALL.into_iter().find(|kind| kind.name() == name)?;
+            Some(ForcedSpan { structure: kind.structure(), start: end("start")?, end: end("end")? })
+        };
+        let entries = self.own::<AnyArray>("rail_forced_spans", "an array").into_iter();
+        let entries: Vec<_> = entries.flat_map(|entries| entries.iter_shared().collect::<Vec<_>>()).collect();
+        let problems = entries.iter().filter(|entry| read(entry).is_none()).map(|entry| {
+            let (name, kinds) = (self.node.get_name(), SpanKind::ALL.map(SpanKind::name).join(", "));
+            let message = format!(
+                "rail_forced_spans of \"{name}\" holds {entry}, which is ignored. Give it a start, an end and one of \
+                 these as its kind: {kinds}."
+            );
+            Diagnostic::new(Code::BadSetting, message).about(self.subject)
+        });
+        self.found.extend(problems);
+        entries.iter().filter_map(read).collect()
+    }
+
     fn groups(&self) -> Vec<String> {
         // The engine's own groups start with an underscore.
         let mut groups: Vec<_> =
@@ -144,6 +167,13 @@ pub fn read(own: &TerrainGenerator, frame: &Frame, inputs: &mut Inputs, found: &
             follows_terrain: meta.number("rail_height_mode", own.rail_height_mode.into()) == 1.0,
             fill_gaps: meta.flag("rail_fill_gaps", own.rail_fill_gaps),
             side_slope_degrees: meta.number("rail_side_slope_degrees", own.rail_side_slope_degrees),
+            tunnel_depth: meta.number("rail_tunnel_depth", own.rail_tunnel_depth),
+            bridge_height: meta.number("rail_bridge_height", own.rail_bridge_height),
+            bore: Bore {
+                profile: choice(meta.number("rail_tunnel_profile", own.rail_tunnel_profile.into()) as i32, &PROFILES),
+                width: meta.number("rail_tunnel_width", own.rail_tunnel_width),
+                height: meta.number("rail_tunnel_height", own.rail_tunnel_height),
+            },
         };
         let line = meta.own::<GString>("rail_line", "text").as_ref().unwrap_or(&own.rail_line).to_string();
         let (curve, name, groups) = (node.get_curve(), node.get_name().to_string(), meta.groups());
@@ -156,6 +186,7 @@ pub fn read(own: &TerrainGenerator, frame: &Frame, inputs: &mut Inputs, found: &
             closed: curve.is_some_and(|curve| curve.is_closed()),
             line,
             settings,
+            forced_spans: meta.forced_spans(),
         });
 
         // The inspector writes a path in metadata from the rail, and a script may well write it from the terrain.

@@ -3,7 +3,7 @@
 use super::surface::Surface;
 use belvedere_core::grid::Rect;
 use belvedere_core::monitor::Monitor;
-use belvedere_core::view::{Chunk, Picture, PictureUpdate, View, ViewSettings, Viewer};
+use belvedere_core::view::{Part, Picture, PictureUpdate, View, ViewSettings, Viewer};
 use belvedere_core::{BuildError, Change, Inputs, Terrain};
 use glam::{DVec3, Vec3Swizzles};
 use godot::global::Error;
@@ -39,8 +39,8 @@ pub struct Outcome {
     pub change: Option<Change>,
     /// The corners of a box around the ground that changed, as it was and as it is.
     pub bounds: Option<[DVec3; 2]>,
-    pub surfaces: Vec<(Chunk, Surface)>,
-    pub removed: Vec<Chunk>,
+    pub surfaces: Vec<(Part, Surface)>,
+    pub removed: Vec<Part>,
     pub pictures: Vec<PictureUpdate>,
     pub view_time: Duration,
 }
@@ -98,7 +98,7 @@ pub fn run(
 fn bounds(change: &Change, new: &Terrain, old: Option<&Terrain>) -> Option<[DVec3; 2]> {
     let resized = old.is_some_and(|old| old.lattice() != new.lattice());
     // A sample shapes the cells all round it.
-    let changed = change.heights.bounds().union(change.paint.bounds());
+    let changed = change.heights.bounds().union(change.paint.bounds()).union(change.openings.bounds());
     let corners = |terrain: &Terrain| {
         let rect: Rect =
             if resized { terrain.lattice().rect() } else { changed.grow(1).intersect(terrain.lattice().rect()) };
@@ -106,6 +106,9 @@ fn bounds(change: &Change, new: &Terrain, old: Option<&Terrain>) -> Option<[DVec
             (terrain.height_range(rect), [rect.min, rect.max - 1].map(|at| terrain.lattice().position(at)));
         [DVec3::new(near.x, low.into(), near.y), DVec3::new(far.x, high.into(), far.y)]
     };
-    (!changed.is_empty())
-        .then(|| old.map(corners).into_iter().fold(corners(new), |all, own| [all[0].min(own[0]), all[1].max(own[1])]))
+    let ground = old.into_iter().chain([new]).filter(|_| !changed.is_empty()).map(corners);
+    let caves =
+        old.into_iter().chain([new]).flat_map(|own| change.caves.iter().filter_map(|&key| own.caves().chunk(key)));
+    let boxes = ground.chain(caves.map(|surface| surface.bounds.map(|corner| corner.as_dvec3())));
+    boxes.reduce(|all, own| [all[0].min(own[0]), all[1].max(own[1])])
 }

@@ -15,9 +15,9 @@ use super::rail_curve::{Outputs, Write};
 use super::scene::Snapshot;
 use crate::workers::{self, Job, Lane, Progress};
 use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::grid::{Dirty, Rect};
+use belvedere_core::grid::Rect;
 use belvedere_core::monitor::Monitor;
-use belvedere_core::view::{Chunk, View};
+use belvedere_core::view::{Part, View};
 use belvedere_core::{BuildError, Terrain};
 use glam::DVec3;
 use godot::classes::node::InternalMode;
@@ -59,7 +59,7 @@ struct Running {
 struct Staging {
     outcome: Outcome,
     snapshot: Option<Snapshot>,
-    meshes: Vec<(Chunk, Gd<ArrayMesh>)>,
+    meshes: Vec<(Part, Gd<ArrayMesh>)>,
     uploads: Vec<Upload>,
 }
 
@@ -304,7 +304,7 @@ impl TerrainGenerator {
         let Some(snapshot) = snapshot else { return };
 
         let (terrain, change) = (&outcome.view.terrain, outcome.change.as_ref());
-        runtime.colliders.plan(terrain.lattice(), change.map_or(&Dirty::default(), |change| &change.heights), coverage);
+        runtime.colliders.plan(terrain, change, coverage);
         runtime.events.extend(
             runtime
                 .outputs
@@ -335,7 +335,7 @@ impl TerrainGenerator {
         let (runtime, settings) = (&mut self.runtime, sight.on(&view.terrain));
         let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
         runtime.materials.feed(&view.terrain, &runtime.pictures, viewers, view.layout.reach);
-        runtime.colliders.plan(view.terrain.lattice(), &Dirty::default(), coverage);
+        runtime.colliders.plan(&view.terrain, None, coverage);
         // At least one collider in any frame that uploads nothing, so that a slow machine still gets there.
         let mut first = runtime.staging.is_none() && runtime.swapped_at.is_some_and(|at| at.elapsed() > FRAME_BUDGET);
         while collide

@@ -3,7 +3,7 @@
 //! Packing is plain Rust, so workers do it and the main thread only copies. The layout is that of `ArrayMesh`'s
 //! saved form, which Godot keeps readable in every version.
 
-use belvedere_core::view::Mesh;
+use belvedere_core::view::{Attributes, Mesh};
 use glam::Vec3;
 use godot::classes::ArrayMesh;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
@@ -15,8 +15,11 @@ const LAYOUT_VERSION: u64 = 1 << 35;
 pub struct Surface {
     /// All positions, then each vertex's normal and tangent.
     vertices: Vec<u8>,
-    mesh: Mesh,
-    short_indices: Option<Vec<u16>>,
+    attributes: Vec<Attributes>,
+    /// Of 16 bits each, if that is enough.
+    indices: Vec<u8>,
+    index_count: usize,
+    bounds: [Vec3; 2],
 }
 
 /// Godot's octahedral encoding, from 0 to 1.
@@ -30,16 +33,19 @@ fn octahedral(direction: Vec3) -> [f32; 2] {
 impl Surface {
     pub fn pack(mesh: Mesh) -> Self {
         let frames = mesh.normals.iter().map(|&normal| {
-            // The tangent runs along +X, as U does.
-            let ([a, b], [c, d]) = (octahedral(normal), octahedral(Vec3::new(normal.y, -normal.x, 0.0)));
+            // The tangent runs along +X, as U does. The small term gives one to a wall that faces along Z.
+            let tangent = Vec3::new(normal.y + 1e-20, -normal.x, 0.0);
+            let ([a, b], [c, d]) = (octahedral(normal), octahedral(tangent));
             [a, b, c, d * 0.5 + 0.5].map(|value| (value * 65_535.0) as i32 as u16)
         });
         let vertices =
             [bytemuck::cast_slice(&mesh.positions), bytemuck::cast_slice::<_, u8>(&frames.collect::<Vec<_>>())]
                 .concat();
-        let short_indices =
-            (mesh.positions.len() <= 1 << 16).then(|| mesh.indices.iter().map(|&index| index as u16).collect());
-        Self { vertices, mesh, short_indices }
+        let indices = match mesh.positions.len() <= 1 << 16 {
+            true => mesh.indices.iter().map(|&index| (index as u16).to_ne_bytes()).collect::<Vec<_>>().into_flattened(),
+            false => bytemuck::cast_slice(&mesh.indices).to_vec(),
+        };
+        Self { vertices, attributes: mesh.attributes, indices, index_count: mesh.indices.len(), bounds: mesh.bounds }
     }
 
     pub fn to_mesh(&self) -> Gd<ArrayMesh> {
@@ -58,24 +64,22 @@ impl Surface {
         // The other custom arrays are RGBA8, whose code is zero.
         let morph = (ArrayCustomFormat::RGB_FLOAT.ord() as u64) << ArrayFormat::CUSTOM3_SHIFT.ord();
         let format = arrays.iter().fold(LAYOUT_VERSION | morph, |format, array| format | array.ord());
-        let indices: &[u8] = self
-            .short_indices
-            .as_ref()
-            .map_or(bytemuck::cast_slice(&self.mesh.indices), |short| bytemuck::cast_slice(short));
-        let [low, high] = self.mesh.bounds.map(|corner| Vector3::from_array(corner.to_array()));
+        let [low, high] = self.bounds.map(|corner| Vector3::from_array(corner.to_array()));
         let surface = vdict! {
             "format" => format as i64,
             "primitive" => PrimitiveType::TRIANGLES.ord(),
             "vertex_data" => &PackedByteArray::from(self.vertices.as_slice()),
-            "attribute_data" => &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(&self.mesh.attributes)),
-            "vertex_count" => self.mesh.positions.len() as i64,
-            "index_data" => &PackedByteArray::from(indices),
-            "index_count" => self.mesh.indices.len() as i64,
+            "attribute_data" => &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(&self.attributes)),
+            "vertex_count" => self.attributes.len() as i64,
+            "index_data" => &PackedByteArray::from(self.indices.as_slice()),
+            "index_count" => self.index_count as i64,
             "aabb" => Aabb::new(low, high - low),
             "uv_scale" => Vector4::ZERO,
         };
         let mut mesh = ArrayMesh::new_gd();
-        mesh.set("_surfaces", &varray![&surface].to_variant());
+        if self.index_count > 0 {
+            mesh.set("_surfaces", &varray![&surface].to_variant());
+        }
         mesh
     }
 }

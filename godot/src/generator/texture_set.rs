@@ -84,6 +84,8 @@ pub struct TextureSet {
     arrays: Vec<Gd<Texture2DArray>>,
     /// For each slot: its tint and roughness; its tiling, detiling and whether it is automatic; its slope band.
     numbers: Vec<[Vector4; 3]>,
+    /// The slots that cover caves' floors, walls and roofs, or -1.
+    cave_slots: Vector3i,
     /// Counts the changes, so that materials know to be fed again.
     pub revision: u64,
 }
@@ -113,8 +115,12 @@ impl TextureSet {
             ]
         });
         let numbers: Vec<_> = numbers.collect();
-        self.revision += u64::from(numbers != self.numbers);
-        self.numbers = numbers;
+        let [floor, wall, roof] =
+            [1, 2, 4].map(|bit| slots.iter().rposition(|slot| slot.bind().auto_cave_surfaces & bit != 0));
+        let cave_slots =
+            Vector3i::from_array([floor.or(wall), wall, roof.or(wall)].map(|slot| slot.map_or(-1, |slot| slot as i32)));
+        self.revision += u64::from((&numbers, cave_slots) != (&self.numbers, self.cave_slots));
+        (self.numbers, self.cave_slots) = (numbers, cave_slots);
     }
 
     fn pack(&mut self) {
@@ -143,6 +149,7 @@ impl TextureSet {
     pub fn bind(&self, material: &mut ShaderMaterial, weights: &[Weight]) {
         material.set_shader_parameter("belvedere_texture_count", &(self.slots.len() as i32).to_variant());
         material.set_shader_parameter("belvedere_weight_count", &(weights.len() as i32).to_variant());
+        material.set_shader_parameter("belvedere_cave_slots", &self.cave_slots.to_variant());
         for (name, array) in ["belvedere_albedos", "belvedere_surfaces"].into_iter().zip(&self.arrays) {
             material.set_shader_parameter(name, &array.to_variant());
         }

@@ -1,5 +1,7 @@
 //! The `TerrainControlPainter` node: the brush's settings, and the life of a stroke.
 
+mod carve;
+mod editing;
 mod paint;
 mod sculpt;
 mod stroke;
@@ -8,11 +10,11 @@ use crate::convert::{Frame, choice};
 use crate::edit_layer::TerrainEditLayer;
 use crate::generator::TerrainGenerator;
 use belvedere_core::paint::brush::{Brush, Falloff, Shape};
+use editing::Editing;
 use godot::classes::Texture2D;
 use godot::global::Error;
 use godot::prelude::*;
 use paint::Painting;
-use sculpt::Editing;
 use stroke::{Record, TerrainStroke};
 
 const SHAPES: [Shape; 3] = [Shape::Circle, Shape::Square, Shape::Diamond];
@@ -31,13 +33,13 @@ pub struct TerrainControlPainter {
     terrain: Option<Gd<TerrainGenerator>>,
     /// Which brush. It is read when a stroke begins.
     #[export]
-    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth,Raise,Lower,Smooth,Flatten,Set Height,Erase,Noise,Terrace,Ramp,Thermal Erosion,Hydraulic Erosion,Pinch,Relax,Wide Smooth,Cliff,Stamp,Texture,Texture Smooth,Texture Fill,Restore Auto,Channel")]
+    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth,Raise,Lower,Smooth,Flatten,Set Height,Erase,Noise,Terrace,Ramp,Thermal Erosion,Hydraulic Erosion,Pinch,Relax,Wide Smooth,Cliff,Stamp,Texture,Texture Smooth,Texture Fill,Restore Auto,Channel,Dig,Fill,Cave Smooth,Cave Erase,Cave Texture,Hole")]
     mode: i32,
     /// Erases paint, or turns a sculpting brush into its opposite. It is read when a stroke begins.
     #[export]
     invert: bool,
 
-    /// The layer that is sculpted, and that masks are painted into. When empty, masks go to the control layers, and
+    /// The layer that is sculpted or dug, and that masks are painted into. When empty, masks go to the control layers, and
     /// sculpting goes to the topmost layer that takes it, or to a new one.
     #[export]
     edit_layer: Option<Gd<TerrainEditLayer>>,
@@ -243,6 +245,24 @@ impl TerrainControlPainter {
     /// Paints [member channel_value] into the channel [member channel_index].
     #[constant]
     const MODE_CHANNEL: i32 = 26;
+    /// Digs the brush's solid shape out of the ground, around the position and at its height.
+    #[constant]
+    const MODE_DIG: i32 = 27;
+    /// Builds that shape out of rock, in a cave or in the open air.
+    #[constant]
+    const MODE_FILL: i32 = 28;
+    /// Evens out whatever surface is within that shape.
+    #[constant]
+    const MODE_CAVE_SMOOTH: i32 = 29;
+    /// Takes the layer's own digging, filling and cave paint away.
+    #[constant]
+    const MODE_CAVE_ERASE: i32 = 30;
+    /// Paints the texture [member texture_index] on what has been dug, filled or tunnelled.
+    #[constant]
+    const MODE_CAVE_TEXTURE: i32 = 31;
+    /// Cuts a hole in the heightfield, for an entrance mesh of your own.
+    #[constant]
+    const MODE_HOLE: i32 = 32;
     /// A round brush.
     #[constant]
     const SHAPE_CIRCLE: i32 = 0;
@@ -289,13 +309,32 @@ impl TerrainControlPainter {
         let Some((terrain, painting)) = self.active.as_mut().filter(|(terrain, _)| terrain.is_instance_valid()) else {
             return;
         };
-        let at = Frame::of(terrain).plan(position);
-        if at.abs().cmple(glam::DVec2::splat(belvedere_core::inputs::MAX_REACH * 10.0)).all() {
+        let (frame, reach) = (Frame::of(terrain), belvedere_core::inputs::MAX_REACH * 10.0);
+        let at = frame.plan(position);
+        if at.abs().cmple(glam::DVec2::splat(reach)).all() {
             match painting {
                 Active::Paint(painting) => painting.extend(&brush, at, unit(pressure)),
-                Active::Layer(editing) => editing.extend(&brush, at, unit(pressure)),
+                Active::Layer(editing) => {
+                    editing.extend(&brush, glam::DVec3::new(at.x, frame.local(position).y, at.y), unit(pressure))
+                }
             }
         }
+    }
+
+    /// Where a ray, such as the mouse's, puts the brush: a position for [method stroke_to], or [constant Vector3.INF].
+    ///
+    /// Cave brushes see the ground as it was when the stroke began, so that a stroke does not chase its own digging.
+    /// Below full [member brush_opacity], digging and filling stand off the surface and take a shallower bite. Other
+    /// brushes see the heightfield alone, across holes and cave mouths.
+    #[func]
+    fn aim(&self, from: Vector3, direction: Vector3) -> Vector3 {
+        carve::aim(self, from, direction).unwrap_or(Vector3::INF)
+    }
+
+    /// The radius that the brush has: [member brush_size], held to what a cave brush allows on its layer.
+    #[func]
+    fn get_brush_radius(&self) -> f64 {
+        carve::radius(self)
     }
 
     /// Lifts the brush without ending the stroke, so that the next [method stroke_to] draws no line from here.
@@ -368,6 +407,9 @@ impl Active {
     fn begin(painter: &mut TerrainControlPainter, terrain: Gd<TerrainGenerator>) -> Result<Self, String> {
         if let Some(sculptor) = sculpt::sculptor(painter, &terrain)? {
             return Ok(Self::Layer(Editing::sculpt(painter, terrain, sculptor)?.into()));
+        }
+        if let Some(carver) = carve::carver(painter, &terrain)? {
+            return Ok(Self::Layer(Editing::carve(painter, terrain, carver)?.into()));
         }
         match paint::mask_ink(painter).zip(painter.edit_layer.clone()) {
             Some((ink, layer)) => {

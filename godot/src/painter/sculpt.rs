@@ -1,22 +1,16 @@
-//! A stroke on an edit layer, and its record.
+//! Reads the painter's settings for the sculpting brushes.
 
 use super::{TerrainControlPainter as Painter, unit};
-use crate::convert::{Frame, choice, ivec2};
-use crate::edit_layer::TerrainEditLayer;
+use crate::convert::{Frame, choice};
 use crate::generator::TerrainGenerator;
 use crate::images::Pixels;
 use crate::watch::Watch;
 use crate::workers;
-use belvedere_core::Inputs;
-use belvedere_core::edit::{
-    Blend, Edit, Layer, LayerPatch, MaskStroke, Preset, Sculpting, Sculptor, Stamp, StampShape, Towards,
-};
+use belvedere_core::edit::{Blend, Preset, Sculptor, Stamp, StampShape, Towards};
 use belvedere_core::grid::{Grid, Rect};
 use belvedere_core::inputs::MAX_HEIGHT;
 use belvedere_core::noise::{Fractal, Noise};
 use belvedere_core::paint::Raster;
-use belvedere_core::paint::brush::{Brush, Falloff};
-use belvedere_core::paint::stroke::Ink;
 use glam::{DVec2, DVec3, IVec2};
 use godot::classes::Texture2D;
 use godot::prelude::*;
@@ -133,165 +127,4 @@ pub fn preview(painter: &mut Painter, centre: Vector3, side: i32) -> Option<Pack
         Vector3 { y: frame.elevation(at, height), ..frame.world(DVec3::new(at.x, 0.0, at.y)) }
     };
     Some(Rect::sized(IVec2::ZERO, IVec2::splat(side)).points().map(point).collect())
-}
-
-enum Work {
-    Sculpt(Box<Sculpting>),
-    /// With whether it fills to the rim.
-    Mask(Box<MaskStroke>, bool),
-}
-
-pub struct Editing {
-    layer: Gd<TerrainEditLayer>,
-    /// The terrain that was given the layer for this stroke.
-    created_for: Option<Gd<TerrainGenerator>>,
-    before: Layer,
-    work: Work,
-}
-
-/// Checks that a layer takes the brush, and gives the terrain's inputs and the layer's part in them.
-fn open(
-    terrain: &mut Gd<TerrainGenerator>,
-    layer: &mut Gd<TerrainEditLayer>,
-    alpha: (&str, fn(&Edit) -> f32),
-) -> Result<(Inputs, Edit), String> {
-    let (refusal, name) = (layer.bind().get_refusal(), layer.get_name());
-    if !refusal.is_empty() {
-        return Err(refusal.into());
-    }
-    if !terrain.bind().edit_layers.contains(Some(&*layer)) {
-        return Err(format!(
-            "The layer \"{name}\" is not in the terrain's edit_layers. Add it there, or clear edit_layer."
-        ));
-    }
-    let inputs = terrain.bind_mut().snapshot().inputs;
-    belvedere_core::Terrain::check_resolution(inputs.resolution).map_err(|error| error.to_string())?;
-    layer.bind_mut().lay_on(|| inputs.lattice());
-    let edit = layer.bind().edit_now().filter(|edit| (0.01..=100.0).contains(&alpha.1(edit).abs()));
-    Ok((inputs, edit.ok_or(format!("The layer \"{name}\" would not show the stroke. Set its {} to 1.", alpha.0))?))
-}
-
-impl Editing {
-    pub fn sculpt(painter: &Painter, mut terrain: Gd<TerrainGenerator>, sculptor: Sculptor) -> Result<Self, String> {
-        let topmost = || {
-            terrain
-                .bind()
-                .edit_layers
-                .iter_shared()
-                .flatten()
-                .filter(|layer| layer.bind().get_refusal().is_empty())
-                .last()
-        };
-        let known = painter.edit_layer.clone().or_else(topmost);
-        let mut layer = known.clone().unwrap_or_else(|| TerrainEditLayer::with("Sculpt", 0, Layer::default()));
-        let created_for = known.is_none().then(|| terrain.clone());
-        list(&created_for, &layer, true);
-        let opened = open(&mut terrain, &mut layer, ("height_alpha", |edit| edit.height_alpha));
-        let (inputs, edit) = opened.inspect_err(|_| list(&created_for, &layer, false))?;
-        Ok(Self {
-            work: Work::Sculpt(Sculpting::new(inputs, &edit, sculptor).into()),
-            before: edit.layer,
-            layer,
-            created_for,
-        })
-    }
-
-    pub fn mask(
-        painter: &Painter,
-        mut terrain: Gd<TerrainGenerator>,
-        mut layer: Gd<TerrainEditLayer>,
-        index: usize,
-        ink: Ink,
-    ) -> Result<Self, String> {
-        let (inputs, edit) = open(&mut terrain, &mut layer, ("weight_alpha", |edit| edit.weight_alpha))?;
-        let controls = terrain
-            .bind()
-            .control_layers
-            .clone()
-            .filter(|_| inputs.controls.masks.get(index).is_some_and(|mask| !mask.is_vacant()));
-        let size = ivec2(
-            controls
-                .ok_or(format!("There is no mask {index} for the layer to paint. Add it to the control layers first."))?
-                .bind()
-                .resolution,
-        );
-        let stroke = workers::run(|| MaskStroke::new(&inputs, &edit, index as u8, size, ink));
-        Ok(Self {
-            work: Work::Mask(stroke.into(), painter.mode == Painter::MODE_MASK_FILL),
-            before: edit.layer,
-            layer,
-            created_for: None,
-        })
-    }
-
-    fn apply(&mut self, step: impl FnOnce(&mut Work, &mut Layer) + Send) {
-        let work = &mut self.work;
-        if let Some(layer) = &mut self.layer.bind_mut().contents.value {
-            workers::run(|| step(work, layer));
-        }
-    }
-
-    pub fn extend(&mut self, brush: &Brush, position: DVec2, pressure: f32) {
-        self.apply(|work, layer| match work {
-            Work::Sculpt(sculpting) => sculpting.extend(layer, brush, position, pressure),
-            Work::Mask(stroke, true) => {
-                stroke.extend(layer, &Brush { falloff: Falloff::Flat, ..*brush }, position, pressure)
-            }
-            Work::Mask(stroke, false) => stroke.extend(layer, brush, position, pressure),
-        });
-    }
-
-    pub fn hold(&mut self, brush: &Brush, seconds: f64) {
-        self.apply(|work, layer| {
-            if let Work::Sculpt(sculpting) = work {
-                sculpting.hold(layer, brush, seconds);
-            }
-        });
-    }
-
-    pub fn lift(&mut self) {
-        match &mut self.work {
-            Work::Sculpt(sculpting) => sculpting.lift(),
-            Work::Mask(stroke, _) => stroke.lift(),
-        }
-    }
-
-    pub fn finish(mut self) -> Edited {
-        let patch =
-            LayerPatch::between(&self.before, self.layer.bind().contents.value.as_ref().unwrap_or(&self.before));
-        self.layer.emit_changed();
-        Edited { layer: self.layer, created_for: self.created_for, patch }
-    }
-}
-
-/// Puts a layer on top of a terrain's, or takes it off.
-fn list(terrain: &Option<Gd<TerrainGenerator>>, layer: &Gd<TerrainEditLayer>, listed: bool) {
-    if let Some(mut terrain) = terrain.clone().filter(Gd::is_instance_valid) {
-        let others: Vec<_> =
-            terrain.bind().edit_layers.iter_shared().filter(|own| own.as_ref() != Some(layer)).collect();
-        terrain.bind_mut().edit_layers = others.into_iter().chain(listed.then(|| Some(layer.clone()))).collect();
-    }
-}
-
-pub struct Edited {
-    layer: Gd<TerrainEditLayer>,
-    created_for: Option<Gd<TerrainGenerator>>,
-    patch: LayerPatch,
-}
-
-impl Edited {
-    pub fn apply(&self, forward: bool) {
-        let mut layer = self.layer.clone();
-        layer.bind_mut().contents.value.iter_mut().for_each(|contents| self.patch.apply(contents, forward));
-        list(&self.created_for, &layer, forward);
-        layer.emit_changed();
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.patch.is_empty() && self.created_for.is_none()
-    }
-
-    pub fn byte_size(&self) -> usize {
-        self.patch.byte_size()
-    }
 }

@@ -1,7 +1,7 @@
 //! The `TerrainStroke` object.
 
+use super::editing::Edited;
 use super::paint::Painted;
-use super::sculpt::Edited;
 use godot::prelude::*;
 
 pub enum Record {
