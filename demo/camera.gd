@@ -29,13 +29,20 @@ func _process(delta: float) -> void:
 	var wish := Vector3(_axis(KEY_A, KEY_D), _axis(KEY_Q, KEY_E), _axis(KEY_W, KEY_S))
 	riding = riding and wish == Vector3.ZERO
 	if riding and not train.cars.is_empty():
-		var seat := train.cars[-1].to_global(Vector3(4, 8, 14))
+		var seat := train.cars[-1].to_global(Vector3(0, 5.2, 13))
 		position = position.lerp(seat, 1.0 - exp(-4.0 * delta))
 		look_at(train.cars[0].global_position + Vector3.UP * 3.0)
-	position += basis * wish * SPEED * delta * (4.0 if Input.is_key_pressed(KEY_SHIFT) else 1.0)
-	var ground := terrain.get_height(position)
-	if not is_nan(ground):
-		position.y = maxf(position.y, ground + CLEARANCE)
+	_fly(basis * wish * SPEED * delta * (4.0 if Input.is_key_pressed(KEY_SHIFT) else 1.0))
+
+
+## Slides along the ground, and along the walls of caves and tunnels.
+func _fly(step: Vector3) -> void:
+	for attempt: int in 3:
+		var hit := terrain.raycast(position, step)
+		if hit.is_empty() or hit.distance > step.length() + CLEARANCE or hit.normal.dot(step) > -0.001:
+			position += step
+			return
+		step = step.slide(hit.normal)
 
 
 func _axis(back: Key, forward: Key) -> float:

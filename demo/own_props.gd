@@ -13,7 +13,7 @@ func _ready() -> void:
 
 
 func _place() -> void:
-	var distances := _terrain.get_map("rail_distance", Rect2i(), STEP)
+	var distances := _terrain.get_map("open_rail_distance", Rect2i(), STEP)
 	var places := PackedVector3Array()
 	for z: int in distances.get_height():
 		for x: int in distances.get_width():
