@@ -2,14 +2,17 @@
 
 use crate::convert;
 use crate::stored::{Codec, Stored};
+use belvedere_core::codec::DecodeError;
 use belvedere_core::edit::{Deltas, Edit, Layer};
 use belvedere_core::grid::{Lattice, Rect};
 use belvedere_core::inputs::MAX_HEIGHT;
-use belvedere_core::paint::codec::DecodeError;
 use glam::{DVec2, IVec2};
 use godot::classes::Resource;
 use godot::global::Error;
 use godot::prelude::*;
+
+/// The most bytes that a merge may add to those of its layers.
+const MERGE_GROWTH: f64 = 256.0 * 1024.0 * 1024.0;
 
 /// Name, kind, visibility, lock and the two alphas.
 type Settings = (GString, i32, bool, bool, f64, f64);
@@ -127,7 +130,7 @@ impl TerrainEditLayer {
 
     /// The first point of each chunk that holds heights.
     #[func]
-    fn get_chunks(&self) -> Array<Vector2i> {
+    fn get_chunk_origins(&self) -> Array<Vector2i> {
         self.contents
             .value
             .iter()
@@ -176,7 +179,8 @@ impl TerrainEditLayer {
     }
 
     /// Takes in another layer. The alphas of both are applied, so the ground stays as it is, and its own become 1.
-    /// The other layer is left as it was. Fails if either is hidden or damaged, or if this one is locked.
+    /// The other layer is left as it was. Fails if either is hidden or damaged, if this one is locked, or if
+    /// resampling the other onto its cells would add more than 256 MiB.
     #[func(gd_self)]
     fn merge(mut this: Gd<Self>, upper: Option<Gd<Self>>) -> Error {
         let edits: Option<Vec<_>> = [Some(&this), upper.as_ref()]
@@ -184,6 +188,15 @@ impl TerrainEditLayer {
             .map(|layer| layer?.bind().edit_now().filter(|_| !this.bind().locked))
             .collect();
         let Some(edits) = edits else { return Error::ERR_UNAVAILABLE };
+        let (needed, held) =
+            (Edit::merged_byte_size(&edits), edits.iter().map(|edit| edit.layer.byte_size()).sum::<usize>());
+        if needed > held as f64 + MERGE_GROWTH {
+            godot_error!(
+                "Merging onto this layer's finer cells would take {:.0} MiB, so nothing was merged. Put the coarser layer below, and merge onto that.",
+                needed / f64::from(1 << 20)
+            );
+            return Error::ERR_OUT_OF_MEMORY;
+        }
         let mut own = this.bind_mut();
         (own.contents.value, own.height_alpha, own.weight_alpha) =
             (Some(crate::workers::run(|| Edit::merge(&edits))), 1.0, 1.0);

@@ -20,13 +20,29 @@ mod workers;
 
 #[allow(unsafe_code, reason = "gdext requires it of the entry point")]
 mod entry {
+    use godot::classes::Os;
     use godot::init::InitStage;
     use godot::prelude::*;
+
+    const DOCS_WARNING: &str = "RegisterDocsInExport";
 
     struct Belvedere;
 
     #[gdextension]
     unsafe impl ExtensionLibrary for Belvedere {
+        fn on_stage_init(stage: InitStage) {
+            // One library serves the editor and exported games, where gdext would warn that it holds the editor's
+            // help. gdext reads this between the two stages.
+            let (system, name) = (Os::singleton(), "GDRUST_SUPPRESSED_WARNINGS");
+            match stage {
+                InitStage::Servers if !system.has_feature("editor") && !system.has_environment(name) => {
+                    system.set_environment(name, DOCS_WARNING);
+                }
+                InitStage::Scene if system.get_environment(name) == DOCS_WARNING => system.unset_environment(name),
+                _ => {}
+            }
+        }
+
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
                 crate::workers::shut_down();

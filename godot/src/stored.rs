@@ -1,7 +1,7 @@
 //! The contents of a resource that is saved in a file of its own, and what keeps them from being lost.
 
 use crate::workers;
-use belvedere_core::paint::codec::DecodeError;
+use belvedere_core::codec::DecodeError;
 use godot::classes::Engine;
 use godot::prelude::*;
 

@@ -283,3 +283,20 @@ func _largest():
 	print("16384²: first build %.0f ms, drag %.1f ms, paint dab %.1f ms" % times)
 	print("16384²: %.1f bytes a sample resident" % (_resident_bytes() / (16384.0 * 16384.0)))
 	_triangles(scene)
+
+
+## The level itself grows for the first few thousand steps, until every part of it has been painted and dug.
+func _soak():
+	var soak = load("res://tests/soak.gd").new(self, root)
+	var sizes = []
+	for part in 10:
+		await soak.run(1000)
+		await soak.settled(soak.terrain)
+		sizes.append(_resident_bytes() / 1e6)
+		var objects = Performance.get_monitor(Performance.OBJECT_COUNT)
+		print("%d steps: %.1f MB resident, %d objects" % [part * 1000 + 1000, sizes[-1], objects])
+	report("Memory after 10,000 steps to that after 5,000", sizes[9] / sizes[4], "times", 1.05)
+	var results = soak.both_results()
+	soak.equal(results[0], results[1], "at the end")
+	print("%d checks, %d failed" % [soak.checks, soak.failures.size()])
+	soak.failures.slice(0, 5).map(push_error)

@@ -130,3 +130,14 @@ func test_switching_tabs_and_duplicating_lose_nothing():
 	await drag([on_screen(40, 40)])
 	await settled(twin)
 	check(fingerprint(twin) == painted and fingerprint(terrain) != painted)
+
+
+func test_a_texture_in_a_file_of_its_own_keeps_its_paint():
+	ResourceSaver.save(TerrainTexture.new(), "res://rock.tres")
+	var textures = {"textures": [TerrainTexture.new(), load("res://rock.tres")]}
+	await open_new("slotted", func(made): made.control_layers = configured(TerrainControlLayers.new(), textures))
+	for mode in [TerrainControlPainter.MODE_TEXTURE, TerrainControlPainter.MODE_CAVE_TEXTURE]:
+		carve(terrain, mode, 5.0, [Vector3.ZERO], {"texture_index": 1})
+	await save()
+	var saved = ResourceLoader.load("res://rock.tres", "", ResourceLoader.CACHE_MODE_IGNORE)
+	check(saved.cave_paint_id > 0 and saved.paint and not saved.paint.is_built_in())

@@ -52,7 +52,7 @@ func test_the_collider_is_the_cave_that_raycast_sees():
 	terrain.generate()
 	var mouth = terrain.sample_to_world(Vector2i(64, 64))
 	carve(terrain, TerrainControlPainter.MODE_DIG, 3.0, [mouth, mouth + Vector3(9, -8, 0)])
-	carve(terrain, TerrainControlPainter.MODE_FILL, 1.5, [mouth + Vector3(-5, 0, 0), mouth + Vector3(0, 5, 0)])
+	carve(terrain, TerrainControlPainter.MODE_CAVE_FILL, 1.5, [mouth + Vector3(-5, 0, 0), mouth + Vector3(0, 5, 0)])
 	for i in 200:
 		var from = mouth + Vector3(9, -8, 0) * (i % 5) / 4
 		var way = Vector3.FORWARD.rotated(Vector3.RIGHT, i * 0.31).rotated(Vector3.UP, i * 1.7)
@@ -73,6 +73,18 @@ func test_a_dab_remakes_only_the_colliders_that_it_changes():
 	terrain.edit_layers[0].visible = false
 	terrain.generate()
 	equal(shapes(terrain).size(), 4)
+
+
+func test_the_ground_is_in_some_collider_on_every_frame_of_an_undo():
+	var terrain = make_flat(513, {"collision_enabled": true, "auto_regenerate": true})
+	var stroke = carve(terrain, TerrainControlPainter.MODE_DIG, 5.0, [Vector3(-240, 0, 60), Vector3(240, 0, 60)])
+	var is_solid = func(x): return not cast(Vector3(x + 0.3, 5, 60.2), Vector3(x + 0.3, -9, 60.2)).is_empty()
+	for step in [stroke.undo, stroke.redo]:
+		step.call()
+		terrain.generate_async()
+		while terrain.is_generating():
+			await frames(1)
+			check(range(-230, 230, 20).all(is_solid))
 
 
 func test_a_terrain_that_is_all_hole_has_no_collider_and_gets_it_back():

@@ -84,6 +84,14 @@ func test_bad_strokes_are_refused_or_harmless():
 	equal(painter.get_brush_radius(), 64.0)
 
 
+func test_a_merge_that_would_multiply_a_cave_is_refused():
+	var terrain = make_flat(65, {"cell_size": 8.0})
+	carve(terrain, DIG, 60.0, [Vector3.ZERO])
+	var fine = configured(TerrainEditLayer.new(), {"cell_size": 0.25})
+	expect_error("Put the coarser layer below")
+	equal([fine.merge(terrain.edit_layers[0]), fine.is_empty()], [ERR_OUT_OF_MEMORY, true])
+
+
 func test_spans_and_volumes_follow_a_rail_and_leave_no_trace():
 	var terrain = make_tunnel()
 	var rail = terrain.get_node(terrain.rail_paths[0])

@@ -16,7 +16,7 @@ func test_a_layer_indexes_the_samples_and_has_signed_alpha_and_visibility():
 		return [height(terrain, -1, 0), height(terrain, 0, 0)]
 	equal([heights.call(), layer.get_chunk_count(), layer.get_byte_size()], [[3.0, -1.0], 2, 32768])
 	equal(
-		[layer.origin, layer.cell_size, layer.get_chunks()],
+		[layer.origin, layer.cell_size, layer.get_chunk_origins()],
 		[Vector2(-64, -64), 1.0, [Vector2i(0, 64), Vector2i(64, 64)]]
 	)
 	terrain.resolution = Vector2i(65, 301)

@@ -188,3 +188,10 @@ func test_a_scene_loaded_in_the_background_is_the_same_and_holds_nothing_generat
 	stage.add_child(level)
 	await settled(level.get_child(0))
 	equal(fingerprint(level.get_child(0)), expected)
+
+
+func test_random_edits_undos_saves_and_frees_end_as_a_fresh_build():
+	var soak = load("res://tests/soak.gd").new(tree, stage)
+	await soak.run(400)
+	var results = soak.both_results()
+	equal([results[0], soak.failures], [results[1], []])

@@ -64,18 +64,18 @@ func _handle_button(event: InputEventMouseButton, locate: Callable) -> bool:
 			PropEdits.promote(_session.edits, _session.terrain, point, _session.painter.brush_size)
 	else:
 		_session.aim_at_layer()
-		_session.edits.begin_stroke(_session.painter, _session.tool, command, event.shift_pressed)
+		_session.strokes.begin_stroke(_session.painter, _session.tool, command, event.shift_pressed)
 		_move_to(locate.call())
 	return true
 
 
 func _release() -> void:
 	_held = false
-	_session.edits.end_stroke()
+	_session.strokes.end_stroke()
 
 
 func _move_to(point: Vector3) -> void:
-	_session.edits.move_brush(point, _pressure)
+	_session.strokes.move_brush(point, _pressure)
 
 
 func _handle_key(id: String) -> bool:
@@ -92,8 +92,8 @@ func _handle_key(id: String) -> bool:
 	match id:
 		"eyedropper":
 			_session.set_picking(not _session.picking)
-		"cancel" when _session.edits.is_stroking():
-			_session.edits.cancel_stroke()
+		"cancel" when _session.strokes.is_stroking():
+			_session.strokes.cancel_stroke()
 		"cancel":
 			_session.use(_session.tool if _session.picking else null)
 		"smaller_brush", "larger_brush":

@@ -21,7 +21,7 @@ static func draw(canvas: Control, session: Session, centre: Vector3, project: Ca
 		if painter.brush_falloff != TerrainControlPainter.FALLOFF_FLAT and "brush_falloff" not in session.tool.unused:
 			var inner := _outline(session, centre, painter.brush_size * painter.brush_hardness)
 			_ring(canvas, inner, project, Color(color, 0.7), 1.0)
-	if session.tool.mode == TerrainControlPainter.MODE_STAMP and not session.edits.is_stroking():
+	if session.tool.mode == TerrainControlPainter.MODE_STAMP and not session.strokes.is_stroking():
 		_draw_stamp(canvas, painter.preview_stamp(centre, STAMP_LINES), project)
 	var middle: Vector2 = project.call(centre)
 	if middle.is_finite():

@@ -1,29 +1,17 @@
 @tool
 extends RefCounted
-## Every change that the tools make to a scene, each as one named entry in the editor's history.
+## Every change but a stroke that the tools make to a scene, each as one named entry in the editor's history.
 
 const Storage := preload("storage.gd")
 const Style := preload("style.gd")
-const Tools := preload("tools.gd")
 const PALETTE: Array[String] = [
 	"biomes", "maps", "mask_names", "mask_colors", "mask_height_offsets", "textures", "channels"
 ]
 ## How far a written-back curve may stray from the solved line in plan, in metres.
 const WRITE_BACK_TOLERANCE := 0.1
-## A brush counts as held still after this many seconds.
-const HOLD_DELAY := 0.12
-## A cave brush that moves by more than this many radii at once draws no line.
-const LEAP := 4.0
 
 var history: EditorUndoRedoManager
 var storage: Storage
-
-var _painter: TerrainControlPainter
-var _title: String
-var _is_solid := false
-var _point := Vector3.INF
-## Seconds since the brush last moved.
-var _still := 0.0
 
 
 func _init(own_history: EditorUndoRedoManager, own_storage: Storage) -> void:
@@ -40,72 +28,6 @@ static func add_first_biomes(layers: TerrainControlLayers) -> void:
 	if layers.biomes.is_empty():
 		for id: int in 2:
 			layers.add_biome(default_biome_name(id))
-
-
-func is_stroking() -> bool:
-	return is_instance_valid(_painter) and _painter.is_stroking()
-
-
-func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool, smooth: bool) -> void:
-	end_stroke()
-	var refusal := storage.refusal(painter.get_target())
-	var settings := [painter.mode, painter.invert]
-	smooth = smooth and tool.smoothing >= 0
-	painter.mode = tool.smoothing if smooth else tool.mode
-	painter.invert = painter.invert != invert
-	if refusal.is_empty() and painter.begin_stroke() != OK:
-		refusal = painter.get_refusal()
-	painter.mode = settings[0]
-	painter.invert = settings[1]
-	if refusal:
-		Style.warn(refusal)
-		return
-	_painter = painter
-	_is_solid = tool.is_solid()
-	_point = Vector3.INF
-	_title = "Terrain: %s%s" % [tool.title, " (Smooth)" if smooth else " (Inverted)" if invert else ""]
-
-
-## `point` is infinite when the brush is off the ground.
-func move_brush(point: Vector3, pressure: float) -> void:
-	if not is_stroking() or point == _point:
-		return
-	# From a cave's mouth the mouse can leap to its far wall, and the rock between is not meant.
-	if _is_solid and point.distance_to(_point) > _painter.get_brush_radius() * LEAP:
-		_painter.lift_brush()
-	_point = point
-	_still = 0.0
-	if point.is_finite():
-		_painter.stroke_to(point, pressure)
-	else:
-		_painter.lift_brush()
-
-
-func pass_time(seconds: float) -> void:
-	if is_stroking() and _still > HOLD_DELAY:
-		_painter.hold(minf(seconds, 0.25))
-	_still += seconds
-
-
-func cancel_stroke() -> void:
-	if is_stroking():
-		_painter.cancel_stroke()
-
-
-func end_stroke() -> void:
-	var stroke := _painter.end_stroke() if is_stroking() else null
-	if stroke == null or stroke.is_empty() or _painter.get_target() == null:
-		return
-	var terrain := _painter.get_target()
-	var layers := terrain.control_layers
-	history.create_action(_title, UndoRedo.MERGE_DISABLE, terrain)
-	history.add_do_method(stroke, "redo")
-	history.add_undo_method(stroke, "undo")
-	if layers and layers.biomes.is_empty() and layers.get_control_maps().has("biome"):
-		history.add_undo_property(layers, "biomes", layers.biomes)
-		add_first_biomes(layers)
-		history.add_do_property(layers, "biomes", layers.biomes)
-	history.commit_action(false)
 
 
 ## Calls `change` with the terrain's control layers, made if they are missing, and records what it does to them.
@@ -164,7 +86,7 @@ func make_unique(terrain: TerrainGenerator) -> void:
 		)
 		for property: String in ["textures", "channels"]:
 			copy.set(property, copy.get(property).map(_with_own_paint.bind("paint")))
-		record(terrain, "control_layers", _with_own_paint(copy, "released"))
+		record(terrain, "control_layers", _with_own_paint(copy, "restored"))
 	record(
 		terrain,
 		"edit_layers",
@@ -199,8 +121,11 @@ func list_nodes(terrain: TerrainGenerator, property: String, nodes: Array, liste
 	history.commit_action()
 
 
-## Replaces a rail's curve with its solved line. The other stubs of that line stop being rails.
-func write_back(terrain: TerrainGenerator, index: int) -> void:
+## Replaces a rail's curve with its solved line. A line of stubs goes to the first, which has its settings, and the
+## others stop being rails.
+func write_back(terrain: TerrainGenerator, stub: int) -> void:
+	var stubs: PackedInt32Array = terrain.get_rail_profile(stub).rails
+	var index := stubs[0]
 	var path: Path3D = terrain.get_node(terrain.rail_paths[index])
 	var curve := terrain.get_rail_curve(index, WRITE_BACK_TOLERANCE)
 	var space := path.global_transform.affine_inverse() * terrain.global_transform
@@ -208,7 +133,6 @@ func write_back(terrain: TerrainGenerator, index: int) -> void:
 		curve.set_point_position(point, space * curve.get_point_position(point))
 		curve.set_point_in(point, space.basis * curve.get_point_in(point))
 		curve.set_point_out(point, space.basis * curve.get_point_out(point))
-	var stubs: PackedInt32Array = terrain.get_rail_profile(index).rails
 	var kept: Array[NodePath] = []
 	for own: int in terrain.rail_paths.size():
 		if own == index or own not in stubs:

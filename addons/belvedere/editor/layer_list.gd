@@ -56,7 +56,9 @@ func apply(item: Item) -> void:
 		Item.MERGE_DOWN:
 			session.layer = layers[index - 1]
 			var merged := session.layer.copy()
-			merged.merge(layers.pop_at(index))
+			if merged.merge(layers.pop_at(index)) != OK:
+				Style.warn("The layers were not merged. The Output panel says why.")
+				return
 			session.edits.change_layers(session.terrain, "Merge Layer Down", layers, session.layer, merged)
 		Item.CLEAR:
 			var cleared := layer.copy()

@@ -9,6 +9,7 @@ signal rebuilt
 
 const Edits := preload("edits.gd")
 const Storage := preload("storage.gd")
+const Strokes := preload("strokes.gd")
 const Tools := preload("tools.gd")
 const ViewCamera := preload("view_camera.gd")
 const SETTINGS := "belvedere"
@@ -25,6 +26,7 @@ var picking := false
 var layer: TerrainEditLayer
 var masks_into_layer := false
 var edits: Edits
+var strokes: Strokes
 
 var _own_painter := TerrainControlPainter.new()
 var _selected := false
@@ -34,6 +36,7 @@ var _last_in_group: Dictionary[Tools.Group, Tools.Tool] = {}
 
 func _init(history: EditorUndoRedoManager, storage: Storage) -> void:
 	edits = Edits.new(history, storage)
+	strokes = Strokes.new(edits)
 	painter = _own_painter
 	add_child(_own_painter)
 	history.version_changed.connect(_refresh, CONNECT_DEFERRED)
@@ -45,10 +48,11 @@ func _init(history: EditorUndoRedoManager, storage: Storage) -> void:
 
 
 func _process(delta: float) -> void:
-	edits.pass_time(delta)
+	strokes.pass_time(delta)
 
 
 func _exit_tree() -> void:
+	strokes.end_stroke()
 	_attach(null)
 
 
@@ -85,7 +89,7 @@ func terrain_listing(node: Node) -> TerrainGenerator:
 
 
 func follow_selection() -> void:
-	edits.end_stroke()
+	strokes.end_stroke()
 	var nodes := EditorInterface.get_selection().get_selected_nodes()
 	var node: Node = nodes[0] if nodes.size() == 1 else null
 	var found := node as TerrainGenerator

@@ -21,6 +21,8 @@ var _span_menu: SpanMenu
 ## The offsets at which a drag began and has arrived, or infinite.
 var _dragged := Vector2.INF
 var _index := 0
+## The selection that the rail was last chosen by.
+var _followed: Array[Node] = []
 ## From metres along the line and metres of height to pixels.
 var _to_plot: Transform2D
 
@@ -95,12 +97,14 @@ func _span_at(offset: float) -> Dictionary:
 func _refresh() -> void:
 	if not is_visible_in_tree():
 		return
+	var selected := EditorInterface.get_selection().get_selected_nodes()
 	_rails.clear()
 	for path: NodePath in _session.terrain.rail_paths if _session.has_terrain() else []:
 		var node := _session.terrain.get_node_or_null(path)
 		_rails.add_item(str(path).replace("../", ""))
-		if node in EditorInterface.get_selection().get_selected_nodes():
+		if node in selected and selected != _followed:
 			_index = _rails.item_count - 1
+	_followed = selected
 	_index = clampi(_index, 0, maxi(_rails.item_count - 1, 0))
 	_rails.visible = _rails.item_count > 0
 	if _rails.visible:
@@ -127,8 +131,7 @@ func _draw_plot() -> void:
 	var points: PackedVector3Array = _profile.points
 	var shown := range(0, points.size() - 1, maxi(1, int(points.size() * 2 / _plot.size.x))) + [points.size() - 1]
 	var heights := (
-		shown.map(func(i: int) -> float: return points[i].y)
-		+ shown.map(func(i: int) -> float: return _profile.ground[i])
+		shown.map(func(i: int) -> float: return points[i].y) + shown.map(func(i: int) -> float: return _profile.land[i])
 	)
 	var low: float = heights.min() - 2.0
 	var high: float = heights.max() + 2.0
@@ -200,7 +203,7 @@ func _draw_pointer(area: Rect2) -> void:
 		return
 	var offsets: PackedFloat32Array = _profile.offsets
 	var index := mini(offsets.bsearch((_to_plot.affine_inverse() * mouse).x), offsets.size() - 1)
-	var above: float = _profile.points[index].y - _profile.ground[index]
+	var above: float = _profile.points[index].y - _profile.land[index]
 	var figures := [offsets[index], _profile.points[index].y, _grade(index) * 100, _span_at(offsets[index]).kind]
 	figures.append_array([absf(above), "above" if above > 0 else "below"])
 	_plot.draw_line(Vector2(mouse.x, area.position.y), Vector2(mouse.x, area.end.y), Style.color("accent_color"))
@@ -222,7 +225,7 @@ func _line_at(index: int) -> Vector2:
 
 
 func _land_at(index: int) -> Vector2:
-	return _to_plot * Vector2(_profile.offsets[index], _profile.ground[index])
+	return _to_plot * Vector2(_profile.offsets[index], _profile.land[index])
 
 
 func _grade(index: int) -> float:

@@ -83,8 +83,9 @@ func _save_terrain(terrain: TerrainGenerator, scene: String) -> bool:
 	for name: String in maps:
 		var stem := name if external else "%s_%s" % [terrain.name, name]
 		moved = _save_data(maps[name], home, stem, instanced and not external) or moved
-	if external and _differs_from_file(layers):
-		_write(layers, home)
+	for holder: Resource in ([layers] + layers.textures + layers.channels).filter(is_instance_valid) if layers else []:
+		if not holder.is_built_in() and _differs_from_file(holder):
+			_write(holder, holder.resource_path)
 	moved = moved and not external
 	for layer: TerrainEditLayer in terrain.edit_layers.filter(is_instance_valid):
 		moved = _save_data(layer, scene, "%s_%s" % [terrain.name, layer.resource_name], instanced) or moved
@@ -116,18 +117,25 @@ func _save_data(data: Resource, home: String, name: String, stays_put: bool) -> 
 	return not stays
 
 
-## Godot does not notice what a stroke or a new file changes in them, so they are compared with the last save.
-func _differs_from_file(layers: TerrainControlLayers) -> bool:
-	var stored := layers.get_property_list().filter(
-		func(own: Dictionary) -> bool: return own.usage & PROPERTY_USAGE_STORAGE
-	)
-	var paths := layers.get_control_maps().values().map(func(map: Resource) -> String: return map.resource_path)
-	var ids := layers.textures.filter(is_instance_valid).map(func(slot: Resource) -> int: return slot.cave_paint_id)
-	var state := (stored.map(func(own: Dictionary) -> Variant: return layers.get(own.name)) + paths + ids).hash()
-	var key := "saved_state_%d" % absi(layers.get_instance_id())
-	var differs: bool = get_meta(key, 0) != state
-	set_meta(key, state)
+## For control layers, a texture or a channel. Godot does not notice what a stroke or a new file changes in one, so it
+## is compared with the last save.
+func _differs_from_file(holder: Resource) -> bool:
+	var state := _stored_values(holder)
+	var is_layers := holder is TerrainControlLayers
+	for map: Resource in holder.get_control_maps().values() if is_layers else [holder.paint].filter(is_instance_valid):
+		state.append(map.resource_path)
+	state.append_array(holder.textures.filter(is_instance_valid).map(_stored_values) if is_layers else [])
+	var key := "saved_state_%d" % absi(holder.get_instance_id())
+	var differs: bool = get_meta(key, 0) != state.hash()
+	set_meta(key, state.hash())
 	return differs
+
+
+func _stored_values(resource: Resource) -> Array:
+	var is_stored := func(own: Dictionary) -> bool: return own.usage & PROPERTY_USAGE_STORAGE
+	return resource.get_property_list().filter(is_stored).map(
+		func(own: Dictionary) -> Variant: return resource.get(own.name)
+	)
 
 
 func _free_path(home: String, name: String, extension: String) -> String:

@@ -123,7 +123,7 @@ static func _sculpt_tools() -> Array[Tool]:
 		"noise_octaves": "Octaves",
 		"noise_lacunarity": "Lacunarity",
 		"noise_gain": "Gain",
-		"noise_warp": "Warp",
+		"noise_warp_share": "Warp",
 		"noise_seed": "Seed",
 	}
 	return [
@@ -185,7 +185,7 @@ static func _cave_tools() -> Array[Tool]:
 	var sharp: Array[String] = ["brush_hardness", "brush_falloff"]
 	var whole: Array[String] = ["brush_hardness", "brush_falloff", "brush_opacity"]
 	var dig := Tool.new("Dig", TerrainControlPainter.MODE_DIG, "Digs into any surface. Click again to go deeper.")
-	var fill := Tool.new("Fill", TerrainControlPainter.MODE_FILL, "Builds rock out from any surface.")
+	var fill := Tool.new("Fill Cave", TerrainControlPainter.MODE_CAVE_FILL, "Builds rock out from any surface.")
 	var paint := Tool.new("Cave Texture", TerrainControlPainter.MODE_CAVE_TEXTURE, "Paints the chosen texture.")
 	var erase := Tool.new("Erase Cave", TerrainControlPainter.MODE_CAVE_ERASE, "Takes the chosen layer's caves away.")
 	var hole := Tool.new("Hole", TerrainControlPainter.MODE_HOLE, "Cuts a plain hole, for an entrance of your own.")

@@ -37,14 +37,14 @@ impl TerrainControlLayers {
             .map(|(index, own)| (format!("channel_{index}"), own.and_then(|own| own.bind().paint.clone())));
         textures
             .chain(channels)
-            .chain([("released".into(), self.released.clone())])
+            .chain([("restored".into(), self.restored.clone())])
             .filter_map(|(name, map)| Some((name, map?)))
             .collect()
     }
 
     pub(super) fn read_dressing(&self, controls: &mut Controls, found: &mut Vec<Diagnostic>) {
         let mask = |map: Option<ControlMap>| if let Some(ControlMap::Mask(raster)) = map { Some(raster) } else { None };
-        controls.released = mask(pixels(&self.released, "the restored areas", found));
+        controls.restored = mask(pixels(&self.restored, "the restored areas", found));
         for slot in self.textures.iter_shared() {
             let read = slot.map(|slot| {
                 let own = slot.bind();
@@ -113,15 +113,15 @@ impl TerrainControlLayers {
         let own = self.ready(&mut slot.bind_mut().paint, MapKind::Mask, "the texture")?;
         let above =
             self.textures.iter_shared().skip(index as usize + 1).flatten().filter(|slot| slot.bind().paint_visible);
-        let rubbed = above.filter_map(|slot| slot.bind().paint.clone()).chain(self.released.clone());
+        let rubbed = above.filter_map(|slot| slot.bind().paint.clone()).chain(self.restored.clone());
         let rubbed = rubbed.filter(|map| ink == Ink::Value(255) && *map != own && damage(map, "").is_none());
         Ok([(own.clone(), ink)].into_iter().chain(rubbed.map(|map| (map, Ink::Value(0)))).collect())
     }
 
-    pub fn released_inks(&mut self, ink: Ink) -> Result<Inks, String> {
-        let mut released = self.released.clone();
-        let map = self.ready(&mut released, MapKind::Mask, "the restored areas")?;
-        self.released = released;
+    pub fn restored_inks(&mut self, ink: Ink) -> Result<Inks, String> {
+        let mut restored = self.restored.clone();
+        let map = self.ready(&mut restored, MapKind::Mask, "the restored areas")?;
+        self.restored = restored;
         Ok(vec![(map, ink)])
     }
 }

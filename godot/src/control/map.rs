@@ -2,8 +2,8 @@
 
 use crate::stored::{Codec, Stored};
 use crate::workers;
+use belvedere_core::codec::DecodeError;
 use belvedere_core::paint::ControlMap;
-use belvedere_core::paint::codec::DecodeError;
 use glam::IVec2;
 use godot::classes::Resource;
 use godot::prelude::*;

@@ -99,7 +99,7 @@ pub struct TerrainControlLayers {
 
     /// Where painted textures have been handed back to the automatic ones.
     #[var(usage_flags = [STORAGE])]
-    released: Option<Gd<TerrainControlMap>>,
+    restored: Option<Gd<TerrainControlMap>>,
 
     /// The stored form of all the maps, with a format version.
     #[var(get, set, usage_flags = [STORAGE])]
@@ -320,7 +320,11 @@ impl TerrainControlLayers {
     }
 
     fn assign(&mut self, address: Address, texture: Option<Gd<Texture2D>>) {
-        if let Some(slot) = self.slots().get(address).filter(|slot| texture.is_none() || !slot.is(texture.as_ref())) {
+        if let Some(slot) = self
+            .slots()
+            .get(address)
+            .filter(|slot| texture.is_none() || !(slot.is(texture.as_ref()) || slot.outlasts(texture.as_ref())))
+        {
             *slot = Slot::assigned(texture, self.id());
         }
         self.base_mut().emit_changed();

@@ -65,6 +65,11 @@ impl Slot {
         self.shown.as_ref().map(|(texture, _)| texture.clone())
     }
 
+    /// Exporting a dedicated server assigns a placeholder to every texture property, which must not cost the map.
+    pub fn outlasts(&self, texture: Option<&Gd<Texture2D>>) -> bool {
+        !self.is_empty() && texture.is_some_and(|texture| texture.is_class("PlaceholderTexture2D"))
+    }
+
     pub fn is_painted(&self) -> bool {
         self.source.is_none() && self.map.is_some()
     }

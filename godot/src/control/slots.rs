@@ -84,13 +84,18 @@ impl Slots {
 
     /// Makes the masks match the shared array.
     pub fn read_back(&mut self, owner: InstanceId) {
-        let Some(textures) = self.shared.as_ref().map(|shared| shared.iter_shared().collect::<Vec<_>>()) else {
+        let Some(mut textures) = self.shared.as_ref().map(|shared| shared.iter_shared().collect::<Vec<_>>()) else {
             return;
         };
         if textures.len() == self.masks.len()
             && textures.iter().zip(&self.masks).all(|(texture, slot)| slot.is(texture.as_ref()))
         {
             return;
+        }
+        for (texture, slot) in
+            textures.iter_mut().zip(&mut self.masks).filter(|(own, slot)| slot.outlasts(own.as_ref()))
+        {
+            *texture = slot.texture();
         }
         let mut old = std::mem::take(&mut self.masks);
         let keep = |texture: Option<Gd<Texture2D>>| match old.iter().position(|slot| slot.is(texture.as_ref())) {

@@ -188,7 +188,7 @@ impl TerrainGenerator {
         entries.collect()
     }
 
-    /// The milliseconds that each stage of the latest build took, by name.
+    /// The milliseconds that each stage of the latest build took, by name. The names are for reading, and may change.
     #[func]
     fn get_timings(&self) -> VarDictionary {
         let mut timings = VarDictionary::new();

@@ -60,24 +60,24 @@ impl TerrainGenerator {
     }
 
     /// Bakes the ground into a [NavigationRegion3D], with blocking props as obstacles, and waits for it. The agent's
-    /// size comes from the region's mesh, if it has one. An empty `samples` is the whole terrain.
+    /// size comes from its mesh, if it has one. An empty `region` is the whole terrain.
     #[func(gd_self)]
     fn bake_navigation(
         this: Gd<Self>,
-        region: Option<Gd<Node3D>>,
-        #[opt(default = Rect2i::default())] samples: Rect2i,
+        navigation_region: Option<Gd<Node3D>>,
+        #[opt(default = Rect2i::default())] region: Rect2i,
     ) -> Error {
-        let (Some(mut region), Some(mut server)) = (
-            region.filter(|region| region.is_class("NavigationRegion3D")),
+        let (Some(mut node), Some(mut server)) = (
+            navigation_region.filter(|node| node.is_class("NavigationRegion3D")),
             Engine::singleton().get_singleton("NavigationServer3D"),
         ) else {
             godot_error!("There is nothing to bake into. Pass a NavigationRegion3D.");
             return Error::ERR_INVALID_PARAMETER;
         };
-        let known = region.get("navigation_mesh").try_to::<Gd<Resource>>().ok();
+        let known = node.get("navigation_mesh").try_to::<Gd<Resource>>().ok();
         let mesh =
             known.as_ref().map_or_else(|| ClassDb::singleton().instantiate("NavigationMesh"), ToGodot::to_variant);
-        let Some(mut source) = Self::build_navigation_source(this, Some(region.clone()), samples) else {
+        let Some(mut source) = Self::build_navigation_source(this, Some(node.clone()), region) else {
             return Error::ERR_UNCONFIGURED;
         };
         let size = source.call("get_bounds", &[]).try_to::<Aabb>().unwrap_or_default().size;
@@ -89,7 +89,7 @@ impl TerrainGenerator {
             return Error::ERR_PARAMETER_RANGE_ERROR;
         }
         server.call("bake_from_source_geometry_data", &[mesh.clone(), source.to_variant()]);
-        region.set("navigation_mesh", &mesh);
+        node.set("navigation_mesh", &mesh);
         Error::OK
     }
 }

@@ -42,7 +42,7 @@ impl TerrainGenerator {
     }
 
     /// A solved line against the land, point by point, or an empty dictionary. `points` are in local space,
-    /// `offsets` are metres along the line, and `ground` is the land's height before earthworks. `rails` are the
+    /// `offsets` are metres along the line, and `land` is the ground's height before earthworks. `rails` are the
     /// indexes of its stubs, and `max_grade`, `bed_width` and `influence_radius` are its settings. `tunnel_size` is
     /// the width and the height of its bore.
     #[func]
@@ -51,7 +51,7 @@ impl TerrainGenerator {
             vdict! {
                 "points" => &line.points.iter().copied().map(vector3).collect::<PackedVector3Array>(),
                 "offsets" => &line.offsets.iter().map(|&offset| offset as f32).collect::<PackedFloat32Array>(),
-                "ground" => &PackedFloat32Array::from(line.ground.as_slice()),
+                "land" => &PackedFloat32Array::from(line.ground.as_slice()),
                 "rails" => &line.members.iter().map(|&member| member as i32).collect::<PackedInt32Array>(),
                 "max_grade" => line.settings.max_grade,
                 "bed_width" => line.settings.bed_width,
@@ -84,8 +84,8 @@ impl TerrainGenerator {
     /// The earth that rails and stations move, as `{cut_m3, fill_m3, tunnel_m3}`. What tunnels take out is not part of
     /// the cut. With a rail's index, only that line's tunnels count, and what lies within its influence radius.
     #[func]
-    fn get_earthworks(&self, #[opt(default = -1)] rail: i32) -> VarDictionary {
-        let rail = usize::try_from(rail).ok();
+    fn get_earthworks(&self, #[opt(default = -1)] index: i32) -> VarDictionary {
+        let rail = usize::try_from(index).ok();
         let Volumes { cut, fill, tunnel } =
             self.runtime.terrain().map(|terrain| terrain.earthworks(rail)).unwrap_or_default();
         vdict! { "cut_m3" => cut, "fill_m3" => fill, "tunnel_m3" => tunnel }

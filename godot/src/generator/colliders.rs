@@ -58,8 +58,7 @@ fn samples(lattice: &Lattice, key: IVec2) -> Rect {
     Rect::sized((key * side).min(lattice.size - 1 - side), IVec2::splat(side + 1)).intersect(lattice.rect())
 }
 
-/// What one body stands for. Caves sort last, so they are made first: for a moment the ground may be there twice,
-/// but it is never missing.
+/// What one body stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Piece {
     Ground([i32; 2]),
@@ -145,6 +144,9 @@ pub struct Colliders {
     physics: Physics,
     /// Those to make or remake. The last is the most urgent.
     due: Vec<Piece>,
+    /// The squares in which ground has passed between the heightfield and the caves. What is due there is made in
+    /// one go, or for some frames that ground could be in neither.
+    joined: HashSet<IVec2>,
 }
 
 impl Colliders {
@@ -190,12 +192,17 @@ impl Colliders {
         due.extend(near.filter(|&key| changed.touches(samples(lattice, key))).map(|key| Piece::Ground(key.into())));
         due.extend(caves.iter().map(|&key| Piece::Cave(key.into())).filter(|&piece| is_kept(piece)));
         self.due.extend(due);
+        self.joined.extend(
+            change.filter(|_| !moved).iter().flat_map(|change| change.openings.blocks(side, 1, lattice.rect())),
+        );
         let places = if let Coverage::Around(places, _) = &coverage { places.as_slice() } else { &[DVec2::ZERO] };
         let distance = |piece: Piece| {
             let middle = lattice.position(piece.squares(lattice).min * side + side / 2);
             places.iter().map(|place| place.distance(middle) as i64).min()
         };
-        self.due.sort_by_cached_key(|&piece| (std::cmp::Reverse(distance(piece)), piece));
+        self.due.sort_by_cached_key(|&piece| {
+            (std::cmp::Reverse(distance(piece)), piece.squares(lattice).min.to_array(), piece)
+        });
         self.coverage = coverage;
     }
 
@@ -206,6 +213,17 @@ impl Colliders {
     /// Makes the most urgent piece, and returns whether there was one.
     pub fn build_next(&mut self, holder: &mut Gd<Node3D>, terrain: &Terrain) -> bool {
         let Some(piece) = self.due.pop() else { return false };
+        self.build(piece, holder, terrain);
+        let square = piece.squares(terrain.lattice()).min;
+        if self.joined.remove(&square) {
+            while let Some(piece) = self.due.pop_if(|next| next.squares(terrain.lattice()).min == square) {
+                self.build(piece, holder, terrain);
+            }
+        }
+        true
+    }
+
+    fn build(&mut self, piece: Piece, holder: &mut Gd<Node3D>, terrain: &Terrain) {
         let body = match self.bodies.remove(&piece).flatten() {
             Some(body) => reshape(body, piece.shape(terrain)),
             None => piece.body(terrain, &self.physics).inspect(|body| holder.add_child(body)),
@@ -213,7 +231,6 @@ impl Colliders {
         if body.is_some() || matches!(piece, Piece::Ground(_)) {
             self.bodies.insert(piece, body);
         }
-        true
     }
 }
 

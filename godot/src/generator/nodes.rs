@@ -4,13 +4,13 @@ use super::TerrainGenerator;
 use crate::convert::{Frame, choice, dvec3};
 use belvedere_core::Inputs;
 use belvedere_core::diagnostic::{Code, Diagnostic, Subject};
-use belvedere_core::rail::{Bore, BoreProfile, ForcedSpan, Knot, Rail, RailSettings, SpanKind};
+use belvedere_core::rail::{ForcedSpan, Knot, Rail, RailSettings, SpanKind, TunnelProfile, TunnelShape};
 use belvedere_core::station::{Station, StationSettings};
 use glam::{DAffine3, Vec3Swizzles};
 use godot::classes::{Curve3D, Path3D};
 use godot::prelude::*;
 
-const PROFILES: [BoreProfile; 3] = [BoreProfile::Arch, BoreProfile::Round, BoreProfile::Box];
+const PROFILES: [TunnelProfile; 3] = [TunnelProfile::Arch, TunnelProfile::Round, TunnelProfile::Box];
 
 /// How the rails and stations of a snapshot lead back to the scene.
 #[derive(Clone, Default, PartialEq)]
@@ -169,7 +169,7 @@ pub fn read(own: &TerrainGenerator, frame: &Frame, inputs: &mut Inputs, found: &
             side_slope_degrees: meta.number("rail_side_slope_degrees", own.rail_side_slope_degrees),
             tunnel_depth: meta.number("rail_tunnel_depth", own.rail_tunnel_depth),
             bridge_height: meta.number("rail_bridge_height", own.rail_bridge_height),
-            bore: Bore {
+            tunnel: TunnelShape {
                 profile: choice(meta.number("rail_tunnel_profile", own.rail_tunnel_profile.into()) as i32, &PROFILES),
                 width: meta.number("rail_tunnel_width", own.rail_tunnel_width),
                 height: meta.number("rail_tunnel_height", own.rail_tunnel_height),

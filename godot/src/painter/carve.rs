@@ -14,8 +14,10 @@ use std::sync::Arc;
 /// Without the texture's id. `None` when the mode is not a cave brush.
 fn kind(painter: &Painter) -> Option<Carver> {
     Some(match painter.mode {
-        Painter::MODE_DIG | Painter::MODE_FILL if painter.invert == (painter.mode == Painter::MODE_FILL) => Carver::Dig,
-        Painter::MODE_DIG | Painter::MODE_FILL => Carver::Fill,
+        Painter::MODE_DIG | Painter::MODE_CAVE_FILL if painter.invert == (painter.mode == Painter::MODE_CAVE_FILL) => {
+            Carver::Dig
+        }
+        Painter::MODE_DIG | Painter::MODE_CAVE_FILL => Carver::Fill,
         Painter::MODE_CAVE_SMOOTH => Carver::Smooth,
         Painter::MODE_CAVE_ERASE => Carver::Erase,
         Painter::MODE_CAVE_TEXTURE => Carver::Texture { id: 0, erases: painter.invert },

@@ -33,7 +33,7 @@ pub struct TerrainControlPainter {
     terrain: Option<Gd<TerrainGenerator>>,
     /// Which brush. It is read when a stroke begins.
     #[export]
-    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth,Raise,Lower,Smooth,Flatten,Set Height,Erase,Noise,Terrace,Ramp,Thermal Erosion,Hydraulic Erosion,Pinch,Relax,Wide Smooth,Cliff,Stamp,Texture,Texture Smooth,Texture Fill,Restore Auto,Channel,Dig,Fill,Cave Smooth,Cave Erase,Cave Texture,Hole")]
+    #[var(hint = ENUM, hint_string = "Biome,Slope Limit,Mask,Mask Smooth,Mask Fill,Slope Limit Smooth,Raise,Lower,Smooth,Flatten,Set Height,Erase,Noise,Terrace,Ramp,Thermal Erosion,Hydraulic Erosion,Pinch,Relax,Wide Smooth,Cliff,Stamp,Texture,Texture Smooth,Texture Fill,Restore Auto,Channel,Dig,Cave Fill,Cave Smooth,Cave Erase,Cave Texture,Hole")]
     mode: i32,
     /// Erases paint, or turns a sculpting brush into its opposite. It is read when a stroke begins.
     #[export]
@@ -132,7 +132,7 @@ pub struct TerrainControlPainter {
     /// How far warped noise is bent, as a share of [member noise_scale].
     #[export(range = (0.0, 2.0, 0.01))]
     #[init(val = 0.6)]
-    noise_warp: f64,
+    noise_warp_share: f64,
     /// Picks the pattern.
     #[export(range = (0.0, 9999.0, 1.0, or_greater, or_less))]
     noise_seed: i64,
@@ -162,132 +162,8 @@ pub struct TerrainControlPainter {
     base: Base<Node>,
 }
 
-#[godot_api]
+#[godot_api(secondary)]
 impl TerrainControlPainter {
-    /// Paints [member biome_id].
-    #[constant]
-    const MODE_BIOME: i32 = 0;
-    /// Paints [member slope_limit_degrees].
-    #[constant]
-    const MODE_SLOPE_LIMIT: i32 = 1;
-    /// Paints the mask [member mask_index].
-    #[constant]
-    const MODE_MASK: i32 = 2;
-    /// Blurs that mask.
-    #[constant]
-    const MODE_MASK_SMOOTH: i32 = 3;
-    /// Fills that mask to the brush's rim, with no falloff.
-    #[constant]
-    const MODE_MASK_FILL: i32 = 4;
-    /// Blurs the slope limits.
-    #[constant]
-    const MODE_SLOPE_LIMIT_SMOOTH: i32 = 5;
-    /// Raises the ground.
-    #[constant]
-    const MODE_RAISE: i32 = 6;
-    /// Lowers the ground.
-    #[constant]
-    const MODE_LOWER: i32 = 7;
-    /// Evens out small bumps.
-    #[constant]
-    const MODE_SMOOTH: i32 = 8;
-    /// Levels toward the height at which the stroke began.
-    #[constant]
-    const MODE_FLATTEN: i32 = 9;
-    /// Levels toward [member target_height].
-    #[constant]
-    const MODE_SET_HEIGHT: i32 = 10;
-    /// Takes the layer's own sculpting away.
-    #[constant]
-    const MODE_ERASE: i32 = 11;
-    /// Adds noise.
-    #[constant]
-    const MODE_NOISE: i32 = 12;
-    /// Gathers the ground into plateaus.
-    #[constant]
-    const MODE_TERRACE: i32 = 13;
-    /// Makes an even slope from where the stroke began to where it is.
-    #[constant]
-    const MODE_RAMP: i32 = 14;
-    /// Lets steep ground slide down.
-    #[constant]
-    const MODE_THERMAL_EROSION: i32 = 15;
-    /// Cuts gullies, and leaves their sediment below.
-    #[constant]
-    const MODE_HYDRAULIC_EROSION: i32 = 16;
-    /// Sharpens crests and hollows.
-    #[constant]
-    const MODE_PINCH: i32 = 17;
-    /// Moves each point toward its four neighbours.
-    #[constant]
-    const MODE_RELAX: i32 = 18;
-    /// Evens out large bumps.
-    #[constant]
-    const MODE_WIDE_SMOOTH: i32 = 19;
-    /// Steepens the slope under the brush.
-    #[constant]
-    const MODE_CLIFF: i32 = 20;
-    /// Presses a shape, which follows the brush until the stroke ends.
-    #[constant]
-    const MODE_STAMP: i32 = 21;
-    /// Paints the texture [member texture_index], and claims its cells from the automatic ones.
-    #[constant]
-    const MODE_TEXTURE: i32 = 22;
-    /// Blurs that texture's paint.
-    #[constant]
-    const MODE_TEXTURE_SMOOTH: i32 = 23;
-    /// Paints that texture to the brush's rim, with no falloff.
-    #[constant]
-    const MODE_TEXTURE_FILL: i32 = 24;
-    /// Hands cells back to the automatic textures. The paint under them is kept.
-    #[constant]
-    const MODE_RESTORE_AUTO: i32 = 25;
-    /// Paints [member channel_value] into the channel [member channel_index].
-    #[constant]
-    const MODE_CHANNEL: i32 = 26;
-    /// Digs the brush's solid shape out of the ground, around the position and at its height.
-    #[constant]
-    const MODE_DIG: i32 = 27;
-    /// Builds that shape out of rock, in a cave or in the open air.
-    #[constant]
-    const MODE_FILL: i32 = 28;
-    /// Evens out whatever surface is within that shape.
-    #[constant]
-    const MODE_CAVE_SMOOTH: i32 = 29;
-    /// Takes the layer's own digging, filling and cave paint away.
-    #[constant]
-    const MODE_CAVE_ERASE: i32 = 30;
-    /// Paints the texture [member texture_index] on what has been dug, filled or tunnelled.
-    #[constant]
-    const MODE_CAVE_TEXTURE: i32 = 31;
-    /// Cuts a hole in the heightfield, for an entrance mesh of your own.
-    #[constant]
-    const MODE_HOLE: i32 = 32;
-    /// A round brush.
-    #[constant]
-    const SHAPE_CIRCLE: i32 = 0;
-    /// A square brush.
-    #[constant]
-    const SHAPE_SQUARE: i32 = 1;
-    /// A square brush on its corner.
-    #[constant]
-    const SHAPE_DIAMOND: i32 = 2;
-    /// Eases out of the middle and into the rim.
-    #[constant]
-    const FALLOFF_SMOOTH: i32 = 0;
-    /// Falls evenly.
-    #[constant]
-    const FALLOFF_LINEAR: i32 = 1;
-    /// Stays full for longer, then drops.
-    #[constant]
-    const FALLOFF_SPHERICAL: i32 = 2;
-    /// Drops at once, then tails off.
-    #[constant]
-    const FALLOFF_TIP: i32 = 3;
-    /// Full to the rim.
-    #[constant]
-    const FALLOFF_FLAT: i32 = 4;
-
     /// Starts a stroke, creating whatever it needs. One that is still open is kept as it stands. On an error
     /// nothing will be painted, and [method get_refusal] says why.
     #[func]
@@ -301,8 +177,8 @@ impl TerrainControlPainter {
         if self.active.is_some() { Error::OK } else { Error::ERR_UNAVAILABLE }
     }
 
-    /// Moves the brush to a world position, painting all the way from the last. `pressure` scales the opacity.
-    /// When sculpting, the same position again is one more dab there.
+    /// Moves the brush to a world position, painting all the way from the last. `pressure` scales the opacity, or for
+    /// digging, filling, erasing caves and holes the radius. When sculpting, the same position again is one more dab.
     #[func]
     fn stroke_to(&mut self, position: Vector3, #[opt(default = 1.0)] pressure: f64) {
         let brush = self.brush();
@@ -356,11 +232,11 @@ impl TerrainControlPainter {
         }
     }
 
-    /// What the stamp would make of the ground if it were pressed at `centre`: `side` × `side` world positions, row
+    /// What the stamp would make of the ground if it were pressed at a position: `side` × `side` world positions, row
     /// after row, over the square around the brush. Those outside the terrain have a Y of NAN.
     #[func]
-    fn preview_stamp(&mut self, centre: Vector3, #[opt(default = 17)] side: i32) -> PackedVector3Array {
-        sculpt::preview(self, centre, side.clamp(2, 256)).unwrap_or_default()
+    fn preview_stamp(&mut self, position: Vector3, #[opt(default = 17)] side: i32) -> PackedVector3Array {
+        sculpt::preview(self, position, side.clamp(2, 256)).unwrap_or_default()
     }
 
     /// Takes back the open stroke.
@@ -436,3 +312,6 @@ impl TerrainControlPainter {
         }
     }
 }
+
+// After the class, because its block uses macros that the derive defines.
+mod constants;

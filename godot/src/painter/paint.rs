@@ -58,7 +58,7 @@ fn inks(painter: &Painter, layers: &mut TerrainControlLayers, extent: DVec2) -> 
             return layers.texture_inks(painter.texture_index, coverage(painter));
         }
         Painter::MODE_TEXTURE_SMOOTH => return layers.texture_inks(painter.texture_index, Ink::Smooth),
-        Painter::MODE_RESTORE_AUTO => return layers.released_inks(coverage(painter)),
+        Painter::MODE_RESTORE_AUTO => return layers.restored_inks(coverage(painter)),
         Painter::MODE_CHANNEL => {
             return layers.channel_inks(painter.channel_index, if painter.invert { 0 } else { painter.channel_value });
         }

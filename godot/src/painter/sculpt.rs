@@ -17,7 +17,6 @@ use godot::prelude::*;
 
 const TOWARDS: [Towards; 3] = [Towards::Both, Towards::RaiseOnly, Towards::LowerOnly];
 const FRACTALS: [Fractal; 4] = [Fractal::Fbm, Fractal::Ridged, Fractal::Billow, Fractal::Hybrid];
-const WARPED: i32 = 4;
 const PRESETS: [Preset; 7] =
     [Preset::Dome, Preset::Cone, Preset::Bell, Preset::Mesa, Preset::Ridge, Preset::Crater, Preset::Noise];
 const BLENDS: [Blend; 5] = [Blend::Add, Blend::Subtract, Blend::Replace, Blend::Max, Blend::Min];
@@ -72,8 +71,8 @@ fn noise(painter: &Painter) -> Result<Noise, String> {
         octaves: within("noise_octaves", painter.noise_octaves.into(), 1.0, 16.0)? as u32,
         lacunarity: within("noise_lacunarity", painter.noise_lacunarity, 1.0, 4.0)?,
         gain: unit(painter.noise_gain),
-        warp: if painter.noise_fractal == WARPED {
-            within("noise_warp", painter.noise_warp, 0.0, 10.0)? * scale
+        warp: if painter.noise_fractal == Painter::FRACTAL_WARPED {
+            within("noise_warp_share", painter.noise_warp_share, 0.0, 10.0)? * scale
         } else {
             0.0
         },

@@ -74,10 +74,11 @@ pub struct TerrainScatter {
     /// For grass: props exist only within [member view_distance] of the terrain's viewers.
     #[export]
     near_viewer_only: bool,
-    /// Whether the props cast shadows.
+    /// As [member GeometryInstance3D.cast_shadow].
     #[export]
-    #[init(val = true)]
-    cast_shadow: bool,
+    #[var(hint = ENUM, hint_string = "Off,On,Double-Sided,Shadows Only")]
+    #[init(val = 1)]
+    cast_shadow: i32,
 
     /// Whether the props have colliders.
     #[export_group(name = "Collision", prefix = "collision_")]

@@ -12,7 +12,7 @@ use godot::prelude::*;
 pub struct Look {
     /// From the camera to a region's centre, or 0 for no limit.
     pub range: f32,
-    pub shadows: bool,
+    pub shadows: i32,
     pub collision_layer: Option<u32>,
 }
 
@@ -48,11 +48,9 @@ pub fn build(props: &[Prop], items: &[Parts], look: Look) -> Option<Gd<Node3D>> 
             node.set_multimesh(&batch);
             node.set_material_override(material.as_ref());
             node.set_visibility_range_end(look.range);
-            node.set_cast_shadows_setting(if look.shadows {
-                ShadowCastingSetting::ON
-            } else {
-                ShadowCastingSetting::OFF
-            });
+            node.set_cast_shadows_setting(
+                ShadowCastingSetting::try_from_ord(look.shadows).unwrap_or(ShadowCastingSetting::ON),
+            );
             nodes.push(node.upcast());
         }
         nodes.extend(look.collision_layer.map(|layer| body(&own, parts, layer).upcast()));

@@ -8,6 +8,7 @@
 //! is centred on the origin. The `y` of a 2D vector runs along local Z.
 
 pub mod cave;
+pub mod codec;
 pub mod diagnostic;
 mod earthworks;
 pub mod edit;

@@ -1,9 +1,9 @@
 //! Stations, and the level platforms that they ask of the ground.
 
 use crate::diagnostic::{Checker, Code, Diagnostic, Subject};
+use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice};
 use crate::inputs::{HEIGHTS, MAX_HEIGHT, MAX_REACH};
-use crate::query::surface::height_at;
 use glam::{DVec2, DVec3, Vec2, Vec3Swizzles, dvec2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -48,7 +48,14 @@ impl Godot {
             return Ok(Self(found));
         }
         let advice = "Godot could not be installed. Get 4.4 or later from https://godotengine.org/download, and set GODOT to its executable";
-        crate::install::private_godot().map(Self).context(advice)
+        crate::download::private_godot().map(Self).context(advice)
+    }
+
+    /// Linux's, from `$GODOT_TEMPLATE`, or where Debian puts it.
+    pub fn release_template(&self) -> Option<PathBuf> {
+        let private = self.0.with_file_name("root/usr/bin/godot-template-release");
+        let chosen = std::env::var_os("GODOT_TEMPLATE").map(PathBuf::from);
+        chosen.into_iter().chain([private, "/usr/bin/godot-template-release".into()]).find(|path| path.is_file())
     }
 
     pub fn command(&self, project: &Path) -> Command {

@@ -13,6 +13,8 @@ pub struct Checker {
     /// Within the stack trace of something that was expected.
     muted: bool,
     pub passed: usize,
+    /// The lines that start with `REPORT: `, for comparing one run with another.
+    pub reports: Vec<String>,
 }
 
 impl Checker {
@@ -23,6 +25,9 @@ impl Checker {
         self.muted = ABOUT_THE_MACHINE.iter().any(|text| line.contains(text));
         if let Some(text) = line.strip_prefix("EXPECT: ") {
             return self.expected.push(text.into());
+        }
+        if let Some(text) = line.strip_prefix("REPORT: ") {
+            return self.reports.push(text.into());
         }
         if !self.muted && PROBLEMS.iter().any(|sign| line.contains(sign)) {
             match self.expected.iter().position(|text| line.contains(text)) {

@@ -1,14 +1,18 @@
-//! Builds, runs, tests and measures Belvedere: `cargo xtask COMMAND`.
+//! Builds, runs, packs, tests and measures Belvedere: `cargo xtask COMMAND`.
 
 mod bench;
+mod download;
 mod engine;
-mod install;
 mod lint;
 mod log;
+mod notices;
+mod package;
+mod pictures;
 mod project;
+mod shipped;
 mod test;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use engine::Godot;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
@@ -18,10 +22,13 @@ const USAGE: &str = "Usage: cargo xtask COMMAND
   demo              build and run the demo; with no display, write out/demo.png instead
   editor            build and open the project in Godot
   build             build the optimised library into addons/belvedere/bin
+  install PROJECT   build the add-on and put it into another Godot project
+  package [FOLDER]  write the add-on as a zip under dist, with this machine's library or those in FOLDER
   test [SUITE [NAME]]
-                    run all tests, or one suite: core, runtime, editor or render
+                    run all tests, or one suite: core, runtime, editor, render or package
   lint              check formatting, clippy, gdlint and GDScript's types
   bench [NAME]      measure speed and memory
+  pictures [NAME]   retake the manual's pictures
 
 Godot comes from $GODOT, then PATH, and is otherwise installed privately.";
 
@@ -35,6 +42,9 @@ fn main() -> ExitCode {
             open_project().and_then(|godot| run(godot.command(&root()).arg("--editor").args(&arguments[1..])))
         }
         Some("test") => test::run(argument(1), argument(2)),
+        Some("install") => package::install(argument(1).map(Path::new)),
+        Some("package") => package::package(argument(1).map(Path::new)).map(drop),
+        Some("pictures") => pictures::run(argument(1)),
         Some("lint") => lint::run(),
         Some("bench") => bench::run(argument(1)),
         Some("help" | "--help" | "-h") => {
@@ -79,20 +89,19 @@ fn cargo(arguments: &str) -> Command {
     command
 }
 
+fn library_name() -> String {
+    format!("{}belvedere{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX)
+}
+
+/// Returns the library's path. One that is `portable` ignores the user's own flags, such as `target-cpu=native`.
+fn compile(portable: bool) -> Result<PathBuf> {
+    let mut command = cargo("build --release --locked --package belvedere-godot");
+    run(command.envs(portable.then_some(("CARGO_ENCODED_RUSTFLAGS", ""))))?;
+    Ok(target().join("release").join(library_name()))
+}
+
 fn build() -> Result<()> {
-    run(&mut cargo("build --release --locked --package belvedere-godot"))?;
-    let name = format!("{}belvedere{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
-    let (built, folder) = (target().join("release").join(&name), root().join("addons/belvedere/bin"));
-    if std::fs::read(folder.join(&name)).ok() == Some(std::fs::read(&built)?) {
-        return Ok(());
-    }
-    // Writing over a library that an editor has loaded would crash it; a rename leaves the old one mapped.
-    std::fs::create_dir_all(&folder)?;
-    std::fs::copy(&built, folder.join("new.tmp"))?;
-    if let Err(error) = std::fs::rename(folder.join("new.tmp"), folder.join(&name)) {
-        bail!("Could not replace {name}: {error}. Close Godot, and build again.");
-    }
-    Ok(())
+    project::replace(&root().join("addons/belvedere/bin").join(library_name()), &std::fs::read(compile(false)?)?)
 }
 
 /// Builds the library, and makes the repository ready to open as a project.

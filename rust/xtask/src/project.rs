@@ -1,7 +1,7 @@
-//! Scratch Godot projects, so that tests can save files and change settings without touching the checkout.
+//! The files of Godot projects, and scratch ones so that tests can save files and change settings without touching the checkout.
 
 use crate::{root, target};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -24,12 +24,17 @@ pub fn scratch(name: &str, folders: &[&str], settings: &str) -> Result<PathBuf> 
     for folder in ["addons"].iter().chain(folders) {
         copy_tree(&root().join(folder), &project.join(folder))?;
     }
+    write_settings(&project, settings)?;
+    register_extension(&project)?;
+    Ok(project)
+}
+
+/// `settings` go on from the `[application]` section.
+pub fn write_settings(project: &Path, settings: &str) -> Result<()> {
     fs::create_dir_all(project.with_extension("home"))?;
     // Flushing keeps printed lines in order with errors.
     let common = "config_version=5\n[application]\nconfig/name=\"Belvedere\"\nrun/flush_stdout_on_print=true\n";
-    fs::write(project.join("project.godot"), format!("{common}{settings}\n"))?;
-    register_extension(&project)?;
-    Ok(project)
+    Ok(fs::write(project.join("project.godot"), format!("{common}{settings}\n"))?)
 }
 
 pub fn physics(engine: &str) -> String {
@@ -42,15 +47,34 @@ pub fn plugins(configs: &[&str]) -> String {
     format!("[editor_plugins]\nenabled=PackedStringArray({})\n", listed.join(", "))
 }
 
-fn copy_tree(from: &Path, to: &Path) -> Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
+/// Every file under a folder, as a path from it with forward slashes.
+pub fn files_in(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder)? {
         let entry = entry?;
+        let name = entry.file_name().to_string_lossy().into_owned();
         if entry.file_type()?.is_dir() {
-            copy_tree(&entry.path(), &to.join(entry.file_name()))?;
+            names.extend(files_in(&entry.path())?.into_iter().map(|inner| format!("{name}/{inner}")));
         } else {
-            fs::copy(entry.path(), to.join(entry.file_name()))?;
+            names.push(name);
         }
     }
-    Ok(())
+    Ok(names)
+}
+
+pub fn copy_tree(from: &Path, to: &Path) -> Result<()> {
+    files_in(from)?.into_iter().try_for_each(|name| replace(&to.join(&name), &fs::read(from.join(&name))?))
+}
+
+/// Writing over a library that an editor has loaded would crash it. A rename leaves the old one mapped.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    let (folder, fresh) = (path.parent().unwrap_or(path), path.with_added_extension("tmp"));
+    let written =
+        fs::create_dir_all(folder).and_then(|()| fs::write(&fresh, bytes)).and_then(|()| fs::rename(&fresh, path));
+    written.inspect_err(|_| drop(fs::remove_file(&fresh))).with_context(|| {
+        format!("Could not write {}. Check that its folder is writable, close Godot, and try again", path.display())
+    })
 }

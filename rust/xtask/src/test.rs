@@ -6,7 +6,7 @@ use crate::{build, cargo};
 use anyhow::{Result, ensure};
 use std::process::Command;
 
-const SUITES: [&str; 4] = ["core", "runtime", "editor", "render"];
+const SUITES: [&str; 5] = ["core", "runtime", "editor", "render", "package"];
 
 /// Runs every suite or one, and in it every test or those whose names hold `filter`.
 pub fn run(only: Option<&str>, filter: Option<&str>) -> Result<()> {
@@ -67,6 +67,9 @@ pub fn run(only: Option<&str>, filter: Option<&str>) -> Result<()> {
                 None => println!("\n== {method}: skipped, as there is no display and no xvfb-run"),
             }
         }
+    }
+    if wanted("package") {
+        crate::shipped::test(&godot)?;
     }
     Ok(())
 }

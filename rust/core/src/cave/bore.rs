@@ -5,9 +5,8 @@
 
 use super::Ground;
 use super::volume::REACH;
-use crate::earthworks::pin_margin;
-use crate::query::surface::height_at;
-use crate::rail::{BoreProfile, Line, Network, Segment, Structure};
+use crate::grid::triangles::height_at;
+use crate::rail::{Line, Network, Segment, Structure, TunnelProfile};
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 
 /// A bore goes on under its floor, which fills it again, so that each is exact up to the other. In cells.
@@ -32,7 +31,7 @@ pub struct Bore {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Section {
-    profile: BoreProfile,
+    profile: TunnelProfile,
     half_width: f64,
     height: f64,
 }
@@ -40,8 +39,8 @@ pub struct Section {
 impl Section {
     /// The floor is wide enough for every cell that the bed touches.
     pub fn of(line: &Line, ground: &crate::grid::Lattice) -> Self {
-        let own = line.settings.bore;
-        let half_width = (f64::from(own.width) * 0.5).max(line.half_bed() + pin_margin(ground));
+        let own = line.settings.tunnel;
+        let half_width = (f64::from(own.width) * 0.5).max(line.half_bed() + ground.diagonal());
         Self { profile: own.profile, half_width, height: own.height.into() }
     }
 
@@ -55,7 +54,7 @@ impl Section {
     }
 
     fn widest(&self) -> f64 {
-        if self.profile == BoreProfile::Round && self.height > self.half_width {
+        if self.profile == TunnelProfile::Round && self.height > self.half_width {
             self.radius()
         } else {
             self.half_width
@@ -67,12 +66,12 @@ impl Section {
     fn inside(&self, aside: f64, above: f64) -> f64 {
         let (half, height) = (self.half_width, self.height);
         match self.profile {
-            BoreProfile::Box => (half - aside).min(height - above),
-            BoreProfile::Round => {
+            TunnelProfile::Box => (half - aside).min(height - above),
+            TunnelProfile::Round => {
                 let circle = self.radius() - dvec2(aside, above.max(0.0) - height + self.radius()).length();
                 circle.min(self.widest() - aside)
             }
-            BoreProfile::Arch => {
+            TunnelProfile::Arch => {
                 let rise = half.min(height * 0.65);
                 half - dvec2(aside, (above - height + rise).max(0.0) * half / rise).length()
             }
@@ -168,7 +167,7 @@ pub fn survey(network: &Network, ground: &Ground) -> Vec<Bore> {
                 let buried = f64::from(highest) - middle.y;
                 // Open to the sky, whatever the ground does between here and the walls.
                 let height = buried + tunnel.height + tunnel.half_width;
-                (buried > UNDER_DECK).then_some(Section { profile: BoreProfile::Box, height, ..tunnel })
+                (buried > UNDER_DECK).then_some(Section { profile: TunnelProfile::Box, height, ..tunnel })
             }
         };
         let (sections, count): (Vec<_>, _) = ((0..segments.len()).map(section).collect(), segments.len());

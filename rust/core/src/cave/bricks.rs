@@ -1,7 +1,7 @@
 //! Values on an unbounded grid in space, in cubic bricks that do not overlap. A brick of zeros is not kept.
 
+use crate::codec::{DecodeError, Reader, Writer};
 use crate::grid::{Rect, Sample, TILE, Tile};
-use crate::paint::codec::{DecodeError, Reader, Writer};
 use glam::{IVec2, IVec3, Vec3Swizzles, ivec3};
 use rayon::prelude::*;
 use std::collections::BTreeMap;

@@ -3,9 +3,9 @@
 //! Marching cubes and the collar both take their ground vertices from here, so they meet to the bit.
 
 use super::{CELLS, Ground, Vertex};
+use crate::grid::triangles::normal_of;
 use crate::grid::{Rect, TILE};
 use crate::math::{clamp, min};
-use crate::query::surface::normal_of;
 use glam::{IVec2, Vec3, vec2};
 
 /// Points along a side of a chunk's field: its cells' corners, and one more all round for the normals.

@@ -44,8 +44,12 @@ impl<'a> Field<'a> {
         });
         let mut bounds = stacked.unwrap_or_else(|| vec![Bounds::default(); LEVEL * POINTS]);
         let mut field = Self { columns, origin: corners[0], values: Vec::new(), floors: Vec::new() };
-        bores.iter().for_each(|bore| field.bore(bore, &space, &mut bounds));
-        field.keep_pinned(&space, &mut bounds);
+        field.keep_pinned(&space, KEPT.0, &mut bounds);
+        if !bores.is_empty() {
+            bores.iter().for_each(|bore| field.bore(bore, &space, &mut bounds));
+            // A tunnel needs its headroom, so it leaves a bed over it only its surface.
+            field.keep_pinned(&space, 0, &mut bounds);
+        }
         vectorized!(field.apply(&bounds));
         field
     }
@@ -76,11 +80,11 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn keep_pinned(&mut self, space: &Space, bounds: &mut [Bounds]) {
+    fn keep_pinned(&mut self, space: &Space, below: i32, bounds: &mut [Bounds]) {
         let above = ((KEPT.1 / space.cell) as i32).max(KEPT.0 + 1);
         for column in self.columns.pinned() {
             let level = self.columns.levels[column];
-            for (_, index) in self.run(column, [level - KEPT.0, level + above]) {
+            for (_, index) in self.run(column, [level - below, level + above]) {
                 bounds[index] = Bounds::default();
                 self.floors.get_mut(index).into_iter().for_each(|floor| *floor = REACH);
             }

@@ -28,8 +28,7 @@ pub(crate) use volume::VolumeKeys;
 
 use crate::Inputs;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::earthworks::Pins;
-use crate::grid::{Dirty, Grid, Lattice, Rect};
+use crate::grid::{Dirty, Grid, Lattice, Pins, Rect};
 use crate::monitor::{Cancelled, Monitor};
 use crate::rail::Network;
 use columns::Columns;

@@ -3,8 +3,8 @@
 use super::columns::{Columns, POINTS};
 use super::field::Field;
 use super::{CELLS, Sources};
+use crate::grid::triangles::{cell_at, on_triangles};
 use crate::grid::{Dirty, Grid, Lattice, Rect, TILE};
-use crate::query::surface::{cell_at, on_triangles};
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashSet;
 use std::sync::{Arc, OnceLock};

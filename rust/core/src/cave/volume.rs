@@ -5,10 +5,10 @@
 //! layer holds nothing of the ground under it, and outlives every change to that.
 
 use super::bricks::{self, Bricks};
+use crate::codec::{DecodeError, Reader, Writer};
 use crate::edit::Deltas;
 use crate::grid::{Dirty, Lattice, Rect, Sample};
 use crate::math::lerp;
-use crate::paint::codec::{DecodeError, Reader, Writer};
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles, dvec3};
 use std::collections::{BTreeMap, BTreeSet};

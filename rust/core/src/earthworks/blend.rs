@@ -4,7 +4,6 @@
 //! infinite on the feature and zero at its reach, so each holds exactly and no step appears between two of them.
 
 use super::bed::Bed;
-use super::pin_margin;
 use super::site::{Site, Stretch, Yard};
 use crate::diagnostic::Subject;
 use crate::grid::{Lattice, Rect, TILE, Tile};
@@ -105,7 +104,7 @@ pub fn build(site: &Site, land: &Arc<Tile<f32>>, lattice: &Lattice, key: IVec2) 
 
 impl Canvas<'_> {
     fn add_platform(&mut self, yard: &Yard, beds: &[(&Stretch, Bed)]) {
-        let (platform, margin) = (&yard.platform, pin_margin(self.lattice));
+        let (platform, margin) = (&yard.platform, self.lattice.diagonal());
         let (subject, first) = (Subject::Station(platform.station), Rect::of_tile(self.key).min);
         let width = (platform.blend_distance - margin).max(1e-3) as f32;
         let mut beyond = [[0.0; TILE]; TILE];

@@ -11,21 +11,13 @@ mod site;
 pub use report::{report_breaches, report_clashes};
 pub use site::Sites;
 
-use crate::grid::{Dirty, Grid, Lattice, Rect, TILE, TileMap};
+use crate::grid::{Dirty, Grid, Lattice, Pins, Rect, TILE};
 use crate::monitor::{Cancelled, Monitor};
 use blend::Clash;
 use glam::IVec2;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-
-/// One bit for each sample whose height a bed or a platform dictates.
-pub type Pins = TileMap<[u64; TILE]>;
-
-/// Samples are pinned one cell diagonal beyond a bed or platform, so that every triangle inside it is flat.
-pub fn pin_margin(lattice: &Lattice) -> f64 {
-    lattice.spacing.length()
-}
 
 #[derive(Clone, Debug)]
 pub struct Earthworks {

@@ -1,6 +1,5 @@
 //! Sorts the network into the tiles that it reaches.
 
-use super::pin_margin;
 use crate::diagnostic::Subject;
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::math::tan_degrees;
@@ -59,7 +58,7 @@ pub struct Sites(Arc<BTreeMap<(i32, i32), Site>>);
 impl Sites {
     pub fn survey(network: &Network, lattice: &Lattice) -> Self {
         let mut sites: BTreeMap<_, Site> = BTreeMap::new();
-        let margin = pin_margin(lattice);
+        let margin = lattice.diagonal();
         let built = || network.lines.iter().filter(|line| line.settings.strength > 0.0);
         for line in built() {
             for (key, stretch) in
@@ -107,7 +106,7 @@ fn tiles_in(lattice: &Lattice, low: DVec2, high: DVec2) -> impl Iterator<Item = 
 }
 
 fn stretches(line: &Line, reach: &Reach, lattice: &Lattice) -> BTreeMap<(i32, i32), Stretch> {
-    let pinned_width = line.half_bed() + pin_margin(lattice);
+    let pinned_width = line.half_bed() + lattice.diagonal();
     let radius = f64::from(line.settings.influence_radius).max(pinned_width + 1e-3);
     let blank = Stretch {
         subject: Subject::Rail(line.members[0]),
@@ -146,7 +145,7 @@ fn stretches(line: &Line, reach: &Reach, lattice: &Lattice) -> BTreeMap<(i32, i3
             false => left[end].min(radius + 1.0),
         } as f32);
         let feet = [0, 1].map(|end| match reach.faces[end].is_some() && left[end] < radius + 2.0 {
-            true => (left[end] + pin_margin(lattice)) as f32,
+            true => (left[end] + lattice.diagonal()) as f32,
             false => f32::INFINITY,
         });
         for key in tiles_of(index) {

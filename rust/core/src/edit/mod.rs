@@ -116,6 +116,18 @@ impl Edit {
         merged
     }
 
+    /// About the most memory that [`Self::merge`] would need, which grows as layers are resampled onto finer cells.
+    pub fn merged_byte_size(edits: &[Self]) -> f64 {
+        let finest = edits.iter().map(|edit| edit.layer.cell_size).find(|&cell| cell > 0.0).unwrap_or(1.0);
+        let size = |Layer { cell_size, volume, deltas, .. }: &Layer| {
+            let ratio = cell_size / finest;
+            ((deltas.keys().count() * size_of::<Tile<f32>>()) as f64 + volume.byte_size() as f64 * ratio)
+                * ratio
+                * ratio
+        };
+        edits.iter().map(|edit| size(&edit.layer)).sum()
+    }
+
     /// The samples of a terrain whose height differs between two stacks.
     pub(crate) fn changed_samples(old: &[Self], new: &[Self], terrain: &Lattice) -> Dirty {
         let whole = |edit: &Self| edit.layer.reach(terrain, &edit.layer.deltas.occupied());
@@ -180,7 +192,9 @@ impl LayerPatch {
     }
 
     fn copy(&self, from: &Layer, to: &mut Layer) {
-        (to.cell_size, to.origin) = (from.cell_size, from.origin);
+        if to.cell_size == 0.0 {
+            (to.cell_size, to.origin) = (from.cell_size, from.origin);
+        }
         self.keys.iter().for_each(|&key| to.deltas.set_chunk(key, from.deltas.chunk(key).cloned()));
         self.volume_keys.copy(&from.volume, &mut to.volume);
         for (index, keys) in &self.mask_keys {

@@ -6,12 +6,12 @@
 use super::brushes::Dab;
 use super::{Deltas, Edit, Layer, Sculptor};
 use crate::Inputs;
+use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice, Rect};
 use crate::inputs::MAX_HEIGHT;
 use crate::math::lerp;
 use crate::paint::brush::Brush;
 use crate::paint::filter::{Filter, Kernel};
-use crate::query::surface::height_at;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 

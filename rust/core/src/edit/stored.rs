@@ -1,4 +1,4 @@
-//! A layer's stored form: kind 16 of the format in `paint::codec`.
+//! A layer's stored form: kind 16 of the format in `codec`.
 //!
 //! Its fields are the cell size and the origin (3 × f64), the deltas' tiles (f32), the number of masks (u8), each
 //! mask's index (u8) and raster (i16), and for flow and for sediment a flag (u8) followed by a raster (u8) if set.
@@ -6,8 +6,8 @@
 
 use super::{Deltas, Layer};
 use crate::cave::Volume;
+use crate::codec::{DecodeError, Reader, Writer};
 use crate::grid::{Rect, TILE_SIDE};
-use crate::paint::codec::{DecodeError, Reader, Writer};
 use glam::IVec2;
 
 const KIND: u16 = 16;

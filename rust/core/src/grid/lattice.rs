@@ -27,6 +27,11 @@ impl Lattice {
         Rect::sized(IVec2::ZERO, self.size)
     }
 
+    /// Of a cell. Samples are pinned this far beyond a bed or a platform, so that every triangle inside it is flat.
+    pub fn diagonal(&self) -> f64 {
+        self.spacing.length()
+    }
+
     pub fn extent(&self) -> DVec2 {
         (self.size - 1).as_dvec2() * self.spacing
     }

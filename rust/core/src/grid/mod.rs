@@ -8,6 +8,7 @@ mod dirty;
 mod lattice;
 mod rect;
 mod tile_map;
+pub(crate) mod triangles;
 
 pub use blur::box_blur;
 pub use dirty::Dirty;
@@ -26,6 +27,9 @@ pub const TILE_SIDE: i32 = TILE as i32;
 
 /// Rows run along Z. Samples beyond the grid's edge hold anything.
 pub type Tile<T> = [[T; TILE]; TILE];
+
+/// One bit for each sample whose height a bed or a platform dictates.
+pub(crate) type Pins = TileMap<[u64; TILE]>;
 
 pub trait Sample: Pod + Send + Sync {}
 impl<T: Pod + Send + Sync> Sample for T {}

@@ -1,6 +1,7 @@
-//! What can be done to a control map of any kind: make it, resize it, and turn it into an image and back.
+//! What can be done to a control map of any kind: make it, resize it, and turn it into an image or bytes and back.
 
 use super::{ControlMap, MapKind, NO_LIMIT, Raster, with_raster};
+use crate::codec::{DecodeError, Reader, Writer};
 use crate::grid::{Grid, Lattice, Sample};
 use glam::{DVec2, IVec2};
 
@@ -148,4 +149,22 @@ fn interpolated<T: Sample + Into<f32>>(map: &Raster<T>, target: &Lattice, trunca
 fn picked<T: Sample>(map: &Raster<T>, target: &Lattice) -> Raster<T> {
     let placed = map.on(target);
     Grid::from_fn(target.size, map.grid.fill(), |at| placed.nearest(target.position(at))).into()
+}
+
+const KINDS: [MapKind; 4] = [MapKind::Biome, MapKind::SlopeLimit, MapKind::Mask, MapKind::Channel];
+
+impl ControlMap {
+    /// Kinds 0 to 3, each with one raster as its field.
+    pub fn encode(&self) -> Vec<u8> {
+        let mut writer = Writer::new(KINDS.iter().position(|&kind| kind == self.kind()).unwrap_or_default() as u16);
+        with_raster!(self, raster => writer.put_raster(raster));
+        writer.finish()
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
+        let (mut reader, kind) = Reader::new(bytes)?;
+        let mut map = Self::blank(*KINDS.get(usize::from(kind)).ok_or(DecodeError::Damaged)?, IVec2::ONE);
+        with_raster!(&mut map, raster => *raster = reader.get_raster(raster.grid.fill())?);
+        Ok(map)
+    }
 }

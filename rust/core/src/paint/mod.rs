@@ -1,7 +1,6 @@
 //! The control maps that artists paint or assign, and how they are laid over a terrain.
 
 pub mod brush;
-pub mod codec;
 mod control_map;
 pub(crate) mod filter;
 mod raster;
@@ -127,7 +126,7 @@ pub struct Controls {
     pub channels: Vec<Channel>,
     pub textures: Vec<TextureSlot>,
     /// Where painted textures have been handed back to the automatic ones.
-    pub released: Option<Raster<u8>>,
+    pub restored: Option<Raster<u8>>,
 }
 
 impl Default for Controls {
@@ -140,7 +139,7 @@ impl Default for Controls {
             blend_distance: 32.0,
             channels: Vec::new(),
             textures: Vec::new(),
-            released: None,
+            restored: None,
             profile: None,
         }
     }

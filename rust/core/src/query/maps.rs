@@ -1,8 +1,8 @@
 //! The named maps that props systems read. A map at a sample equals the query at that sample's position.
 
 use super::distance::{Field, Target};
-use super::surface::{cell_at, height_at, on_triangles};
 use crate::Terrain;
+use crate::grid::triangles::{cell_at, height_at, on_triangles};
 use crate::grid::{Lattice, Rect, TILE};
 use crate::math::{slope_degrees, smoothstep, terraced};
 use crate::paint::{BiomePixel, Placed, Raster};

@@ -4,9 +4,10 @@ pub(crate) mod change;
 pub(crate) mod distance;
 mod maps;
 mod raycast;
-pub(crate) mod surface;
+mod surface;
+mod volumes;
 
 pub use distance::NearestRail;
 pub use maps::{Map, Sampler};
 pub use raycast::Hit;
-pub use surface::Volumes;
+pub use volumes::Volumes;

@@ -4,8 +4,8 @@
 //! change of sign from one crossing to the next. Nothing can slip between two triangles. The volume's chunks are
 //! tried in the order in which the ray enters their boxes.
 
-use super::surface::{cell_at, height_at, normal_of};
 use crate::Terrain;
+use crate::grid::triangles::{cell_at, height_at, normal_of};
 use crate::inputs::MAX_HEIGHT;
 use glam::{DVec2, DVec3, Mat3, Vec3, Vec3Swizzles, vec2};
 

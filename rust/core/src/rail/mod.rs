@@ -45,13 +45,13 @@ pub struct RailSettings {
     pub tunnel_depth: f32,
     /// The line is a bridge where it is more than this above the land, and over other lines. 0 is never.
     pub bridge_height: f32,
-    pub bore: Bore,
+    pub tunnel: TunnelShape,
 }
 
 /// The cross-section of a tunnel, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bore {
-    pub profile: BoreProfile,
+pub struct TunnelShape {
+    pub profile: TunnelProfile,
     /// Of the floor. It is widened where the bed needs more.
     pub width: f32,
     /// From the floor to the crown.
@@ -59,7 +59,7 @@ pub struct Bore {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BoreProfile {
+pub enum TunnelProfile {
     /// Upright walls under a rounded roof.
     Arch,
     /// A circle through the crown and the floor's edges.
@@ -79,7 +79,7 @@ impl Default for RailSettings {
             side_slope_degrees: 0.0,
             tunnel_depth: 0.0,
             bridge_height: 0.0,
-            bore: Bore { profile: BoreProfile::Arch, width: 9.0, height: 7.0 },
+            tunnel: TunnelShape { profile: TunnelProfile::Arch, width: 9.0, height: 7.0 },
         }
     }
 }
@@ -147,8 +147,8 @@ impl Rail {
         check.range("rail_side_slope_degrees", &mut own.side_slope_degrees, [0.0, 89.0], 0.0);
         check.range("rail_tunnel_depth", &mut own.tunnel_depth, [0.0, 10_000.0], 0.0);
         check.range("rail_bridge_height", &mut own.bridge_height, [0.0, 10_000.0], 0.0);
-        check.range("rail_tunnel_width", &mut own.bore.width, [1.0, 200.0], default.bore.width);
-        check.range("rail_tunnel_height", &mut own.bore.height, [1.0, 100.0], default.bore.height);
+        check.range("rail_tunnel_width", &mut own.tunnel.width, [1.0, 200.0], default.tunnel.width);
+        check.range("rail_tunnel_height", &mut own.tunnel.height, [1.0, 100.0], default.tunnel.height);
         self.forced_spans.retain(|&ForcedSpan { start, end, .. }| {
             let usable = start < end;
             if !usable {

@@ -112,7 +112,8 @@ impl Line {
         self.offsets[segment + 1] - self.offsets[segment]
     }
 
-    /// The structure of each segment. `at_stop` marks points, and `crossings` are segments over another line.
+    /// The structure of each segment. `at_stop` marks points, and `crossings` are segments over another line,
+    /// which on a closed line may be counted in any of three laps.
     pub(super) fn choose_structures(
         &self,
         at_stop: &[bool],
@@ -123,7 +124,10 @@ impl Line {
         if settings.strength == 0.0 {
             return vec![Structure::Earthworks; count];
         }
-        let crosses = |segment: usize| crossings.iter().any(|range| range.contains(&segment));
+        let laps = if self.closed { 3 } else { 1 };
+        let crosses = |segment: usize| {
+            (0..laps).any(|lap| crossings.iter().any(|range| range.contains(&(segment + lap * count))))
+        };
         let stops = |segment: usize| at_stop[segment] || at_stop[segment + 1];
         let exceeds = |metres: f64, limit: f32| limit > 0.0 && metres > limit.into();
         let wanted = |segment: usize| match self.above(segment) {
@@ -134,9 +138,15 @@ impl Line {
         };
         let mut chosen: Vec<_> = (0..count).map(wanted).collect();
 
-        // A closed line is cut open at its longest earthworks, so that its start splits no span.
-        let longest = runs(&chosen).into_iter().filter(|run| self.closed && run.0 == Structure::Earthworks);
-        let turn = longest.max_by_key(|run| run.1.len()).map_or(0, |run| run.1.start.midpoint(run.1.end));
+        // A closed line is cut open in its longest earthworks, or else between two structures, so that none is split.
+        let longest = runs(&chosen)
+            .into_iter()
+            .filter(|_| self.closed)
+            .max_by_key(|run| (run.0 == Structure::Earthworks, run.1.len()));
+        let turn = longest.map_or(0, |(own, run)| match own {
+            Structure::Earthworks => run.start.midpoint(run.end),
+            _ => runs(&chosen)[0].1.end % count,
+        });
         chosen.rotate_left(turn);
         let segments = |places: &Range<usize>| places.clone().map(|place| (place + turn) % count);
         let length = |places: &Range<usize>| segments(places).map(|segment| self.length_of(segment)).sum::<f64>();

@@ -1,8 +1,7 @@
 //! Finds where the final ground is still too steep, which only beds and platforms can cause.
 
 use super::{Limited, Limits, Padded, SIDE, read_padded};
-use crate::earthworks::Pins;
-use crate::grid::{Dirty, Grid, Rect, TILE};
+use crate::grid::{Dirty, Grid, Pins, Rect, TILE};
 use crate::math::max;
 use crate::simd::vectorized;
 use glam::{IVec2, ivec2};

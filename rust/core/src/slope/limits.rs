@@ -2,7 +2,6 @@
 
 use super::{Padded, SIDE};
 use crate::Inputs;
-use crate::earthworks::pin_margin;
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::math::tan_degrees;
 use crate::paint::filter::Kernel;
@@ -105,7 +104,7 @@ impl<'a> Limits<'a> {
             (limit, _) => out.as_flattened_mut().fill(gradients[usize::from(limit.unwrap_or(NO_LIMIT))]),
         }
         for (face, samples) in self.waived_on(key) {
-            let (foot, top) = (pin_margin(&self.lattice) * 0.5, face.run + pin_margin(&self.lattice) * 2.0);
+            let (foot, top) = (self.lattice.diagonal() * 0.5, face.run + self.lattice.diagonal() * 2.0);
             for at in samples.intersect(rect).points() {
                 let offset = self.lattice.position(at) - face.at;
                 if (foot..top).contains(&offset.dot(face.outward)) && offset.perp_dot(face.outward).abs() <= face.radius
@@ -125,6 +124,6 @@ impl<'a> Limits<'a> {
 }
 
 fn around(face: &Face, lattice: &Lattice) -> Rect {
-    let reach = face.radius + face.run + pin_margin(lattice) * 2.0;
+    let reach = face.radius + face.run + lattice.diagonal() * 2.0;
     lattice.cover(face.at - reach, face.at + reach).intersect(lattice.rect())
 }

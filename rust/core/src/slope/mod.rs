@@ -14,8 +14,7 @@ mod window;
 pub use audit::Audit;
 pub use limits::Limits;
 
-use crate::earthworks::Pins;
-use crate::grid::{Dirty, Grid, Rect, TILE, Tile, TileMap};
+use crate::grid::{Dirty, Grid, Pins, Rect, TILE, Tile, TileMap};
 use crate::math::terraced;
 use crate::monitor::{Cancelled, Monitor};
 use crate::simd::vectorized;

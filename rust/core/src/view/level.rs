@@ -5,7 +5,7 @@
 
 use crate::Terrain;
 use crate::grid::Rect;
-use crate::query::surface::{normal_of, on_triangles};
+use crate::grid::triangles::{normal_of, on_triangles};
 use crate::rail::Structure;
 use glam::{DVec3, IVec2, Vec3, Vec3Swizzles, vec2};
 

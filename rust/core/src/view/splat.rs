@@ -45,7 +45,7 @@ pub fn stale(weight: Weight, old: &Terrain, new: &Terrain, change: &Change) -> D
     let painted = |maps| Raster::changed_samples(maps, &new.lattice, |pixels| pixels.spacing);
     match weight {
         Weight::Painted(index) => painted(both.map(|own| own.textures[index].paint.as_ref()))
-            .with(&painted(both.map(|own| own.released.as_ref()))),
+            .with(&painted(both.map(|own| own.restored.as_ref()))),
         Weight::Automatic(index) => {
             let [old, slot] = both.map(|own| &own.textures[index]);
             if (&old.biomes, &old.map) != (&slot.biomes, &slot.map) {
@@ -75,9 +75,9 @@ pub fn page(terrain: &Terrain, plane: &[Weight], lattice: &Lattice, texels: Rect
             Weight::Painted(index) => {
                 controls.textures[index].paint.iter().for_each(|paint| scale(read(paint)));
                 controls
-                    .released
+                    .restored
                     .iter()
-                    .for_each(|released| scale(read(released).into_iter().map(|share| 1.0 - share).collect()));
+                    .for_each(|restored| scale(read(restored).into_iter().map(|share| 1.0 - share).collect()));
             }
             Weight::Automatic(index) => {
                 let slot = &controls.textures[index];

@@ -4,7 +4,7 @@ use crate::screen::Screen;
 use belvedere_core::cave::Carver;
 use belvedere_core::diagnostic::Code;
 use belvedere_core::glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
-use belvedere_core::rail::{BoreProfile, ForcedSpan, SpanKind, Structure};
+use belvedere_core::rail::{ForcedSpan, SpanKind, Structure, TunnelProfile};
 use belvedere_core::{Inputs, Terrain};
 use proptest::prelude::*;
 use std::sync::Arc;
@@ -52,10 +52,10 @@ fn a_deep_line_tunnels_and_leaves_the_hill_whole() {
 #[test]
 fn the_bore_has_the_profile_that_is_set() {
     for (profile, shoulder, waist) in
-        [(BoreProfile::Arch, 8.83, 6.0), (BoreProfile::Round, 9.04, 6.79), (BoreProfile::Box, 10.0, 6.0)]
+        [(TunnelProfile::Arch, 8.83, 6.0), (TunnelProfile::Round, 9.04, 6.79), (TunnelProfile::Box, 10.0, 6.0)]
     {
         let mut inputs = crossing(hill);
-        inputs.rails[0].settings.bore = belvedere_core::rail::Bore { profile, width: 12.0, height: 10.0 };
+        inputs.rails[0].settings.tunnel = belvedere_core::rail::TunnelShape { profile, width: 12.0, height: 10.0 };
         let terrain = build(&inputs);
         let reach = |from: DVec3, way: DVec3| terrain.raycast(from + DVec3::Z * 0.3, way).unwrap().distance;
         assert_near(1.0 + reach(DVec3::Y, DVec3::Y), 10.0, 0.06);
@@ -152,6 +152,24 @@ fn a_line_bridges_another_unless_that_is_deep_in_a_tunnel() {
 }
 
 #[test]
+fn a_platform_over_a_tunnel_leaves_its_headroom_or_is_reported() {
+    for (level, is_reported) in [(9.1, false), (8.0, true)] {
+        let mut inputs = crossing(|_| 12.0);
+        inputs.stations = vec![station(0, [0.0, level, 0.0])];
+        inputs.stations[0].settings.is_stop = false;
+        let terrain = build(&inputs);
+        assert_eq!(
+            message(&terrain, Code::ConstraintConflict).is_some_and(|own| own.contains("needs 9.0 m")),
+            is_reported
+        );
+        assert_near(under(&terrain, dvec3(0.2, 30.0, 0.3)).unwrap(), level, 0.001);
+        assert!(
+            is_reported || terrain.raycast(dvec3(-120.0, 6.8, 0.3), DVec3::X).is_none_or(|hit| hit.distance > 240.0)
+        );
+    }
+}
+
+#[test]
 fn caves_neither_block_a_tunnel_nor_take_its_floor() {
     let mut inputs = crossing(hill);
     carve(&mut inputs, Carver::Fill, 9.0, &[DVec3::X * -20.0]);
@@ -174,7 +192,9 @@ proptest! {
                 let side = (pair[1] - pair[0]).cross(DVec3::Y).normalize() * line.half_bed();
                 for at in [-1.0, 0.0, 1.0].map(|way| pair[0].midpoint(pair[1]) + side * way) {
                     let inside = (terrain.lattice().extent() * 0.5 - at.xz().abs()).min_element() > 2.0;
-                    if inside && structure != Structure::Bridge {
+                    // Past its end a bed is level, and a cell that spans that change of grade cannot hold both.
+                    let at_end = [0, line.points.len() - 1].iter().any(|&end| line.points[end].distance(pair[0]) < 4.0);
+                    if inside && !at_end && structure != Structure::Bridge {
                         let floor = under(&terrain, at + DVec3::Y).unwrap_or(f64::NAN);
                         prop_assert!((floor - at.y).abs() <= 0.02, "{structure:?} at {at} is at {floor}");
                     }

@@ -1,7 +1,7 @@
 use crate::scenes::*;
+use belvedere_core::codec::DecodeError;
 use belvedere_core::glam::dvec2;
 use belvedere_core::paint::ControlMap;
-use belvedere_core::paint::codec::DecodeError;
 use proptest::prelude::*;
 
 fn maps() -> [ControlMap; 2] {

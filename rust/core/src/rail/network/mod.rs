@@ -9,9 +9,8 @@ use super::route::{Origin, Piece, route};
 use super::{BED_TOLERANCE, Face, Line, MAX_LENGTH, Rail, Segment};
 use crate::Inputs;
 use crate::diagnostic::{Code, Diagnostic, Subject, place};
-use crate::earthworks::pin_margin;
+use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice};
-use crate::query::surface::height_at;
 use crate::station::Platform;
 use glam::{DVec3, Vec3Swizzles};
 
@@ -51,7 +50,7 @@ impl Network {
         for index in order {
             drafts[index].heights = solve_heights(inputs, &platforms, &drafts, index, found);
         }
-        let lines = structures::finish(&drafts, found);
+        let lines = structures::finish(&drafts, inputs, &platforms, found);
         let reaches = lines.iter().flat_map(|line| line.reaches(lattice.spacing.x));
         Self { faces: reaches.flat_map(|reach| reach.faces).flatten().collect(), lines, platforms, diagnostics }
     }
@@ -119,9 +118,9 @@ impl<'a> Draft<'a> {
         let half_bed = f64::from(rail.settings.bed_width) * 0.5;
         found.extend(reshaped(rail, &pieces, half_bed));
         let ground = plan.posts.iter().map(|post| height_at(ground, lattice, post.at).into()).collect();
-        let (index, pinned_width) = (Index::new(&plan), half_bed + pin_margin(lattice));
+        let (index, pinned_width) = (Index::new(&plan), half_bed + lattice.diagonal());
         let draft = Self { members, plan, index, pinned_width, ground, stops: Vec::new(), heights: Vec::new() };
-        Some(Self { stops: draft.find_stops(platforms, pin_margin(lattice)), ..draft })
+        Some(Self { stops: draft.find_stops(platforms, lattice.diagonal()), ..draft })
     }
 
     fn name(&self) -> &str {

@@ -1,15 +1,18 @@
 //! Gives solved lines their tunnels and bridges, and reports the earthworks and crossings that are left.
 
 use super::{Draft, LEVEL_CROSSING, largest};
+use crate::Inputs;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::rail::meeting::Contact;
 use crate::rail::{BED_TOLERANCE, Line, Structure};
+use crate::station::Platform;
+use glam::Vec3Swizzles;
 use std::ops::Range;
 
 /// Cuttings and embankments beyond this many metres are reported.
 const DEEP: f64 = 20.0;
-/// The least rock between a tunnel's crown and a line over it, in metres.
-const COVER: f64 = 1.0;
+/// The least rock between a tunnel's crown and a bed or a platform over it, in cells.
+const COVER: f64 = 2.0;
 
 /// A run of one line's posts that overlap a line in plan.
 struct Meeting {
@@ -17,7 +20,13 @@ struct Meeting {
     contacts: Vec<Contact>,
 }
 
-pub(super) fn finish(drafts: &[Draft], found: &mut Vec<Diagnostic>) -> Vec<Line> {
+pub(super) fn finish(
+    drafts: &[Draft],
+    inputs: &Inputs,
+    platforms: &[Platform],
+    found: &mut Vec<Diagnostic>,
+) -> Vec<Line> {
+    let cover = COVER * f64::from(inputs.cell_size);
     let mut lines: Vec<_> = drafts.iter().map(Draft::line).collect();
     let choose = |index: usize, line: &Line, crossings: &[Range<usize>]| {
         let at_stop: Vec<_> = drafts[index].stops.iter().map(Option::is_some).collect();
@@ -28,15 +37,27 @@ pub(super) fn finish(drafts: &[Draft], found: &mut Vec<Diagnostic>) -> Vec<Line>
     }
     let meetings: Vec<Vec<_>> = (0..drafts.len()).map(|index| meetings_of(drafts, &lines, index)).collect();
     for index in 0..lines.len() {
-        let crossings: Vec<_> = meetings[index].iter().filter_map(|meeting| meeting.to_bridge(&lines, index)).collect();
+        let crossings: Vec<_> =
+            meetings[index].iter().filter_map(|meeting| meeting.to_bridge(&lines, index, cover)).collect();
         if lines[index].settings.bridge_height > 0.0 && !crossings.is_empty() {
             lines[index].structures = choose(index, &lines[index], &crossings);
         }
     }
     for (index, draft) in drafts.iter().enumerate() {
         found.extend(deepest_earthworks(draft, &lines[index]));
+        for (platform, station) in platforms.iter().zip(&inputs.stations).filter(|(platform, _)| !platform.is_stop) {
+            let under = (0..)
+                .zip(&lines[index].points)
+                .filter(|(_, point)| platform.distance(point.xz()) <= draft.pinned_width);
+            let gaps = under.map(|(post, point)| (post, f64::from(platform.height) - point.y));
+            found.extend(squeezed_tunnel(draft, &lines[index], gaps, cover, &format!("station \"{}\"", station.name)));
+        }
         for meeting in &meetings[index] {
-            found.extend(meeting.broken_tunnel(draft, &lines, index));
+            let (line, other) = (&lines[index], &lines[meeting.other]);
+            let under =
+                meeting.contacts.iter().filter(|contact| other.structures[contact.segment] != Structure::Bridge);
+            let gaps = under.map(|contact| (contact.post, headroom(contact, line, other)));
+            found.extend(squeezed_tunnel(draft, line, gaps, cover, &format!("rail \"{}\"", other.name)));
             if meeting.other == index {
                 found.extend(meeting.keep_underpass(draft, &mut lines[index]));
             }
@@ -63,40 +84,40 @@ fn headroom(contact: &Contact, line: &Line, other: &Line) -> f64 {
     contact.value(|point| other.points[point].y) - line.points[contact.post].y
 }
 
-fn clears_tunnel(gap: f64, tunnel: &Line) -> bool {
-    gap >= f64::from(tunnel.settings.bore.height) + COVER
+/// `gaps` are posts, each with the metres that something named lies above it.
+fn squeezed_tunnel(
+    draft: &Draft,
+    line: &Line,
+    gaps: impl Iterator<Item = (usize, f64)>,
+    cover: f64,
+    name: &str,
+) -> Option<Diagnostic> {
+    let gaps = gaps.filter(|&(post, gap)| gap > LEVEL_CROSSING && structure_at(line, post) == Structure::Tunnel);
+    let ((post, gap), needed) =
+        (gaps.min_by(|a, b| a.1.total_cmp(&b.1))?, f64::from(line.settings.tunnel.height) + cover);
+    let what = format!(
+        "tunnels {gap:.1} m under {name}, and needs {needed:.1} m. Move one up or down, or lower rail_tunnel_height."
+    );
+    (gap < needed).then(|| draft.report(Code::ConstraintConflict, line.points[post], what))
 }
 
 impl Meeting {
     /// The segments that have to be a bridge for the line under them to keep its bed, abutments included.
-    fn to_bridge(&self, lines: &[Line], index: usize) -> Option<Range<usize>> {
+    fn to_bridge(&self, lines: &[Line], index: usize, cover: f64) -> Option<Range<usize>> {
         let (line, other) = (&lines[index], &lines[self.other]);
         let over = self.contacts.iter().map(|contact| (contact, -headroom(contact, line, other)));
         let in_the_way = over.filter(|&(contact, gap)| {
             gap > LEVEL_CROSSING
-                && !(other.structures[contact.segment] == Structure::Tunnel && clears_tunnel(gap, other))
+                && !(other.structures[contact.segment] == Structure::Tunnel
+                    && gap >= f64::from(other.settings.tunnel.height) + cover)
         });
         let spans = in_the_way.map(|(contact, gap)| {
             let room = (gap + line.half_bed() + 3.0) as usize;
-            contact.post.saturating_sub(room)..contact.post + room
+            // On a closed line the range starts a lap on, so that it can reach back past the start.
+            let post = contact.post + if line.closed { line.structures.len() } else { 0 };
+            post.saturating_sub(room)..post + room
         });
         spans.reduce(|all, own| all.start.min(own.start)..all.end.max(own.end))
-    }
-
-    fn broken_tunnel(&self, draft: &Draft, lines: &[Line], index: usize) -> Option<Diagnostic> {
-        let (line, other) = (&lines[index], &lines[self.other]);
-        let under = self.contacts.iter().filter(|contact| {
-            structure_at(line, contact.post) == Structure::Tunnel
-                && other.structures[contact.segment] != Structure::Bridge
-        });
-        let gaps = under.map(|contact| (contact.post, headroom(contact, line, other)));
-        let (post, gap) = gaps.filter(|&(_, gap)| gap > LEVEL_CROSSING).min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let what = format!(
-            "tunnels {gap:.1} m under rail \"{}\", and needs {:.1} m. Move one up or down, or lower rail_tunnel_height.",
-            other.name,
-            f64::from(line.settings.bore.height) + COVER
-        );
-        (!clears_tunnel(gap, line)).then(|| draft.report(Code::ConstraintConflict, line.points[post], what))
     }
 
     /// For the lower side of a line's meeting with itself, where both sides are on earthworks.

@@ -5,9 +5,9 @@
 //! and Z (i32), the length of its data (u32), and the data. That is a raw DEFLATE stream of the tile's 64 × 64
 //! samples split into byte planes, each byte stored as its difference from the one before.
 
-use super::{ControlMap, MapKind, Raster, with_raster};
 use crate::grid::{Grid, Sample, TILE, Tile};
 use crate::inputs::MAX_RESOLUTION;
+use crate::paint::Raster;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -131,22 +131,4 @@ fn unpack<T: Sample>(data: &[u8]) -> Result<Arc<Tile<T>>, DecodeError> {
         bytes[index % (TILE * TILE) * size_of::<T>() + index / (TILE * TILE)] = byte;
     }
     Ok(Arc::new(tile))
-}
-
-const KINDS: [MapKind; 4] = [MapKind::Biome, MapKind::SlopeLimit, MapKind::Mask, MapKind::Channel];
-
-impl ControlMap {
-    /// Kinds 0 to 3, each with one raster as its field.
-    pub fn encode(&self) -> Vec<u8> {
-        let mut writer = Writer::new(KINDS.iter().position(|&kind| kind == self.kind()).unwrap_or_default() as u16);
-        with_raster!(self, raster => writer.put_raster(raster));
-        writer.finish()
-    }
-
-    pub fn decode(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let (mut reader, kind) = Reader::new(bytes)?;
-        let mut map = Self::blank(*KINDS.get(usize::from(kind)).ok_or(DecodeError::Damaged)?, IVec2::ONE);
-        with_raster!(&mut map, raster => *raster = reader.get_raster(raster.grid.fill())?);
-        Ok(map)
-    }
 }

@@ -1,0 +1,84 @@
+extends "res://tests/editor_case.gd"
+## The manual's pictures of the editor.
+
+const Shot = preload("../shot.gd")
+
+
+func begin(name, properties = {}):
+	await open_new(name, func(made): configured(made, properties.merged({"resolution": Vector2i(513, 513)})))
+	await key(KEY_ESCAPE)
+	await look(Vector3(0, 190, 330), Vector3(0, 0, 40))
+
+
+func look(from, toward):
+	camera().look_at_from_position(from, toward)
+	await frames(3)
+	terrain.generate()
+
+
+func take(name, x = 0, z = 0):
+	move(on_screen(x, z), {"button_mask": 0})
+	await Shot.take(self, name)
+
+
+func sweep(points, modifiers = {}):
+	await drag(points.map(func(point): return on_screen(point.x, point.y)), modifiers)
+
+
+func test_new_terrain():
+	await begin("new")
+	await take("new-terrain")
+
+
+func test_painting():
+	await begin("painted")
+	await key(KEY_B)
+	session().set_option("brush_size", 45.0)
+	await sweep([Vector2(-170, 60), Vector2(-90, -40), Vector2(20, -110), Vector2(150, -90)])
+	await press("Biomes/Add")
+	await sweep([Vector2(-20, 140), Vector2(70, 90), Vector2(130, 110)])
+	await take("painting", 130, 110)
+
+
+func test_rail():
+	var settings = {"max_height": 110.0, "rail_tunnel_depth": 11.0, "rail_bridge_height": 9.0, "seed": 2}
+	await begin(
+		"line", settings.merged({"rail_paths": [NodePath("../Path3D")], "station_paths": [NodePath("../Stop")]})
+	)
+	var curve = Curve3D.new()
+	for point in [Vector3(-210, 0, 130), Vector3(0, 0, 40), Vector3(220, 0, 70)]:
+		curve.add_point(point + Vector3.UP * 52, Vector3(-70, 0, 10), Vector3(70, 0, -10))
+	node("Path3D").curve = curve
+	node("Stop").position = curve.get_point_position(1)
+	await select(node("Path3D"))
+	control("TerrainBar").side_view_requested.emit()
+	await look(Vector3(20, 210, 300), Vector3(0, 40, 70))
+	await Shot.take(self, "rail")
+	session().get_parent().hide_bottom_panel()
+
+
+func test_sculpting():
+	await begin("sculpted", {"max_height": 130.0})
+	terrain.edit_layers = [terrain.erode(TerrainErosion.new())]
+	await look(Vector3(0, 250, 330), Vector3(0, 40, 40))
+	await key(KEY_H)
+	session().set_option("brush_size", 40.0)
+	await sweep([Vector2(-80, 110), Vector2(0, 130), Vector2(60, 110), Vector2(0, 130)])
+	await take("sculpting", 60, 110)
+
+
+func test_caves():
+	await begin(
+		"dug", {"resolution": Vector2i(257, 257), "cell_size": 0.5, "noise_frequency": 0.012, "max_height": 45.0}
+	)
+	carve(terrain, TerrainControlPainter.MODE_STAMP, 45.0, [Vector3(0, 0, -22)], {"stamp_height": 30.0})
+	var mouth = Vector3(0, height(terrain, 0, 2), 2)
+	for side in [Vector3.ZERO, Vector3(4.5, -0.5, 1), Vector3(-4, -1, 2), Vector3(1, 3, -2)]:
+		carve(terrain, TerrainControlPainter.MODE_DIG, 4.0, [mouth + side, mouth + Vector3(4, -2, -24)])
+	var arch = range(13).map(func(i): return Vector3(-22, 0, 12) + Vector3(8, 0, -2).rotated(Vector3.BACK, i * PI / 12))
+	var foot = Vector3.UP * (height(terrain, -22, 12) - 1)
+	carve(terrain, TerrainControlPainter.MODE_CAVE_FILL, 1.8, arch.map(func(point): return point + foot))
+	await look(mouth + Vector3(2, 9, 42), mouth + Vector3(-7, 0, 0))
+	await key(KEY_G)
+	session().set_option("brush_size", 3.0)
+	await take("caves", 11, 0)
