@@ -2,7 +2,6 @@
 extends MeshInstance3D
 ## Builds a stone viaduct under every bridge that `get_rail_spans` reports. Make it the terrain's child.
 
-const Shapes := preload("shapes.gd")
 const STONE := Color(0.62, 0.56, 0.48)
 ## About the metres from one pier to the next.
 const BAY := 13.0
@@ -15,6 +14,9 @@ const PARAPET := 0.9
 const FOOTING := 3.0
 const ARCH_STEPS := 12
 
+## The index of the rail in the terrain's `rail_paths`.
+@export var rail := 0
+
 var _line: Curve3D
 var _surface: SurfaceTool
 
@@ -23,6 +25,7 @@ var _surface: SurfaceTool
 
 func _ready() -> void:
 	_terrain.generated.connect(_build.unbind(1))
+	_build()
 
 
 func _notification(what: int) -> void:
@@ -34,11 +37,13 @@ func _notification(what: int) -> void:
 
 
 func _build() -> void:
-	_line = _terrain.get_rail_curve(0)
+	_line = _terrain.get_rail_curve(rail)
 	_surface = SurfaceTool.new()
 	_surface.begin(Mesh.PRIMITIVE_TRIANGLES)
-	_surface.set_material(Shapes.paint(STONE))
-	var bridges := _terrain.get_rail_spans(0).filter(func(span: Dictionary) -> bool: return span.kind == "bridge")
+	var stone := StandardMaterial3D.new()
+	stone.albedo_color = STONE
+	_surface.set_material(stone)
+	var bridges := _terrain.get_rail_spans(rail).filter(func(span: Dictionary) -> bool: return span.kind == "bridge")
 	for span: Dictionary in bridges:
 		var bays := maxi(1, roundi((span.end - span.start) / BAY))
 		var bay: float = (span.end - span.start) / bays

@@ -8,6 +8,7 @@ const Gizmos := preload("editor/gizmos.gd")
 const Inspector := preload("editor/inspector.gd")
 const LibraryWatch := preload("editor/library_watch.gd")
 const Overlay := preload("editor/viewport_overlay.gd")
+const RailDrawing := preload("editor/rail_drawing.gd")
 const Session := preload("editor/session.gd")
 const Shortcuts := preload("editor/shortcuts.gd")
 const SidePanel := preload("editor/side_panel.gd")
@@ -22,6 +23,7 @@ var session: Session
 var _storage: Storage
 var _input: BrushInput
 var _overlay: Overlay
+var _rail_drawing: RailDrawing
 var _gizmos: Gizmos
 var _inspector: Inspector
 var _side_view: SideView
@@ -38,6 +40,7 @@ func _enter_tree() -> void:
 	session.add_child(LibraryWatch.new())
 	_input = BrushInput.new(session)
 	_overlay = Overlay.new(session)
+	_rail_drawing = RailDrawing.new(session)
 	_gizmos = Gizmos.new()
 	_inspector = Inspector.new(session)
 	_side_view = SideView.new(session)
@@ -80,6 +83,9 @@ func _get_unsaved_status(for_scene: String) -> String:
 
 func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 	if not session.is_painting():
+		if event is InputEventMouseButton and event.is_pressed() and event.button_index == MOUSE_BUTTON_LEFT:
+			_overlay.aim(camera, event.position)
+			_rail_drawing.watch_click(_overlay.ground_point)
 		return AFTER_GUI_INPUT_PASS
 	if event is InputEventMouse:
 		_overlay.aim(camera, event.position)

@@ -18,7 +18,8 @@ func test_digging_with_the_mouse_is_one_undo_step_and_is_saved():
 	await save()
 	var saved = ResourceLoader.load(terrain.edit_layers[0].resource_path, "", ResourceLoader.CACHE_MODE_IGNORE)
 	check(not saved.is_built_in() and saved.data == terrain.edit_layers[0].data and not saved.is_empty())
-	session().set_option("brush_size", 16.0)
+	await key(KEY_B)
+	equal(session().painter.brush_size, 16.0, "the other brushes keep their size")
 	await key(KEY_ESCAPE)
 
 

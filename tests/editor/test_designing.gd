@@ -80,3 +80,14 @@ func test_the_plugin_can_be_turned_off_and_on():
 	await key(KEY_B)
 	await drag([on_screen(0, 0)])
 	equal(biome_at(0, 0), 1)
+
+
+func test_a_point_that_is_clicked_onto_a_rail_lands_on_the_ground():
+	await open_new("drawn", func(made): made.rail_paths = [NodePath("../Path3D")])
+	await select(node("Path3D"))
+	var place = on_screen(40, -30)
+	var ground = Vector3(40, height(terrain, 40, -30), -30)
+	# Ctrl and a click is Godot's way to add a point.
+	await drag([place], {"ctrl_pressed": true})
+	equal(node("Path3D").curve.point_count, 4)
+	near(node("Path3D").curve.get_point_position(3), ground, 0.05)

@@ -28,6 +28,14 @@ func test_it_has_its_licence_and_the_notices():
 	check("proptest" not in notices)
 
 
+func test_every_link_in_the_manual_leads_to_a_file():
+	var link = RegEx.create_from_string(r"\]\((?!http|#)([^)#]+)")
+	var pages = Array(DirAccess.get_files_at(ADDON + "/docs")).filter(func(file): return file.ends_with(".md"))
+	for page in pages.map(func(file): return ADDON + "/docs/" + file) + [ADDON + "/README.md"]:
+		for found in link.search_all(FileAccess.get_file_as_string(page)):
+			check(FileAccess.file_exists(page.get_base_dir().path_join(found.strings[1])), found.strings[1])
+
+
 func test_every_class_has_an_icon():
 	var manifest = ConfigFile.new()
 	manifest.load(ADDON + "/belvedere.gdextension")

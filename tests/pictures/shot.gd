@@ -4,8 +4,9 @@ extends RefCounted
 
 
 static func take(case, name):
-	await case.frames(4)
-	await RenderingServer.frame_post_draw
+	for frame in 3:
+		await case.frames(2)
+		RenderingServer.force_draw()
 	var image = case.tree.root.get_texture().get_image()
 	image.resize(1200, image.get_height() * 1200 / image.get_width(), Image.INTERPOLATE_LANCZOS)
 	case.equal(image.save_jpg(OS.get_environment("BELVEDERE_PICTURES").path_join(name + ".jpg"), 0.85), OK)

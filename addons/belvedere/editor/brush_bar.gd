@@ -71,4 +71,4 @@ func _rebuild() -> void:
 		keys.append("%s %s" % ["Cmd" if OS.has_feature("macos") else "Ctrl", _tool.inverse])
 	if _tool.smoothing >= 0:
 		keys.append("Shift smooths")
-	Style.label(self, ", ".join(keys), true)
+	Style.label(self, ", ".join(keys) if _tool.mode != Tools.NO_MODE else _tool.hint, true)

@@ -17,6 +17,10 @@ static func add_scatter(edits: Edits, terrain: TerrainGenerator) -> TerrainScatt
 	var scatter := TerrainScatter.new()
 	scatter.name = "Scatter"
 	scatter.items = [TerrainScatterItem.new()]
+	for map: String in ["mask:rail", "mask:platform"]:
+		scatter.rules.append(TerrainScatterRule.new())
+		scatter.rules[-1].map = map
+		scatter.rules[-1].max_value = 0.0
 	edits.history.create_action("Terrain: Add Scatter", UndoRedo.MERGE_DISABLE, terrain)
 	edits.record_new_node(terrain, scatter)
 	edits.history.commit_action()
@@ -38,6 +42,9 @@ static func mask_of(edits: Edits, scatter: TerrainScatter) -> int:
 			rule.min_value = 1.0
 			rule.feather = 1.0
 			edits.record(scatter, "rules", scatter.rules + [rule])
+			Style.warn(
+				"%s now stands only where you paint. To clear patches instead, invert its new rule." % scatter.name
+			)
 		return index
 	return edits.change_palette(terrain, "Add Mask for Props", add)
 

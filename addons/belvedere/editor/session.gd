@@ -13,6 +13,7 @@ const Strokes := preload("strokes.gd")
 const Tools := preload("tools.gd")
 const ViewCamera := preload("view_camera.gd")
 const SETTINGS := "belvedere"
+const CAVE_BRUSH_SIZE := 4.0
 
 ## The terrain that the selection belongs to, or else the scene's first.
 var terrain: TerrainGenerator
@@ -114,6 +115,7 @@ func use(chosen: Tools.Tool) -> void:
 	if tool:
 		_last_in_group[group_of(tool)] = tool
 		if tool.mode != Tools.NO_MODE:
+			_swap_size()
 			set_option("mode", tool.mode)
 	_refresh()
 
@@ -155,6 +157,11 @@ func aim_at_layer() -> void:
 	_own_painter.edit_layer = current_layer() if tool.sculpts() or tool.carves() or masks_into_layer else null
 
 
+## Whether new stations, rails and rail points are put on the ground.
+func sets_down() -> bool:
+	return EditorInterface.get_editor_settings().get_project_metadata(SETTINGS, "set_down", true)
+
+
 func set_picking(on: bool) -> void:
 	if tool == null:
 		use_group(groups[0])
@@ -181,8 +188,9 @@ func overlay() -> Vector2i:
 	if not is_painting() or tool == null:
 		return Vector2i(mode, terrain.preview_mask_index)
 	if mode == TerrainGenerator.PREVIEW_NONE:
-		# A user's material may not show biomes at all.
-		var hidden := tool.mode == TerrainControlPainter.MODE_BIOME and terrain.material != null
+		# Textures, or a user's material, may not show biomes at all.
+		var is_dressed: bool = terrain.material or terrain.control_layers and terrain.control_layers.textures
+		var hidden := tool.mode == TerrainControlPainter.MODE_BIOME and is_dressed
 		mode = TerrainGenerator.PREVIEW_BIOME if hidden else tool.overlay
 	if mode == TerrainGenerator.PREVIEW_CHANNEL and tool.overlay == mode:
 		return Vector2i(mode, painter.channel_index)
@@ -210,6 +218,15 @@ func mask_name(index: int) -> String:
 	var layers := terrain.control_layers
 	var named: bool = layers and index < layers.mask_names.size() and layers.mask_names[index]
 	return layers.mask_names[index] if named else "mask_%d" % index
+
+
+## The editor's painter keeps one size for the cave brushes, and one for the rest.
+func _swap_size() -> void:
+	if painter == _own_painter and tool.carves() != (painter.mode >= TerrainControlPainter.MODE_DIG):
+		var settings := EditorInterface.get_editor_settings()
+		var other: float = settings.get_project_metadata(SETTINGS, "other_brush_size", CAVE_BRUSH_SIZE)
+		settings.set_project_metadata(SETTINGS, "other_brush_size", painter.brush_size)
+		set_option("brush_size", other)
 
 
 func _attach(found: TerrainGenerator) -> void:

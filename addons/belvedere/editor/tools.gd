@@ -68,6 +68,8 @@ static func groups() -> Array[Group]:
 	var channel := Tool.new(
 		"Channel", TerrainControlPainter.MODE_CHANNEL, "Paints the chosen value.", {"channel_value": "Value"}
 	)
+	var promote := Tool.new("Promote", NO_MODE, "Click the foot of a prop to make it a node.")
+	promote.without(["brush_hardness", "brush_opacity", "brush_shape", "brush_falloff"])
 	return [
 		Group.new("biome", "Paint Biomes", [biome]),
 		Group.new("slope_limit", "Paint Slope Limits", _slope_limit_tools()),
@@ -79,9 +81,7 @@ static func groups() -> Array[Group]:
 		Group.new("erode", "Erode", _erode_tools()),
 		Group.new("stamp", "Stamp", [_stamp_tool()]),
 		Group.new("cave", "Caves, Overhangs and Holes", _cave_tools()),
-		Group.new(
-			"props", "Props: Click One to Make It a Node", [Tool.new("Promote", NO_MODE, "Makes a prop a node.")]
-		),
+		Group.new("props", "Props: Click One to Make It a Node", [promote]),
 	]
 
 

@@ -104,7 +104,7 @@ func _all_listed(property: String) -> bool:
 
 func _toggle_listed(property: String) -> void:
 	_session.edits.list_nodes(
-		_session.terrain, property, _candidates(property), not _all_listed(property), _sets_down()
+		_session.terrain, property, _candidates(property), not _all_listed(property), _session.sets_down()
 	)
 
 
@@ -114,10 +114,6 @@ func _adoptable() -> Array:
 
 func _on_adopter_chosen(index: int) -> void:
 	PropEdits.adopt(_session.edits, PropEdits.scatters_on(_session.terrain)[index], _adoptable())
-
-
-func _sets_down() -> bool:
-	return EditorInterface.get_editor_settings().get_project_metadata(Session.SETTINGS, "set_down", true)
 
 
 func _refresh() -> void:
@@ -153,7 +149,7 @@ func _fill_menu() -> void:
 	popup.set_item_checked(-1, terrain.auto_regenerate)
 	popup.add_separator()
 	popup.add_check_item("Set New Stations and Rails on the Ground", Item.SET_DOWN)
-	popup.set_item_checked(-1, _sets_down())
+	popup.set_item_checked(-1, _session.sets_down())
 	popup.add_item("Stretch Paint to the Terrain's Size", Item.STRETCH_PAINT)
 	var extent := terrain.control_layers.get_paint_extent() if terrain.control_layers else Vector2.ZERO
 	popup.set_item_disabled(-1, extent == Vector2.ZERO or extent.is_equal_approx(terrain.get_extent()))
@@ -178,7 +174,9 @@ func _on_item(item: Item) -> void:
 				terrain, "Regenerate Automatically", terrain, "auto_regenerate", not terrain.auto_regenerate
 			)
 		Item.SET_DOWN:
-			EditorInterface.get_editor_settings().set_project_metadata(Session.SETTINGS, "set_down", not _sets_down())
+			EditorInterface.get_editor_settings().set_project_metadata(
+				Session.SETTINGS, "set_down", not _session.sets_down()
+			)
 		Item.STRETCH_PAINT:
 			_session.edits.stretch_paint(terrain)
 		Item.NAVIGATION:

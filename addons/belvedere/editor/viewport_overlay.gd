@@ -27,7 +27,7 @@ func aim(camera: Camera3D, mouse: Vector2) -> void:
 func ground_point() -> Vector3:
 	var pixel := _mouse * _pixels_per_point()
 	var from := _camera.project_ray_origin(pixel)
-	if _session.tool and _session.tool.mode != Tools.NO_MODE:
+	if _session.is_painting() and _session.tool and _session.tool.mode != Tools.NO_MODE:
 		return _session.painter.aim(from, _camera.project_ray_normal(pixel))
 	return _session.terrain.raycast(from, _camera.project_ray_normal(pixel)).get("position", Vector3.INF)
 

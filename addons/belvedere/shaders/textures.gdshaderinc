@@ -47,9 +47,11 @@ BelvedereSurface belvedere_plane(int slot, vec2 uv, vec2 along_x, vec2 along_y, 
 	vec4 color = vec4(0.0);
 	vec4 surface = vec4(0.0);
 	for (int copy = 0; copy < 2; copy++) {
-		float share = copy == 0 ? 1.0 - second : second;
+		// One copy takes the even variants and the other the odd, so that each changes only while it is unseen.
+		float later = mod(floor(variant) + float(copy), 2.0);
+		float share = mix(1.0 - second, second, later);
 		if (share > 0.0) {
-			float index = floor(variant) + float(copy);
+			float index = floor(variant) + later;
 			float angle = sin(index * 12.9) * PI * detiling;
 			mat2 turn = mat2(vec2(cos(angle), sin(angle)), vec2(-sin(angle), cos(angle)));
 			vec3 at = vec3(turn * uv + sin(index * vec2(3.1, 7.7)) * detiling, float(slot));

@@ -6,7 +6,7 @@ const Shot = preload("../shot.gd")
 
 func begin(name, properties = {}):
 	await open_new(name, func(made): configured(made, properties.merged({"resolution": Vector2i(513, 513)})))
-	await key(KEY_ESCAPE)
+	session().use(null)
 	await look(Vector3(0, 190, 330), Vector3(0, 0, 40))
 
 
@@ -49,10 +49,12 @@ func test_rail():
 	for point in [Vector3(-210, 0, 130), Vector3(0, 0, 40), Vector3(220, 0, 70)]:
 		curve.add_point(point + Vector3.UP * 52, Vector3(-70, 0, 10), Vector3(70, 0, -10))
 	node("Path3D").curve = curve
-	node("Stop").position = curve.get_point_position(1)
+	var gap = func(point): return abs(terrain.get_natural_height(point) - point.y)
+	var points = Array(curve.get_baked_points())
+	node("Stop").position = points.reduce(func(best, point): return point if gap.call(point) < gap.call(best) else best)
 	await select(node("Path3D"))
 	control("TerrainBar").side_view_requested.emit()
-	await look(Vector3(20, 210, 300), Vector3(0, 40, 70))
+	await look(Vector3(90, 130, 230), Vector3(-10, 50, 50))
 	await Shot.take(self, "rail")
 	session().get_parent().hide_bottom_panel()
 
@@ -81,4 +83,15 @@ func test_caves():
 	await look(mouth + Vector3(2, 9, 42), mouth + Vector3(-7, 0, 0))
 	await key(KEY_G)
 	session().set_option("brush_size", 3.0)
-	await take("caves", 11, 0)
+	await take("caves", 13, 4)
+
+
+func test_import():
+	await begin("imported", {"noise_fractal": TerrainGenerator.FRACTAL_RIDGED, "max_height": 120.0})
+	terrain.export_map("height", "res://ridges.exr")
+	terrain.noise_fractal = TerrainGenerator.FRACTAL_FBM
+	var dialog = tree.root.find_children("ImportDialog", "", true, false)[0]
+	dialog.open("res://ridges.exr")
+	await until(func(): return not dialog.get_ok_button().disabled)
+	await Shot.take(self, "import")
+	dialog.hide()

@@ -2,6 +2,7 @@
 //!
 //! Every step keeps neighbours within their allowed rise, so the result does too.
 
+use super::BED_TOLERANCE;
 use super::fit::fit;
 use super::plan::Plan;
 use std::ops::Range;
@@ -117,9 +118,17 @@ pub fn solve(demands: &Demands, wishes: &[Vec<(usize, f64)>]) -> Vec<f64> {
     // Only what is fitted or has been regraded is rounded, with room beside it for the curve.
     let mut free: Vec<_> = drawn.iter().map(Option::is_none).collect();
     let room = (VERTICAL_CURVE / super::plan::SPACING) as usize;
-    for place in
-        places.clone().filter(|&place| drawn[place].is_some_and(|drawn| (drawn - heights[place]).abs() > FOLLOWED))
-    {
+    let moved_by = |least: f64| {
+        let heights = &heights;
+        drawn
+            .iter()
+            .zip(heights)
+            .enumerate()
+            .filter(move |(_, (drawn, height))| drawn.is_some_and(|drawn| (drawn - *height).abs() > least))
+    };
+    // A curve that misses its limit by a hair, as a written-back one may, would be moved further by the rounding.
+    let is_regraded = moved_by(BED_TOLERANCE.into()).next().is_some();
+    for (place, _) in moved_by(FOLLOWED).filter(|_| is_regraded) {
         free[place.saturating_sub(room)..(place + room).min(places.end)].fill(true);
     }
     free.iter_mut().zip(&pins).for_each(|(free, pin)| *free &= pin.is_none());

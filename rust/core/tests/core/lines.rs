@@ -199,3 +199,16 @@ fn unusable_curves_are_reported_and_the_rest_builds() {
     assert_eq!(terrain.diagnostics().iter().map(|found| found.code).collect::<Vec<_>>(), [Code::BadCurve; 5]);
     assert_eq!(height(&terrain, 60.0, 10.0), 5.0);
 }
+
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn a_line_that_is_written_back_is_followed(ground in any_ground(), rail in any_rail()) {
+        let mut inputs = with_features(Inputs { resolution: (40, 40).into(), cell_size: 6.0, ..ground }, vec![rail], Vec::new());
+        inputs.rails[0].knots = build(&inputs).network().lines[0].knots(0.1);
+        inputs.rails[0].settings.follows_terrain = false;
+        let terrain = build(&inputs);
+        prop_assert_eq!(message(&terrain, Code::RailRegraded), None);
+    }
+}
