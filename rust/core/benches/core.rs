@@ -34,26 +34,30 @@ fn perlin() {
     let noise = Noise { frequency: 1.0 / 512.0, gain: 0.5, ..Noise::default() };
     let lattice = Lattice::centred(IVec2::splat(2048), DVec2::ONE);
     let mut tiles = vec![[[0.0; TILE]; TILE]; 1024];
-    let ours = median_ms(21, || {
-        lattice
-            .rect()
-            .tiles()
-            .points()
-            .zip(&mut tiles)
-            .for_each(|(key, tile)| noise.fill_tile(&lattice, key, black_box(tile)));
-    });
-    let out = tiles.as_flattened_mut().as_flattened_mut();
+    let mut out = vec![0.0; 2048 * 2048];
+    let mut time_ours = || {
+        let keys = lattice.rect().tiles().points();
+        median_ms(3, || {
+            keys.clone().zip(&mut tiles).for_each(|(key, tile)| noise.fill_tile(&lattice, key, black_box(tile)))
+        })
+    };
     // Its speed depends on the size of its blocks, so it gets the best of several.
-    let quick = [64, 128, 256]
-        .map(|side| median_ms(21, || quick_perlin(black_box(out), side)))
-        .into_iter()
-        .fold(f64::MAX, f64::min);
+    let mut time_quick = || {
+        [64, 128, 256]
+            .map(|side| median_ms(3, || quick_perlin(black_box(&mut out), side)))
+            .into_iter()
+            .fold(f64::MAX, f64::min)
+    };
+    // Turn about, so that the machine's drift cancels.
+    let mut pairs: Vec<_> = (0..21).map(|_| (time_ours(), time_quick())).collect();
+    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let (ours, quick) = pairs[10];
     let fbm = noise::Fbm::<noise::Perlin>::new(0).set_octaves(6).set_frequency(1.0 / 512.0);
     let plain = median_ms(1, || {
         lattice
             .rect()
             .points()
-            .zip(black_box(&mut *out))
+            .zip(black_box(&mut out))
             .for_each(|(at, value)| *value = fbm.get(at.as_dvec2().to_array()) as f32);
     });
     println!("Perlin, one thread: {ours:.1} ms");
