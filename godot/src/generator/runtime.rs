@@ -61,6 +61,8 @@ struct Staging {
     snapshot: Option<Snapshot>,
     meshes: Vec<(Part, Gd<ArrayMesh>)>,
     uploads: Vec<Upload>,
+    /// Whether it took more than a frame to send. The swap is then a frame's work too.
+    is_large: bool,
 }
 
 #[derive(Default)]
@@ -125,7 +127,7 @@ impl Runtime {
 
     fn stage(&mut self, mut outcome: Outcome, snapshot: Option<Snapshot>) {
         let uploads = outcome.pictures.drain(..).map(Upload::from).collect();
-        self.staging = Some(Staging { outcome, snapshot, meshes: Vec::new(), uploads });
+        self.staging = Some(Staging { outcome, snapshot, meshes: Vec::new(), uploads, is_large: false });
     }
 }
 
@@ -186,7 +188,9 @@ impl TerrainGenerator {
         self.accept(&snapshot)?;
         self.runtime.cancel();
         // Part of a staged result is already in the textures, so it is finished rather than dropped.
-        self.upload(&|| true);
+        while self.runtime.staging.is_some() {
+            self.upload(&|| true);
+        }
         let (inputs, old, sight) = (snapshot.inputs.clone(), self.runtime.view.clone(), self.dress());
         let outcome = workers::run(|| pipeline::run(Some(inputs), old.as_deref(), &sight, &Monitor::default()));
         drop(old);
@@ -225,11 +229,14 @@ impl TerrainGenerator {
         }
         let sight = self.dress();
         self.collect();
+        let is_idle = self.runtime.staging.as_ref().is_none_or(|staging| staging.snapshot.is_none());
         self.upload(&has_time);
         self.launch(&sight);
         let dragging = || Input::singleton().is_mouse_button_pressed(godot::global::MouseButton::LEFT);
         let still = || self.runtime.swapped_at.is_some_and(|at| at.elapsed() > SETTLE) && !dragging();
-        self.settle(&sight, &has_time, !editor || still());
+        // At least one collider in any frame that uploads no build, so that a slow machine still gets there.
+        let is_owed = std::cell::Cell::new(is_idle);
+        self.settle(&sight, &|| is_owed.take() || has_time(), !editor || still());
         if editor {
             self.runtime.events.append(&mut self.runtime.held);
         }
@@ -277,22 +284,26 @@ impl TerrainGenerator {
     fn upload(&mut self, has_time: &dyn Fn() -> bool) {
         let Some(mut staging) = self.runtime.staging.take() else { return };
         let mut holder = self.holder();
-        let runtime = &mut self.runtime;
+        let (runtime, mut may_swap) = (&mut self.runtime, true);
         loop {
             if let Some((chunk, surface)) = staging.outcome.surfaces.pop() {
                 staging.meshes.push((chunk, surface.to_mesh()));
                 runtime.chunks.reserve(&mut holder, staging.meshes.len());
             } else if !staging.uploads.iter_mut().any(|upload| runtime.pictures.send_page(upload)) {
-                return self.swap(staging, &mut holder);
+                if may_swap {
+                    return self.swap(staging, &mut holder);
+                }
+                break;
             }
+            may_swap = !staging.is_large;
             if !has_time() {
-                runtime.staging = Some(staging);
-                return;
+                break;
             }
         }
+        runtime.staging = Some(Staging { is_large: true, ..staging });
     }
 
-    fn swap(&mut self, Staging { outcome, snapshot, meshes, uploads }: Staging, holder: &mut Gd<Node3D>) {
+    fn swap(&mut self, Staging { outcome, snapshot, meshes, uploads, .. }: Staging, holder: &mut Gd<Node3D>) {
         let (coverage, id) = (self.coverage(), self.base().instance_id());
         let runtime = &mut self.runtime;
         let before: Vec<_> = runtime.diagnostics().cloned().collect();
@@ -336,12 +347,7 @@ impl TerrainGenerator {
         let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
         runtime.materials.feed(&view.terrain, &runtime.pictures, viewers, view.layout.reach);
         runtime.colliders.plan(&view.terrain, None, coverage);
-        // At least one collider in any frame that uploads nothing, so that a slow machine still gets there.
-        let mut first = runtime.staging.is_none() && runtime.swapped_at.is_some_and(|at| at.elapsed() > FRAME_BUDGET);
-        while collide
-            && (std::mem::take(&mut first) || has_time())
-            && runtime.colliders.build_next(&mut holder, &view.terrain)
-        {}
+        while collide && has_time() && runtime.colliders.build_next(&mut holder, &view.terrain) {}
         while runtime.chunks.tidy() && has_time() {}
         if runtime.colliders.is_current() {
             runtime.events.append(&mut runtime.held);
