@@ -58,24 +58,27 @@ pub fn perlin_grid(
         shares[i] = fade(down[i]);
     }
     let [mut level, mut rise, mut far_level, mut far_rise, mut level_gap, mut rise_gap] = [[0.0; TILE]; 6];
-    let mut loaded = i32::MIN;
-    for (z, sums) in out.iter_mut().enumerate() {
-        if rows[z] != loaded {
-            // Moving on by one row reuses the far row as the near one.
-            for row in rows[z] + i32::from(rows[z] == loaded + 1)..rows[z] + 2 {
-                (level, rise) = (far_level, far_rise);
-                for x in 0..TILE {
-                    (far_level[x], far_rise[x]) = lattice_row(octave.seed, columns[x], row, across[x]);
-                    level_gap[x] = far_level[x] - far_rise[x] - level[x];
-                    rise_gap[x] = far_rise[x] - rise[x];
-                }
+    let (mut loaded, mut start) = (i32::MIN, 0);
+    for band in rows.chunk_by(|a, b| a == b) {
+        // Moving on by one row reuses the far row as the near one.
+        for row in band[0] + i32::from(band[0] == loaded + 1)..band[0] + 2 {
+            for x in 0..TILE {
+                (level[x], rise[x]) = (far_level[x], far_rise[x]);
+                (far_level[x], far_rise[x]) = lattice_row(octave.seed, columns[x], row, across[x]);
             }
-            loaded = rows[z];
         }
-        let (down, share) = (down[z], shares[z]);
+        let end = (start + band.len()).min(TILE);
         for x in 0..TILE {
-            sums[x] = add(sums[x], (level[x] + rise[x] * down) + share * (level_gap[x] + rise_gap[x] * down));
+            level_gap[x] = far_level[x] - far_rise[x] - level[x];
+            rise_gap[x] = far_rise[x] - rise[x];
         }
+        for z in start..end {
+            let (down, share, sums) = (down[z], shares[z], &mut out[z]);
+            for x in 0..TILE {
+                sums[x] = add(sums[x], (level[x] + rise[x] * down) + share * (level_gap[x] + rise_gap[x] * down));
+            }
+        }
+        (loaded, start) = (band[0], end);
     }
 }
 
