@@ -1,8 +1,9 @@
 extends RefCounted
-## Draws a terrain from above using nothing but its maps, so it needs no renderer.
+## Draws a terrain from above using nothing but its maps and spans, so it needs no renderer.
 
 const SUN := Vector3(-0.55, 0.7, -0.45)
 const TRACK := Color(0.22, 0.16, 0.13)
+const SPANS := {"bridge": Color(0.8, 0.76, 0.68), "tunnel": Color(0.2, 0.2, 0.45)}
 const PLATFORM := Color(0.85, 0.3, 0.2)
 
 
@@ -22,4 +23,16 @@ static func draw(terrain: TerrainGenerator) -> Image:
 			var color: Color = colors[biomes[i]]
 			color = color.lerp(PLATFORM, platforms[i]).lerp(TRACK, rails[i])
 			picture.set_pixel(x, z, color * (0.3 + 0.9 * maxf(normal.normalized().dot(SUN), 0.0)))
+	_draw_spans(terrain, picture)
 	return picture
+
+
+## Bridges and tunnels leave the ground alone, so the rail mask lacks them.
+static func _draw_spans(terrain: TerrainGenerator, picture: Image) -> void:
+	var curve := terrain.get_rail_curve(0)
+	for span: Dictionary in terrain.get_rail_spans(0):
+		if span.kind in SPANS:
+			for offset: int in range(span.start, span.end):
+				var at := curve.sample_baked(offset) / terrain.cell_size
+				var pixel := Vector2(at.x, at.z) + picture.get_size() * 0.5
+				picture.fill_rect(Rect2i(pixel.round() - Vector2(2, 2), Vector2i(4, 4)), SPANS[span.kind])

@@ -9,11 +9,11 @@ use belvedere_core::station::Station;
 use belvedere_core::{BuildError, Inputs, Terrain};
 
 fn main() -> Result<(), BuildError> {
-    let ends = [dvec3(-220.0, 55.0, -40.0), dvec3(220.0, 60.0, 70.0)];
+    let ends = [dvec3(-220.0, 34.0, -40.0), dvec3(220.0, 44.0, 70.0)];
     let settings = RailSettings { tunnel_depth: 10.0, bridge_height: 8.0, fill_gaps: false, ..RailSettings::default() };
     let mut inputs = Inputs {
         max_height: 120.0,
-        rails: vec![Rail { knots: ends.map(Knot::from).into(), settings, ..Rail::default() }],
+        rails: vec![Rail { name: "Main".into(), knots: ends.map(Knot::from).into(), settings, ..Rail::default() }],
         stations: (0..).zip(ends).map(|(index, position)| Station { index, position, ..Station::default() }).collect(),
         ..Inputs::default()
     };
@@ -24,6 +24,7 @@ fn main() -> Result<(), BuildError> {
 
     // Given the last terrain, a build redoes only what has changed.
     inputs.stations[0].position.y += 2.0;
+    inputs.rails[0].knots[0] = inputs.stations[0].position.into();
     let raised = Terrain::build(inputs, Some(&terrain), &Monitor::default())?;
     println!("The first platform is now at {} m.", raised.height(dvec2(-220.0, -40.0)).unwrap_or(f32::NAN));
     raised.diagnostics().iter().for_each(|found| println!("{}", found.message));
