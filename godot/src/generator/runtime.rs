@@ -196,7 +196,7 @@ impl TerrainGenerator {
         drop(old);
         self.runtime.stage(outcome.ok().flatten().ok_or(Error::FAILED)?, Some(snapshot));
         self.upload(&|| true);
-        self.settle(&sight, &|| true, true);
+        self.settle(&sight, &|| true, true, false);
         Ok(())
     }
 
@@ -234,9 +234,7 @@ impl TerrainGenerator {
         self.launch(&sight);
         let dragging = || Input::singleton().is_mouse_button_pressed(godot::global::MouseButton::LEFT);
         let still = || self.runtime.swapped_at.is_some_and(|at| at.elapsed() > SETTLE) && !dragging();
-        // At least one collider in any frame that uploads no build, so that a slow machine still gets there.
-        let is_owed = std::cell::Cell::new(is_idle);
-        self.settle(&sight, &|| is_owed.take() || has_time(), !editor || still());
+        self.settle(&sight, &has_time, !editor || still(), is_idle);
         if editor {
             self.runtime.events.append(&mut self.runtime.held);
         }
@@ -339,15 +337,19 @@ impl TerrainGenerator {
         runtime.held.push(Event::Generated(outcome.bounds));
     }
 
-    /// Feeds the shaders, and spends what time is left on colliders and on freeing old meshes.
-    fn settle(&mut self, sight: &Sight, has_time: &dyn Fn() -> bool, collide: bool) {
+    /// Feeds the shaders, and spends what time is left on colliders and on freeing old meshes. A frame that
+    /// `is_idle`, having uploaded no build, makes one collider in any case, so that a slow machine still gets there.
+    fn settle(&mut self, sight: &Sight, has_time: &dyn Fn() -> bool, collide: bool, is_idle: bool) {
         let Some(view) = self.runtime.view.clone() else { return };
         let (mut holder, coverage) = (self.holder(), self.coverage());
         let (runtime, settings) = (&mut self.runtime, sight.on(&view.terrain));
         let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
         runtime.materials.feed(&view.terrain, &runtime.pictures, viewers, view.layout.reach);
         runtime.colliders.plan(&view.terrain, None, coverage);
-        while collide && has_time() && runtime.colliders.build_next(&mut holder, &view.terrain) {}
+        let mut is_owed = is_idle;
+        while collide && (is_owed || has_time()) && runtime.colliders.build_next(&mut holder, &view.terrain) {
+            is_owed = false;
+        }
         while runtime.chunks.tidy() && has_time() {}
         if runtime.colliders.is_current() {
             runtime.events.append(&mut runtime.held);

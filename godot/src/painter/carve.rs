@@ -72,8 +72,9 @@ pub struct Digging {
     seen: Option<Arc<Terrain>>,
     /// Smoothing works on the heightfield too, and this is its stroke there.
     ground: Option<Sculpting>,
-    /// Whether the layer has filled up, and whether that has been said.
-    full: [bool; 2],
+    /// Whether the layer has filled up.
+    is_full: bool,
+    has_reported: bool,
 }
 
 impl Digging {
@@ -85,14 +86,20 @@ impl Digging {
             carving,
             seen,
             ground: smooths.then(|| Sculpting::new(inputs, edit, Sculptor::Smooth)),
-            full: [false; 2],
+            is_full: false,
+            has_reported: false,
         }
     }
 
+    /// The heightfield is smoothed only as far as the cave brush reaches.
+    fn ground_brush(&self, layer: &Layer, brush: &Brush) -> Brush {
+        Brush { radius: self.carver.radius(brush, layer.cell_size), ..*brush }
+    }
+
     pub fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec3, pressure: f32) {
-        self.full[0] |= !self.carving.extend(layer, brush, position, pressure);
+        self.is_full |= !self.carving.extend(layer, brush, position, pressure);
+        let brush = self.ground_brush(layer, brush);
         let Some(ground) = &mut self.ground else { return };
-        let brush = Brush { radius: self.carver.radius(brush, layer.cell_size), ..*brush };
         match self.seen.as_ref().and_then(|terrain| terrain.height(position.xz())) {
             Some(height) if (position.y - f64::from(height)).abs() < brush.radius * 0.25 => {
                 ground.extend(layer, &brush, position.xz(), pressure);
@@ -103,7 +110,7 @@ impl Digging {
 
     pub fn hold(&mut self, layer: &mut Layer, brush: &Brush, seconds: f64) {
         self.carving.hold(layer, brush, seconds);
-        let brush = Brush { radius: self.carver.radius(brush, layer.cell_size), ..*brush };
+        let brush = self.ground_brush(layer, brush);
         self.ground.iter_mut().for_each(|ground| ground.hold(layer, &brush, seconds));
     }
 
@@ -113,7 +120,7 @@ impl Digging {
     }
 
     pub fn report(&mut self, layer: &GString) {
-        if self.full[0] && !std::mem::replace(&mut self.full[1], true) {
+        if self.is_full && !std::mem::replace(&mut self.has_reported, true) {
             godot_error!(
                 "The layer \"{layer}\" holds as much of caves as one can, so the brush stopped. Go on in a new layer."
             );
