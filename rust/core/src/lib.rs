@@ -10,10 +10,12 @@
 pub mod cave;
 pub mod codec;
 pub mod diagnostic;
+pub mod draft;
 mod earthworks;
 pub mod edit;
 pub mod erosion;
 pub mod grid;
+pub mod identity;
 pub mod inputs;
 mod math;
 pub mod monitor;

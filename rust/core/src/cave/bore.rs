@@ -6,7 +6,7 @@
 use super::Ground;
 use super::volume::REACH;
 use crate::grid::triangles::height_at;
-use crate::rail::{Line, Network, Segment, Structure, TunnelProfile};
+use crate::rail::{Line, Segment, Structure, TunnelProfile};
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 
 /// A bore goes on under its floor, which fills it again, so that each is exact up to the other. In cells.
@@ -149,9 +149,10 @@ impl Bore {
     }
 }
 
-pub fn survey(network: &Network, ground: &Ground) -> Vec<Bore> {
+/// The bores of one line, in its order.
+pub fn survey(line: &Line, ground: &Ground) -> Vec<Bore> {
     let mut bores = Vec::new();
-    for line in network.lines.iter().filter(|line| line.structures.iter().any(|&own| own != Structure::Earthworks)) {
+    if line.structures.iter().any(|&structure| structure != Structure::Earthworks) {
         let (segments, tunnel): (Vec<_>, _) = (line.segments().collect(), Section::of(line, &ground.lattice));
         let section = |index: usize| match line.structures[index] {
             Structure::Earthworks => None,

@@ -1,7 +1,7 @@
 //! Values on an unbounded grid in space, in cubic bricks that do not overlap. A brick of zeros is not kept.
 
 use crate::codec::{DecodeError, Reader, Writer};
-use crate::grid::{Rect, Sample, TILE, Tile};
+use crate::grid::{Contested, Rect, Sample, TILE, Tile, carry_tile};
 use glam::{IVec2, IVec3, Vec3Swizzles, ivec3};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -154,6 +154,18 @@ impl<T: Sample + PartialEq> Bricks<T> {
         keys.iter().for_each(|&key| self.set_brick(key, from.brick(key).cloned()));
     }
 
+    /// Makes the change between two others on these.
+    pub fn carry(&mut self, from: &Self, to: &Self, resolve: impl Fn(Contested<T>) -> T) {
+        for key in from.differing(to) {
+            let brick = carry_tile([self.brick(key), from.brick(key), to.brick(key)], T::zeroed(), &resolve);
+            self.set_brick(key, brick);
+        }
+    }
+
+    pub fn is_storable(&self) -> bool {
+        self.keys().all(|key| key.clamp(IVec3::splat(-MAX_KEY), IVec3::splat(MAX_KEY)) == key)
+    }
+
     /// The number of levels (u32), then each level's Y (i32) and its bricks as tiles.
     pub fn write(&self, writer: &mut Writer) {
         let mut levels: BTreeMap<i32, Vec<_>> = BTreeMap::new();
@@ -172,13 +184,10 @@ impl<T: Sample + PartialEq> Bricks<T> {
         for _ in 0..reader.get::<u32>()? {
             let y = reader.get()?;
             for (at, brick) in reader.get_tiles::<T>()? {
-                let key = ivec3(at.x, y, at.y);
-                if key.clamp(IVec3::splat(-MAX_KEY), IVec3::splat(MAX_KEY)) != key
-                    || !brick.as_flattened().iter().all(&is_valid)
-                {
+                if !brick.as_flattened().iter().all(&is_valid) {
                     return Err(DecodeError::Damaged);
                 }
-                bricks.set_brick(key, Some(brick));
+                bricks.set_brick(ivec3(at.x, y, at.y), Some(brick));
             }
         }
         Ok(bricks)

@@ -11,6 +11,7 @@ mod bricks;
 mod collar;
 mod columns;
 mod field;
+mod limit;
 mod march;
 mod openings;
 mod sources;
@@ -20,6 +21,7 @@ mod table;
 mod volume;
 
 pub(crate) use bore::Section;
+pub use limit::chunks_per_dab;
 pub use openings::Openings;
 pub use stroke::{Carver, Carving};
 pub use surface::{Surface, Vertex};
@@ -27,7 +29,8 @@ pub use volume::Volume;
 pub(crate) use volume::VolumeKeys;
 
 use crate::Inputs;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
+use crate::edit::Layer;
 use crate::grid::{Dirty, Grid, Lattice, Pins, Rect};
 use crate::monitor::{Cancelled, Monitor};
 use crate::rail::Network;
@@ -63,7 +66,8 @@ pub struct Caves {
     sources: Arc<Sources>,
     /// The squares that hold anything.
     squares: Arc<FxHashSet<IVec2>>,
-    refusal: Option<Diagnostic>,
+    /// What was left out to stay within [`MAX_CHUNKS`].
+    refusals: Vec<Diagnostic>,
 }
 
 impl Caves {
@@ -73,7 +77,7 @@ impl Caves {
             chunks: Arc::default(),
             sources: Arc::default(),
             squares: Arc::default(),
-            refusal: None,
+            refusals: Vec::new(),
         }
     }
 
@@ -86,25 +90,41 @@ impl Caves {
         dirty: &Dirty,
         monitor: &Monitor,
     ) -> Result<Self, Cancelled> {
-        let (sources, lattice) = (Sources::gather(inputs, network, ground), &ground.lattice);
+        let lattice = &ground.lattice;
+        let sources = Sources::gather(inputs, network, ground);
         let edited = sources.changed_since(&self.sources, lattice);
-        if edited.is_empty() && self.refusal.is_none() && (dirty.is_empty() || self.squares.is_empty()) {
+        if edited.is_empty() && self.refusals.is_empty() && (dirty.is_empty() || self.squares.is_empty()) {
             return Ok(Self { sources: sources.into(), ..self.clone() });
         }
-        let Some(sites) = sources.sites(lattice) else {
-            let message = format!(
-                "Caves and tunnels reach more than {MAX_CHUNKS} chunks of {CELLS} cells, so they and all holes are left \
-                 out. Raise cell_size, or hide a layer."
-            );
-            return Ok(Self { refusal: Some(Diagnostic::new(Code::BadSetting, message)), ..Self::new(lattice.size) });
-        };
+        let sources = Arc::new(sources);
+        if let Some(sites) = sources.sites(lattice) {
+            return self.remade(&sources, &sites, ground, &edited.with(dirty), monitor);
+        }
+        let mut trimmed = Sources::gather(inputs, network, ground);
+        let refusals = trimmed.trim(network, ground);
+        let trimmed = Arc::new(trimmed);
+        let sites = trimmed.sites(lattice).expect("trimmed sources are within the limit");
+        let edited = trimmed.changed_since(&self.sources, lattice);
+        Ok(Self { refusals, ..self.remade(&trimmed, &sites, ground, &edited.with(dirty), monitor)? })
+    }
+
+    /// Makes the squares around the `stale` samples again.
+    fn remade(
+        &self,
+        sources: &Arc<Sources>,
+        sites: &Sites,
+        ground: &Ground,
+        stale: &Dirty,
+        monitor: &Monitor,
+    ) -> Result<Self, Cancelled> {
+        let lattice = &ground.lattice;
         let squares = sites.squares(lattice);
-        let mut due = edited.with(dirty).blocks(CELLS, MARGIN, lattice.rect());
+        let mut due = stale.blocks(CELLS, MARGIN, lattice.rect());
         due.retain(|square| squares.contains(square) || self.squares.contains(square));
 
-        let survey = |&square: &IVec2| monitor.check().map(|()| survey(&sources, &sites, ground, square));
+        let survey = |&square: &IVec2| monitor.check().map(|()| survey(sources, sites, ground, square));
         let openings = self.openings.updated(&due.par_iter().map(survey).collect::<Result<Vec<_>, _>>()?);
-        let mesh = |&square: &IVec2| monitor.check().map(|()| mesh(&sources, &sites, ground, &openings, square));
+        let mesh = |&square: &IVec2| monitor.check().map(|()| mesh(sources, sites, ground, &openings, square));
         let made = due.par_iter().map(mesh).collect::<Result<Vec<_>, _>>()?;
 
         let mut chunks = self.chunks.clone();
@@ -117,12 +137,21 @@ impl Caves {
                 chunks.insert(key(level), same.unwrap_or_else(|| surface.into()));
             }
         }
-        drop(sites);
-        Ok(Self { openings, chunks, sources: sources.into(), squares: squares.into(), refusal: None })
+        Ok(Self { openings, chunks, sources: sources.clone(), squares: squares.into(), refusals: Vec::new() })
+    }
+
+    /// How many more chunks fit beside the caves of these layers and the tunnels of a `built` terrain. `None` when
+    /// those are past [`MAX_CHUNKS`] already.
+    pub fn room_left(terrain: &Lattice, layers: &[Layer], built: Option<&Self>) -> Option<usize> {
+        let dug =
+            layers.iter().flat_map(|layer| limit::chunks_of_volume(terrain, &layer.volume, (&layer.lattice()).into()));
+        let bores = built.into_iter().flat_map(|caves| &caves.sources.bores);
+        let mut allowance = limit::Allowance::default();
+        allowance.take(dug.chain(bores.flat_map(|bore| limit::chunks_of_bore(terrain, bore)))).then(|| allowance.left())
     }
 
     pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
-        self.refusal.as_slice()
+        &self.refusals
     }
 
     /// Each chunk that has triangles.

@@ -1,10 +1,12 @@
 //! All that shapes the volume apart from the ground, and the chunks that it reaches.
 
 use super::bore::{self, Bore};
+use super::limit::{Allowance, chunks_of_bore, chunks_of_volume};
 use super::march::Coat;
 use super::volume::{Space, Volume};
-use super::{CELLS, Ground, MAX_CHUNKS, bricks, field};
+use super::{CELLS, Ground, MAX_CHUNKS, field};
 use crate::Inputs;
+use crate::diagnostic::{Code, Diagnostic, Subject};
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::rail::Network;
 use glam::{IVec2, IVec3, Vec3Swizzles};
@@ -22,7 +24,7 @@ pub struct Placed {
 pub struct Sources {
     /// Those that hold anything, bottom first.
     pub layers: Vec<Placed>,
-    bores: Vec<Bore>,
+    pub bores: Vec<Bore>,
     /// The id of each texture slot's paint.
     texture_ids: Vec<u32>,
 }
@@ -45,7 +47,39 @@ impl Sources {
             }
         });
         let texture_ids = inputs.controls.textures.iter().map(|slot| slot.cave_paint_id).collect();
-        Self { layers: layers.collect(), bores: bore::survey(network, ground), texture_ids }
+        let bores = network.lines.iter().flat_map(|line| bore::survey(line, ground)).collect();
+        Self { layers: layers.collect(), bores, texture_ids }
+    }
+
+    /// Leaves out each layer's caves and each line's tunnels that do not fit in [`MAX_CHUNKS`], and reports them.
+    pub fn trim(&mut self, network: &Network, ground: &Ground) -> Vec<Diagnostic> {
+        let terrain = &ground.lattice;
+        let too_many = |what: &str, fix: &str| {
+            let message = format!(
+                "{what} would take caves and tunnels past {MAX_CHUNKS} chunks of {CELLS} cells, so they are left out. \
+                 Raise cell_size, {fix}."
+            );
+            Diagnostic::new(Code::BadSetting, message)
+        };
+        let mut allowance = Allowance::default();
+        let mut found = Vec::new();
+        for layer in &mut self.layers {
+            if !allowance.take(chunks_of_volume(terrain, &layer.volume, layer.space)) {
+                layer.volume.shape = Default::default();
+                found.push(too_many("The caves of an edit layer", "or erase some of them"));
+            }
+        }
+        self.bores.clear();
+        for line in &network.lines {
+            let bores = bore::survey(line, ground);
+            if allowance.take(bores.iter().flat_map(|bore| chunks_of_bore(terrain, bore))) {
+                self.bores.extend(bores);
+            } else {
+                let refusal = too_many("The tunnels of a line", "shorten them, or erase some caves");
+                found.push(refusal.at(line.points[0]).about(Subject::Rail(line.members[0])));
+            }
+        }
+        found
     }
 
     /// The samples whose columns may differ.
@@ -78,25 +112,13 @@ impl Sources {
 
     /// `None` when they reach too many chunks.
     pub fn sites(&self, terrain: &Lattice) -> Option<Sites<'_>> {
-        let (space, mut chunks) = (Space::from(terrain), BTreeMap::<_, Vec<_>>::new());
-        let of_bricks = self
-            .layers
-            .iter()
-            .flat_map(|layer| layer.volume.shape.keys().map(|key| space.under_brick(&layer.space, key)));
-        let of_bores = self.bores.iter().map(|bore| {
-            let [low, high] = bore.bounds(space.cell);
-            // A chunk's normals read one point outside it.
-            (space.within(low - space.cell, high + space.cell), Some(bore))
-        });
-        let last = IVec3::new(terrain.size.x - 1, i32::MAX, terrain.size.y - 1);
-        for ([low, high], bore) in of_bricks.map(|corners| (corners, None)).chain(of_bores) {
-            // A point is also a corner of the cube before it.
-            let [low, high] = [(low - 1).max(IVec3::ZERO.with_y(i32::MIN)), high.min(last)];
-            for key in bricks::points(low >> CELLS.ilog2(), high >> CELLS.ilog2()).filter(|_| low.cmple(high).all()) {
-                chunks.entry(key.xzy().to_array()).or_default().extend(bore);
-                if chunks.len() > MAX_CHUNKS {
-                    return None;
-                }
+        let dug = self.layers.iter().flat_map(|layer| chunks_of_volume(terrain, &layer.volume, layer.space));
+        let bored = self.bores.iter().flat_map(|bore| chunks_of_bore(terrain, bore).map(move |key| (key, Some(bore))));
+        let mut chunks = BTreeMap::<_, Vec<_>>::new();
+        for (key, bore) in dug.map(|key| (key, None)).chain(bored) {
+            chunks.entry(key.xzy().to_array()).or_default().extend(bore);
+            if chunks.len() > MAX_CHUNKS {
+                return None;
             }
         }
         let holes = self.layers.iter().fold(Dirty::default(), |all, layer| {

@@ -35,6 +35,16 @@ pub enum Carver {
 }
 
 impl Carver {
+    /// Whether it can add to the chunks that caves reach, and to the memory that they take.
+    pub fn adds_caves(self) -> bool {
+        matches!(self, Self::Dig | Self::Fill | Self::Smooth)
+    }
+
+    /// Whether a layer holds as much of caves as one can, so that this brush can do no more on it.
+    pub fn is_stopped_by(self, layer: &Layer) -> bool {
+        matches!(self, Self::Dig | Self::Fill) && layer.volume.shape.len() >= MAX_BRICKS
+    }
+
     /// The radius that a brush has on a layer with cells of this size.
     pub fn radius(self, brush: &Brush, cell: f64) -> f64 {
         match self {
@@ -137,7 +147,7 @@ impl Carving {
             let start = from.move_towards(position, done);
             let away = (self.limits[0] - start).max(start - self.limits[1]).max_element() - reach;
             let step = stride.max(away).min(length - done);
-            if layer.volume.shape.len() >= MAX_BRICKS && matches!(self.carver, Carver::Dig | Carver::Fill) {
+            if self.carver.is_stopped_by(layer) {
                 return false;
             }
             self.progress += if length == 0.0 { 1.0 } else { (step / stride).min(1.0) };

@@ -7,7 +7,7 @@
 use super::bricks::{self, Bricks};
 use crate::codec::{DecodeError, Reader, Writer};
 use crate::edit::Deltas;
-use crate::grid::{Dirty, Lattice, Rect, Sample};
+use crate::grid::{Contested, Dirty, Lattice, Overlap, Rect, Sample};
 use crate::math::lerp;
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec2, DVec3, IVec2, IVec3, Vec3Swizzles, dvec3};
@@ -211,6 +211,24 @@ impl Volume {
     /// Whether the point of `own` that is nearest to a position is a hole.
     pub(crate) fn has_hole(&self, own: &Lattice, position: DVec2) -> bool {
         self.holes.get(own.nearest(position)) != 0.0
+    }
+
+    /// Makes the change between two states of a volume on this one.
+    pub(crate) fn carry(&mut self, from: &Self, to: &Self, overlap: Overlap) {
+        self.shape.carry(&from.shape, &to.shape, |bounds| {
+            let resolve = |part: fn(Bounds) -> u16| {
+                overlap.amount(Contested { now: part(bounds.now), from: part(bounds.from), to: part(bounds.to) })
+            };
+            Bounds::ordered(resolve(|bounds| bounds.raised).into(), resolve(|bounds| bounds.lowered).into())
+        });
+        for id in from.paint_ids(to) {
+            self.change_paint(id, |paint| paint.carry(&from.paint(id), &to.paint(id), |weight| overlap.amount(weight)));
+        }
+        self.holes.carry(&from.holes, &to.holes, |hole| overlap.id(hole));
+    }
+
+    pub(crate) fn is_storable(&self) -> bool {
+        self.shape.is_storable() && self.paints.values().all(Bricks::is_storable) && self.holes.is_storable()
     }
 
     /// Lays another layer's volume over this one.

@@ -1,6 +1,6 @@
 //! Signed values on an unbounded grid, in chunks that do not overlap. A chunk of zeros is not kept.
 
-use crate::grid::{Dirty, Rect, TILE, TILE_SIDE, Tile, differing_part};
+use crate::grid::{Contested, Dirty, Rect, TILE, TILE_SIDE, Tile, carry_tile, differing_part};
 use glam::{IVec2, ivec2};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -50,6 +50,15 @@ impl Deltas {
         let mut chunk = Arc::make_mut(&mut self.0).remove(&(key.y, key.x)).unwrap_or_else(|| Arc::new(BLANK));
         change(Arc::make_mut(&mut chunk));
         self.set_chunk(key, Some(chunk));
+    }
+
+    /// Makes the change between two others on these.
+    pub(crate) fn carry(&mut self, from: &Self, to: &Self, resolve: impl Fn(Contested<f32>) -> f32) {
+        let changed = from.diff(to);
+        for key in changed.tiles(0, changed.bounds()) {
+            let chunk = carry_tile([self.chunk(key), from.chunk(key), to.chunk(key)], 0.0, &resolve);
+            self.set_chunk(key, chunk);
+        }
     }
 
     pub fn get(&self, at: IVec2) -> f32 {

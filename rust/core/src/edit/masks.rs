@@ -8,7 +8,6 @@ use crate::paint::stroke::{Ink, Stroke};
 use crate::paint::{ControlMap, Raster};
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Each layer's paint on one mask, with its alpha.
@@ -78,17 +77,6 @@ pub fn composed(given: &Inputs, previous: Option<[&Inputs; 2]>) -> Inputs {
     inputs
 }
 
-pub(super) fn merge(into: &mut BTreeMap<u8, Raster<i16>>, edit: &Edit) {
-    for (&index, paint) in &edit.layer.masks {
-        let own = into.entry(index).or_insert_with(|| paint.blank(0));
-        let pixels = Lattice::spanning(own.grid.size(), own.extent.unwrap_or(DVec2::ONE));
-        let added = paint.on(&pixels);
-        let sum =
-            |at| (f32::from(own.grid.get(at)) + added.bilinear(pixels.position(at)) * edit.weight_alpha).round() as i16;
-        own.grid = Grid::from_fn(pixels.size, 0, sum);
-    }
-}
-
 /// A stroke on a mask as it is seen, with the difference going into a layer.
 pub struct MaskStroke {
     index: u8,
@@ -110,6 +98,11 @@ impl MaskStroke {
         }
         let seen = ControlMap::Mask(seen);
         Self { index, alpha: edit.weight_alpha, stroke: Stroke::new(&seen, ink), seen: [seen.clone(), seen], paint }
+    }
+
+    /// Writes the paint under another index than the mask's own, for a layer that knows its masks by keys.
+    pub fn keyed(self, key: u8) -> Self {
+        Self { index: key, ..self }
     }
 
     pub fn lift(&mut self) {

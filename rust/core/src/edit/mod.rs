@@ -3,6 +3,7 @@
 mod brushes;
 mod deltas;
 pub(crate) mod masks;
+mod merge;
 mod sculpt;
 mod stamp;
 mod stored;
@@ -14,7 +15,7 @@ pub use sculpt::Sculpting;
 pub use stamp::{Blend, Preset, Stamp, StampShape};
 
 use crate::cave::{Volume, VolumeKeys};
-use crate::grid::{Dirty, Lattice, Rect, TILE, Tile};
+use crate::grid::{Dirty, Lattice, Overlap, Rect, TILE, Tile};
 use crate::paint::Raster;
 use crate::paint::filter::{Filter, Kernel};
 use crate::simd::vectorized;
@@ -74,6 +75,30 @@ impl Layer {
         masks.chain(traces).chain([(self.deltas.keys().count(), size_of::<Tile<f32>>())])
     }
 
+    /// Makes the change between two states of a layer on this one, which others may have changed since `from`.
+    pub fn carry(&mut self, from: &Self, to: &Self, overlap: Overlap) {
+        if self.cell_size == 0.0 {
+            self.cell_size = to.cell_size;
+            self.origin = to.origin;
+        }
+        self.deltas.carry(&from.deltas, &to.deltas, |height| height.now + (height.to - height.from));
+        self.volume.carry(&from.volume, &to.volume, overlap);
+        for (&index, layout) in to.masks.iter().chain(&from.masks).collect::<BTreeMap<_, _>>() {
+            let blank = layout.blank(0);
+            let [old, new] = [from, to].map(|side| side.masks.get(&index).unwrap_or(&blank));
+            if old == new {
+                continue;
+            }
+            let mut mask = self.masks.remove(&index).unwrap_or_else(|| blank.clone());
+            if [old, new].iter().all(|side| side.grid.size() == mask.grid.size()) {
+                mask.grid.carry(&old.grid, &new.grid, |paint| overlap.amount(paint));
+            }
+            if to.masks.contains_key(&index) || mask != blank {
+                self.masks.insert(index, mask);
+            }
+        }
+    }
+
     /// Adds the deltas times `alpha` to one tile of another lattice.
     pub(crate) fn add_to(&self, target: &Lattice, key: IVec2, alpha: f32, tile: &mut Tile<f32>) {
         let (own, rect) = (self.lattice(), Rect::of_tile(key));
@@ -95,39 +120,6 @@ impl Layer {
 }
 
 impl Edit {
-    /// One layer that does at full strength what these do together, on the first one's points.
-    pub fn merge(edits: &[Self]) -> Layer {
-        let placed = || edits.iter().filter(|edit| edit.layer.cell_size > 0.0);
-        let mut merged = placed().next().map(|edit| Layer::on(&edit.layer.lattice())).unwrap_or_default();
-        let lattice = merged.lattice();
-        for edit in placed() {
-            let reach = edit.layer.reach(&lattice, &edit.layer.deltas.occupied());
-            for key in reach.tiles(0, reach.bounds()) {
-                merged.deltas.change(key, |tile| edit.layer.add_to(&lattice, key, edit.height_alpha, tile));
-            }
-            merged.volume.absorb(&lattice, &edit.layer.volume, &edit.layer.lattice(), edit.weight_alpha);
-        }
-        for edit in edits {
-            masks::merge(&mut merged.masks, edit);
-            for (own, trace) in merged.traces.iter_mut().zip(&edit.layer.traces).filter(|(_, trace)| trace.is_some()) {
-                own.clone_from(trace);
-            }
-        }
-        merged
-    }
-
-    /// About the most memory that [`Self::merge`] would need, which grows as layers are resampled onto finer cells.
-    pub fn merged_byte_size(edits: &[Self]) -> f64 {
-        let finest = edits.iter().map(|edit| edit.layer.cell_size).find(|&cell| cell > 0.0).unwrap_or(1.0);
-        let size = |Layer { cell_size, volume, deltas, .. }: &Layer| {
-            let ratio = cell_size / finest;
-            ((deltas.keys().count() * size_of::<Tile<f32>>()) as f64 + volume.byte_size() as f64 * ratio)
-                * ratio
-                * ratio
-        };
-        edits.iter().map(|edit| size(&edit.layer)).sum()
-    }
-
     /// The samples of a terrain whose height differs between two stacks.
     pub(crate) fn changed_samples(old: &[Self], new: &[Self], terrain: &Lattice) -> Dirty {
         let whole = |edit: &Self| edit.layer.reach(terrain, &edit.layer.deltas.occupied());
@@ -189,6 +181,16 @@ impl LayerPatch {
     /// Puts back the state after (`forward`) or before.
     pub fn apply(&self, layer: &mut Layer, forward: bool) {
         self.copy(&self.sides[usize::from(forward)], layer);
+    }
+
+    /// Like [`Self::apply`], but keeps what others have done since, in the same chunks too. The heights add up, so
+    /// each call must go the other way from the last.
+    pub fn apply_among_others(&self, layer: &mut Layer, forward: bool) {
+        let [before, after] = &self.sides;
+        match forward {
+            true => layer.carry(before, after, Overlap::Paints),
+            false => layer.carry(after, before, Overlap::Yields),
+        }
     }
 
     fn copy(&self, from: &Layer, to: &mut Layer) {

@@ -46,7 +46,13 @@ impl Layer {
         if !reader.is_done() {
             layer.volume = Volume::read_from(&mut reader)?;
         }
-        if (0.0..1e6).contains(&cell_size) && layer.origin.is_finite() { Ok(layer) } else { Err(DecodeError::Damaged) }
+        if layer.is_storable() { Ok(layer) } else { Err(DecodeError::Damaged) }
+    }
+
+    /// Whether its stored form can be read again. One that reaches too far from its origin cannot.
+    pub fn is_storable(&self) -> bool {
+        let is_placed = (0.0..1e6).contains(&self.cell_size) && self.origin.is_finite();
+        is_placed && self.masks.len() <= u8::MAX.into() && self.deltas.is_storable() && self.volume.is_storable()
     }
 }
 
@@ -56,14 +62,17 @@ impl Deltas {
     }
 
     pub(crate) fn read_from(reader: &mut Reader) -> Result<Self, DecodeError> {
-        let (mut deltas, keys) =
-            (Self::default(), Rect::sized(IVec2::ZERO, IVec2::ONE).grow(Self::MAX_INDEX / TILE_SIDE + 1));
+        let mut deltas = Self::default();
         for (key, chunk) in reader.get_tiles::<f32>()? {
-            if !keys.contains(key) || !chunk.as_flattened().iter().all(|delta| delta.is_finite()) {
-                return Err(DecodeError::Damaged);
-            }
             deltas.set_chunk(key, Some(chunk));
         }
         Ok(deltas)
+    }
+
+    pub(crate) fn is_storable(&self) -> bool {
+        let keys = Rect::sized(IVec2::ZERO, IVec2::ONE).grow(Self::MAX_INDEX / TILE_SIDE + 1);
+        let is_finite =
+            |key| self.chunk(key).is_some_and(|chunk| chunk.as_flattened().iter().all(|delta| delta.is_finite()));
+        self.keys().all(|key| keys.contains(key) && is_finite(key))
     }
 }

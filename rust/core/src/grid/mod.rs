@@ -4,6 +4,7 @@
 //! pointer before content, which is what makes snapshots, undo and incremental builds cheap.
 
 mod blur;
+mod carry;
 mod dirty;
 mod lattice;
 mod rect;
@@ -11,6 +12,8 @@ mod tile_map;
 pub(crate) mod triangles;
 
 pub use blur::box_blur;
+pub use carry::Overlap;
+pub(crate) use carry::{Contested, carry_tile};
 pub use dirty::Dirty;
 pub use lattice::Lattice;
 pub use rect::Rect;

@@ -1,8 +1,8 @@
 //! What can be done to a control map of any kind: make it, resize it, and turn it into an image or bytes and back.
 
-use super::{ControlMap, MapKind, NO_LIMIT, Raster, with_raster};
+use super::{BiomePixel, ControlMap, MapKind, NO_LIMIT, Raster, with_raster};
 use crate::codec::{DecodeError, Reader, Writer};
-use crate::grid::{Grid, Lattice, Sample};
+use crate::grid::{Contested, Grid, Lattice, Overlap, Sample};
 use glam::{DVec2, IVec2};
 
 impl ControlMap {
@@ -101,6 +101,40 @@ impl ControlMap {
             (Self::Mask(to), Self::Mask(from)) => copy(to, from, keys),
             _ => {}
         }
+    }
+
+    /// Makes the change between two states of a map on this one, which others may have changed since `from`. Returns
+    /// false, and does nothing, unless all three are of one kind and size.
+    pub fn carry(&mut self, from: &Self, to: &Self, overlap: Overlap) -> bool {
+        if from.size() != self.size() || to.size() != self.size() {
+            return false;
+        }
+        match (self, from, to) {
+            (Self::Biome(now), Self::Biome(from), Self::Biome(to)) => {
+                // The rim of a brush changes only a pixel's second id, and that gives way to the other's paint.
+                let resolve = |pixel: Contested<BiomePixel>| match pixel.from[0] == pixel.to[0] {
+                    true => pixel.now,
+                    false => overlap.id(pixel),
+                };
+                now.grid.carry(&from.grid, &to.grid, resolve);
+            }
+            (Self::SlopeLimit(now), Self::SlopeLimit(from), Self::SlopeLimit(to)) => {
+                now.grid.carry(&from.grid, &to.grid, |limit| overlap.amount(limit));
+            }
+            (Self::Mask(now), Self::Mask(from), Self::Mask(to)) => {
+                now.grid.carry(&from.grid, &to.grid, |amount| overlap.amount(amount));
+            }
+            (Self::Channel(now), Self::Channel(from), Self::Channel(to)) => {
+                now.grid.carry(&from.grid, &to.grid, |value| overlap.id(value));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Whether nothing is painted on it.
+    pub fn is_blank(&self) -> bool {
+        with_raster!(self, raster => raster.grid.uniform(raster.grid.rect()) == Some(raster.grid.fill()))
     }
 
     /// Whether this is a slope limit map that allows no slope anywhere.

@@ -6,7 +6,7 @@
 
 use super::brush::Brush;
 use super::{BiomePixel, ControlMap, with_raster};
-use crate::grid::{Grid, Lattice, Rect, Sample, TILE, Tile};
+use crate::grid::{Grid, Lattice, Overlap, Rect, Sample, TILE, Tile};
 use crate::math::lerp;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
@@ -207,5 +207,15 @@ impl Patch {
             _ => {}
         }
         fits
+    }
+
+    /// Like [`Self::apply`], but keeps what others have painted since, in the same tiles too.
+    pub fn apply_among_others(&self, map: &mut ControlMap, forward: bool) -> bool {
+        let [before, after] = &self.sides;
+        match forward {
+            _ if self.keys.is_none() => self.apply(map, forward),
+            true => map.carry(before, after, Overlap::Paints),
+            false => map.carry(after, before, Overlap::Yields),
+        }
     }
 }
