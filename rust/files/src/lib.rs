@@ -4,6 +4,7 @@
 
 pub mod colors;
 pub mod heights;
+pub mod memory;
 pub mod read;
 mod repair;
 pub mod write;
@@ -18,10 +19,12 @@ pub const MAX_SIDE: u32 = 16384;
 pub enum Error {
     #[error("It cannot be read ({0}). Check the path and its permissions.")]
     Unreadable(std::io::Error),
-    #[error("It cannot be written ({0}). Choose a folder that you may write to.")]
+    #[error("It cannot be written ({0}). Make room on the disk, or choose a folder that you may write to.")]
     Unwritable(#[from] std::io::Error),
     #[error("It is damaged or cut off: {0}. Export or download it again.")]
     Damaged(String),
+    #[error("It needs about {} MiB of memory, which is not free. Close other programs, or crop or resample it.", .0 >> 20)]
+    TooLarge(u64),
     /// It is of an unknown kind, too large or ambiguous, or an option is wrong.
     #[error("{0}")]
     Refused(String),
@@ -43,6 +46,19 @@ fn checked_size(width: u64, height: u64) -> Result<UVec2> {
         return Ok(UVec2::new(width as u32, height as u32));
     }
     refuse(format!("It is {width} × {height} samples, and a side must have from 2 to {MAX_SIDE}. Crop or resample it."))
+}
+
+/// Refuses a picture that could not be decoded and turned into a terrain's base in the memory that is free.
+/// `stored_bytes` is the size of one pixel as the decoder gives it.
+fn check_memory(size: UVec2, channels: usize, stored_bytes: usize) -> Result<()> {
+    /// For each sample: the base, its repair, the engine's image and the terrain's own tiles.
+    const IMPORT_BYTES: usize = 16;
+    let per_pixel = channels * size_of::<f32>() + stored_bytes.max(IMPORT_BYTES);
+    require_memory(area(size) as u64 * per_pixel as u64)
+}
+
+fn require_memory(bytes: u64) -> Result<()> {
+    if memory::has_room(bytes) { Ok(()) } else { Err(Error::TooLarge(bytes)) }
 }
 
 fn area(size: UVec2) -> usize {

@@ -25,6 +25,10 @@ pub fn decode(text: &str) -> Result<Picture> {
         get(&[key]).filter(|count| count.fract() == 0.0).ok_or_else(|| damaged(format!("{key} is not a whole number")))
     };
     let size = checked_size(count("ncols")? as u64, count("nrows")? as u64)?;
+    // Each height takes a digit and a space, so a header that claims more is damage, and is reported below.
+    if area(size) * 2 <= text.len() {
+        crate::check_memory(size, 1, size_of::<f32>())?;
+    }
     let void = get(&["nodata_value", "nodata"]).unwrap_or(-9999.0) as f32;
     let height = |(index, word): (usize, &str)| match number(word) {
         Some(value) => Ok(if value as f32 == void { f32::NAN } else { value as f32 }),

@@ -8,10 +8,11 @@ use std::io::Cursor;
 
 pub fn decode(bytes: &[u8]) -> Result<Picture> {
     for header in MetaData::read_from_buffered(Cursor::new(bytes), false).map_err(damaged)?.headers {
-        checked_size(header.layer_size.0 as u64, header.layer_size.1 as u64)?;
+        let size = checked_size(header.layer_size.0 as u64, header.layer_size.1 as u64)?;
         if header.chunk_count * 16 > bytes.len() {
             return Err(damaged("it is too short for the size in its header"));
         }
+        crate::check_memory(size, header.channels.list.len().min(4), header.channels.bytes_per_pixel)?;
     }
     let reader = read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();
     let layer = reader.all_attributes().pedantic().from_buffered(Cursor::new(bytes)).map_err(damaged)?.layer_data;

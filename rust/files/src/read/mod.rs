@@ -70,6 +70,7 @@ fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     if !about.is_file() || about.len() > MAX_BYTES {
         return refuse("It is not a file, or is over 4 GB. Choose a heightmap, cropped if need be.");
     }
+    crate::require_memory(about.len())?;
     std::fs::read(path).map_err(Error::Unreadable)
 }
 
@@ -84,7 +85,10 @@ pub fn decode(bytes: &[u8], path: &Path, layout: Layout) -> Result<Picture> {
         _ if start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) && is_text(&start) => {
             manifest::decode(&text(bytes), path)
         }
-        _ if start.contains("ncols") => ascii::decode(&text(bytes)),
+        _ if start.contains("ncols") => {
+            crate::require_memory(bytes.len() as u64)?;
+            ascii::decode(&text(bytes))
+        }
         [0xff, 0xd8, 0xff, 0xdb | 0xe0..=0xef, ..] | [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, 8, ..]
             if !raw::EXTENSIONS.contains(&extension.as_str()) =>
         {

@@ -17,6 +17,8 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
         return Err(damaged("it is too short for the size in its header"));
     }
     let mut reader = decoder.read_info().map_err(damaged)?;
+    let (color, depth) = reader.output_color_type();
+    crate::check_memory(size, color.samples(), color.samples() * (depth as usize).div_ceil(8))?;
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
     let (values, full) = if frame.bit_depth == BitDepth::Sixteen {

@@ -79,6 +79,7 @@ pub fn decode(bytes: &[u8], stem: &str, extension: &str, layout: Layout) -> Resu
         };
         (checked_size(side, side)?, width)
     };
+    crate::check_memory(size, 1, width)?;
     let latitude = latitude_of(stem);
     if extension == "hgt" || (width == 2 && latitude.is_some() && [1201, 3601].contains(&size.y)) {
         return Ok(srtm(bytes, size, latitude));

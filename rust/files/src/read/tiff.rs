@@ -40,6 +40,8 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
     if decoder.get_tag_u32(Tag::Orientation).is_ok_and(|orientation| orientation != 1) {
         return refuse("It is stored turned or mirrored. Save it again with its first row at the top.");
     }
+    let channels = decoder.get_tag_u32(Tag::SamplesPerPixel).unwrap_or(1).min(u16::MAX.into()) as usize;
+    crate::check_memory(size, channels, channels * size_of::<f64>())?;
     let mut decoder = decoder.with_limits(limits);
     macro_rules! floats {
         ($samples:expr) => {

@@ -2,6 +2,7 @@
 
 use crate::{Result, refuse};
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 /// Holds new files inside the folder until all are written. Dropping it removes them.
@@ -20,7 +21,10 @@ impl Staging {
     }
 
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        fs::write(self.own.join(self.names.len().to_string()), bytes)?;
+        let mut file = fs::File::create(self.own.join(self.names.len().to_string()))?;
+        file.write_all(bytes)?;
+        // Some disks say that they are full only when the data reaches them.
+        file.sync_all()?;
         self.names.push(name.into());
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 pub mod export;
 mod folder;
+pub mod guard;
 
 use crate::{Result, range, refuse};
 use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
@@ -44,7 +45,14 @@ pub fn map(path: &Path, size: UVec2, values: &[f32], span: Option<(f32, f32)>) -
         }
         _ => return refuse("Its name gives no format. End it in .png, .r16 or .exr."),
     };
-    let mut staging = folder::Staging::new(path.parent().unwrap_or(Path::new(".")))?;
-    files.into_iter().try_for_each(|(name, bytes)| staging.add(&name, &bytes))?;
+    replace_files(path.parent().unwrap_or(Path::new(".")), &files)
+}
+
+/// Writes files into a folder, each by its name and its bytes. On an error, those that were there stay as they were.
+pub fn replace_files(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    let mut staging = folder::Staging::new(folder)?;
+    for (name, bytes) in files {
+        staging.add(name, bytes)?;
+    }
     staging.commit(&[])
 }
