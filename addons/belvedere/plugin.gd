@@ -57,7 +57,8 @@ func _enter_tree() -> void:
 	add_inspector_plugin(_inspector)
 	add_control_to_bottom_panel(_side_view, "Rail Profile")
 	top_bar.side_view_requested.connect(make_bottom_panel_item_visible.bind(_side_view))
-	scene_saved.connect(_storage.save_scene)
+	scene_saved.connect(_storage.ask_about_conflicts.unbind(1))
+	scene_closed.connect(_storage.close_scene)
 	session.changed.connect(update_overlays)
 	session.rebuilt.connect(update_overlays)
 	set_input_event_forwarding_always_enabled()
@@ -66,7 +67,6 @@ func _enter_tree() -> void:
 
 
 func _exit_tree() -> void:
-	scene_saved.disconnect(_storage.save_scene)
 	remove_control_from_bottom_panel(_side_view)
 	remove_inspector_plugin(_inspector)
 	remove_node_3d_gizmo_plugin(_gizmos)
@@ -78,7 +78,7 @@ func _exit_tree() -> void:
 
 
 func _get_unsaved_status(for_scene: String) -> String:
-	return _storage.describe_unsaved(for_scene)
+	return TerrainStorage._describe_unsaved(for_scene)
 
 
 func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:

@@ -32,6 +32,15 @@ pub struct TerrainBiome {
     base: Base<Resource>,
 }
 
+impl TerrainBiome {
+    pub fn with(name: &str, [red, green, blue]: [u8; 3]) -> Gd<Self> {
+        let mut biome = Self::new_gd();
+        biome.set_name(name);
+        biome.bind_mut().color = Color::from_rgba8(red, green, blue, 255);
+        biome
+    }
+}
+
 #[godot_api]
 impl TerrainBiome {
     /// Sets [member color], and emits `changed`.

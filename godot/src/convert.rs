@@ -47,9 +47,50 @@ pub fn world_transform(node: &Node3D) -> Transform3D {
     if node.is_inside_tree() {
         return node.get_global_transform();
     }
-    let parent =
-        node.get_parent().filter(|_| !node.is_set_as_top_level()).and_then(|parent| parent.try_cast::<Node3D>().ok());
-    parent.map_or(node.get_transform(), |parent| world_transform(&parent) * node.get_transform())
+    parent_in_space(node).map_or(node.get_transform(), |parent| world_transform(&parent) * node.get_transform())
+}
+
+/// The node whose transform a node's own is relative to.
+fn parent_in_space(node: &Node3D) -> Option<Gd<Node3D>> {
+    node.get_parent().filter(|_| !node.is_set_as_top_level())?.try_cast().ok()
+}
+
+/// Finds where nodes stand as one node sees them.
+///
+/// It goes by their transforms below the ancestor that they share, and never through the world's. So moving that
+/// ancestor, however far, changes no bit of the result.
+pub struct Viewpoint {
+    /// The node and each of its ancestors, with the node's frame in that one's space.
+    frames: Vec<(InstanceId, Frame)>,
+    in_world: Frame,
+}
+
+impl Viewpoint {
+    pub fn of(node: &Gd<Node3D>) -> Self {
+        let mut frames = Vec::new();
+        let mut below = Vec::new();
+        for ancestor in std::iter::successors(Some(node.clone()), |node| parent_in_space(node)) {
+            frames.push((ancestor.instance_id(), Frame::at(compose(&below))));
+            below.push(ancestor.get_transform());
+        }
+        Self { frames, in_world: Frame::of(node) }
+    }
+
+    pub fn space_of(&self, node: &Gd<Node3D>) -> DAffine3 {
+        let mut below = Vec::new();
+        for ancestor in std::iter::successors(Some(node.clone()), |node| parent_in_space(node)) {
+            if let Some((_, frame)) = self.frames.iter().find(|(id, _)| *id == ancestor.instance_id()) {
+                return frame.to_local * affine(compose(&below));
+            }
+            below.push(ancestor.get_transform());
+        }
+        self.in_world.space_of(node)
+    }
+}
+
+/// Multiplies transforms, given innermost first, in the order that the engine does.
+fn compose(transforms: &[Transform3D]) -> Transform3D {
+    transforms.iter().rev().copied().reduce(|outer, inner| outer * inner).unwrap_or(Transform3D::IDENTITY)
 }
 
 /// Where a terrain stands in the world.
@@ -61,7 +102,12 @@ pub struct Frame {
 
 impl Frame {
     pub fn of(node: &Node3D) -> Self {
-        let to_world = affine(world_transform(node));
+        Self::at(world_transform(node))
+    }
+
+    #[inline]
+    pub fn at(transform: Transform3D) -> Self {
+        let to_world = affine(transform);
         if to_world.matrix3 == DMat3::IDENTITY {
             return Self { to_world, to_local: DAffine3::from_translation(-to_world.translation) };
         }

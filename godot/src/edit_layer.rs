@@ -1,7 +1,8 @@
 //! The `TerrainEditLayer` resource.
 
-use crate::convert;
+use crate::control::MaskKeys;
 use crate::stored::{Codec, Stored};
+use crate::{aftermath, convert, lost, threads, workers};
 use belvedere_core::codec::DecodeError;
 use belvedere_core::edit::{Deltas, Edit, Layer};
 use belvedere_core::grid::{Lattice, Rect};
@@ -10,12 +11,35 @@ use glam::{DVec2, IVec2};
 use godot::classes::Resource;
 use godot::global::Error;
 use godot::prelude::*;
+use std::sync::{Arc, Mutex};
 
 /// The most bytes that a merge may add to those of its layers.
 const MERGE_GROWTH: f64 = 256.0 * 1024.0 * 1024.0;
 
-/// Name, kind, visibility, lock and the two alphas.
-type Settings = (GString, i32, bool, bool, f64, f64);
+/// A layer's properties apart from its contents.
+#[derive(Clone, PartialEq)]
+pub struct Settings {
+    name: String,
+    kind: i32,
+    visible: bool,
+    locked: bool,
+    /// The bits of the two alphas, so that NaN equals itself.
+    height_alpha: u64,
+    weight_alpha: u64,
+}
+
+/// All that a layer holds at one time. It shares the layer's chunks.
+#[derive(Clone)]
+pub struct LayerState {
+    settings: Settings,
+    contents: Stored<Layer>,
+}
+
+impl PartialEq for LayerState {
+    fn eq(&self, other: &Self) -> bool {
+        self.settings == other.settings && self.contents.value() == other.contents.value()
+    }
+}
 
 /// Sculpting or erosion, kept as differences from the ground under it, so that it outlives a change of seed. It also
 /// holds caves, overhangs and holes, which keep their place in space.
@@ -56,7 +80,11 @@ pub struct TerrainEditLayer {
     #[init(val = Stored::new(Some(Layer::default())))]
     pub contents: Stored<Layer>,
     /// Taken when a terrain first reads it, since loading sets the properties in no useful order.
-    saved_settings: Option<Settings>,
+    saved_settings: Mutex<Option<Settings>>,
+    /// The key under which it keeps each mask's paint, by the mask's index, as of the last time that it was read.
+    mask_keys: Mutex<Vec<u8>>,
+    /// Each open stroke on the layer holds a clone of this.
+    pub in_use: Arc<()>,
     base: Base<Resource>,
 }
 
@@ -85,12 +113,12 @@ impl TerrainEditLayer {
     /// The metres that the layer moves one point by, before [member height_alpha].
     #[func]
     fn get_delta(&self, x: i32, z: i32) -> f32 {
-        self.contents.value.as_ref().map_or(0.0, |layer| layer.deltas.get(IVec2::new(x, z)))
+        self.contents.read(|layer| layer.deltas.get(IVec2::new(x, z))).unwrap_or_default()
     }
 
     /// Sets the metres that the layer moves one point by. Indexes lie within 32768 of zero.
     #[func]
-    fn set_delta(&mut self, x: i32, z: i32, metres: f32) {
+    fn set_delta(&self, x: i32, z: i32, metres: f32) {
         if metres.is_nan() || !Rect::default().grow(Deltas::MAX_INDEX).contains(IVec2::new(x, z)) {
             return godot_error!(
                 "A delta of {metres} at ({x}, {z}) was not set. Give a number, within {} points of zero.",
@@ -102,13 +130,13 @@ impl TerrainEditLayer {
 
     /// Adds to the metres that the layer moves one point by. The sum stops at 32 km either way.
     #[func]
-    fn add_delta(&mut self, x: i32, z: i32, metres: f32) {
+    fn add_delta(&self, x: i32, z: i32, metres: f32) {
         self.set_delta(x, z, self.get_delta(x, z) + metres);
     }
 
     /// Forgets the heights in a rectangle of points. With an empty one, forgets everything that the layer holds.
     #[func]
-    fn clear(&mut self, #[opt(default = Rect2i::default())] rect: Rect2i) {
+    fn clear(&self, #[opt(default = Rect2i::default())] rect: Rect2i) {
         self.edit(|layer| match rect.size {
             Vector2i::ZERO => *layer = Layer::on(&layer.lattice()),
             _ => layer.deltas.clear(convert::rect(rect)),
@@ -117,32 +145,32 @@ impl TerrainEditLayer {
 
     /// Forgets the layer's paint on one mask.
     #[func]
-    fn clear_mask(&mut self, index: i32) {
-        // Even when locked: the mask is gone, and its paint must not reappear on the next one with that index.
-        self.contents.value.iter_mut().for_each(|layer| layer.masks.retain(|&own, _| i32::from(own) != index));
+    fn clear_mask(&self, index: i32) {
+        let Ok(index) = u8::try_from(index) else { return };
+        let keys = threads::lock(&self.mask_keys);
+        let key = keys.get(usize::from(index)).copied().or((!keys.contains(&index)).then_some(index));
+        // It works even when the layer is locked, since the mask is gone.
+        self.contents.change(|layer| layer.masks.retain(|&painted, _| Some(painted) != key));
     }
 
     /// How many chunks hold anything. One has 64 × 64 points, or in a cave 16 × 16 × 16.
     #[func]
     fn get_chunk_count(&self) -> i64 {
-        self.contents.value.as_ref().map_or(0, Layer::chunk_count) as i64
+        self.contents.read(Layer::chunk_count).unwrap_or_default() as i64
     }
 
     /// The first point of each chunk that holds heights.
     #[func]
     fn get_chunk_origins(&self) -> Array<Vector2i> {
-        self.contents
-            .value
-            .iter()
-            .flat_map(|layer| layer.deltas.keys())
-            .map(|key| convert::vector2i(Rect::of_tile(key).min))
-            .collect()
+        let origins =
+            |layer: &Layer| layer.deltas.keys().map(|key| convert::vector2i(Rect::of_tile(key).min)).collect();
+        self.contents.read(origins).unwrap_or_default()
     }
 
     /// The memory that its chunks take.
     #[func]
     fn get_byte_size(&self) -> i64 {
-        self.contents.value.as_ref().map_or(0, Layer::byte_size) as i64
+        self.contents.read(Layer::byte_size).unwrap_or_default() as i64
     }
 
     /// Whether it holds nothing.
@@ -164,49 +192,51 @@ impl TerrainEditLayer {
 
     /// Like `duplicate()`, but at once: the two share their chunks until one is edited.
     #[func]
-    fn copy(&self) -> Gd<Self> {
-        let mut copy = Self::new_gd();
-        copy.bind_mut().become_like(self);
+    pub fn copy(&self) -> Gd<Self> {
+        let copy = Self::new_gd();
+        Self::put_back(&copy, &self.state());
+        threads::lock(&copy.bind().mask_keys).clone_from(&threads::lock(&self.mask_keys));
         copy
     }
 
     /// Takes on the contents and the settings of another layer, such as an earlier [method copy].
     #[func(gd_self)]
-    fn restore(mut this: Gd<Self>, from: Option<Gd<Self>>) {
-        if let Some(from) = from.filter(|from| *from != this) {
-            this.bind_mut().become_like(&from.bind());
+    fn restore(this: Gd<Self>, from: Option<Gd<Self>>) {
+        let Some(state) = from.map(|from| from.bind().state()) else { return };
+        match lost::message(this.upcast_ref(), || "The layer".into()) {
+            Some(message) => godot_error!("{message}"),
+            None => Self::put_back(&this, &state),
         }
     }
 
     /// Takes in another layer. The alphas of both are applied, so the ground stays as it is, and its own become 1.
-    /// The other layer is left as it was. Fails if either is hidden or damaged, if this one is locked, or if
-    /// resampling the other onto its cells would add more than 256 MiB.
+    /// The other layer is left as it was. Fails if either is hidden or damaged, if this one is locked, if the other
+    /// lies more than 32768 of its points away, or if resampling the other onto its cells would add more than 256 MiB.
     #[func(gd_self)]
     fn merge(mut this: Gd<Self>, upper: Option<Gd<Self>>) -> Error {
-        let edits: Option<Vec<_>> = [Some(&this), upper.as_ref()]
-            .into_iter()
-            .map(|layer| layer?.bind().edit_now().filter(|_| !this.bind().locked))
-            .collect();
-        let Some(edits) = edits else { return Error::ERR_UNAVAILABLE };
-        let (needed, held) =
-            (Edit::merged_byte_size(&edits), edits.iter().map(|edit| edit.layer.byte_size()).sum::<usize>());
-        if needed > held as f64 + MERGE_GROWTH {
-            godot_error!(
-                "Merging onto this layer's finer cells would take {:.0} MiB, so nothing was merged. Put the coarser layer below, and merge onto that.",
-                needed / f64::from(1 << 20)
-            );
-            return Error::ERR_OUT_OF_MEMORY;
+        let lower = this.bind().edit_now().filter(|_| !this.bind().locked);
+        let Some(edits) = lower.zip(upper.and_then(|upper| upper.bind().edit_now())) else {
+            return Error::ERR_UNAVAILABLE;
+        };
+        match merged(edits.into()) {
+            Ok(layer) => {
+                let mut lower = this.bind_mut();
+                lower.contents.change(|contents| *contents = layer);
+                lower.height_alpha = 1.0;
+                lower.weight_alpha = 1.0;
+                Error::OK
+            }
+            Err((error, message)) => {
+                godot_error!("{message}");
+                error
+            }
         }
-        let mut own = this.bind_mut();
-        (own.contents.value, own.height_alpha, own.weight_alpha) =
-            (Some(crate::workers::run(|| Edit::merge(&edits))), 1.0, 1.0);
-        Error::OK
     }
 
     /// Returns [member cell_size].
     #[func]
     fn get_cell_size(&self) -> f64 {
-        self.contents.value.as_ref().map_or(0.0, |layer| layer.cell_size)
+        self.contents.read(|layer| layer.cell_size).unwrap_or_default()
     }
 
     /// Sets [member cell_size].
@@ -221,7 +251,7 @@ impl TerrainEditLayer {
     /// Returns [member origin].
     #[func]
     fn get_origin(&self) -> Vector2 {
-        convert::vector2(self.contents.value.as_ref().map_or(DVec2::ZERO, |layer| layer.origin))
+        convert::vector2(self.contents.read(|layer| layer.origin).unwrap_or_default())
     }
 
     /// Sets [member origin]. A layer with no cell size yet gets one of 1.
@@ -241,14 +271,14 @@ impl TerrainEditLayer {
     /// Returns [member data].
     #[func]
     fn get_data(&self) -> PackedByteArray {
-        self.contents.bytes()
+        self.contents.bytes_for(&self.base())
     }
 
     /// Sets [member data].
     #[func]
     fn set_data(&mut self, data: PackedByteArray) {
         self.contents.set_bytes(data);
-        self.saved_settings = None;
+        *threads::lock(&self.saved_settings) = None;
     }
 
     /// Whether the file changed on disk while there was unsaved work. Until [method resolve_conflict] is called,
@@ -260,28 +290,62 @@ impl TerrainEditLayer {
 
     /// Keeps the unsaved work, or with `use_file` replaces it with what is on disk.
     #[func]
-    fn resolve_conflict(&mut self, use_file: bool) {
+    fn resolve_conflict(&self, use_file: bool) {
         self.contents.resolve_conflict(use_file);
     }
 
     /// Whether it differs from what was last loaded or marked as saved.
     #[func]
-    fn is_unsaved(&self) -> bool {
-        self.contents.is_unsaved() || self.saved_settings.as_ref().is_some_and(|saved| *saved != self.settings())
+    pub fn is_unsaved(&self) -> bool {
+        let settings = self.settings();
+        self.contents.is_unsaved()
+            || threads::lock(&self.saved_settings).as_ref().is_some_and(|saved| *saved != settings)
     }
 
     /// Records that the layer as it is now has been written to disk.
     #[func]
-    fn mark_saved(&mut self) {
+    pub fn mark_saved(&self) {
         self.contents.mark_saved();
-        self.saved_settings = Some(self.settings());
+        *threads::lock(&self.saved_settings) = Some(self.settings());
     }
 
     /// Why [member data] could not be read, or an empty string. Such a layer refuses edits.
     #[func]
     fn get_error(&self) -> GString {
-        self.contents.error()
+        self.contents.error().as_deref().unwrap_or_default().into()
     }
+}
+
+/// The one layer that two make, or why there is none.
+fn merged(edits: [Edit; 2]) -> Result<Layer, (Error, String)> {
+    let has_usable_alphas = |edit: &Edit| edit.height_alpha.abs() <= 100.0 && (0.0..=1.0).contains(&edit.weight_alpha);
+    if !edits.iter().all(has_usable_alphas) {
+        let message = "An alpha is out of range, so nothing was merged. Keep height_alpha within 100 of zero, and \
+                       weight_alpha between 0 and 1.";
+        return Err((Error::ERR_PARAMETER_RANGE_ERROR, message.into()));
+    }
+    let needed = Edit::merged_byte_size(&edits);
+    let held: usize = edits.iter().map(|edit| edit.layer.byte_size()).sum();
+    if needed > held as f64 + MERGE_GROWTH {
+        let message = format!(
+            "Merging onto this layer's finer cells would take {:.0} MiB, so nothing was merged. Put the coarser layer \
+             below, and merge onto that.",
+            needed / f64::from(1 << 20)
+        );
+        return Err((Error::ERR_OUT_OF_MEMORY, message));
+    }
+    let [lower, upper] = edits.each_ref().map(|edit| &edit.layer);
+    // So far apart, the upper layer's points would have no index on the lower one's.
+    let is_within_reach = lower.cell_size == 0.0 || lower.origin.distance(upper.origin) < lower.cell_size * 1e6;
+    let layer = (is_within_reach || upper.cell_size == 0.0).then(|| workers::run(|| Edit::merge(&edits)));
+    layer.filter(Layer::is_storable).ok_or_else(|| {
+        let message = format!(
+            "The merged layer would reach more than {} of its points from its origin, and could not be saved, so \
+             nothing was merged. Keep the layers apart, or merge onto one with larger cells.",
+            Deltas::MAX_INDEX
+        );
+        (Error::ERR_PARAMETER_RANGE_ERROR, message)
+    })
 }
 
 impl TerrainEditLayer {
@@ -289,62 +353,91 @@ impl TerrainEditLayer {
         let mut made = Self::new_gd();
         made.set_name(name);
         made.bind_mut().kind = kind;
-        made.bind_mut().contents.value = Some(layer);
+        made.bind_mut().contents = Stored::new(Some(layer));
         made
     }
 
     fn settings(&self) -> Settings {
-        (self.base().get_name(), self.kind, self.visible, self.locked, self.height_alpha, self.weight_alpha)
+        Settings {
+            name: self.base().get_name().into(),
+            kind: self.kind,
+            visible: self.visible,
+            locked: self.locked,
+            height_alpha: self.height_alpha.to_bits(),
+            weight_alpha: self.weight_alpha.to_bits(),
+        }
     }
 
-    fn become_like(&mut self, other: &Self) {
-        let name;
-        (name, self.kind, self.visible, self.locked, self.height_alpha, self.weight_alpha) = other.settings();
-        match &other.contents.value {
-            Some(layer) if self.contents.value.is_some() => self.contents.value = Some(layer.clone()),
-            _ => self.contents = other.contents.clone(),
-        }
-        self.base_mut().set_name(&name);
+    pub fn state(&self) -> LayerState {
+        LayerState { settings: self.settings(), contents: self.contents.clone() }
+    }
+
+    pub fn put_back(this: &Gd<Self>, state: &LayerState) {
+        let LayerState { settings, contents } = state;
+        aftermath::change(this, |layer| {
+            layer.kind = settings.kind;
+            layer.visible = settings.visible;
+            layer.locked = settings.locked;
+            layer.height_alpha = f64::from_bits(settings.height_alpha);
+            layer.weight_alpha = f64::from_bits(settings.weight_alpha);
+            layer.contents.assign(contents);
+        });
+        // This emits `changed`, so it comes when the layer is whole and no longer borrowed.
+        this.clone().set_name(&settings.name);
+    }
+
+    /// Takes the settings as they are now for those of its file, unless those are known.
+    pub fn note_settings(&self) {
+        threads::lock(&self.saved_settings).get_or_insert_with(|| self.settings());
     }
 
     fn refusal(&self, otherwise: Option<String>) -> Option<String> {
-        let damage = self.contents.value.is_none().then(|| self.contents.error().to_string());
-        let problem = damage
-            .or_else(|| self.locked.then(|| "it is locked. Unlock it, or choose another layer".into()))
-            .or(otherwise)?;
+        let lock = || self.locked.then(|| "it is locked. Unlock it, or choose another layer".into());
+        let problem = self.contents.error().or_else(lock).or(otherwise)?;
         Some(format!("The layer \"{}\" cannot be edited: {problem}.", self.base().get_name()))
     }
 
-    fn edit(&mut self, change: impl FnOnce(&mut Layer)) {
-        match (self.refusal(None), &mut self.contents.value) {
-            (None, Some(layer)) => change(layer),
-            (refusal, _) => godot_error!("{}", refusal.unwrap_or_default()),
+    fn edit(&self, change: impl FnOnce(&mut Layer)) {
+        match self.refusal(None) {
+            Some(refusal) => godot_error!("{refusal}"),
+            None => drop(self.contents.change(change)),
         }
     }
 
     /// `None` when it is hidden or damaged.
     pub fn edit_now(&self) -> Option<Edit> {
-        let layer = self.contents.value.clone().filter(|_| self.visible)?;
+        let layer = self.contents.value().filter(|_| self.visible)?;
         Some(Edit { layer, height_alpha: self.height_alpha as f32, weight_alpha: self.weight_alpha as f32 })
     }
 
     /// Fixes the cell size and the origin, if they are not yet.
-    pub fn lay_on(&mut self, terrain: impl FnOnce() -> Lattice) {
-        if let Some(layer) = self.contents.value.as_mut().filter(|layer| layer.cell_size == 0.0) {
-            let terrain = terrain();
-            (layer.cell_size, layer.origin) = (terrain.spacing.x, terrain.origin);
-        }
+    pub fn lay_on(&self, terrain: &Lattice) {
+        self.contents.change(|layer| {
+            if layer.cell_size == 0.0 {
+                layer.cell_size = terrain.spacing.x;
+                layer.origin = terrain.origin;
+            }
+        });
     }
 
-    /// What a terrain builds from, or why it cannot.
-    pub fn read(&mut self, terrain: impl FnOnce() -> Lattice) -> Result<Option<Edit>, String> {
-        if self.saved_settings.is_none() {
-            self.saved_settings = Some(self.settings());
+    /// What a terrain builds from, or why it cannot. The paint on masks is given by the masks' indexes.
+    pub fn read(&self, terrain: impl FnOnce() -> Lattice, masks: &MaskKeys) -> Result<Option<Edit>, String> {
+        self.note_settings();
+        if let Some(error) = self.contents.error() {
+            return Err(error);
         }
-        if self.contents.value.as_ref().ok_or_else(|| self.contents.error().to_string())?.deltas.keys().next().is_some()
-        {
-            self.lay_on(terrain);
+        if self.contents.read(|layer| layer.cell_size == 0.0 && layer.deltas.keys().next().is_some()) == Some(true) {
+            self.lay_on(&terrain());
         }
-        Ok(self.edit_now())
+        threads::lock(&self.mask_keys).clone_from(&masks.by_index);
+        self.contents.change(|layer| layer.masks.retain(|key, _| !masks.expired.contains(key)));
+        let mut edit = self.edit_now();
+        if let Some(Edit { layer, .. }) = &mut edit {
+            let mut by_key = std::mem::take(&mut layer.masks);
+            let indexed =
+                (0..=u8::MAX).zip(&masks.by_index).filter_map(|(index, key)| Some((index, by_key.remove(key)?)));
+            layer.masks = indexed.collect();
+        }
+        Ok(edit)
     }
 }

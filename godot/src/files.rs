@@ -116,6 +116,7 @@ pub fn code(error: &FileError) -> Error {
         FileError::Unreadable(_) => Error::ERR_FILE_CANT_READ,
         FileError::Unwritable(_) => Error::ERR_FILE_CANT_WRITE,
         FileError::Damaged(_) => Error::ERR_FILE_CORRUPT,
+        FileError::TooLarge(_) => Error::ERR_OUT_OF_MEMORY,
         FileError::Refused(_) => Error::ERR_INVALID_PARAMETER,
     }
 }

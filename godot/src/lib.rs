@@ -1,20 +1,28 @@
 //! Belvedere's Godot classes. They read the scene into plain data, hand it to `belvedere-core`, and turn the
 //! results into nodes and resources. No algorithm lives here, and no engine object goes to a worker thread.
 
+mod aftermath;
 mod biome;
 mod channel;
 mod control;
+mod control_map;
 mod convert;
+mod copying;
 mod edit_layer;
+mod editor;
 mod erosion;
 mod files;
 mod generator;
 mod images;
 mod list;
+mod lost;
+mod map_names;
 mod painter;
 mod scatter;
+mod storage;
 mod stored;
 mod texture;
+mod threads;
 mod watch;
 mod workers;
 
@@ -41,10 +49,14 @@ mod entry {
                 InitStage::Scene if system.get_environment(name) == DOCS_WARNING => system.unset_environment(name),
                 _ => {}
             }
+            if stage == InitStage::Scene {
+                crate::storage::install();
+            }
         }
 
         fn on_stage_deinit(stage: InitStage) {
             if stage == InitStage::Scene {
+                crate::storage::uninstall();
                 crate::workers::shut_down();
             }
         }

@@ -31,6 +31,13 @@ impl<T: Element> Deref for List<T> {
     }
 }
 
+impl<T: GodotClass> List<Option<Gd<T>>> {
+    /// `None` for an empty entry, and for an index that is out of range, as a negative one is.
+    pub fn entry(&self, index: impl TryInto<usize>) -> Option<Gd<T>> {
+        self.0.get(index.try_into().ok().filter(|&index| index < self.0.len())?).flatten()
+    }
+}
+
 impl<T: Element> FromIterator<T> for List<T> {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
         Self(items.into_iter().collect())

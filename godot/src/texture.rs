@@ -1,17 +1,23 @@
 //! The `TerrainTexture` resource.
 
-use crate::control::TerrainControlMap;
+use crate::control_map::TerrainControlMap;
+use crate::copying::Copying;
+use crate::map_names::MapReference;
 use godot::classes::base_material_3d::TextureParam;
 use godot::classes::{BaseMaterial3D, Texture2D};
 use godot::prelude::*;
+use std::sync::Mutex;
 
 /// One texture slot of a terrain's material: how it looks, and where it goes.
 ///
 /// The first slot covers everything. Each later one lies over those before it, wherever its rules allow. Paint
-/// lies over them all. The textures may be of any size and format.
+/// lies over them all. The textures may be of any size and format. A duplicate has its own paint.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct TerrainTexture {
+    /// Internal, and always false. `duplicate()` sets it, which tells the new resource to take its own paint.
+    #[var(usage_flags = [STORAGE])]
+    copy_marker: Copying,
     /// Drop a material here to take its textures, colour and roughness. It is not kept.
     #[export]
     #[var(get, set, usage_flags = [EDITOR])]
@@ -86,11 +92,14 @@ pub struct TerrainTexture {
     #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
     pub paint_carve_depth: f64,
     /// The paint.
-    #[var(usage_flags = [STORAGE])]
+    #[var(set, usage_flags = [STORAGE])]
     pub paint: Option<Gd<TerrainControlMap>>,
     /// What edit layers call its paint on caves, so that the paint follows it to another slot. 0 until it has any.
     #[var(usage_flags = [STORAGE])]
     pub cave_paint_id: u32,
+
+    pub auto_map_reference: Mutex<MapReference>,
+    base: Base<Resource>,
 }
 
 #[godot_api]
@@ -104,6 +113,13 @@ impl TerrainTexture {
     /// Cave surfaces that face down.
     #[constant]
     const CAVE_ROOF: u32 = 4;
+
+    /// Sets [member paint].
+    #[func]
+    fn set_paint(&mut self, paint: Option<Gd<TerrainControlMap>>) {
+        let is_copy = self.copy_marker.finish(&self.base());
+        self.paint = paint.map(|paint| TerrainControlMap::claimed(paint, self.base().instance_id(), is_copy));
+    }
 
     /// Always null.
     #[func]

@@ -23,6 +23,13 @@ pub struct Watch<T: GodotClass> {
     watcher: Option<Gd<TerrainWatcher>>,
 }
 
+/// A clone watches for itself, starting afresh.
+impl<T: GodotClass> Clone for Watch<T> {
+    fn clone(&self) -> Self {
+        Self { resource: self.resource.clone(), watcher: None }
+    }
+}
+
 impl<T: Inherits<Resource>> Watch<T> {
     pub fn new(resource: Gd<T>) -> Self {
         Self { resource, watcher: None }

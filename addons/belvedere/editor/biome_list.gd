@@ -52,17 +52,20 @@ func _rename(id: int, text: String) -> void:
 
 
 func _set_on_biome(title: String, id: int, property: String, value: Variant) -> void:
-	var biome := _biome(id)
-	if biome:
-		session.edits.set_property(session.terrain, "%s %d" % [title, id], biome, property, value, value is Color)
-		EditorInterface.set_object_edited(biome, true)
+	if _biome(id):
+		session.edits.set_on_entry(
+			session.terrain, "%s %d" % [title, id], "biomes", id, {property: value}, value is Color
+		)
 
 
+## The terrain's own biome, ready to be edited. Null if there is none, or it may not be changed from this scene.
 func _biome(id: int) -> TerrainBiome:
 	var terrain := session.terrain
+	if not session.edits.storage.claim(terrain, "control_layers"):
+		return null
 	if terrain.control_layers == null or terrain.control_layers.biomes.is_empty():
 		session.edits.change_palette(terrain, "Add Biomes", Edits.add_first_biomes)
-	return terrain.control_layers.biomes[id] if id < terrain.control_layers.biomes.size() else null
+	return terrain.control_layers.biomes[id] if id >= 0 and id < terrain.control_layers.biomes.size() else null
 
 
 func _inspect() -> void:
@@ -75,10 +78,10 @@ func _add() -> void:
 	var add := func(layers: TerrainControlLayers) -> int:
 		Edits.add_first_biomes(layers)
 		return layers.add_biome(Edits.default_biome_name(layers.biomes.size()))
-	var id: int = session.edits.change_palette(session.terrain, "Add Biome", add)
-	if id < 0:
+	var id: Variant = session.edits.change_palette(session.terrain, "Add Biome", add)
+	if id == -1:
 		Style.warn("All 256 biomes are in use. Remove one first.")
-	else:
+	elif id != null:
 		_choose(id)
 
 

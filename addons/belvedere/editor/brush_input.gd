@@ -128,10 +128,8 @@ func _pick(point: Vector3) -> void:
 					strongest = value
 					_session.set_option("mask_index", index)
 		"channel":
-			var layers := terrain.control_layers
-			for channel: TerrainChannel in (
-				layers.channels.slice(_session.painter.channel_index).slice(0, 1) if layers else []
-			):
+			var channel := _session.channel_at(_session.painter.channel_index)
+			if channel:
 				_session.set_option("channel_value", terrain.get_channel(channel.resource_name, point))
 		"sculpt", "level", "erode", "stamp":
 			_session.set_option("target_height", snappedf(terrain.get_natural_height(point), 0.01))

@@ -14,19 +14,21 @@ func _init(own_session: Session) -> void:
 	Style.button(header, "Remove", "Remove the chosen channel and its paint", _remove).name = "Remove"
 
 
+## With its empty entries, so that an index here is the painter's and the overlay's.
 func _channels() -> Array:
-	return session.terrain.control_layers.channels.filter(is_instance_valid) if session.terrain.control_layers else []
+	return session.terrain.control_layers.channels if session.terrain.control_layers else []
 
 
 func _chosen() -> TerrainChannel:
-	var index := session.painter.channel_index
-	return _channels()[index] if index < _channels().size() else null
+	return session.channel_at(session.painter.channel_index)
 
 
 func _rows() -> Array:
 	var rows := []
 	for index: int in _channels().size():
 		var channel: TerrainChannel = _channels()[index]
+		if channel == null:
+			continue
 		rows.append(
 			{
 				"id": index * STRIDE,
@@ -67,55 +69,55 @@ func _choose(id: int) -> void:
 
 
 func _rename(id: int, text: String) -> void:
-	var channel: TerrainChannel = _channels()[id / STRIDE].duplicate()
-	var labels := channel.labels.duplicate()
-	if id % STRIDE == 0:
-		channel.resource_name = text
-	else:
+	var channel := session.channel_at(id / STRIDE)
+	var values := {"resource_name": text}
+	if id % STRIDE > 0:
+		var labels := channel.labels.duplicate()
 		labels.resize(channel.values.size())
 		labels[id % STRIDE - 1] = text
-	channel.labels = labels
-	_replace(id / STRIDE, channel, "Rename in Channel")
+		values = {"labels": labels}
+	session.edits.set_on_entry(session.terrain, "Rename in Channel", "channels", id / STRIDE, values)
 
 
 func _inspect() -> void:
-	if _chosen():
+	if _chosen() and session.edits.storage.claim(session.terrain, "control_layers"):
 		EditorInterface.inspect_object(_chosen(), "", true)
 
 
 func _add() -> void:
 	var channel := TerrainChannel.new()
-	var names := _channels().map(func(own: TerrainChannel) -> String: return own.resource_name)
-	var number := names.size()
+	var names := _channels().filter(is_instance_valid).map(func(own: Resource) -> String: return own.resource_name)
+	var index := _channels().size()
+	var number := index
 	while "channel_%d" % number in names:
 		number += 1
 	channel.resource_name = "channel_%d" % number
-	session.set_option("channel_index", names.size())
-	_extend(channel, "Add Channel")
+	var palette := _longer_palette(channel)
+	for property: String in palette:
+		channel.set(property, palette[property])
+	session.edits.put_entry(session.terrain, "Add Channel", "channels", index, channel)
+	session.set_option("channel_index", index)
+	session.set_option("channel_value", channel.values[-1])
 
 
 func _add_value() -> void:
 	if _chosen():
-		_extend(_chosen().duplicate(), "Add Channel Value")
+		var palette := _longer_palette(_chosen())
+		session.edits.set_on_entry(session.terrain, "Add Channel Value", "channels", _current() / STRIDE, palette)
+		session.set_option("channel_value", palette["values"][-1])
 
 
-func _extend(channel: TerrainChannel, title: String) -> void:
+## A channel's palette with one more value, by property.
+func _longer_palette(channel: TerrainChannel) -> Dictionary:
 	var value: int = Array(channel.values).max() + 1 if channel.values else 1
-	channel.values += PackedInt32Array([value])
-	channel.labels += PackedStringArray(["Value %d" % value])
-	channel.colors += PackedColorArray([Color.from_hsv(fmod(value * 0.382, 1.0), 0.65, 0.95)])
-	_replace(session.painter.channel_index, channel, title)
-	session.set_option("channel_value", value)
+	return {
+		"values": channel.values + PackedInt32Array([value]),
+		"labels": channel.labels + PackedStringArray(["Value %d" % value]),
+		"colors": channel.colors + PackedColorArray([Color.from_hsv(fmod(value * 0.382, 1.0), 0.65, 0.95)]),
+	}
 
 
 func _remove() -> void:
 	if _chosen():
-		_replace(session.painter.channel_index, null, "Remove Channel")
-		session.set_option("channel_index", 0)
-
-
-func _replace(index: int, channel: TerrainChannel, title: String) -> void:
-	var channels := _channels()
-	channels.resize(maxi(channels.size(), index + 1))
-	channels[index] = channel
-	session.edits.set_list(session.terrain, title, "channels", channels.filter(is_instance_valid))
+		session.edits.remove_entry(session.terrain, "Remove Channel", "channels", session.painter.channel_index)
+		session.set_option("channel_index", maxi(_channels().find_custom(is_instance_valid), 0))

@@ -4,8 +4,9 @@ extends RefCounted
 
 const Storage := preload("storage.gd")
 const Style := preload("style.gd")
+## `maps` is set last, so that the masks settle with their names already in place.
 const PALETTE: Array[String] = [
-	"biomes", "maps", "mask_names", "mask_colors", "mask_height_offsets", "textures", "channels"
+	"biomes", "mask_names", "mask_colors", "mask_height_offsets", "textures", "channels", "maps"
 ]
 ## How far a written-back curve may stray from the solved line in plan, in metres.
 const WRITE_BACK_TOLERANCE := 0.1
@@ -31,23 +32,21 @@ static func add_first_biomes(layers: TerrainControlLayers) -> void:
 
 
 ## Calls `change` with the terrain's control layers, made if they are missing, and records what it does to them.
+## Returns what it does, or null if the terrain may not be changed from this scene.
 func change_palette(terrain: TerrainGenerator, title: String, change: Callable) -> Variant:
+	if not storage.claim(terrain, "control_layers"):
+		return null
 	var known := terrain.control_layers
 	var layers := known if known else TerrainControlLayers.new()
 	history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, terrain)
+	# Reading this settles the masks, in case they have just been reordered.
+	layers.get_mask_indexes()
 	for property: String in PALETTE:
 		history.add_undo_property(layers, property, layers.get(property).duplicate())
-	var masks := layers.get_mask_indexes()
 	var result: Variant = change.call(layers)
 	for property: String in PALETTE:
 		history.add_do_property(layers, property, layers.get(property).duplicate())
 	record(terrain, "control_layers", layers)
-	# A removed mask takes with it the paint that edit layers have on it.
-	for index: int in Array(masks).filter(func(own: int) -> bool: return own not in layers.get_mask_indexes()):
-		for layer: TerrainEditLayer in terrain.edit_layers.filter(is_instance_valid):
-			var edited := layer.copy()
-			edited.clear_mask(index)
-			_record_layer(layer, edited)
 	history.commit_action()
 	return result
 
@@ -76,26 +75,34 @@ func set_property(
 	history.commit_action()
 
 
+## Sets properties of a biome, a texture or a channel: the entry at `index` of the control layers' `list`.
+func set_on_entry(
+	terrain: TerrainGenerator, title: String, list: String, index: int, values: Dictionary, merge: bool = false
+) -> void:
+	if not storage.claim(terrain, "control_layers"):
+		return
+	var entry: Resource = terrain.control_layers.get(list)[index]
+	history.create_action("Terrain: " + title, UndoRedo.MERGE_ENDS if merge else UndoRedo.MERGE_DISABLE, terrain)
+	for property: String in values:
+		record(entry, property, values[property])
+	history.commit_action()
+
+
 ## Gives a terrain its own copies of its control layers and edit layers.
 func make_unique(terrain: TerrainGenerator) -> void:
 	history.create_action("Terrain: Make Layers Unique", UndoRedo.MERGE_DISABLE, terrain)
 	if terrain.control_layers:
-		var copy: TerrainControlLayers = terrain.control_layers.duplicate()
-		copy.biomes = copy.biomes.map(
-			func(biome: Resource) -> Resource: return biome.duplicate(true) if biome else null
-		)
-		for property: String in ["textures", "channels"]:
-			copy.set(property, copy.get(property).map(_with_own_paint.bind("paint")))
-		record(terrain, "control_layers", _with_own_paint(copy, "restored"))
-	record(
-		terrain,
-		"edit_layers",
-		terrain.edit_layers.map(func(layer: Resource) -> Resource: return layer.copy() if layer else null)
-	)
+		record(terrain, "control_layers", TerrainStorage._copy_control_layers(terrain.control_layers))
+	# A layer that did not load stays, so that its file is still named.
+	var own := func(layer: TerrainEditLayer) -> Resource:
+		return layer.copy() if layer and not layer.get_error() else layer
+	record(terrain, "edit_layers", terrain.edit_layers.map(own))
 	history.commit_action()
 
 
 func stretch_paint(terrain: TerrainGenerator) -> void:
+	if not storage.claim(terrain, "control_layers"):
+		return
 	var layers := terrain.control_layers
 	history.create_action("Terrain: Stretch Paint", UndoRedo.MERGE_DISABLE, terrain)
 	history.add_do_method(layers, "stretch_paint", terrain.get_extent())
@@ -163,9 +170,22 @@ func bake(terrain: TerrainGenerator, lod: int) -> void:
 	history.commit_action()
 
 
-## Replaces `textures` or `channels` of the control layers, made if they are missing.
-func set_list(terrain: TerrainGenerator, title: String, property: String, list: Array) -> void:
-	change_palette(terrain, title, func(layers: TerrainControlLayers) -> void: layers.set(property, list))
+## Puts a texture, a channel or null at an index of the control layers' `list`, which is lengthened to reach it.
+func put_entry(terrain: TerrainGenerator, title: String, list: String, index: int, entry: Resource) -> void:
+	var put := func(layers: TerrainControlLayers) -> void:
+		var entries: Array = layers.get(list).duplicate()
+		entries.resize(maxi(entries.size(), index + 1))
+		entries[index] = entry
+		layers.set(list, entries)
+	change_palette(terrain, title, put)
+
+
+func remove_entry(terrain: TerrainGenerator, title: String, list: String, index: int) -> void:
+	var remove := func(layers: TerrainControlLayers) -> void:
+		var entries: Array = layers.get(list).duplicate()
+		entries.remove_at(index)
+		layers.set(list, entries)
+	change_palette(terrain, title, remove)
 
 
 ## This and `record` add to the action that is open.
@@ -205,10 +225,3 @@ func record(object: Object, property: String, value: Variant) -> void:
 func _record_layer(layer: TerrainEditLayer, edited: TerrainEditLayer) -> void:
 	history.add_do_method(layer, "restore", edited)
 	history.add_undo_method(layer, "restore", layer.copy())
-
-
-func _with_own_paint(holder: Resource, property: String) -> Resource:
-	var copy := holder.duplicate() if holder else null
-	if copy and copy.get(property):
-		copy.set(property, copy.get(property).duplicate())
-	return copy

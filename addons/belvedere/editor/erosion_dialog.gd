@@ -63,5 +63,5 @@ func _on_eroded(layer: TerrainEditLayer, terrain: TerrainGenerator) -> void:
 	# The history of a scene can be added to only while its tab is the open one.
 	while is_instance_valid(terrain) and not terrain.is_inside_tree():
 		await get_tree().process_frame
-	if is_instance_valid(terrain):
+	if is_instance_valid(terrain) and _session.edits.storage.claim(terrain, "edit_layers"):
 		_session.edits.change_layers(terrain, "Erode", terrain.edit_layers + [layer])

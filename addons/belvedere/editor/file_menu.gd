@@ -93,6 +93,8 @@ func _on_chosen(path: String) -> void:
 			error = terrain.export_mesh(path, chosen.get("Detail", 0))
 		_:
 			var import := func(layers: TerrainControlLayers) -> Error: return layers.call(PAINT_METHODS[_item], path)
+			if not _session.edits.storage.claim(terrain, "control_layers"):
+				return
 			error = _session.edits.change_palette(terrain, TITLES[_item], import)
 	if error != OK:
 		Style.warn("%s failed, and nothing changed. The Output panel says why." % TITLES[_item])

@@ -22,7 +22,7 @@ func _init(own_session: Session) -> void:
 	Style.button(header, "Add", "Add a layer", _add).name = "Add"
 	Style.button(header, "Remove", "Delete the chosen layer", _remove).name = "Remove"
 	tree.button_clicked.connect(_on_toggled, CONNECT_DEFERRED)
-	_strength.edited.connect(func(alpha: float) -> void: _set_on(_chosen(), "Layer Strength", "height_alpha", alpha))
+	_strength.edited.connect(func(alpha: float) -> void: _set_on(_current(), "Layer Strength", "height_alpha", alpha))
 	add_child(_strength)
 	_takes_masks.text = "Paint Into Layer"
 	_takes_masks.tooltip_text = "Keep mask paint in the chosen layer, so that it is hidden and faded with it."
@@ -41,6 +41,8 @@ func refresh() -> void:
 
 
 func apply(item: Item) -> void:
+	if not _claim():
+		return
 	var layers := session.terrain.edit_layers.duplicate()
 	var index := _current()
 	var layer := _chosen()
@@ -72,11 +74,12 @@ func _rows() -> Array:
 	var rows := []
 	for index: int in range(session.terrain.edit_layers.size() - 1, -1, -1):
 		var layer: TerrainEditLayer = session.terrain.edit_layers[index]
-		var row := {"id": index, "name": "Missing", "hint": "Its file did not load."}
+		var row := {"id": index, "name": "Empty", "hint": "There is no layer here."}
 		if layer:
 			row.name = layer.resource_name if layer.resource_name else "Layer %d" % index
 			row.hint = "%d chunks. %s" % [layer.get_chunk_count(), layer.get_refusal()]
-			row.merge({"size": _size_text(layer.get_byte_size()), "visible": layer.visible, "locked": layer.locked})
+			var size_text := "Did not load" if layer.get_error() else _size_text(layer.get_byte_size())
+			row.merge({"size": size_text, "visible": layer.visible, "locked": layer.locked})
 		rows.append(row)
 	return rows
 
@@ -112,18 +115,26 @@ func _choose(index: int) -> void:
 
 
 func _rename(index: int, text: String) -> void:
-	_set_on(session.terrain.edit_layers[index], "Rename Layer", "resource_name", text)
+	_set_on(index, "Rename Layer", "resource_name", text)
 
 
-func _set_on(layer: TerrainEditLayer, title: String, property: String, value: Variant) -> void:
-	if layer:
+## Makes inherited layers the scene's own. Returns false if they may not be changed from this scene.
+func _claim() -> bool:
+	return session.edits.storage.claim(session.terrain, "edit_layers")
+
+
+func _set_on(index: int, title: String, property: String, value: Variant) -> void:
+	if index >= 0 and session.terrain.edit_layers[index] and _claim():
+		var layer: TerrainEditLayer = session.terrain.edit_layers[index]
 		session.edits.set_property(session.terrain, title, layer, property, value, value is float)
 
 
 func _on_toggled(item: TreeItem, _column: int, toggle: Toggle, _button: int) -> void:
-	var layer: TerrainEditLayer = session.terrain.edit_layers[item.get_metadata(0)]
+	var index: int = item.get_metadata(0)
 	var property := "visible" if toggle == Toggle.VISIBLE else "locked"
-	_set_on(layer, "Toggle Layer " + property.capitalize(), property, not layer.get(property))
+	_set_on(
+		index, "Toggle Layer " + property.capitalize(), property, not session.terrain.edit_layers[index].get(property)
+	)
 
 
 func _fill_menu() -> void:
@@ -134,6 +145,7 @@ func _fill_menu() -> void:
 		Item.MOVE_UP: _current() < layers.size() - 1,
 		Item.MOVE_DOWN: _current() > 0,
 		Item.MERGE_DOWN: editable and _chosen().visible and below != null and below.get_refusal().is_empty(),
+		Item.DUPLICATE: _chosen().get_error().is_empty(),
 		Item.CLEAR: editable,
 	}
 	var popup := _menu.get_popup()
@@ -144,6 +156,8 @@ func _fill_menu() -> void:
 
 
 func _add() -> void:
+	if not _claim():
+		return
 	var layers := session.terrain.edit_layers.duplicate()
 	session.layer = TerrainEditLayer.new()
 	session.layer.resource_name = "Layer %d" % (layers.size() + 1)
@@ -152,6 +166,8 @@ func _add() -> void:
 
 
 func _remove() -> void:
+	if not _claim():
+		return
 	var layers := session.terrain.edit_layers.duplicate()
 	if _chosen() and _chosen().locked:
 		Style.warn(_chosen().get_refusal())

@@ -29,11 +29,8 @@ func draw(canvas: Control, session: Session) -> void:
 		var ids := range(biomes.size()).filter(func(id: int) -> bool: return biomes[id] != null)
 		ids = ids if ids else [0]
 		_draw_swatches(canvas, corner, ids.map(session.biome_name), ids.map(session.biome_color))
-	elif shown.x == TerrainGenerator.PREVIEW_CHANNEL and session.terrain.control_layers:
-		for channel: TerrainChannel in session.terrain.control_layers.channels.filter(is_instance_valid).slice(
-			shown.y, shown.y + 1
-		):
-			_draw_swatches(canvas, corner, channel.labels, channel.colors)
+	elif shown.x == TerrainGenerator.PREVIEW_CHANNEL and session.channel_at(shown.y):
+		_draw_swatches(canvas, corner, session.channel_at(shown.y).labels, session.channel_at(shown.y).colors)
 	elif shown.x == TerrainGenerator.PREVIEW_CONTOURS:
 		Style.draw_text(canvas, corner, "Contours every 2 m, heavy every 10 m")
 	elif shown.x in SCALES:

@@ -68,10 +68,10 @@ func _change(title: String, property: String, index: int, value: Variant) -> voi
 func _add() -> void:
 	var add := func(layers: TerrainControlLayers) -> int:
 		return layers.add_mask("mask_%d" % layers.get_mask_indexes().size())
-	var index: int = session.edits.change_palette(session.terrain, "Add Mask", add)
-	if index < 0:
+	var index: Variant = session.edits.change_palette(session.terrain, "Add Mask", add)
+	if index == -1:
 		Style.warn("All 32 masks are in use. Remove one first.")
-	else:
+	elif index != null:
 		_choose(index)
 
 

@@ -46,7 +46,8 @@ static func mask_of(edits: Edits, scatter: TerrainScatter) -> int:
 				"%s now stands only where you paint. To clear patches instead, invert its new rule." % scatter.name
 			)
 		return index
-	return edits.change_palette(terrain, "Add Mask for Props", add)
+	var added: Variant = edits.change_palette(terrain, "Add Mask for Props", add)
+	return -1 if added == null else added
 
 
 ## Turns the prop nearest to a point on the ground into a node.

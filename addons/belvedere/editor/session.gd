@@ -24,12 +24,17 @@ var groups := Tools.groups()
 var tool: Tools.Tool
 var picking := false
 ## The edit layer that was last chosen. It may since have left the terrain.
-var layer: TerrainEditLayer
+var layer: TerrainEditLayer:
+	set(chosen):
+		layer = chosen
+		_layer_place = -1
 var masks_into_layer := false
 var edits: Edits
 var strokes: Strokes
 
 var _own_painter := TerrainControlPainter.new()
+## Where the chosen layer was last seen in the terrain's list.
+var _layer_place := -1
 var _selected := false
 var _awaits_first_build := false
 var _last_in_group: Dictionary[Tools.Group, Tools.Tool] = {}
@@ -139,7 +144,13 @@ func group_of(own: Tools.Tool) -> Tools.Group:
 func current_layer() -> TerrainEditLayer:
 	var chosen := layer if painter == _own_painter else painter.edit_layer
 	if chosen and chosen in terrain.edit_layers:
+		_layer_place = terrain.edit_layers.find(chosen)
 		return chosen
+	# An inherited layer is replaced by a copy when it is first edited, and comes back when that is undone.
+	if chosen and _layer_place in range(terrain.edit_layers.size()):
+		var in_its_place: TerrainEditLayer = terrain.edit_layers[_layer_place]
+		if in_its_place and in_its_place.resource_name == chosen.resource_name:
+			return in_its_place
 	var layers := terrain.edit_layers.filter(is_instance_valid)
 	var open := layers.filter(func(own: TerrainEditLayer) -> bool: return own.get_refusal().is_empty())
 	return open[-1] if open else null
@@ -207,6 +218,12 @@ func biome_name(id: int) -> String:
 func biome_color(id: int) -> Color:
 	var layers := terrain.control_layers
 	return (layers if layers else TerrainControlLayers.new()).get_biome_color(id)
+
+
+## Null for an empty entry, and for an index that is out of range.
+func channel_at(index: int) -> TerrainChannel:
+	var layers := terrain.control_layers
+	return layers.channels[index] if layers and index in range(layers.channels.size()) else null
 
 
 func mask_color(index: int) -> Color:

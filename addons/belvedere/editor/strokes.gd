@@ -29,17 +29,15 @@ func is_stroking() -> bool:
 
 func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool, smooth: bool) -> void:
 	end_stroke()
-	var refusal := _edits.storage.refusal(painter.get_target())
 	var settings := [painter.mode, painter.invert]
 	smooth = smooth and tool.smoothing >= 0
 	painter.mode = tool.smoothing if smooth else tool.mode
 	painter.invert = painter.invert != invert
-	if refusal.is_empty() and painter.begin_stroke() != OK:
-		refusal = painter.get_refusal()
+	var error := painter.begin_stroke()
 	painter.mode = settings[0]
 	painter.invert = settings[1]
-	if refusal:
-		Style.warn(refusal)
+	if error != OK:
+		Style.warn(painter.get_refusal())
 		return
 	_painter = painter
 	_is_solid = tool.is_solid()
@@ -75,6 +73,8 @@ func cancel_stroke() -> void:
 
 func end_stroke() -> void:
 	var stroke := _painter.end_stroke() if is_stroking() else null
+	if stroke and _painter.get_refusal():
+		Style.warn(_painter.get_refusal())
 	if stroke == null or stroke.is_empty() or _painter.get_target() == null:
 		return
 	var terrain := _painter.get_target()
@@ -82,9 +82,10 @@ func end_stroke() -> void:
 	var history := _edits.history
 	history.create_action(_title, UndoRedo.MERGE_DISABLE, terrain)
 	history.add_do_method(stroke, "redo")
-	history.add_undo_method(stroke, "undo")
 	if layers and layers.biomes.is_empty() and layers.get_control_maps().has("biome"):
 		history.add_undo_property(layers, "biomes", layers.biomes)
 		Edits.add_first_biomes(layers)
 		history.add_do_property(layers, "biomes", layers.biomes)
+	# This comes last, since control layers that the stroke made are taken away only if they are empty again.
+	history.add_undo_method(stroke, "undo")
 	history.commit_action(false)

@@ -27,17 +27,28 @@ func fill(index: int, paths: PackedStringArray) -> void:
 	if index >= MOST:
 		Style.warn("All %d texture slots are in use. Remove one first." % MOST)
 		return
-	var slot: TerrainTexture = (
-		slots[index].duplicate() if index < slots.size() and slots[index] else TerrainTexture.new()
-	)
+	var known: TerrainTexture = slots[index] if index < slots.size() else null
+	# The files go into a duplicate first, to see which properties they change.
+	var filled: TerrainTexture = known.duplicate() if known else TerrainTexture.new()
 	for path: String in paths:
-		_take(slot, load(path), path.get_file().get_basename())
-	if slot.resource_name.is_empty():
-		slot.resource_name = paths[0].get_file().get_basename().capitalize() if paths else "Texture %d" % index
-	slots.resize(maxi(slots.size(), index + 1))
-	slots[index] = slot
-	session.edits.set_list(session.terrain, "Fill Texture Slot", "textures", slots)
+		_take(filled, load(path), path.get_file().get_basename())
+	if filled.resource_name.is_empty():
+		filled.resource_name = paths[0].get_file().get_basename().capitalize() if paths else "Texture %d" % index
+	if known:
+		session.edits.set_on_entry(session.terrain, "Fill Texture Slot", "textures", index, _changes(known, filled))
+	else:
+		session.edits.put_entry(session.terrain, "Fill Texture Slot", "textures", index, filled)
 	_choose(index)
+
+
+## The values in the inspector that differ between two slots, by property.
+func _changes(old: TerrainTexture, new: TerrainTexture) -> Dictionary:
+	var changes := {}
+	for info: Dictionary in new.get_property_list():
+		var is_setting: bool = info.usage & PROPERTY_USAGE_DEFAULT == PROPERTY_USAGE_DEFAULT
+		if is_setting and new.get(info.name) != old.get(info.name):
+			changes[info.name] = new.get(info.name)
+	return changes
 
 
 func _take(slot: TerrainTexture, dropped: Resource, file: String) -> void:
@@ -92,16 +103,19 @@ func _choose(index: int) -> void:
 
 
 func _rename(index: int, text: String) -> void:
-	session.edits.set_property(session.terrain, "Rename Texture", _slots()[index], "resource_name", text)
+	if _slots()[index]:
+		session.edits.set_on_entry(session.terrain, "Rename Texture", "textures", index, {"resource_name": text})
 
 
 func _on_toggled(item: TreeItem, _column: int, _id: int, _button: int) -> void:
-	var slot: TerrainTexture = _slots()[item.get_metadata(0)]
-	session.edits.set_property(session.terrain, "Toggle Texture Paint", slot, "paint_visible", not slot.paint_visible)
+	var index: int = item.get_metadata(0)
+	if _slots()[index]:
+		var shown := {"paint_visible": not _slots()[index].paint_visible}
+		session.edits.set_on_entry(session.terrain, "Toggle Texture Paint", "textures", index, shown)
 
 
 func _inspect() -> void:
-	if _current() < _slots().size():
+	if _current() in range(_slots().size()) and session.edits.storage.claim(session.terrain, "control_layers"):
 		EditorInterface.inspect_object(_slots()[_current()], "", true)
 
 
@@ -111,11 +125,9 @@ func _add() -> void:
 
 
 func _remove() -> void:
-	var slots := _slots()
-	if _current() < slots.size():
-		slots.remove_at(_current())
-		session.edits.set_list(session.terrain, "Remove Texture Slot", "textures", slots)
-		session.set_option("texture_index", maxi(slots.size() - 1, 0))
+	if _current() in range(_slots().size()):
+		session.edits.remove_entry(session.terrain, "Remove Texture Slot", "textures", _current())
+		session.set_option("texture_index", maxi(_slots().size() - 1, 0))
 
 
 func _can_drop(_at: Vector2, data: Variant) -> bool:

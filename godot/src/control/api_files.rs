@@ -2,7 +2,8 @@
 
 use super::TerrainControlLayers;
 use super::slot::Slot;
-use crate::{files, workers};
+use crate::biome::TerrainBiome;
+use crate::{aftermath, files, workers};
 use belvedere_core::Terrain;
 use belvedere_core::paint::{ControlMap, MAX_MASKS, MapKind, default_color};
 use belvedere_core::query::Map;
@@ -17,22 +18,25 @@ use godot::prelude::*;
 #[godot_api(secondary)]
 impl TerrainControlLayers {
     /// Adds a mask, named after a file, from its first channel times its alpha. It covers the terrain.
-    #[func]
-    fn import_mask(&mut self, path: GString) -> Error {
-        let imported =
-            self.open(&path, 1).map(|picture| self.add_mask_from(&path, "", &picture, |[red, .., alpha]| red * alpha));
+    #[func(gd_self)]
+    fn import_mask(this: Gd<Self>, path: GString) -> Error {
+        let imported = aftermath::read(&this, |layers| {
+            layers.add_mask_from(&path, "", &layers.open(&path, 1)?, |[red, .., alpha]| red * alpha);
+            Ok(())
+        });
         files::report("import", &path, imported)
     }
 
     /// Adds a mask for each of a file's red, green and blue, and for its alpha if it has one.
-    #[func]
-    fn import_splat_map(&mut self, path: GString) -> Error {
-        let imported = self.open(&path, 4).and_then(|picture| {
+    #[func(gd_self)]
+    fn import_splat_map(this: Gd<Self>, path: GString) -> Error {
+        let imported = aftermath::read(&this, |layers| {
+            let picture = layers.open(&path, 4)?;
             if picture.channels < 3 {
                 return Err(FileError::Refused("It is grey, and a splat map has colours. Import it as a mask.".into()));
             }
             for (channel, suffix) in ["_r", "_g", "_b", "_a"].into_iter().enumerate().take(picture.channels) {
-                self.add_mask_from(&path, suffix, &picture, |color| color[channel]);
+                layers.add_mask_from(&path, suffix, &picture, |color| color[channel]);
             }
             Ok(())
         });
@@ -41,26 +45,14 @@ impl TerrainControlLayers {
 
     /// Replaces the biome paint with a colour-coded map. Each pixel gets the biome nearest in colour. A colour that
     /// covers 0.5% of the map and is like no biome's becomes a new biome.
-    #[func]
-    fn import_biome_map(&mut self, path: GString) -> Error {
-        let imported = self.open(&path, 0).map(|picture| {
-            let mut palette: Vec<_> = self.biomes.iter_shared().map(|own| Some(rgb(own?.bind().color))).collect();
-            let (ids, size) = (workers::run(|| match_palette(&picture, &mut palette)), picture.size.as_ivec2());
-            for (id, [red, green, blue]) in
-                palette.into_iter().enumerate().skip(self.biomes.len()).filter_map(|(id, own)| Some((id, own?)))
-            {
-                self.add_biome(GString::from(&format!("Biome {id}")));
-                self.biomes
-                    .at(id)
-                    .into_iter()
-                    .for_each(|mut own| own.bind_mut().color = Color::from_rgba8(red, green, blue, 255));
-            }
-            let pixel = |at| [f32::from(ids[index(at, size)]) / 255.0, 0.0, 0.0, 1.0];
-            let map = workers::run(|| ControlMap::from_image(MapKind::Biome, size, pixel));
-            self.slots().biome = Slot::painted(map, self.id());
-            self.base_mut().emit_changed();
+    #[func(gd_self)]
+    fn import_biome_map(this: Gd<Self>, path: GString) -> Error {
+        let imported = aftermath::change(&this, |layers| {
+            layers.replace_biome_paint(&layers.open(&path, 0)?);
+            aftermath::emit_changed(&this);
+            Ok(())
         });
-        files::report("import", &path, imported)
+        files::report("import", &path, imported.unwrap_or(Ok(())))
     }
 }
 
@@ -75,8 +67,8 @@ fn rgb(color: Color) -> Rgb {
 impl TerrainControlLayers {
     /// Reads a file for which there must be room for so many masks.
     fn open(&self, path: &GString, masks: usize) -> Result<Picture> {
-        if let Some(message) = self.slots().refusal() {
-            return Err(FileError::Refused(message.to_string()));
+        if let Some(message) = self.refusal() {
+            return Err(FileError::Refused(message));
         }
         if self.get_mask_indexes().len() + masks > MAX_MASKS {
             return Err(FileError::Refused(format!("There can be only {MAX_MASKS} masks. Remove some first.")));
@@ -89,18 +81,24 @@ impl TerrainControlLayers {
         Ok(picture)
     }
 
-    fn add_mask_from(
-        &mut self,
-        path: &GString,
-        suffix: &str,
-        picture: &Picture,
-        value: impl Fn([f32; 4]) -> f32 + Sync,
-    ) {
+    fn replace_biome_paint(&mut self, picture: &Picture) {
+        let mut palette: Vec<_> = self.biomes.iter_shared().map(|biome| Some(rgb(biome?.bind().color))).collect();
+        let ids = workers::run(|| match_palette(picture, &mut palette));
+        let new_biome = |(id, color): (usize, Option<Rgb>)| Some(TerrainBiome::with(&format!("Biome {id}"), color?));
+        let added = palette.into_iter().enumerate().skip(self.biomes.len()).map(new_biome);
+        self.biomes = self.biomes.iter_shared().chain(added).collect();
+
+        let size = picture.size.as_ivec2();
+        let pixel = |at| [f32::from(ids[index(at, size)]) / 255.0, 0.0, 0.0, 1.0];
+        let map = workers::run(|| ControlMap::from_image(MapKind::Biome, size, pixel));
+        self.slots().biome = Slot::painted(map, self.id());
+    }
+
+    fn add_mask_from(&self, path: &GString, suffix: &str, picture: &Picture, value: impl Fn([f32; 4]) -> f32 + Sync) {
         let size = picture.size.as_ivec2();
         let pixel = |at| [value(picture.color(index(at, size))), 0.0, 0.0, 1.0];
         let map = workers::run(|| ControlMap::from_image(MapKind::Mask, size, pixel));
-        let place = self.add_mask(GString::from(&format!("{}{suffix}", path.get_file().get_basename()))) as usize;
-        self.replace_mask(place, Slot::painted(map, self.id()), &self.mask_names.at(place).to_string());
+        self.add_painted_mask(&format!("{}{suffix}", path.get_file().get_basename()), map);
     }
 
     /// The biomes, masks and channels of a terrain built from these layers.
@@ -115,8 +113,9 @@ impl TerrainControlLayers {
                 }
                 Map::Mask(index) => mask(rgb(self.get_mask_color(index as i32))),
                 Map::RailMask | Map::PlatformMask => mask([255; 3]),
-                Map::Channel(index) => {
-                    let own = self.channels.get(index).flatten()?;
+                Map::Channel(_) => {
+                    let own =
+                        self.channels.iter_shared().flatten().find(|channel| channel.get_name() == name.as_str())?;
                     let own = own.bind();
                     let swatch = |(place, &value): (usize, &i32)| {
                         let color = own.colors.get(place).map_or(default_color(value as u8), rgb);

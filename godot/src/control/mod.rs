@@ -2,23 +2,27 @@
 
 mod api_files;
 mod dressing;
-mod map;
+mod masks;
+mod painting;
 mod profiles;
 mod read;
 mod slot;
 mod slots;
 mod texture;
 
-pub use dressing::Inks;
-pub use map::TerrainControlMap;
+pub use masks::MaskKeys;
+pub use painting::{Inks, MadeMap};
+pub use read::Reading;
 pub use slots::Address;
 pub use texture::image_of;
 
 use crate::biome::TerrainBiome;
 use crate::channel::TerrainChannel;
-use crate::convert;
+use crate::control_map::TerrainControlMap;
+use crate::copying::Copying;
 use crate::list::List;
 use crate::texture::TerrainTexture;
+use crate::{aftermath, convert, lost, threads};
 use belvedere_core::inputs::BUILT_IN_MASKS;
 use belvedere_core::paint::{ControlMap, MAX_BIOMES, MAX_MASKS, MapKind, default_color};
 use glam::DVec2;
@@ -27,7 +31,7 @@ use godot::prelude::*;
 use profiles::Profiles;
 use slot::Slot;
 use slots::Slots;
-use std::cell::{RefCell, RefMut};
+use std::sync::{Mutex, MutexGuard};
 
 /// The most pixels along the side of a painted map.
 const MAX_PAINT_SIDE: i32 = 8192;
@@ -36,9 +40,15 @@ const MAX_PAINT_SIDE: i32 = 8192;
 ///
 /// It owns its pixels. An assigned texture is read into them, and read again when it changes, until it is painted
 /// over. The texture itself is never written. Reading a painted map's property gives a copy of it as a texture.
+///
+/// A duplicate has its own paint of every kind, and so its own textures and channels.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct TerrainControlLayers {
+    /// Internal, and always false. `duplicate()` sets it, which tells the new resource to take its own paint.
+    #[var(get, set, usage_flags = [STORAGE])]
+    copy_marker: PhantomVar<bool>,
+
     /// The pixels along X and Z of painted maps, whatever the terrain's resolution. Changing it resamples the paint.
     #[export(range = (2.0, 8192.0, 1.0, suffix = "px"))]
     #[var(set)]
@@ -52,6 +62,7 @@ pub struct TerrainControlLayers {
     /// The biomes by id. An id with no entry is neutral, and can still be painted and queried.
     #[export_group(name = "Biomes")]
     #[export]
+    #[var(set)]
     biomes: List<Option<Gd<TerrainBiome>>>,
 
     /// Red is the biome id, green a second id, and blue the second's share. A grey id map works too.
@@ -70,48 +81,69 @@ pub struct TerrainControlLayers {
     #[var(get, set, usage_flags = [EDITOR])]
     slope_limit_map: PhantomVar<Option<Gd<Texture2D>>>,
 
-    /// Up to 32 masks. A mask's value is red times alpha.
+    /// Up to 32 masks. A mask's value is red times alpha. When they are reordered or one is taken out, their names,
+    /// colours and offsets follow by the next build or save, unless you have changed those too.
     #[export_group(name = "Masks")]
     #[export]
     #[var(get, set, usage_flags = [EDITOR])]
     mask_layers: PhantomVar<List<Option<Gd<Texture2D>>>>,
 
-    /// The name of each mask, as in the map `mask:NAME`. A mask with none is `mask_INDEX`.
+    /// The name of each mask, as in the map `mask:NAME`. A mask with none is `mask_INDEX`. Rules follow a renamed mask.
     #[export]
-    mask_names: List<GString>,
+    #[var(get, set)]
+    mask_names: PhantomVar<List<GString>>,
 
     /// The colour of each mask in the palette and the overlay. A mask with none has one of its own.
     #[export]
-    mask_colors: PackedColorArray,
+    #[var(get, set)]
+    mask_colors: PhantomVar<PackedColorArray>,
 
     /// Metres that each mask adds to the ground where it is full.
     #[export]
-    mask_height_offsets: PackedFloat32Array,
+    #[var(get, set)]
+    mask_height_offsets: PhantomVar<PackedFloat32Array>,
 
     /// Up to 16 texture slots, bottom first. With any, the default material draws them instead of biome colours.
     #[export_group(name = "Textures and Channels")]
     #[export]
+    #[var(set)]
     pub textures: List<Option<Gd<TerrainTexture>>>,
 
     /// Named maps of whole numbers, for a game's own use.
     #[export]
+    #[var(set)]
     pub channels: List<Option<Gd<TerrainChannel>>>,
 
     /// Where painted textures have been handed back to the automatic ones.
-    #[var(usage_flags = [STORAGE])]
+    #[var(set, usage_flags = [STORAGE])]
     restored: Option<Gd<TerrainControlMap>>,
 
     /// The stored form of all the maps, with a format version.
     #[var(get, set, usage_flags = [STORAGE])]
     maps: PhantomVar<VarDictionary>,
 
-    slots: RefCell<Slots>,
-    profiles: RefCell<Profiles>,
+    copying: Copying,
+    /// No user's code runs while this is locked.
+    slots: Mutex<Slots>,
+    profiles: Mutex<Profiles>,
     base: Base<Resource>,
 }
 
 #[godot_api]
 impl TerrainControlLayers {
+    /// Internal: always false. It is the first property that a copy or a save reads, so the masks settle here.
+    #[func]
+    fn get_copy_marker(&self) -> bool {
+        drop(self.settled());
+        false
+    }
+
+    /// Internal: notes that a copy is being made.
+    #[func]
+    fn set_copy_marker(&mut self, _marker: bool) {
+        self.copying.start();
+    }
+
     /// Sets [member resolution], and resamples the painted maps.
     #[func]
     fn set_resolution(&mut self, resolution: Vector2i) {
@@ -122,7 +154,7 @@ impl TerrainControlLayers {
             );
         }
         if std::mem::replace(&mut self.resolution, resolution) != resolution {
-            self.painted_maps().iter_mut().for_each(|map| map.bind_mut().resize(size));
+            self.painted_maps().iter().for_each(|map| map.bind().resize(size));
             self.base_mut().emit_changed();
         }
     }
@@ -166,6 +198,68 @@ impl TerrainControlLayers {
         self.base_mut().emit_changed();
     }
 
+    /// Returns [member mask_names].
+    #[func]
+    fn get_mask_names(&self) -> List<GString> {
+        List(self.slots().roll.names.clone())
+    }
+
+    /// Sets [member mask_names].
+    #[func]
+    fn set_mask_names(&mut self, names: List<GString>) {
+        self.slots().roll.names = if self.is_copy() { names.duplicate_shallow() } else { names.0 };
+    }
+
+    /// Returns [member mask_colors].
+    #[func]
+    fn get_mask_colors(&self) -> PackedColorArray {
+        self.slots().roll.colors.clone()
+    }
+
+    /// Sets [member mask_colors].
+    #[func]
+    fn set_mask_colors(&mut self, colors: PackedColorArray) {
+        self.slots().roll.colors = colors;
+    }
+
+    /// Returns [member mask_height_offsets].
+    #[func]
+    fn get_mask_height_offsets(&self) -> PackedFloat32Array {
+        self.slots().roll.height_offsets.clone()
+    }
+
+    /// Sets [member mask_height_offsets].
+    #[func]
+    fn set_mask_height_offsets(&mut self, offsets: PackedFloat32Array) {
+        self.slots().roll.height_offsets = offsets;
+    }
+
+    /// Sets [member biomes].
+    #[func]
+    fn set_biomes(&mut self, biomes: List<Option<Gd<TerrainBiome>>>) {
+        self.biomes = if self.is_copy() { List(biomes.duplicate_shallow()) } else { biomes };
+    }
+
+    /// Sets [member textures].
+    #[func]
+    fn set_textures(&mut self, textures: List<Option<Gd<TerrainTexture>>>) {
+        self.textures = if self.is_copy() { dressing::copies(&textures) } else { textures };
+    }
+
+    /// Sets [member channels].
+    #[func]
+    fn set_channels(&mut self, channels: List<Option<Gd<TerrainChannel>>>) {
+        self.channels = if self.is_copy() { dressing::copies(&channels) } else { channels };
+        // Their names are noted now, so that a rename before the first build is seen as one.
+        self.channels.iter_shared().flatten().for_each(|channel| drop(channel.bind().names()));
+    }
+
+    /// Sets [member restored].
+    #[func]
+    fn set_restored(&mut self, map: Option<Gd<TerrainControlMap>>) {
+        self.restored = map.map(|map| TerrainControlMap::claimed(map, self.id(), self.is_copy()));
+    }
+
     /// Returns [member maps].
     #[func]
     fn get_maps(&self) -> VarDictionary {
@@ -175,7 +269,8 @@ impl TerrainControlLayers {
     /// Sets [member maps].
     #[func]
     fn set_maps(&mut self, maps: VarDictionary) {
-        self.slots.borrow_mut().restore(&maps, self.id());
+        let is_copy = self.copying.finish(&self.base());
+        threads::lock(&self.slots).restore(&maps, self.id(), is_copy);
         self.base_mut().emit_changed();
     }
 
@@ -185,12 +280,9 @@ impl TerrainControlLayers {
         // Paint of a removed biome keeps its id, so a free id is reused only as a last resort.
         let next = Some(self.biomes.len()).filter(|&next| next < MAX_BIOMES);
         let Some(id) = next.or_else(|| self.biomes.iter_shared().position(|biome| biome.is_none())) else { return -1 };
-        let (mut biome, [red, green, blue]) = (TerrainBiome::new_gd(), default_color(id as u8));
-        biome.set_name(&name);
-        biome.bind_mut().color = Color::from_rgba8(red, green, blue, 255);
         let mut biomes: Vec<_> = self.biomes.iter_shared().collect();
         biomes.resize(biomes.len().max(id + 1), None);
-        biomes[id] = Some(biome);
+        biomes[id] = Some(TerrainBiome::with(&name.to_string(), default_color(id as u8)));
         self.biomes = biomes.into_iter().collect();
         self.base_mut().emit_changed();
         id as i32
@@ -204,38 +296,35 @@ impl TerrainControlLayers {
     }
 
     /// Adds an unpainted mask, and returns its index, or -1 when all 32 are taken. A name in use gets a number.
-    #[func]
-    fn add_mask(&mut self, name: GString) -> i32 {
-        let masks = self.slots().masks.iter().map(|slot| slot.vacant).collect::<Vec<_>>();
-        let index = masks.iter().position(|&vacant| vacant).unwrap_or(masks.len());
-        if index >= MAX_MASKS || self.slots().refusal().is_some() {
-            return -1;
-        }
-        let is_free = |name: &String| !BUILT_IN_MASKS.contains(&name.as_str()) && !self.mask_names.contains(name);
-        let name = [name.to_string()].into_iter().chain((2..).map(|number| format!("{name}_{number}"))).find(is_free);
-        let blank = ControlMap::blank(MapKind::Mask, convert::ivec2(self.resolution));
-        self.replace_mask(index, Slot::painted(blank, self.id()), &name.unwrap_or_default());
-        index as i32
+    #[func(gd_self)]
+    fn add_mask(this: Gd<Self>, name: GString) -> i32 {
+        let blank = ControlMap::blank(MapKind::Mask, convert::ivec2(this.bind().resolution));
+        aftermath::read(&this, |layers| layers.add_painted_mask(&name.to_string(), blank))
+            .map_or(-1, |index| index as i32)
     }
 
-    /// Removes a mask with its paint. The other masks keep their indexes, names and height offsets.
+    /// Removes a mask with its paint, that in edit layers too. The other masks keep their indexes, names and height
+    /// offsets.
     #[func]
     fn remove_mask(&mut self, index: i32) {
-        if (index as usize) < self.slots().masks.len() {
-            self.replace_mask(index as usize, Slot::vacant(), "");
-        }
+        let mut slots = self.settled();
+        let Some(index) = usize::try_from(index).ok().filter(|&index| index < slots.masks.len()) else { return };
+        slots.put(Address::Mask(index), Slot::vacant());
+        slots.roll.retire(index);
+        drop(slots);
+        self.base_mut().emit_changed();
     }
 
     /// The index of every mask that has not been removed.
     #[func]
     fn get_mask_indexes(&self) -> PackedInt32Array {
-        (0..).zip(&self.slots().masks).filter(|(_, slot)| !slot.vacant).map(|(index, _)| index).collect()
+        (0..).zip(&self.settled().masks).filter(|(_, slot)| !slot.vacant).map(|(index, _)| index).collect()
     }
 
     /// The size in metres that the paint covers, or zero before the first stroke.
     #[func]
     fn get_paint_extent(&self) -> Vector2 {
-        let extents = self.painted_maps().into_iter().filter_map(|map| map.bind().pixels.value.as_ref()?.extent());
+        let extents = self.painted_maps().into_iter().filter_map(|map| map.bind().pixels.read(ControlMap::extent)?);
         convert::vector2(extents.fold(DVec2::ZERO, DVec2::max))
     }
 
@@ -247,10 +336,8 @@ impl TerrainControlLayers {
         }
         let [now, wanted] =
             [self.get_paint_extent(), extent].map(|extent| DVec2::new(extent.x.into(), extent.y.into()));
-        for mut map in self.painted_maps() {
-            if let Some(pixels) = &mut map.bind_mut().pixels.value {
-                pixels.set_extent(pixels.extent().map(|own| own / now * wanted));
-            }
+        for map in self.painted_maps() {
+            map.bind().pixels.change(|pixels| pixels.set_extent(pixels.extent().map(|extent| extent / now * wanted)));
         }
         self.base_mut().emit_changed();
     }
@@ -258,36 +345,21 @@ impl TerrainControlLayers {
     /// The resources that hold the pixels, by names such as `biome` and `mask_0`, for saving them as files.
     #[func]
     fn get_control_maps(&self) -> VarDictionary {
-        let mut maps = VarDictionary::new();
-        for (address, slot) in self.read_textures().iter_mut() {
-            let name = if let Address::Mask(index) = address {
-                format!("mask_{index}")
-            } else {
-                address.name().replace("_map", "")
-            };
-            if let Some(map) = &slot.map {
-                maps.set(name.as_str(), map);
-            }
-        }
-        self.dressing_maps().iter().for_each(|(name, map)| maps.set(name.as_str(), map));
-        maps
+        self.control_maps().iter().map(|(name, map)| (name.to_variant(), map.to_variant())).collect()
     }
 
     /// The colour of a mask, whether or not it has an entry in [member mask_colors].
     #[func]
     pub fn get_mask_color(&self, index: i32) -> Color {
-        let hue = (0.9 + f64::from(index) * 0.382).rem_euclid(1.0);
-        self.mask_colors.get(index as usize).unwrap_or_else(|| Color::from_hsv(hue, 0.6, 1.0))
+        let chosen = usize::try_from(index).ok().and_then(|index| self.slots().roll.colors.get(index));
+        chosen.unwrap_or_else(|| masks::default_color(index))
     }
 
     /// The colour of a biome id, whether or not it has an entry in [member biomes].
     #[func]
     fn get_biome_color(&self, id: i32) -> Color {
         let [red, green, blue] = default_color(id as u8);
-        self.biomes
-            .get(id as usize)
-            .flatten()
-            .map_or(Color::from_rgba8(red, green, blue, 255), |biome| biome.bind().color)
+        self.biomes.entry(id).map_or(Color::from_rgba8(red, green, blue, 255), |biome| biome.bind().color)
     }
 }
 
@@ -296,27 +368,76 @@ impl TerrainControlLayers {
         self.base().instance_id()
     }
 
-    fn slots(&self) -> RefMut<'_, Slots> {
-        let mut slots = self.slots.borrow_mut();
+    fn is_copy(&self) -> bool {
+        self.copying.is_underway(&self.base())
+    }
+
+    /// The slots, with whatever a script has done to `mask_layers` in place.
+    fn slots(&self) -> MutexGuard<'_, Slots> {
+        let mut slots = threads::lock(&self.slots);
         slots.read_back(self.id());
         slots
     }
 
-    /// The slots, with every assigned texture read.
-    fn read_textures(&self) -> RefMut<'_, Slots> {
+    /// Like [`Self::slots`], for when a script is taken to have finished rearranging the masks.
+    fn settled(&self) -> MutexGuard<'_, Slots> {
         let mut slots = self.slots();
-        slots.iter_mut().for_each(|(address, slot)| drop(slot.pixels(address.kind(), self.id())));
+        slots.settle();
         slots
     }
 
+    /// The slots, with every assigned texture read.
+    fn read_textures(&self) -> MutexGuard<'_, Slots> {
+        let mut slots = self.settled();
+        for (address, slot) in slots.iter_mut() {
+            // Reading a texture waits for the main thread, which may be waiting for this lock.
+            if threads::is_main() || slot.map.is_none() {
+                slot.pixels(address.kind(), self.id());
+            }
+        }
+        slots
+    }
+
+    /// Why nothing may be edited.
+    pub fn refusal(&self) -> Option<String> {
+        lost::message(&self.base(), || "control_layers".into()).or_else(|| self.slots().refusal())
+    }
+
+    /// The maps that it holds itself, by the names that their files get.
+    pub fn own_maps(&self) -> Vec<(String, Gd<TerrainControlMap>)> {
+        let mut maps = Vec::new();
+        for (address, slot) in self.read_textures().iter_mut() {
+            maps.extend(slot.map.clone().map(|map| (address.file_name(), map)));
+        }
+        maps.extend(self.restored.clone().map(|map| ("restored".into(), map)));
+        maps
+    }
+
+    /// Those of its textures and channels too.
+    fn control_maps(&self) -> Vec<(String, Gd<TerrainControlMap>)> {
+        let paint = |(name, holder): (String, Gd<Resource>)| Some((name, holder.get("paint").try_to().ok()?));
+        self.own_maps().into_iter().chain(self.dressing().into_iter().filter_map(paint)).collect()
+    }
+
+    /// Puts another map in the place of one that it holds itself.
+    pub fn replace_map(&mut self, old: &Gd<TerrainControlMap>, new: Gd<TerrainControlMap>) {
+        let new = Some(TerrainControlMap::claimed(new, self.id(), false));
+        if self.restored.as_ref() == Some(old) {
+            self.restored.clone_from(&new);
+        }
+        let mut slots = self.settled();
+        for (_, slot) in slots.iter_mut().filter(|(_, slot)| slot.map.as_ref() == Some(old)) {
+            slot.map.clone_from(&new);
+        }
+        slots.publish();
+        slots.settle();
+    }
+
     fn painted_maps(&self) -> Vec<Gd<TerrainControlMap>> {
-        let own = self.dressing_maps().into_iter().map(|(_, map)| map);
-        self.slots()
-            .iter_mut()
-            .filter(|(_, slot)| slot.is_painted())
-            .filter_map(|(_, slot)| slot.map.clone())
-            .chain(own)
-            .collect()
+        let painted = |(_, slot): (Address, &mut Slot)| slot.map.clone().filter(|_| slot.is_painted());
+        let own: Vec<_> = self.slots().iter_mut().filter_map(painted).collect();
+        let paints = self.dressing().into_iter().filter_map(|(_, holder)| holder.get("paint").try_to().ok());
+        own.into_iter().chain(paints).chain(self.restored.clone()).collect()
     }
 
     fn assign(&mut self, address: Address, texture: Option<Gd<Texture2D>>) {
@@ -330,61 +451,19 @@ impl TerrainControlLayers {
         self.base_mut().emit_changed();
     }
 
-    fn replace_mask(&mut self, index: usize, slot: Slot, name: &str) {
-        let mut slots = self.slots();
-        let count = slots.masks.len().max(index + 1);
-        slots.masks.resize_with(count, Slot::vacant);
-        slots.masks[index] = slot;
-        slots.publish();
-        drop(slots);
-        // New arrays, since the undo history may hold the old ones.
-        let mut names: Vec<_> = self.mask_names.iter_shared().collect();
-        names.resize(names.len().max(index + 1), GString::new());
-        names[index] = name.into();
-        self.mask_names = names.into_iter().collect();
-        self.mask_height_offsets.resize(self.mask_height_offsets.len().max(count));
-        self.mask_height_offsets[index] = 0.0;
-        self.base_mut().emit_changed();
-    }
-
-    /// The map to paint on, made if it is missing, and taken over if it follows a texture.
-    pub fn paintable(&mut self, address: Address, extent: DVec2) -> Result<Gd<TerrainControlMap>, String> {
-        let (kind, owner, size) = (address.kind(), self.id(), convert::ivec2(self.resolution));
-        let mut slots = self.slots();
-        if let Some(refusal) = slots.refusal().or_else(|| slots.get(address)?.damage(kind, &address.name())) {
-            return Err(refusal);
+    /// Returns the new mask's index, unless all are taken.
+    fn add_painted_mask(&self, name: &str, pixels: ControlMap) -> Option<usize> {
+        if self.refusal().is_some() {
+            return None;
         }
-        if let Some(map) = slots.get(address).filter(|slot| slot.is_painted()).and_then(|slot| slot.map.clone()) {
-            return Ok(map);
-        }
-        let mut pixels =
-            slots.get(address).and_then(|slot| slot.pixels(kind, owner)).unwrap_or(ControlMap::blank(kind, size));
-        if pixels.size().cmplt(size).any() {
-            pixels = crate::workers::run(|| pixels.resampled(pixels.size().max(size)));
-        }
-        pixels.set_extent(Some(extent));
-        let slot = Slot::painted(pixels, owner);
-        let map = slot.map.clone().ok_or("")?;
-        match (slots.get(address).filter(|own| !own.vacant), address) {
-            (Some(own), _) => {
-                *own = slot;
-                slots.publish();
-            }
-            (None, Address::Mask(index @ ..MAX_MASKS)) => {
-                drop(slots);
-                let name = self.mask_names.get(index).filter(|name| !name.is_empty());
-                let offset = self.mask_height_offsets.get(index).unwrap_or_default();
-                self.replace_mask(index, slot, &name.map_or(format!("mask_{index}"), String::from));
-                self.mask_height_offsets[index] = offset;
-            }
-            (None, _) => return Err(format!("There is no such mask. Set mask_index between 0 and {}.", MAX_MASKS - 1)),
-        }
-        Ok(map)
-    }
-
-    /// Fixes a map's extent at its first stroke, and widens it to cover a terrain that has grown since.
-    pub fn fit(pixels: &mut ControlMap, extent: DVec2) {
-        pixels.set_extent(pixels.extent().or(Some(extent)));
-        crate::workers::run(|| pixels.grow_to(extent, MAX_PAINT_SIDE));
+        let mut slots = self.settled();
+        let vacancy = slots.masks.iter().position(|slot| slot.vacant);
+        let index = Some(vacancy.unwrap_or(slots.masks.len())).filter(|&index| index < MAX_MASKS)?;
+        let is_free = |name: &String| !BUILT_IN_MASKS.contains(&name.as_str()) && !slots.roll.names.contains(name);
+        let name = [name.into()].into_iter().chain((2..).map(|number| format!("{name}_{number}"))).find(is_free)?;
+        slots.put(Address::Mask(index), Slot::painted(pixels, self.id()));
+        slots.roll.name(index, &name, 0.0);
+        aftermath::emit_changed(&self.to_gd());
+        Some(index)
     }
 }

@@ -1,18 +1,33 @@
 //! Reads the control layers into the core's plain data.
 
-use super::{Address, TerrainControlLayers};
+use super::{Address, MaskKeys, TerrainControlLayers};
+use crate::map_names::{MapId, MapNames};
+use crate::{lost, threads};
 use belvedere_core::diagnostic::{Code, Diagnostic};
 use belvedere_core::paint::{Biome, BiomeShape, ControlMap, Controls, Mask};
 use godot::classes::Curve;
 use godot::prelude::*;
 
+/// The control layers at one time.
+#[derive(Default)]
+pub struct Reading {
+    pub controls: Controls,
+    pub mask_keys: MaskKeys,
+    pub map_names: MapNames,
+}
+
 impl TerrainControlLayers {
-    pub fn read(&self, found: &mut Vec<Diagnostic>) -> Controls {
+    pub fn read(&self, found: &mut Vec<Diagnostic>) -> Reading {
         let mut controls = Controls { blend_distance: self.biome_blend_distance as f32, ..Controls::default() };
+        found.extend(self.refusal().map(|message| Diagnostic::new(Code::BadData, message)));
         self.read_maps(&mut controls, found);
-        self.read_dressing(&mut controls, found);
+        let map_names = self.map_names();
+        self.read_dressing(&mut controls, &map_names, found);
+        for (id, biome) in self.biomes.iter_shared().enumerate() {
+            found.extend(biome.and_then(|biome| lost::diagnose(biome.upcast_ref(), || format!("biomes[{id}]"))));
+        }
         let mut profile = |curve: &Option<Gd<Curve>>, owner: &dyn Fn() -> String| {
-            self.profiles.borrow_mut().of(curve.as_ref()).unwrap_or_else(|()| {
+            threads::lock(&self.profiles).of(curve.as_ref()).unwrap_or_else(|()| {
                 let message = format!(
                     "The height_profile of {} is not a number everywhere, so it is ignored. Reset its points.",
                     owner()
@@ -32,13 +47,30 @@ impl TerrainControlLayers {
                 }
             }));
         }
-        controls
+        Reading { controls, mask_keys: self.mask_keys(), map_names }
+    }
+
+    pub fn mask_keys(&self) -> MaskKeys {
+        self.slots().roll.keys()
+    }
+
+    fn map_names(&self) -> MapNames {
+        let slots = self.slots();
+        let masks = slots.roll.identities().zip(&slots.masks).filter(|(_, slot)| !slot.vacant);
+        let masks = masks.map(|((key, names), _)| (MapId::Mask(self.id(), key), names.clone()));
+        let channels = self.channels.iter_shared().flatten();
+        MapNames(
+            masks
+                .chain(channels.map(|channel| (MapId::Channel(channel.instance_id()), channel.bind().names())))
+                .collect(),
+        )
     }
 
     fn read_maps(&self, controls: &mut Controls, found: &mut Vec<Diagnostic>) {
-        let mut slots = self.slots();
-        found.extend(slots.refusal().map(|message| Diagnostic::new(Code::BadData, message)));
+        let mut slots = self.settled();
         let readable = slots.refusal().is_none();
+        let names: Vec<_> = slots.roll.identities().map(|(_, names)| names.current.clone()).collect();
+        let height_offsets = slots.roll.height_offsets.clone();
         for (address, slot) in slots.iter_mut() {
             let pixels = slot.pixels(address.kind(), self.id());
             found.extend(slot.diagnose(address.kind(), &address.name()));
@@ -52,11 +84,10 @@ impl TerrainControlLayers {
                         );
                         found.push(Diagnostic::new(Code::BadTexture, message));
                     }
-                    let name = self.mask_names.get(index).filter(|name| !name.is_empty());
                     controls.masks.push(Mask {
-                        name: name.map_or(format!("mask_{index}"), String::from),
+                        name: names[index].clone(),
                         raster: if let Some(ControlMap::Mask(raster)) = pixels { Some(raster) } else { None },
-                        height_offset: self.mask_height_offsets.get(index).unwrap_or_default(),
+                        height_offset: height_offsets.get(index).unwrap_or_default(),
                     });
                 }
                 (_, Some(ControlMap::Biome(raster))) => controls.biome_map = Some(raster),
@@ -64,7 +95,7 @@ impl TerrainControlLayers {
                 _ => {}
             }
         }
-        let (names, masks) = (self.mask_names.len(), controls.masks.len());
+        let (names, masks) = (slots.roll.names.len(), controls.masks.len());
         if names > masks && readable {
             let message = format!(
                 "mask_names has {names} entries for {masks} masks. Remove the spare names, or add their masks."

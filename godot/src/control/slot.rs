@@ -3,8 +3,9 @@
 //! To scripts and the inspector a painted map appears as a texture that carries the map as metadata. Assigning
 //! that texture, as undo and reordering do, brings the map itself back.
 
-use super::TerrainControlMap;
 use super::texture;
+use crate::control_map::TerrainControlMap;
+use crate::lost;
 use crate::watch::Watch;
 use belvedere_core::diagnostic::{Code, Diagnostic};
 use belvedere_core::paint::{ControlMap, MapKind};
@@ -13,7 +14,7 @@ use godot::prelude::*;
 
 const MAP_META: &str = "_terrain_control_map";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Slot {
     source: Option<Watch<Texture2D>>,
     problem: Option<&'static str>,
@@ -28,7 +29,11 @@ pub struct Slot {
 
 impl Slot {
     pub fn painted(pixels: ControlMap, owner: InstanceId) -> Self {
-        Self { map: Some(TerrainControlMap::with(pixels, owner)), ..Self::default() }
+        Self::holding(TerrainControlMap::with(pixels, owner))
+    }
+
+    pub fn holding(map: Gd<TerrainControlMap>) -> Self {
+        Self { map: Some(map), ..Self::default() }
     }
 
     pub fn vacant() -> Self {
@@ -41,7 +46,7 @@ impl Slot {
             .filter(|texture| texture.has_meta(MAP_META))
             .and_then(|texture| texture.get_meta(MAP_META).try_to().ok());
         match carried {
-            Some(map) => Self { map: Some(TerrainControlMap::claimed(map, owner)), ..Self::default() },
+            Some(map) => Self::holding(TerrainControlMap::claimed(map, owner, false)),
             None => Self { source: texture.map(Watch::new), ..Self::default() },
         }
     }
@@ -51,11 +56,17 @@ impl Slot {
         texture == self.source.as_ref().map(|source| &source.resource).or(self.shown.as_ref().map(|(shown, _)| shown))
     }
 
+    /// The texture that it follows, or else its map, which is what tells one mask from another.
+    pub fn content(&self) -> Option<InstanceId> {
+        let source = self.source.as_ref().map(|source| source.resource.instance_id());
+        source.or(self.map.as_ref().map(Gd::instance_id))
+    }
+
     pub fn texture(&mut self) -> Option<Gd<Texture2D>> {
         if let Some(source) = &self.source {
             return Some(source.resource.clone());
         }
-        let pixels = self.map.as_ref()?.bind().pixels.value.clone();
+        let pixels = self.map.as_ref()?.bind().pixels.value();
         if self.shown.as_ref().is_none_or(|(_, shown)| *shown != pixels) {
             let mut texture = pixels.as_ref().and_then(texture::show).unwrap_or_else(ImageTexture::new_gd);
             texture.set_meta(MAP_META, &self.map.to_variant());
@@ -87,35 +98,35 @@ impl Slot {
             // A dedicated server's textures are placeholders, and the stored copy stands in for them.
             let stripped = source.resource.is_class("PlaceholderTexture2D") && self.map.is_some();
             self.problem = reading.problem.filter(|_| !stripped);
-            match (reading.pixels, &mut self.map) {
-                (Some(pixels), Some(map)) if map.bind().pixels.value.is_some() => {
-                    map.bind_mut().pixels.value = Some(pixels)
+            match (reading.pixels, &self.map) {
+                (Some(pixels), Some(map)) if map.bind().pixels.is_readable() => {
+                    map.bind().pixels.change(|stored| *stored = pixels);
                 }
                 (Some(pixels), _) => self.map = Some(TerrainControlMap::with(pixels, owner)),
                 (None, _) if self.problem.is_some() => self.map = None,
                 (None, _) => {}
             }
         }
-        self.map.as_ref()?.bind().pixels.value.clone().filter(|pixels| pixels.kind() == kind)
+        self.map.as_ref()?.bind().pixels.value().filter(|pixels| pixels.kind() == kind)
     }
 
     /// Why the stored paint cannot be used, and so must not be painted over.
     pub fn damage(&self, kind: MapKind, name: &str) -> Option<String> {
-        let (path, error) = match (&self.lost, &self.map) {
-            (Some(path), _) => {
-                (path.clone(), "its file did not load. Restore it from version control or a backup".into())
-            }
-            (None, Some(map)) if self.source.is_none() => {
-                let misplaced = map.bind().pixels.value.as_ref().is_some_and(|pixels| pixels.kind() != kind);
-                (
-                    map.get_path(),
-                    if misplaced { "it is another kind of map. Clear it".into() } else { map.bind().get_error() },
-                )
-            }
-            _ => return None,
-        };
-        let file = if path.is_empty() { String::new() } else { format!(" ({path})") };
-        (!error.is_empty()).then(|| format!("The paint of {name}{file} cannot be used or edited: {error}."))
+        if let Some(path) = &self.lost {
+            return Some(TerrainControlMap::describe_damage(name, path, lost::PROBLEM));
+        }
+        if let Some(source) = &self.source {
+            return lost::message(source.resource.upcast_ref(), || format!("The texture of {name}"));
+        }
+        let map = self.map.as_ref()?;
+        if map.bind().pixels.read(|pixels| pixels.kind() != kind) == Some(true) {
+            return Some(TerrainControlMap::describe_damage(
+                name,
+                &map.get_path(),
+                "it is another kind of map. Clear it",
+            ));
+        }
+        map.bind().damage(name)
     }
 
     pub fn diagnose(&self, kind: MapKind, name: &str) -> Option<Diagnostic> {
@@ -124,7 +135,7 @@ impl Slot {
             let texture = if path.is_empty() { source.resource.get_class() } else { path };
             Diagnostic::new(Code::BadTexture, format!("The texture of {name} ({texture}) {problem}."))
         });
-        texture.or_else(|| self.damage(kind, name).map(|message| Diagnostic::new(Code::BadData, message)))
+        self.damage(kind, name).map(|message| Diagnostic::new(Code::BadData, message)).or(texture)
     }
 
     pub fn store(&self) -> VarDictionary {
@@ -146,7 +157,7 @@ impl Slot {
         stored
     }
 
-    pub fn restore(stored: &Variant, owner: InstanceId) -> Self {
+    pub fn restore(stored: &Variant, owner: InstanceId, is_copy: bool) -> Self {
         let stored = stored.try_to::<VarDictionary>().unwrap_or_default();
         let file = stored.get_or_nil("file").try_to::<GString>().ok();
         let found_again = || {
@@ -159,9 +170,11 @@ impl Slot {
             .try_to()
             .ok()
             .or_else(found_again)
-            .map(|map| TerrainControlMap::claimed(map, owner));
+            .map(|map| TerrainControlMap::claimed(map, owner, is_copy));
+        let texture = stored.get_or_nil("texture");
+        let stand_in = || lost::stand_in_for_bare(&texture, "PlaceholderTexture2D")?.try_cast().ok();
         Self {
-            source: stored.get_or_nil("texture").try_to().ok().map(Watch::new),
+            source: texture.try_to().ok().or_else(stand_in).map(Watch::new),
             lost: file.filter(|_| map.is_none()),
             vacant: stored.contains_key("vacant"),
             map,

@@ -1,5 +1,6 @@
 //! All the slots of one control layers resource, and their stored form.
 
+use super::masks::Masks;
 use super::slot::Slot;
 use belvedere_core::paint::MapKind;
 use godot::classes::Texture2D;
@@ -27,6 +28,14 @@ impl Address {
         }
     }
 
+    pub fn file_name(self) -> String {
+        match self {
+            Self::Biome => "biome".into(),
+            Self::SlopeLimit => "slope_limit".into(),
+            Self::Mask(index) => format!("mask_{index}"),
+        }
+    }
+
     /// As the inspector has it.
     pub fn name(self) -> String {
         match self {
@@ -42,6 +51,8 @@ pub struct Slots {
     pub biome: Slot,
     pub slope_limit: Slot,
     pub masks: Vec<Slot>,
+    /// Which mask each of `masks` is. It lags behind them until [`Self::settle`] is called.
+    pub roll: Masks,
     /// `mask_layers` as it was handed out. A script can change it without a setter, so it is read back before use.
     shared: Option<Textures>,
     /// Stored data of a newer format. It is saved again untouched.
@@ -106,6 +117,23 @@ impl Slots {
         self.publish();
     }
 
+    /// Makes the masks' keys, names, colours and offsets follow whatever a script has done to their order.
+    pub fn settle(&mut self) {
+        self.roll.follow(&self.masks.iter().map(Slot::content).collect::<Vec<_>>());
+    }
+
+    /// Puts a slot in a place, which for a mask may lie past the last.
+    pub fn put(&mut self, address: Address, slot: Slot) {
+        if let Address::Mask(index) = address {
+            self.masks.resize_with(self.masks.len().max(index + 1), Slot::vacant);
+        }
+        if let Some(place) = self.get(address) {
+            *place = slot;
+        }
+        self.publish();
+        self.settle();
+    }
+
     /// Why nothing may be edited.
     pub fn refusal(&self) -> Option<String> {
         let version = self.newer.as_ref()?.get_or_nil("version");
@@ -115,26 +143,36 @@ impl Slots {
     }
 
     pub fn store(&self) -> VarDictionary {
-        let masks: VarArray = self.masks.iter().map(|slot| slot.store().to_variant()).collect();
-        let own = vdict! { "version" => VERSION, "biome" => &self.biome.store(), "slope_limit" => &self.slope_limit.store(), "masks" => &masks };
-        self.newer.clone().unwrap_or(own)
+        if let Some(newer) = &self.newer {
+            return newer.clone();
+        }
+        let store_mask = |(index, slot): (usize, &Slot)| {
+            let mut stored = slot.store();
+            self.roll.store_mask(index, &mut stored);
+            stored.to_variant()
+        };
+        let masks: VarArray = self.masks.iter().enumerate().map(store_mask).collect();
+        let mut stored = vdict! {
+            "version" => VERSION,
+            "biome" => &self.biome.store(),
+            "slope_limit" => &self.slope_limit.store(),
+            "masks" => &masks,
+        };
+        self.roll.store(&mut stored);
+        stored
     }
 
-    pub fn restore(&mut self, stored: &VarDictionary, owner: InstanceId) {
-        let shared = self.shared.take();
-        *self = match stored.get_or_nil("version").try_to::<i64>() {
-            Ok(VERSION) => {
-                let masks = stored.get_or_nil("masks").try_to::<VarArray>().unwrap_or_default();
-                Self {
-                    biome: Slot::restore(&stored.get_or_nil("biome"), owner),
-                    slope_limit: Slot::restore(&stored.get_or_nil("slope_limit"), owner),
-                    masks: masks.iter_shared().map(|slot| Slot::restore(&slot, owner)).collect(),
-                    ..Self::default()
-                }
-            }
-            _ => Self { newer: Some(stored.clone()).filter(|stored| !stored.is_empty()), ..Self::default() },
-        };
-        self.shared = shared;
+    pub fn restore(&mut self, stored: &VarDictionary, owner: InstanceId, is_copy: bool) {
+        let is_readable = stored.get_or_nil("version").try_to::<i64>().ok() == Some(VERSION);
+        self.newer = (!is_readable && !stored.is_empty()).then(|| stored.clone());
+        let readable = if is_readable { stored.clone() } else { VarDictionary::new() };
+        let masks: Vec<_> =
+            readable.get_or_nil("masks").try_to::<VarArray>().unwrap_or_default().iter_shared().collect();
+        self.biome = Slot::restore(&readable.get_or_nil("biome"), owner, is_copy);
+        self.slope_limit = Slot::restore(&readable.get_or_nil("slope_limit"), owner, is_copy);
+        self.masks = masks.iter().map(|slot| Slot::restore(slot, owner, is_copy)).collect();
+        self.roll.restore(&readable, masks.iter().zip(self.masks.iter().map(Slot::content)));
         self.publish();
+        self.settle();
     }
 }

@@ -1,9 +1,10 @@
 //! `TerrainGenerator`'s constants and signals, and the methods that build it.
 
-use super::runtime::Event;
+use super::runtime::{Budget, Event};
 use super::{__godot_TerrainGenerator_Funcs, TerrainGenerator};
 use crate::convert::{Frame, rect2i, vector3};
 use crate::list::List;
+use crate::{aftermath, threads};
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Engine, Path3D};
 use godot::global::Error;
@@ -120,23 +121,35 @@ impl TerrainGenerator {
     /// Builds the terrain and waits for it, redoing only what has changed. On return, queries, meshes and
     /// colliders are current. On an error the last terrain stays, and [method get_diagnostics] says why.
     #[func(gd_self)]
-    fn generate(mut this: Gd<Self>) -> Error {
-        let result = this.bind_mut().build_now();
+    pub fn generate(this: Gd<Self>) -> Error {
+        if threads::refuses(this.upcast_ref(), "generate") {
+            return Error::ERR_UNAVAILABLE;
+        }
+        let result = aftermath::change(&this, Self::build_now).and_then(Result::err);
+        if result.is_none() {
+            Self::finish_frame(&this, Budget::UNLIMITED);
+        }
         Self::emit_events(this);
-        result.err().unwrap_or(Error::OK)
+        result.unwrap_or(Error::OK)
     }
 
     /// Builds in the background. The newest request wins, and a steady stream of them still shows results.
     #[func(gd_self)]
-    fn generate_async(mut this: Gd<Self>) {
-        this.bind_mut().request_build();
-        Self::emit_events(this);
+    fn generate_async(this: Gd<Self>) {
+        if !threads::refuses(this.upcast_ref(), "generate_async") {
+            aftermath::change(&this, Self::request_build);
+            Self::emit_events(this);
+        }
     }
 
-    /// Stops a build in the background. The last terrain stays.
-    #[func]
-    fn cancel_generation(&mut self) {
-        self.runtime.cancel();
+    /// Stops a build in the background, however far it has come. The terrain that queries see at this moment stays.
+    /// If that is the new one, and only its colliders were still to come, [signal generated] is emitted now.
+    #[func(gd_self)]
+    fn cancel_generation(this: Gd<Self>) {
+        if !threads::refuses(this.upcast_ref(), "cancel_generation") {
+            aftermath::change(&this, |terrain| terrain.runtime.cancel());
+            Self::emit_events(this);
+        }
     }
 
     /// Whether a build has been asked for, and [signal generated] is still to come.
@@ -152,9 +165,9 @@ impl TerrainGenerator {
     }
 
     /// Adds a path to [member rail_paths], unless it is there. A path with no parent becomes the terrain's child.
-    #[func]
-    fn add_rail(&mut self, path: Option<Gd<Path3D>>) {
-        self.rail_paths = self.listing(&self.rail_paths.clone(), path.map(Gd::upcast));
+    #[func(gd_self)]
+    fn add_rail(this: Gd<Self>, path: Option<Gd<Path3D>>) {
+        Self::list(this, path.map(Gd::upcast), "add_rail", |terrain| &mut terrain.rail_paths);
     }
 
     /// Takes a path out of [member rail_paths]. The node stays in the scene.
@@ -164,9 +177,9 @@ impl TerrainGenerator {
     }
 
     /// Adds a node to [member station_paths], unless it is there. A node with no parent becomes the terrain's child.
-    #[func]
-    fn add_station(&mut self, node: Option<Gd<Node3D>>) {
-        self.station_paths = self.listing(&self.station_paths.clone(), node.map(Gd::upcast));
+    #[func(gd_self)]
+    fn add_station(this: Gd<Self>, node: Option<Gd<Node3D>>) {
+        Self::list(this, node.map(Gd::upcast), "add_station", |terrain| &mut terrain.station_paths);
     }
 
     /// Takes a node out of [member station_paths]. The node stays in the scene.
@@ -208,20 +221,35 @@ impl TerrainGenerator {
 
     /// Internal: one frame's work. It follows the tree's signal, so builds finish while the game is paused.
     #[func(gd_self)]
-    fn _tick(mut this: Gd<Self>) {
-        // A scene that the editor opened in a tab behind another was not in the tree when its turn came.
-        Self::_first_build(this.clone());
+    fn _tick(this: Gd<Self>) {
+        if !threads::is_main() {
+            return;
+        }
+        aftermath::retry();
         if !this.is_instance_valid() {
             return;
         }
-        this.bind_mut().advance();
+        // A scene that the editor opened in a tab behind another was not in the tree when its turn came.
+        Self::_first_build(this.clone());
+        if let Some(budget) = aftermath::change(&this, Self::advance).flatten() {
+            Self::finish_frame(&this, budget);
+        }
         Self::emit_events(this);
+    }
+
+    /// Internal: has [method _tick] called each frame, for work that was asked for on another thread.
+    #[func]
+    fn _start_ticking(&mut self) {
+        self.start_ticking();
     }
 
     /// Internal: the build that [member generate_on_ready] asks for.
     #[func(gd_self)]
     fn _first_build(mut this: Gd<Self>) {
-        if !this.is_inside_tree() || !std::mem::take(&mut this.bind_mut().runtime.first_build_due) {
+        if !threads::is_main()
+            || !this.is_inside_tree()
+            || !std::mem::take(&mut this.bind_mut().runtime.first_build_due)
+        {
             return;
         }
         if Engine::singleton().is_editor_hint() {
@@ -240,7 +268,21 @@ impl TerrainGenerator {
     }
 
     pub(super) fn start_ticking(&mut self) {
-        self.follow_tree("process_frame", "_tick", ConnectFlags::from_ord(0));
+        if threads::is_main() {
+            self.follow_tree("process_frame", "_tick", ConnectFlags::from_ord(0));
+        } else {
+            self.base_mut().call_deferred("_start_ticking", &[]);
+        }
+    }
+
+    /// Outside the tree another thread may build the terrain, and the main thread must then not wait on it.
+    pub(super) fn stop_ticking_if_idle(&mut self) {
+        let tick = self.base().callable("_tick");
+        let is_idle = !self.runtime.is_generating() && self.runtime.erosion.is_none() && self.runtime.events.is_empty();
+        let tree = Engine::singleton().get_main_loop().filter(|tree| is_idle && tree.has_signal("process_frame"));
+        if let Some(mut tree) = tree.filter(|tree| tree.is_connected("process_frame", &tick)) {
+            tree.disconnect("process_frame", &tick);
+        }
     }
 
     pub(super) fn schedule_first_build(&mut self) {
@@ -252,8 +294,10 @@ impl TerrainGenerator {
     }
 
     /// A handler may do anything to the terrain, even free it.
-    fn emit_events(mut this: Gd<Self>) {
-        let events = std::mem::take(&mut this.bind_mut().runtime.events);
+    fn emit_events(this: Gd<Self>) {
+        let Some(events) = aftermath::change(&this, |terrain| std::mem::take(&mut terrain.runtime.events)) else {
+            return;
+        };
         let mut node = this.upcast::<Node3D>();
         for event in events {
             if !node.is_instance_valid() {
@@ -297,25 +341,33 @@ impl TerrainGenerator {
 
     /// Lists are replaced rather than changed, since the undo history or a duplicate may share them.
     fn without(&self, paths: &Array<NodePath>, node: Option<Gd<Node>>) -> List<NodePath> {
-        let leads_to_it = |path: &NodePath| node.is_some() && self.base().get_node_or_null(path) == node;
+        let leads_to_it = |path: &NodePath| node.is_some() && super::nodes::lookup(&self.base(), path) == node;
         paths.iter_shared().filter(|path| !leads_to_it(path)).collect()
     }
 
-    fn listing(&mut self, paths: &Array<NodePath>, node: Option<Gd<Node>>) -> List<NodePath> {
-        let (mut paths, own) = (paths.duplicate_shallow(), self.base().clone().upcast::<Node>());
+    /// Adds a node to one of the lists, and to the terrain's children if it has no parent.
+    fn list(mut this: Gd<Self>, node: Option<Gd<Node>>, method: &str, list: fn(&mut Self) -> &mut List<NodePath>) {
+        if threads::refuses(this.upcast_ref(), method) {
+            return;
+        }
+        let mut terrain = this.clone().upcast::<Node>();
         let root = |node: &Gd<Node>| std::iter::successors(Some(node.clone()), |node| node.get_parent()).last();
-        if let Some(orphan) = node.as_ref().filter(|node| node.get_parent().is_none() && root(node) != root(&own)) {
-            self.base_mut().add_child_ex(orphan).force_readable_name(true).done();
+        if let Some(orphan) = node.as_ref().filter(|node| node.get_parent().is_none() && root(node) != root(&terrain)) {
+            terrain.add_child_ex(orphan).force_readable_name(true).done();
         }
-        match node.filter(|node| root(node) == root(&own)) {
-            None => godot_error!(
+        if !this.is_instance_valid() {
+            return;
+        }
+        let Some(node) = node.filter(|node| node.is_instance_valid() && root(node) == root(&terrain)) else {
+            return godot_error!(
                 "The node is null or in another tree, so it was not added. Put it in the terrain's scene first."
-            ),
-            Some(node) if self.without(&paths, Some(node.clone())).len() == paths.len() => {
-                paths.push(&own.get_path_to(&node))
-            }
-            Some(_) => {}
+            );
+        };
+        let mut own = this.bind_mut();
+        let mut paths = list(&mut own).duplicate_shallow();
+        if own.without(&paths, Some(node.clone())).len() == paths.len() {
+            paths.push(&terrain.get_path_to(&node));
         }
-        List(paths)
+        *list(&mut own) = List(paths);
     }
 }

@@ -1,9 +1,12 @@
 //! `TerrainGenerator`'s methods that erode it.
 
 use super::runtime::Event;
+use super::scene::Snapshot;
 use super::{TerrainGenerator, pipeline};
 use crate::edit_layer::TerrainEditLayer;
 use crate::erosion::TerrainErosion;
+use crate::map_names::MapReference;
+use crate::threads;
 use crate::workers::{self, Job, Lane, Progress};
 use belvedere_core::Terrain;
 use belvedere_core::edit::Layer;
@@ -60,10 +63,15 @@ impl TerrainGenerator {
         &mut self,
         settings: Option<Gd<TerrainErosion>>,
     ) -> Result<impl FnOnce(&Monitor) -> Option<Layer> + Send + use<>, String> {
+        if let Some(refusal) = threads::refusal(&self.base(), "erode") {
+            return Err(refusal);
+        }
         let settings = settings.ok_or("There is nothing to erode with. Pass a TerrainErosion.")?;
-        let (mut erosion, mask, inputs) =
-            (settings.bind().read(), settings.bind().mask.to_string(), self.snapshot().inputs);
-        let mask = mask.strip_prefix("mask:").unwrap_or(&mask).to_owned();
+        let mut erosion = settings.bind().read();
+        let Snapshot { inputs, map_names, .. } = self.snapshot();
+        let written = settings.bind().mask.to_string();
+        let map = format!("mask:{}", written.strip_prefix("mask:").unwrap_or(&written));
+        let mask = MapReference::default().follow(&map, &map_names).split_off("mask:".len());
         let names: Vec<_> = inputs
             .controls
             .masks

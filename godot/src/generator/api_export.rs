@@ -1,15 +1,14 @@
 //! `TerrainGenerator`'s exports.
 
-use super::TerrainGenerator;
+use super::{TerrainGenerator, gltf};
 use crate::convert::{dvec3, world_transform};
 use crate::files::{self, Options};
 use crate::scatter::TerrainScatter;
-use crate::workers;
+use crate::{threads, workers};
 use belvedere_core::Terrain;
 use belvedere_core::query::Map;
 use belvedere_files::write::export::{self, Export};
 use belvedere_files::{Error as FileError, Result};
-use godot::classes::{GltfDocument, GltfState, MeshInstance3D};
 use godot::global::Error;
 use godot::prelude::*;
 use std::sync::Arc;
@@ -53,17 +52,7 @@ impl TerrainGenerator {
             }
             let too_large = || FileError::Refused("The mesh is too large. Raise lod.".into());
             let mesh = this.bind().build_mesh(Rect2i::default(), lod).ok_or_else(too_large)?;
-            let (mut node, mut document, state) =
-                (MeshInstance3D::new_alloc(), GltfDocument::new_gd(), GltfState::new_gd());
-            node.set_name(&this.get_name().to_string());
-            node.set_mesh(&mesh);
-            node.set_material_override(&super::materials::plain());
-            let error = match document.append_from_scene(&node, &state) {
-                Error::OK => document.write_to_filesystem(&state, &path),
-                error => error,
-            };
-            node.free();
-            if error == Error::OK { Ok(()) } else { Err(std::io::Error::other(format!("{error:?}")).into()) }
+            gltf::write(&mesh, &this.get_name(), &files::on_disk(&path))
         });
         files::report("export", &path, written)
     }
@@ -71,8 +60,11 @@ impl TerrainGenerator {
 
 /// The terrain as its properties now describe it.
 fn current(this: &Gd<TerrainGenerator>) -> Result<Arc<Terrain>> {
-    let built = this.clone().call("generate", &[]).to::<Error>() == Error::OK;
-    let terrain = this.bind().shared_terrain().filter(|_| built);
+    if let Some(refusal) = threads::refusal(this.upcast_ref(), "export") {
+        return Err(FileError::Refused(refusal));
+    }
+    let built = TerrainGenerator::generate(this.clone()) == Error::OK && this.is_instance_valid();
+    let terrain = built.then(|| this.bind().shared_terrain()).flatten();
     terrain.ok_or_else(|| FileError::Refused("The terrain does not build. Mend what its diagnostics name.".into()))
 }
 

@@ -2,7 +2,7 @@
 
 use super::TerrainGenerator;
 use crate::files::{self, Options};
-use crate::{convert, images, workers};
+use crate::{convert, images, threads, workers};
 use belvedere_files::heights::{Encoding, Heights};
 use belvedere_files::read::{self, Layout};
 use belvedere_files::{Error as FileError, MAX_SIDE, Result};
@@ -31,6 +31,9 @@ impl TerrainGenerator {
         path: GString,
         #[opt(default = Options::default())] options: Options,
     ) -> Error {
+        if threads::refuses(this.upcast_ref(), "import_heightmap") {
+            return Error::ERR_UNAVAILABLE;
+        }
         let imported = read(&path, &options).map(|(heights, properties)| {
             heights.warnings.iter().for_each(|warning| godot_warn!("{path}: {warning}"));
             properties.iter_shared().for_each(|(name, value)| this.set(&name.to_string(), &value));

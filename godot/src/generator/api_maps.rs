@@ -1,9 +1,9 @@
 //! `TerrainGenerator`'s bulk output: maps and meshes.
 
-use super::TerrainGenerator;
 use super::surface::Surface;
-use crate::convert::{self, Frame};
-use crate::{images, workers};
+use super::{TerrainGenerator, published};
+use crate::map_names::MapNames;
+use crate::{convert, images, threads, workers};
 use belvedere_core::Terrain;
 use belvedere_core::grid::Rect;
 use belvedere_core::query::Map;
@@ -11,6 +11,7 @@ use godot::classes::image::Format;
 use godot::classes::{ArrayMesh, Image, MeshInstance3D};
 use godot::prelude::*;
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Points sampled by one thread at a time. Fewer than this are sampled where they are asked for.
 const BATCH: usize = 2048;
@@ -26,15 +27,15 @@ impl TerrainGenerator {
     /// A copy of a map, one pixel for each sample, in local space. `biome_id` is R8, and the rest are RF. An
     /// empty region is the whole terrain, and any other is clipped to it. A `step` above 1 gives every so many
     /// samples, for previews.
-    #[func]
+    #[func(gd_self)]
     fn get_map(
-        &self,
+        this: Gd<Self>,
         name: GString,
         #[opt(default = Rect2i::default())] region: Rect2i,
         #[opt(default = 1)] step: i32,
     ) -> Option<Gd<Image>> {
-        let (terrain, map) = self.find_map(&name)?;
-        let (samples, step) = (clipped(terrain, region)?, step.clamp(1, 1 << 14));
+        let (terrain, map) = find_map(&this, &name)?;
+        let (samples, step) = (clipped(&terrain, region)?, step.clamp(1, 1 << 14));
         let rect = Rect::new(samples.min / step, (samples.max - 1) / step + 1);
         let values = workers::run(|| terrain.sampler(&map).read(rect, step));
         match map {
@@ -47,13 +48,13 @@ impl TerrainGenerator {
 
     /// A map's value under each world position, or NAN outside the terrain. Heights are the world's Y, as
     /// [method get_height] gives them.
-    #[func]
-    fn sample_map(&self, name: GString, positions: PackedVector3Array) -> PackedFloat32Array {
+    #[func(gd_self)]
+    fn sample_map(this: Gd<Self>, name: GString, positions: PackedVector3Array) -> PackedFloat32Array {
         let mut values = PackedFloat32Array::new();
-        let Some((terrain, map)) = self.find_map(&name) else { return values };
+        let Some((terrain, map)) = find_map(&this, &name) else { return values };
         values.resize(positions.len());
         let (frame, sampler, is_height) =
-            (Frame::of(&self.base()), terrain.sampler(&map), matches!(map, Map::Height | Map::NaturalHeight));
+            (published::frame(&this), terrain.sampler(&map), matches!(map, Map::Height | Map::NaturalHeight));
         let has_holes = map == Map::Height && terrain.caves().openings.may_cut(terrain.lattice().rect());
         let fill = |(values, positions): (&mut [f32], &[Vector3])| {
             let places: Vec<_> = positions.iter().map(|&position| frame.plan(position)).collect();
@@ -99,13 +100,16 @@ impl TerrainGenerator {
     /// The nodes that draw the ground now. They are internal, and their meshes change as the viewer moves.
     #[func]
     fn get_chunks(&self) -> Array<Gd<MeshInstance3D>> {
-        self.runtime.chunks.nodes().cloned().collect()
+        self.runtime.chunks.nodes().filter(|node| node.is_instance_valid()).cloned().collect()
     }
 
     /// The terrain as plain [MeshInstance3D] and [StaticBody3D] nodes that need no extension, under a new node
     /// that is in no tree. Each step of `lod` halves the vertices along a side; colliders keep every sample.
     #[func]
     fn bake(&self, #[opt(default = 0)] lod: i32) -> Option<Gd<Node3D>> {
+        if threads::refuses(&self.base(), "bake") {
+            return None;
+        }
         let baked = super::bake::bake(
             self.built()?,
             lod.clamp(0, 8) as u32,
@@ -136,21 +140,29 @@ impl TerrainGenerator {
         self.runtime.terrain()
     }
 
-    pub fn shared_terrain(&self) -> Option<std::sync::Arc<Terrain>> {
+    pub fn shared_terrain(&self) -> Option<Arc<Terrain>> {
         self.runtime.view.as_ref().map(|view| view.terrain.clone())
     }
 
-    pub(super) fn built(&self) -> Option<&Terrain> {
-        if self.runtime.terrain().is_none() {
-            godot_error!("The terrain is not built yet. Call generate(), or wait for the generated signal.");
-        }
-        self.runtime.terrain()
+    /// The masks and channels of the built terrain.
+    pub fn built_map_names(&self) -> MapNames {
+        self.runtime.built.as_ref().map(|snapshot| snapshot.map_names.clone()).unwrap_or_default()
     }
 
-    fn find_map(&self, name: &GString) -> Option<(&Terrain, Map)> {
-        let terrain = self.built()?;
-        Some((terrain, named(terrain, name).map_err(|message| godot_error!("{message}")).ok()?))
+    pub(super) fn built(&self) -> Option<&Terrain> {
+        self.runtime.terrain().or_else(not_built)
     }
+}
+
+fn not_built<T>() -> Option<T> {
+    godot_error!("The terrain is not built yet. Call generate(), or wait for the generated signal.");
+    None
+}
+
+fn find_map(generator: &Gd<TerrainGenerator>, name: &GString) -> Option<(Arc<Terrain>, Map)> {
+    let terrain = published::terrain(generator.instance_id()).or_else(not_built)?;
+    let map = named(&terrain, name).map_err(|message| godot_error!("{message}")).ok()?;
+    Some((terrain, map))
 }
 
 pub(super) fn named(terrain: &Terrain, name: &GString) -> Result<Map, String> {

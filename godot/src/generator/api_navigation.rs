@@ -24,6 +24,9 @@ impl TerrainGenerator {
         space: Option<Gd<Node3D>>,
         #[opt(default = Rect2i::default())] region: Rect2i,
     ) -> Option<Gd<Resource>> {
+        if crate::threads::refuses(this.upcast_ref(), "build_navigation_source") {
+            return None;
+        }
         let own = this.bind();
         let terrain = own.built()?;
         let samples = super::api_maps::clipped(terrain, region)?;

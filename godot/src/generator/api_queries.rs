@@ -94,14 +94,14 @@ impl TerrainGenerator {
     /// The sample nearest to a position, which is its pixel in any map. It may lie outside the terrain.
     #[func]
     fn world_to_sample(&self, position: Vector3) -> Vector2i {
-        vector2i(self.lattice().nearest(Frame::of(&self.base()).plan(position)))
+        vector2i(self.lattice().nearest(published::frame(&self.to_gd()).plan(position)))
     }
 
     /// The world position of a sample on the ground. Its Y is NAN outside the terrain.
     #[func]
     fn sample_to_world(&self, sample: Vector2i) -> Vector3 {
         let at = self.lattice().position(crate::convert::ivec2(sample));
-        let position = Frame::of(&self.base()).world(glam::DVec3::new(at.x, 0.0, at.y));
+        let position = published::frame(&self.to_gd()).world(glam::DVec3::new(at.x, 0.0, at.y));
         Vector3 { y: Self::get_height(self.to_gd(), position), ..position }
     }
 
@@ -133,7 +133,7 @@ pub(super) fn ask<R>(
     position: Vector3,
     question: impl FnOnce(&Terrain, &Frame, DVec2) -> Option<R>,
 ) -> Option<R> {
-    let frame = Frame::of(this);
+    let frame = published::frame(this);
     published::read(this.instance_id_unchecked(), |terrain| question(terrain, &frame, frame.plan(position)))
 }
 

@@ -21,9 +21,9 @@ impl TerrainGenerator {
 
     /// The nearest point of any solved line, seen from above, as `{index, offset, point, direction}`. `offset` is
     /// metres along [method get_rail_curve]. Empty when there is no line.
-    #[func]
-    fn get_nearest_rail(&self, position: Vector3) -> VarDictionary {
-        let nearest = super::api_queries::ask(&self.to_gd(), position, |terrain, frame, at| {
+    #[func(gd_self)]
+    fn get_nearest_rail(this: Gd<Self>, position: Vector3) -> VarDictionary {
+        let nearest = super::api_queries::ask(&this, position, |terrain, frame, at| {
             let found = terrain.nearest_rail(at)?;
             let (point, direction) = (frame.world(found.point), frame.world_direction(found.direction));
             Some(

@@ -1,7 +1,9 @@
 //! Owns the mesh nodes that draw the ground.
 
+use crate::aftermath;
 use belvedere_core::view::Part;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
+use godot::classes::node::InternalMode;
 use godot::classes::{ArrayMesh, Material, MeshInstance3D};
 use godot::prelude::*;
 use std::collections::HashMap;
@@ -38,6 +40,18 @@ pub struct Chunks {
 }
 
 impl Chunks {
+    /// Forgets the nodes that a user has freed, and returns whether any of them was drawing.
+    pub fn forget_freed(&mut self) -> bool {
+        let count = self.nodes.len();
+        self.nodes.retain(|_, node| node.is_instance_valid());
+        self.spare.retain(Gd::is_instance_valid);
+        self.nodes.len() < count
+    }
+
+    pub fn parts(&self) -> Vec<Part> {
+        self.nodes.keys().copied().collect()
+    }
+
     pub fn set_look(&mut self, look: Look) {
         if look != self.look {
             self.nodes.values_mut().chain(&mut self.spare).for_each(|node| look.apply(node));
@@ -46,17 +60,17 @@ impl Chunks {
     }
 
     /// Makes sure of a node for the `count`th new mesh, ahead of the swap.
-    pub fn reserve(&mut self, holder: &mut Gd<Node3D>, count: usize) {
+    pub fn reserve(&mut self, holder: &Gd<Node3D>, count: usize) {
         while self.nodes.len() + self.spare.len() < count {
             let mut node = MeshInstance3D::new_alloc();
             self.look.apply(&mut node);
-            holder.add_child(&node);
+            aftermath::attach(holder, &node, InternalMode::DISABLED);
             self.spare.push(node);
         }
     }
 
     /// Changes every chunk at once, so that no frame shows a crack.
-    pub fn swap(&mut self, holder: &mut Gd<Node3D>, removed: &[Part], meshes: Vec<(Part, Gd<ArrayMesh>)>) {
+    pub fn swap(&mut self, holder: &Gd<Node3D>, removed: &[Part], meshes: Vec<(Part, Gd<ArrayMesh>)>) {
         for mut node in removed.iter().filter_map(|chunk| self.nodes.remove(chunk)) {
             self.retired.extend(node.get_mesh());
             node.set_mesh(Gd::null_arg());

@@ -3,10 +3,12 @@
 //! Jolt builds a heightfield quickly only when it is square, so the last square of a row is pulled back to overlap
 //! the one before. Each has a body of its own, since changing one shape of a body rebuilds all of them.
 
+use crate::aftermath;
 use belvedere_core::cave::Caves;
 use belvedere_core::grid::{Dirty, Lattice, Rect};
 use belvedere_core::{Change, Terrain};
 use glam::{DVec2, DVec3, IVec2, IVec3};
+use godot::classes::node::InternalMode;
 use godot::classes::physics_server_3d::BodyState;
 use godot::classes::{
     CollisionShape3D, ConcavePolygonShape3D, HeightMapShape3D, PhysicsMaterial, PhysicsServer3D, Shape3D, StaticBody3D,
@@ -152,9 +154,16 @@ pub struct Colliders {
 impl Colliders {
     pub fn set_physics(&mut self, physics: Physics) {
         if physics != self.physics {
+            self.replace_freed();
             self.bodies.values_mut().flatten().for_each(|body| physics.apply(body));
             self.physics = physics;
         }
+    }
+
+    /// Has the bodies that a user has freed made again.
+    pub fn replace_freed(&mut self) {
+        let freed = self.bodies.extract_if(|_, body| body.as_ref().is_some_and(|body| !body.is_instance_valid()));
+        self.due.extend(freed.map(|(piece, _)| piece));
     }
 
     /// Works out what is due, after the terrain has changed or the coverage has moved.
@@ -179,7 +188,7 @@ impl Colliders {
         let is_kept = |piece: Piece| !moved && kept.touches(piece.squares(lattice));
         let mut due: HashSet<_> = self.due.drain(..).filter(|&piece| is_kept(piece)).collect();
         if moved || coverage != self.coverage {
-            self.bodies.extract_if(|&piece, _| !is_kept(piece)).filter_map(|(_, body)| body).for_each(Gd::free);
+            self.bodies.extract_if(|&piece, _| !is_kept(piece)).filter_map(|(_, body)| body).for_each(aftermath::free);
             due.extend(
                 Piece::all(terrain)
                     .filter(|piece| wanted.touches(piece.squares(lattice)) && !self.bodies.contains_key(piece)),
@@ -211,7 +220,7 @@ impl Colliders {
     }
 
     /// Makes the most urgent piece, and returns whether there was one.
-    pub fn build_next(&mut self, holder: &mut Gd<Node3D>, terrain: &Terrain) -> bool {
+    pub fn build_next(&mut self, holder: &Gd<Node3D>, terrain: &Terrain) -> bool {
         let Some(piece) = self.due.pop() else { return false };
         self.build(piece, holder, terrain);
         let square = piece.squares(terrain.lattice()).min;
@@ -223,10 +232,18 @@ impl Colliders {
         true
     }
 
-    fn build(&mut self, piece: Piece, holder: &mut Gd<Node3D>, terrain: &Terrain) {
-        let body = match self.bodies.remove(&piece).flatten() {
-            Some(body) => reshape(body, piece.shape(terrain)),
-            None => piece.body(terrain, &self.physics).inspect(|body| holder.add_child(body)),
+    fn build(&mut self, piece: Piece, holder: &Gd<Node3D>, terrain: &Terrain) {
+        let known = self.bodies.remove(&piece).flatten().filter(Gd::is_instance_valid);
+        let shape_holder =
+            known.as_ref().and_then(|body| body.get_children().front()?.try_cast::<CollisionShape3D>().ok());
+        let body = match (known, shape_holder) {
+            (Some(body), Some(shape_holder)) => reshape(body, shape_holder, piece.shape(terrain)),
+            (known, _) => {
+                known.into_iter().for_each(aftermath::free);
+                piece
+                    .body(terrain, &self.physics)
+                    .inspect(|body| aftermath::attach(holder, body, InternalMode::DISABLED))
+            }
         };
         if body.is_some() || matches!(piece, Piece::Ground(_)) {
             self.bodies.insert(piece, body);
@@ -235,11 +252,13 @@ impl Colliders {
 }
 
 /// With no shape, the body is freed.
-fn reshape(body: Gd<StaticBody3D>, shape: Option<Gd<Shape3D>>) -> Option<Gd<StaticBody3D>> {
-    let Some((shape, mut holder)) =
-        shape.zip(body.get_child(0).and_then(|child| child.try_cast::<CollisionShape3D>().ok()))
-    else {
-        body.free();
+fn reshape(
+    body: Gd<StaticBody3D>,
+    mut holder: Gd<CollisionShape3D>,
+    shape: Option<Gd<Shape3D>>,
+) -> Option<Gd<StaticBody3D>> {
+    let Some(shape) = shape else {
+        aftermath::free(body);
         return None;
     };
     holder.set_shape(&shape);

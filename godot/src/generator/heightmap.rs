@@ -2,6 +2,7 @@
 
 use crate::images::Pixels;
 use crate::watch::Watch;
+use crate::{lost, storage};
 use belvedere_core::diagnostic::{Code, Diagnostic};
 use belvedere_core::grid::Grid;
 use belvedere_core::paint::Raster;
@@ -14,6 +15,7 @@ pub struct Heightmap {
     image: Option<Watch<Image>>,
     raster: Option<Raster<f32>>,
     problem: Option<&'static str>,
+    has_read: bool,
 }
 
 impl Heightmap {
@@ -21,7 +23,14 @@ impl Heightmap {
         if self.image.as_ref().map(|watch| &watch.resource) != image {
             *self = Self { image: image.cloned().map(Watch::new), ..Self::default() };
         }
+        if let Some(lost) = lost::diagnose(image?.upcast_ref(), || "base_heightmap".into()) {
+            found.push(lost);
+            return None;
+        }
         if self.image.as_mut()?.take_change() {
+            if std::mem::replace(&mut self.has_read, true) {
+                storage::note_heightmap_edit(image?);
+            }
             let holes = AtomicBool::new(false);
             self.raster = Pixels::of(image?, true).map(|pixels| {
                 let base = |at| {

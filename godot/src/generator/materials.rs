@@ -18,13 +18,11 @@ const SHADERS: &str = "res://addons/belvedere/shaders";
 pub const MAX_VIEWERS: usize = 4;
 
 /// The map that an overlay shows, for each value of `biome_preview_mode` that needs one.
-fn overlay_map(mode: i32, index: i32, controls: &Controls) -> Option<String> {
+fn overlay_map(mode: i32, index: i32, controls: &Controls, channel: &str) -> Option<String> {
     match mode {
         3 => Some(controls.masks.get(index as usize).map_or(String::new(), |mask| format!("mask:{}", mask.name))),
         4..=7 => Some(["slope_limit", "rail_distance", "station_distance", "cut_fill"][mode as usize - 4].into()),
-        9 => Some(
-            controls.channels.get(index as usize).map_or(String::new(), |channel| format!("channel:{}", channel.name)),
-        ),
+        9 => Some(format!("channel:{channel}")),
         _ => None,
     }
 }
@@ -104,6 +102,8 @@ pub struct Materials {
     mode: i32,
     /// The sRGB colours of the mask or channel shown, each with its value.
     palette: Vec<Vector4>,
+    /// The name of the channel shown.
+    channel: String,
     fed: Option<Fed>,
     viewers: Option<(Vec<Viewer>, f64)>,
 }
@@ -111,16 +111,16 @@ pub struct Materials {
 impl Materials {
     /// Reads the textures, and the colours of the mask or channel that an overlay shows.
     pub fn follow(&mut self, layers: Option<&Gd<TerrainControlLayers>>, mode: i32, index: i32) {
-        let layers = layers.map(Gd::bind);
+        // The borrow is exclusive for the reason given at `threads::alone`.
+        let mut layers = layers.cloned();
+        let layers = layers.as_mut().map(Gd::bind_mut);
         self.textures.follow(
             &layers.as_ref().map(|layers| layers.textures.iter_shared().collect::<Vec<_>>()).unwrap_or_default(),
         );
         let entry = |Color { r, g, b, .. }: Color, value: i32| Vector4::new(r, g, b, value as f32);
-        self.palette = match layers
-            .as_ref()
-            .and_then(|layers| layers.channels.iter_shared().flatten().nth(index as usize))
-            .filter(|_| mode == 9)
-        {
+        let channel = layers.as_ref().filter(|_| mode == 9).and_then(|layers| layers.channels.entry(index));
+        self.channel = channel.as_ref().map(|channel| channel.get_name().into()).unwrap_or_default();
+        self.palette = match channel {
             Some(channel) => channel
                 .bind()
                 .colors
@@ -168,7 +168,7 @@ impl Materials {
         let mut pictures =
             if self.active.iter().any(Option::is_some) { vec![Picture::Normals, Picture::Biomes] } else { Vec::new() };
         pictures.extend(self.active[0].is_some().then(|| Picture::Splat(Vec::new())));
-        pictures.extend(overlay_map(self.mode, mask, &inputs.controls).map(Picture::Map));
+        pictures.extend(overlay_map(self.mode, mask, &inputs.controls, &self.channel).map(Picture::Map));
         pictures
     }
 

@@ -10,6 +10,7 @@ mod api_rails;
 mod bake;
 mod chunks;
 mod colliders;
+mod gltf;
 mod heightmap;
 mod materials;
 mod nodes;
@@ -26,6 +27,7 @@ mod viewers;
 use crate::control::TerrainControlLayers;
 use crate::edit_layer::TerrainEditLayer;
 use crate::list::List;
+use crate::{lost, storage};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Material, PhysicsMaterial};
 use godot::prelude::*;
@@ -41,6 +43,9 @@ use runtime::Runtime;
 ///
 /// Positions in and out of methods are in world space. Maps, meshes and curves are in the terrain's local space,
 /// where the grid is centred on the origin. The node may be moved, and turned about Y.
+///
+/// Outside the scene tree, it may be set up and built on any one thread. Once it is in the tree it is changed on the
+/// main thread only, while the queries of one place, [method get_map] and [method sample_map] work on any.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node3D)]
 pub struct TerrainGenerator {
@@ -300,11 +305,37 @@ pub struct TerrainGenerator {
 #[godot_api]
 impl INode3D for TerrainGenerator {
     fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            Node3DNotification::ENTER_TREE => self.start_ticking(),
-            Node3DNotification::READY => self.schedule_first_build(),
-            _ => {}
-        }
+        let tell_storage = match what {
+            Node3DNotification::READY => return self.schedule_first_build(),
+            Node3DNotification::ENTER_TREE => {
+                self.start_ticking();
+                storage::entered
+            }
+            Node3DNotification::EXIT_TREE => {
+                self.stop_ticking_if_idle();
+                storage::left
+            }
+            Node3DNotification::EDITOR_PRE_SAVE => {
+                // This notices an edit of the heightmap that no build has seen.
+                self.runtime.heightmap.read(self.base_heightmap.as_ref(), &mut Vec::new());
+                storage::before_save
+            }
+            Node3DNotification::EDITOR_POST_SAVE => storage::after_save,
+            _ => return,
+        };
+        // Storage reads and sets our properties, which this guard allows.
+        let terrain = self.base_mut();
+        tell_storage(&terrain.clone().upcast());
+    }
+
+    #[func(gd_self)]
+    fn on_set(mut this: Gd<Self>, property: StringName, value: Variant) -> bool {
+        let is_heightmap = value.get_type() == VariantType::OBJECT && property == "base_heightmap";
+        let Some(stand_in) = is_heightmap.then(|| lost::stand_in_for_bare(&value, "Image")).flatten() else {
+            return false;
+        };
+        this.bind_mut().base_heightmap = stand_in.try_cast().ok();
+        true
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

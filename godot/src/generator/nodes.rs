@@ -1,7 +1,7 @@
 //! Reads the rail and station nodes, with the overrides in their metadata.
 
 use super::TerrainGenerator;
-use crate::convert::{Frame, choice, dvec3};
+use crate::convert::{Viewpoint, choice, dvec3};
 use belvedere_core::Inputs;
 use belvedere_core::diagnostic::{Code, Diagnostic, Subject};
 use belvedere_core::rail::{ForcedSpan, Knot, Rail, RailSettings, SpanKind, TunnelProfile, TunnelShape};
@@ -30,10 +30,15 @@ impl Nodes {
     }
 }
 
+/// Like `get_node_or_null`, without its error for an absolute path outside the tree.
+pub fn lookup(from: &Node, path: &NodePath) -> Option<Gd<Node>> {
+    let is_reachable = !path.is_empty() && (from.is_inside_tree() || !path.is_absolute());
+    is_reachable.then(|| from.get_node_or_null(path))?
+}
+
 /// The node at `path`, if it is there and of the class. Otherwise what is wrong, to follow the path in a sentence.
 pub fn find<T: Inherits<Node>>(from: &Node, path: &NodePath) -> Result<Gd<T>, String> {
-    let reachable = !path.is_empty() && (from.is_inside_tree() || !path.is_absolute());
-    let node = reachable.then(|| from.get_node_or_null(path)).flatten().filter(|node| !node.is_queued_for_deletion());
+    let node = lookup(from, path).filter(|node| !node.is_queued_for_deletion());
     let node = node.ok_or("leads to no node")?;
     node.try_cast().map_err(|node| format!("is a {}, not a {}", node.get_class(), T::class_id()))
 }
@@ -126,8 +131,9 @@ impl<'a> Overrides<'a> {
     }
 }
 
-pub fn read(own: &TerrainGenerator, frame: &Frame, inputs: &mut Inputs, found: &mut Vec<Diagnostic>) -> Nodes {
+pub fn read(own: &TerrainGenerator, inputs: &mut Inputs, found: &mut Vec<Diagnostic>) -> Nodes {
     let terrain = own.base();
+    let frame = Viewpoint::of(&terrain);
     let mut nodes = Nodes {
         rails: own.rail_paths.iter_shared().collect(),
         stations: own.station_paths.iter_shared().collect(),
@@ -177,7 +183,8 @@ pub fn read(own: &TerrainGenerator, frame: &Frame, inputs: &mut Inputs, found: &
         };
         let line = meta.own::<GString>("rail_line", "text").as_ref().unwrap_or(&own.rail_line).to_string();
         let (curve, name, groups) = (node.get_curve(), node.get_name().to_string(), meta.groups());
-        let knots = curve.as_ref().map(|curve| knots(curve, frame.space_of(node))).unwrap_or_default();
+        let knots =
+            curve.as_ref().map(|curve| knots(curve, frame.space_of(&node.clone().upcast()))).unwrap_or_default();
         inputs.rails.push(Rail {
             index,
             name,
@@ -201,7 +208,7 @@ pub fn read(own: &TerrainGenerator, frame: &Frame, inputs: &mut Inputs, found: &
                 (Code::BadSetting, "is a rail itself".into())
             }
             (Ok(ref output), _) => {
-                let space = Frame::of(output).space_of(&terrain);
+                let space = Viewpoint::of(&output.clone().upcast()).space_of(&terrain);
                 nodes.outputs.push((index, output.instance_id(), space));
                 continue;
             }

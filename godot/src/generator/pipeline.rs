@@ -17,6 +17,8 @@ pub struct Sight {
     pub eyes: Vec<DVec3>,
     pub detail: f32,
     pub pictures: Vec<Picture>,
+    /// Whether what is drawn no longer matches the last view, so that all of it has to be made again.
+    pub needs_redraw: bool,
 }
 
 impl Sight {
@@ -43,6 +45,8 @@ pub struct Outcome {
     pub removed: Vec<Part>,
     pub pictures: Vec<PictureUpdate>,
     pub view_time: Duration,
+    /// Whether it holds every mesh and picture, and replaces all that there are.
+    pub is_whole: bool,
 }
 
 /// Why a resolution cannot be built, if so. It answers at once, before anything is allocated.
@@ -51,17 +55,16 @@ pub fn refusal(inputs: &Inputs, old: Option<&View>) -> Option<(Error, String)> {
         return Some((Error::ERR_INVALID_PARAMETER, error.to_string()));
     }
     let needed = Terrain::bytes_needed(inputs.resolution);
-    if needed < 1 << 27 || old.is_some_and(|old| old.terrain.lattice().size == inputs.resolution) {
-        return None;
-    }
-    let mut system = sysinfo::System::new();
-    system.refresh_memory();
-    // A container's free memory does not count the file cache that would make way, so its limit is used.
-    let allowed = system.cgroup_limits().map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    let free = system.available_memory().min(allowed);
-    (free > 0 && needed > free).then(|| {
-        let (size, [needed, free]) = (inputs.resolution, [needed, free].map(|bytes| bytes >> 20));
-        let message = format!("A resolution of {} × {} needs {needed} MiB and {free} MiB is free, so nothing was built. Lower it, and raise cell_size.", size.x, size.y);
+    let size = inputs.resolution;
+    let fits = old.is_some_and(|old| old.terrain.lattice().size == size) || belvedere_files::memory::has_room(needed);
+    (!fits).then(|| {
+        let message = format!(
+            "A resolution of {} × {} needs {} MiB of memory, which is not free, so nothing was built. Lower it, and \
+             raise cell_size.",
+            size.x,
+            size.y,
+            needed >> 20
+        );
         (Error::ERR_OUT_OF_MEMORY, message)
     })
 }
@@ -82,7 +85,11 @@ pub fn run(
         (_, None) => return Ok(None),
     };
     let start = Instant::now();
-    let update = View::update(old, terrain.clone(), &sight.on(&terrain), monitor)?;
+    let drawn = old.filter(|_| !sight.needs_redraw);
+    let mut update = View::update(drawn, terrain.clone(), &sight.on(&terrain), monitor)?;
+    if let (None, Some(known)) = (drawn, known) {
+        update.change = (!Arc::ptr_eq(known, &terrain)).then(|| Change::between(Some(known), &terrain));
+    }
     let surfaces = update.meshes.into_par_iter().map(|(chunk, mesh)| (chunk, Surface::pack(mesh))).collect();
     Ok(Some(Outcome {
         bounds: update.change.as_ref().and_then(|change| bounds(change, &terrain, known.map(Arc::as_ref))),
@@ -92,6 +99,7 @@ pub fn run(
         removed: update.removed,
         pictures: update.pictures,
         view_time: start.elapsed(),
+        is_whole: drawn.is_none(),
     }))
 }
 

@@ -2,6 +2,7 @@
 //!
 //! One job runs at a time, and the newest request waits behind it. A result is staged, swapped in within one frame,
 //! and then given colliders. Signals are queued here, and emitted once the terrain is no longer borrowed.
+//! Nodes are added and freed through `aftermath`, so a user's handlers may run between any two borrows.
 
 use super::TerrainGenerator;
 use super::chunks::{Chunks, Look};
@@ -13,7 +14,9 @@ use super::pipeline::{self, Outcome, Sight};
 use super::published::Publication;
 use super::rail_curve::{Outputs, Write};
 use super::scene::Snapshot;
+use crate::convert::world_transform;
 use crate::workers::{self, Job, Lane, Progress};
+use crate::{aftermath, editor};
 use belvedere_core::diagnostic::{Code, Diagnostic};
 use belvedere_core::grid::Rect;
 use belvedere_core::monitor::Monitor;
@@ -21,7 +24,7 @@ use belvedere_core::view::{Part, View};
 use belvedere_core::{BuildError, Terrain};
 use glam::DVec3;
 use godot::classes::node::InternalMode;
-use godot::classes::{ArrayMesh, Engine, Input};
+use godot::classes::{ArrayMesh, Input};
 use godot::global::Error;
 use godot::prelude::*;
 use std::sync::Arc;
@@ -65,6 +68,25 @@ struct Staging {
     is_large: bool,
 }
 
+/// The time that a build or a frame may spend on the main thread.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// `None` when the caller waits for everything.
+    deadline: Option<Instant>,
+    /// Whether colliders may be made.
+    pub collides: bool,
+    /// A frame that has uploaded no build makes one collider in any case, so that a slow machine still gets there.
+    pub is_idle: bool,
+}
+
+impl Budget {
+    pub const UNLIMITED: Self = Self { deadline: None, collides: true, is_idle: false };
+
+    pub fn has_time(&self) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    }
+}
+
 #[derive(Default)]
 pub struct Runtime {
     pub view: Option<Arc<View>>,
@@ -87,6 +109,9 @@ pub struct Runtime {
     pub preview: Option<(i32, i32)>,
 
     holder: Option<Gd<Node3D>>,
+    /// How many children the holder had when its colliders were last checked.
+    child_count: i32,
+    needs_redraw: bool,
     pub erosion: Option<super::api_erosion::Eroding>,
     pub heightmap: Heightmap,
     pub chunks: Chunks,
@@ -115,12 +140,22 @@ impl Runtime {
             || self.staging.as_ref().is_some_and(|staging| staging.snapshot.is_some())
     }
 
+    fn drop_jobs(&mut self) {
+        self.waiting = None;
+        self.running = None;
+    }
+
     pub fn cancel(&mut self) {
-        (self.waiting, self.running) = (None, None);
+        self.drop_jobs();
+        self.first_build_due = false;
+        // Pages of a staged build may be in the textures already.
+        self.needs_redraw |= self.staging.take_if(|staging| staging.snapshot.is_some()).is_some();
+        // A build that has been swapped in is the last terrain now. It is announced, and its colliders follow.
+        self.events.append(&mut self.held);
     }
 
     fn refuse(&mut self, message: String) {
-        self.cancel();
+        self.drop_jobs();
         self.refusal = Some(Diagnostic::new(Code::BadSetting, message));
         self.events.push(Event::DiagnosticsChanged);
     }
@@ -133,20 +168,27 @@ impl Runtime {
 
 impl TerrainGenerator {
     /// Everything generated hangs from one internal node with no owner, so it is neither saved nor duplicated.
+    /// Whatever a user has freed of it is forgotten here, and so made again.
     fn holder(&mut self) -> Gd<Node3D> {
-        if let Some(holder) = self.runtime.holder.clone().filter(Gd::is_instance_valid) {
-            return holder;
+        let holder = aftermath::alive(&self.runtime.holder).unwrap_or_else(|| {
+            let mut holder = Node3D::new_alloc();
+            holder.set_name("Generated");
+            aftermath::attach(&self.base().clone(), &holder, InternalMode::BACK);
+            self.runtime.child_count = -1;
+            holder
+        });
+        let runtime = &mut self.runtime;
+        runtime.holder = Some(holder.clone());
+        if std::mem::replace(&mut runtime.child_count, holder.get_child_count()) != runtime.child_count {
+            runtime.colliders.replace_freed();
         }
-        let mut holder = Node3D::new_alloc();
-        holder.set_name("Generated");
-        self.base_mut().add_child_ex(&holder).internal(InternalMode::BACK).done();
-        (self.runtime.chunks, self.runtime.colliders) = Default::default();
-        self.runtime.holder.insert(holder).clone()
+        holder
     }
 
     /// Applies the properties that need no build, and returns how the terrain is being looked at.
     fn dress(&mut self) -> Sight {
         self.holder();
+        self.runtime.needs_redraw |= self.runtime.chunks.forget_freed();
         let (mode, mask) = self.runtime.preview.unwrap_or((self.biome_preview_mode, self.preview_mask_index));
         self.runtime.materials.follow(self.control_layers.as_ref(), mode, mask);
         let [material, overlay] = self.runtime.materials.choose(self.material.as_ref(), mode);
@@ -155,7 +197,7 @@ impl TerrainGenerator {
         self.runtime.colliders.set_physics(physics);
         let inputs = self.runtime.requested.as_ref().map(|snapshot| &snapshot.inputs);
         let pictures = inputs.map(|inputs| self.runtime.materials.pictures(mask, inputs)).unwrap_or_default();
-        Sight { eyes: self.eyes(), detail: self.lod_detail as f32, pictures }
+        Sight { eyes: self.eyes(), detail: self.lod_detail as f32, pictures, needs_redraw: self.runtime.needs_redraw }
     }
 
     pub(super) fn look(&self) -> Look {
@@ -186,17 +228,18 @@ impl TerrainGenerator {
     pub(super) fn build_now(&mut self) -> Result<(), Error> {
         let snapshot = self.snapshot();
         self.accept(&snapshot)?;
-        self.runtime.cancel();
+        self.runtime.drop_jobs();
+        self.runtime.needs_redraw |= self.runtime.chunks.forget_freed();
         // Part of a staged result is already in the textures, so it is finished rather than dropped.
         while self.runtime.staging.is_some() {
-            self.upload(&|| true);
+            self.upload(Budget::UNLIMITED);
         }
         let (inputs, old, sight) = (snapshot.inputs.clone(), self.runtime.view.clone(), self.dress());
         let outcome = workers::run(|| pipeline::run(Some(inputs), old.as_deref(), &sight, &Monitor::default()));
         drop(old);
         self.runtime.stage(outcome.ok().flatten().ok_or(Error::FAILED)?, Some(snapshot));
-        self.upload(&|| true);
-        self.settle(&sight, &|| true, true, false);
+        self.upload(Budget::UNLIMITED);
+        self.settle(&sight);
         Ok(())
     }
 
@@ -212,15 +255,18 @@ impl TerrainGenerator {
         }
     }
 
-    /// One frame's work.
-    pub(super) fn advance(&mut self) {
-        let (start, editor, in_tree) =
-            (Instant::now(), Engine::singleton().is_editor_hint(), self.base().is_inside_tree());
+    /// One frame's work, up to the colliders. Returns what is left of the frame, unless there is nothing to do.
+    pub(super) fn advance(&mut self) -> Option<Budget> {
+        let in_editor = editor::is_running();
+        let in_tree = self.base().is_inside_tree();
+        let deadline = Some(Instant::now() + if in_editor { EDITOR_FRAME_BUDGET } else { FRAME_BUDGET });
         self.collect_erosion();
         if !in_tree && !self.runtime.is_generating() {
-            return;
+            self.stop_ticking_if_idle();
+            return None;
         }
-        let has_time = || start.elapsed() < if editor { EDITOR_FRAME_BUDGET } else { FRAME_BUDGET };
+        let transform = world_transform(&self.base());
+        self.runtime.publication.move_to(transform);
         if self.auto_regenerate && in_tree && self.runtime.requested.is_some() {
             let snapshot = self.snapshot();
             if self.runtime.requested.as_ref() != Some(&snapshot) {
@@ -230,14 +276,16 @@ impl TerrainGenerator {
         let sight = self.dress();
         self.collect();
         let is_idle = self.runtime.staging.as_ref().is_none_or(|staging| staging.snapshot.is_none());
-        self.upload(&has_time);
+        let budget = Budget { deadline, collides: true, is_idle };
+        self.upload(budget);
         self.launch(&sight);
-        let dragging = || Input::singleton().is_mouse_button_pressed(godot::global::MouseButton::LEFT);
-        let still = || self.runtime.swapped_at.is_some_and(|at| at.elapsed() > SETTLE) && !dragging();
-        self.settle(&sight, &has_time, !editor || still(), is_idle);
-        if editor {
+        self.settle(&sight);
+        if in_editor {
             self.runtime.events.append(&mut self.runtime.held);
         }
+        let dragging = || Input::singleton().is_mouse_button_pressed(godot::global::MouseButton::LEFT);
+        let still = || self.runtime.swapped_at.is_some_and(|at| at.elapsed() > SETTLE) && !dragging();
+        Some(Budget { collides: !in_editor || still(), ..budget })
     }
 
     fn collect(&mut self) {
@@ -269,45 +317,50 @@ impl TerrainGenerator {
         }
         // The next build waits for this one's colliders, or a steady stream of them would leave none current.
         let snapshot = runtime.waiting.take_if(|_| runtime.held.is_empty());
-        if snapshot.is_none() && runtime.view.as_ref().is_none_or(|view| view.suits(&sight.on(&view.terrain))) {
+        let sight = Sight { needs_redraw: runtime.needs_redraw, ..sight.clone() };
+        let is_current = |view: &Arc<View>| !sight.needs_redraw && view.suits(&sight.on(&view.terrain));
+        if snapshot.is_none() && runtime.view.as_ref().is_none_or(is_current) {
             return;
         }
-        let (inputs, old, sight) =
-            (snapshot.as_ref().map(|snapshot| snapshot.inputs.clone()), runtime.view.clone(), sight.clone());
+        let inputs = snapshot.as_ref().map(|snapshot| snapshot.inputs.clone());
+        let old = runtime.view.clone();
         let job = Job::start(Lane::Builds, move |monitor| pipeline::run(inputs, old.as_deref(), &sight, monitor));
         runtime.running = Some(Running { job, snapshot, replaced_another });
     }
 
     /// Sends as much of the staged result as there is time for, and swaps it in once all is sent.
-    fn upload(&mut self, has_time: &dyn Fn() -> bool) {
+    fn upload(&mut self, budget: Budget) {
         let Some(mut staging) = self.runtime.staging.take() else { return };
-        let mut holder = self.holder();
+        let holder = self.holder();
         let (runtime, mut may_swap) = (&mut self.runtime, true);
         loop {
             if let Some((chunk, surface)) = staging.outcome.surfaces.pop() {
                 staging.meshes.push((chunk, surface.to_mesh()));
-                runtime.chunks.reserve(&mut holder, staging.meshes.len());
+                runtime.chunks.reserve(&holder, staging.meshes.len());
             } else if !staging.uploads.iter_mut().any(|upload| runtime.pictures.send_page(upload)) {
                 if may_swap {
-                    return self.swap(staging, &mut holder);
+                    return self.swap(staging, &holder);
                 }
                 break;
             }
             may_swap = !staging.is_large;
-            if !has_time() {
+            if !budget.has_time() {
                 break;
             }
         }
         runtime.staging = Some(Staging { is_large: true, ..staging });
     }
 
-    fn swap(&mut self, Staging { outcome, snapshot, meshes, uploads, .. }: Staging, holder: &mut Gd<Node3D>) {
+    fn swap(&mut self, Staging { outcome, snapshot, meshes, uploads, .. }: Staging, holder: &Gd<Node3D>) {
+        let transform = world_transform(&self.base());
         let (coverage, id) = (self.coverage(), self.base().instance_id());
         let runtime = &mut self.runtime;
         let before: Vec<_> = runtime.diagnostics().cloned().collect();
         uploads.into_iter().for_each(|upload| runtime.pictures.finish(upload));
-        runtime.chunks.swap(holder, &outcome.removed, meshes);
-        runtime.publication.set(id, outcome.view.terrain.clone());
+        let removed = if outcome.is_whole { runtime.chunks.parts() } else { outcome.removed };
+        runtime.chunks.swap(holder, &removed, meshes);
+        runtime.needs_redraw &= !outcome.is_whole;
+        runtime.publication.set(id, outcome.view.terrain.clone(), transform);
         let huge = outcome.change.as_ref().is_some_and(|change| change.heights.rects().len() > HUGE_TILES);
         workers::discard(runtime.view.replace(outcome.view.clone()), huge);
         let Some(snapshot) = snapshot else { return };
@@ -337,22 +390,41 @@ impl TerrainGenerator {
         runtime.held.push(Event::Generated(outcome.bounds));
     }
 
-    /// Feeds the shaders, and spends what time is left on colliders and on freeing old meshes. A frame that
-    /// `is_idle`, having uploaded no build, makes one collider in any case, so that a slow machine still gets there.
-    fn settle(&mut self, sight: &Sight, has_time: &dyn Fn() -> bool, collide: bool, is_idle: bool) {
+    /// Feeds the shaders, and works out which colliders are due.
+    fn settle(&mut self, sight: &Sight) {
         let Some(view) = self.runtime.view.clone() else { return };
-        let (mut holder, coverage) = (self.holder(), self.coverage());
+        let coverage = self.coverage();
         let (runtime, settings) = (&mut self.runtime, sight.on(&view.terrain));
         let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
         runtime.materials.feed(&view.terrain, &runtime.pictures, viewers, view.layout.reach);
         runtime.colliders.plan(&view.terrain, None, coverage);
-        let mut is_owed = is_idle;
-        while collide && (is_owed || has_time()) && runtime.colliders.build_next(&mut holder, &view.terrain) {
+    }
+
+    /// Spends what time is left on colliders and on freeing old meshes. A collider costs most when it enters the
+    /// tree, and that runs users' handlers, so the terrain is borrowed anew for each.
+    pub(super) fn finish_frame(this: &Gd<Self>, budget: Budget) {
+        let mut is_owed = budget.is_idle;
+        let step = |terrain: &mut Self, is_owed: bool| {
+            let may_collide = budget.collides && (is_owed || budget.has_time());
+            if may_collide && terrain.make_collider() {
+                return true;
+            }
+            let runtime = &mut terrain.runtime;
+            while runtime.chunks.tidy() && budget.has_time() {}
+            if runtime.colliders.is_current() {
+                runtime.events.append(&mut runtime.held);
+            }
+            false
+        };
+        while aftermath::change(this, |terrain| step(terrain, is_owed)) == Some(true) {
             is_owed = false;
         }
-        while runtime.chunks.tidy() && has_time() {}
-        if runtime.colliders.is_current() {
-            runtime.events.append(&mut runtime.held);
-        }
+    }
+
+    /// Makes the most urgent collider, and returns whether there was one.
+    fn make_collider(&mut self) -> bool {
+        let holder = self.runtime.holder.as_ref().filter(|holder| holder.is_instance_valid());
+        let Some((holder, view)) = holder.zip(self.runtime.view.as_ref()) else { return false };
+        self.runtime.colliders.build_next(holder, &view.terrain)
     }
 }

@@ -4,8 +4,11 @@
 
 use super::TerrainGenerator;
 use super::nodes::{self, Nodes};
+use crate::control::{MaskKeys, Reading};
 use crate::convert::{Frame, choice, ivec2};
 use crate::edit_layer::TerrainEditLayer;
+use crate::map_names::MapNames;
+use crate::{lost, threads};
 use belvedere_core::Inputs;
 use belvedere_core::diagnostic::{Code, Diagnostic};
 use belvedere_core::edit::Edit;
@@ -30,11 +33,12 @@ pub struct Snapshot {
     /// What was wrong with the scene.
     pub diagnostics: Vec<Diagnostic>,
     pub nodes: Nodes,
+    pub map_names: MapNames,
 }
 
 impl TerrainGenerator {
     pub fn snapshot(&mut self) -> Snapshot {
-        let (mut found, frame) = (Vec::new(), Frame::of(&self.base()));
+        let mut found = Vec::new();
         if !Frame::is_upright(&self.base()) {
             let message = "The terrain is tilted or scaled, so its metres and slopes are not the world's. \
                            Only move it and turn it about Y; use cell_size and max_height for its size.";
@@ -50,6 +54,12 @@ impl TerrainGenerator {
                 ));
             }
         }
+        let heightmap = self.runtime.heightmap.read(self.base_heightmap.as_ref(), &mut found);
+        let Reading { controls, mask_keys, map_names } = self
+            .control_layers
+            .as_ref()
+            .map(|layers| threads::alone(layers, |layers| layers.read(&mut found)))
+            .unwrap_or_default();
         let mut inputs = Inputs {
             resolution: ivec2(self.resolution),
             cell_size: self.cell_size as f32,
@@ -66,15 +76,15 @@ impl TerrainGenerator {
                 warp: self.noise_warp as f32,
                 warp_frequency: self.noise_warp_frequency as f32,
             },
-            heightmap: self.runtime.heightmap.read(self.base_heightmap.as_ref(), &mut found),
+            heightmap,
             island: self.island_enabled.then_some(Island {
                 falloff: self.island_falloff as f32,
                 depth: self.island_depth as f32,
                 roughness: self.island_roughness as f32,
             }),
             sea_level: self.sea_level as f32,
-            controls: self.control_layers.as_ref().map(|layers| layers.bind().read(&mut found)).unwrap_or_default(),
-            edits: self.read_edits(&mut found),
+            controls,
+            edits: self.read_edits(&mask_keys, &mut found),
             height_step: self.height_step as f32,
             max_slope_degrees: self.max_slope_degrees as f32,
             slope_cut_share: self.slope_cut_share as f32,
@@ -82,18 +92,24 @@ impl TerrainGenerator {
             stations: Vec::new(),
         };
         self.check_viewers(&mut found);
-        let nodes = nodes::read(self, &frame, &mut inputs, &mut found);
+        let nodes = nodes::read(self, &mut inputs, &mut found);
         found.extend(inputs.repair());
-        Snapshot { inputs, diagnostics: found, nodes }
+        Snapshot { inputs, diagnostics: found, nodes, map_names }
     }
 }
 
 impl TerrainGenerator {
-    fn read_edits(&self, found: &mut Vec<Diagnostic>) -> Vec<Edit> {
+    fn read_edits(&self, mask_keys: &MaskKeys, found: &mut Vec<Diagnostic>) -> Vec<Edit> {
         let read = |(index, layer): (usize, Option<Gd<TerrainEditLayer>>)| {
+            if let Some(lost) =
+                layer.as_ref().and_then(|layer| lost::diagnose(layer.upcast_ref(), || format!("edit_layers[{index}]")))
+            {
+                found.push(lost);
+                return None;
+            }
+            let edit = layer.ok_or_else(|| "it is empty. Assign a layer, or remove it".to_owned());
             let edit =
-                layer.ok_or_else(|| "it is empty, or its file did not load. Assign a layer, or remove it".to_owned());
-            let edit = edit.and_then(|mut layer| layer.bind_mut().read(|| self.planned_lattice()));
+                edit.and_then(|layer| threads::alone(&layer, |layer| layer.read(|| self.planned_lattice(), mask_keys)));
             edit.unwrap_or_else(|problem| {
                 found.push(Diagnostic::new(Code::BadData, format!("edit_layers[{index}] is left out: {problem}.")));
                 None

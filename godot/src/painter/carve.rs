@@ -2,8 +2,9 @@
 
 use super::{Active, TerrainControlPainter as Painter, editing};
 use crate::convert::{Frame, dvec3};
+use crate::edit_layer::TerrainEditLayer;
 use crate::generator::TerrainGenerator;
-use belvedere_core::cave::{Carver, Carving};
+use belvedere_core::cave::{Carver, Carving, Caves, MAX_CHUNKS, chunks_per_dab};
 use belvedere_core::edit::{Edit, Layer, Sculpting, Sculptor};
 use belvedere_core::paint::brush::Brush;
 use belvedere_core::{Inputs, Terrain};
@@ -29,8 +30,7 @@ fn kind(painter: &Painter) -> Option<Carver> {
 pub fn carver(painter: &Painter, terrain: &Gd<TerrainGenerator>) -> Result<Option<Carver>, String> {
     let Some(Carver::Texture { erases, .. }) = kind(painter) else { return Ok(kind(painter)) };
     let (terrain, layer_id) = (terrain.bind(), |layer: &Layer| layer.volume.last_texture_id());
-    let taken =
-        terrain.edit_layers.iter_shared().flatten().filter_map(|own| own.bind().contents.value.as_ref().map(layer_id));
+    let taken = terrain.edit_layers.iter_shared().flatten().filter_map(|own| own.bind().contents.read(layer_id));
     let controls = terrain.control_layers.clone().unwrap_or_else(crate::control::TerrainControlLayers::new_gd);
     let id = controls.bind().cave_paint_id(painter.texture_index, taken.max().unwrap_or_default())?;
     Ok(Some(Carver::Texture { id, erases }))
@@ -38,10 +38,53 @@ pub fn carver(painter: &Painter, terrain: &Gd<TerrainGenerator>) -> Result<Optio
 
 pub fn radius(painter: &Painter) -> f64 {
     let Some((carver, terrain)) = kind(painter).zip(painter.get_target()) else { return painter.brush().radius };
-    let cell = editing::chosen_layer(painter, &terrain)
-        .and_then(|layer| Some(layer.bind().contents.value.as_ref()?.cell_size));
-    let cell = cell.filter(|&cell| cell > 0.0).unwrap_or_else(|| terrain.bind().planned_lattice().spacing.x);
-    carver.radius(&painter.brush(), cell)
+    carver.radius(&painter.brush(), layer_cell(painter, &terrain))
+}
+
+/// The cell size of the layer that a stroke would go to.
+fn layer_cell(painter: &Painter, terrain: &Gd<TerrainGenerator>) -> f64 {
+    let cell =
+        editing::chosen_layer(painter, terrain).and_then(|layer| layer.bind().contents.read(|layer| layer.cell_size));
+    cell.filter(|&cell| cell > 0.0).unwrap_or_else(|| terrain.bind().planned_lattice().spacing.x)
+}
+
+/// How many more chunks the terrain's caves and tunnels may reach. `None` when they are past the limit.
+pub fn room_left(terrain: &Gd<TerrainGenerator>) -> Option<usize> {
+    let terrain = terrain.bind();
+    let lattice = terrain.planned_lattice();
+    let shown = terrain.edit_layers.iter_shared().flatten().filter_map(|layer| layer.bind().edit_now());
+    let layers: Vec<_> = shown.map(|edit| edit.layer).collect();
+    let built = terrain.terrain().filter(|built| *built.lattice() == lattice);
+    Caves::room_left(&lattice, &layers, built.map(Terrain::caves))
+}
+
+/// Why a stroke may not begin, if even its first dab might not fit.
+pub fn lack_of_room(painter: &Painter, terrain: &Gd<TerrainGenerator>, carver: Carver) -> Option<String> {
+    let is_full =
+        |layer: &Gd<TerrainEditLayer>| layer.bind().contents.read(|layer| carver.is_stopped_by(layer)) == Some(true);
+    if let Some(layer) = editing::chosen_layer(painter, terrain).filter(is_full) {
+        return Some(layer_is_full(&layer));
+    }
+    let cell = layer_cell(painter, terrain);
+    let needed = chunks_per_dab(&terrain.bind().planned_lattice(), cell, carver.radius(&painter.brush(), cell));
+    // A dab is seldom as large as it can be, so it is refused outright only near the limit.
+    let needed = needed.min(MAX_CHUNKS / 10);
+    (matches!(carver, Carver::Dig | Carver::Fill) && room_left(terrain).is_none_or(|room| room < needed))
+        .then(terrain_is_full)
+}
+
+pub fn terrain_is_full() -> String {
+    format!(
+        "Caves and tunnels can reach at most {MAX_CHUNKS} chunks, so the brush can dig and fill no more. Use a smaller \
+         brush, erase some caves, or raise cell_size."
+    )
+}
+
+pub fn layer_is_full(layer: &Gd<TerrainEditLayer>) -> String {
+    format!(
+        "The layer \"{}\" holds as much of caves as one can, so the brush stopped. Go on in a new layer.",
+        layer.get_name()
+    )
 }
 
 pub fn aim(painter: &Painter, from: Vector3, direction: Vector3) -> Option<Vector3> {
@@ -72,23 +115,13 @@ pub struct Digging {
     seen: Option<Arc<Terrain>>,
     /// Smoothing works on the heightfield too, and this is its stroke there.
     ground: Option<Sculpting>,
-    /// Whether the layer has filled up.
-    is_full: bool,
-    has_reported: bool,
 }
 
 impl Digging {
     pub fn new(inputs: Inputs, edit: &Edit, carver: Carver, seen: Option<Arc<Terrain>>) -> Self {
         let carving = Carving::new(&inputs.lattice(), &edit.layer, carver);
         let smooths = carver == Carver::Smooth && edit.height_alpha.abs() >= 0.01;
-        Self {
-            carver,
-            carving,
-            seen,
-            ground: smooths.then(|| Sculpting::new(inputs, edit, Sculptor::Smooth)),
-            is_full: false,
-            has_reported: false,
-        }
+        Self { carver, carving, seen, ground: smooths.then(|| Sculpting::new(inputs, edit, Sculptor::Smooth)) }
     }
 
     /// The heightfield is smoothed only as far as the cave brush reaches.
@@ -96,16 +129,22 @@ impl Digging {
         Brush { radius: self.carver.radius(brush, layer.cell_size), ..*brush }
     }
 
-    pub fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec3, pressure: f32) {
-        self.is_full |= !self.carving.extend(layer, brush, position, pressure);
+    pub fn adds_caves(&self) -> bool {
+        self.carver.adds_caves()
+    }
+
+    /// Returns false if the layer is full, and the brush did not get there.
+    pub fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec3, pressure: f32) -> bool {
+        let has_arrived = self.carving.extend(layer, brush, position, pressure);
         let brush = self.ground_brush(layer, brush);
-        let Some(ground) = &mut self.ground else { return };
+        let Some(ground) = &mut self.ground else { return has_arrived };
         match self.seen.as_ref().and_then(|terrain| terrain.height(position.xz())) {
             Some(height) if (position.y - f64::from(height)).abs() < brush.radius * 0.25 => {
                 ground.extend(layer, &brush, position.xz(), pressure);
             }
             _ => ground.lift(),
         }
+        has_arrived
     }
 
     pub fn hold(&mut self, layer: &mut Layer, brush: &Brush, seconds: f64) {
@@ -117,13 +156,5 @@ impl Digging {
     pub fn lift(&mut self) {
         self.carving.lift();
         self.ground.iter_mut().for_each(Sculpting::lift);
-    }
-
-    pub fn report(&mut self, layer: &GString) {
-        if self.is_full && !std::mem::replace(&mut self.has_reported, true) {
-            godot_error!(
-                "The layer \"{layer}\" holds as much of caves as one can, so the brush stopped. Go on in a new layer."
-            );
-        }
     }
 }

@@ -1,10 +1,19 @@
 //! `TerrainControlPainter`'s constants.
 
-use super::TerrainControlPainter;
+use super::{__godot_TerrainControlPainter_Funcs, TerrainControlPainter};
+use crate::aftermath;
+use crate::generator::TerrainGenerator;
 use godot::prelude::*;
 
 #[godot_api]
 impl TerrainControlPainter {
+    /// Returns [member terrain], or null if that has been freed.
+    // It is here because the accessors of properties must be in the class's first block.
+    #[func]
+    pub(super) fn get_terrain(&self) -> Option<Gd<TerrainGenerator>> {
+        aftermath::alive(&self.terrain)
+    }
+
     /// Paints [member biome_id].
     #[constant]
     pub const MODE_BIOME: i32 = 0;

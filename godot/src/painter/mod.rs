@@ -9,6 +9,8 @@ mod stroke;
 use crate::convert::{Frame, choice};
 use crate::edit_layer::TerrainEditLayer;
 use crate::generator::TerrainGenerator;
+use crate::storage::{self, Claim, Work};
+use crate::{aftermath, threads};
 use belvedere_core::paint::brush::{Brush, Falloff, Shape};
 use editing::Editing;
 use godot::classes::Texture2D;
@@ -25,11 +27,14 @@ const FALLOFFS: [Falloff; 5] = [Falloff::Smooth, Falloff::Linear, Falloff::Spher
 /// Call [method begin_stroke], [method stroke_to] for each position, then [method end_stroke]. A stroke is unbroken
 /// however far apart its positions are, and never exceeds its opacity. Selecting this node in the editor opens
 /// the viewport tools on its settings.
+///
+/// Any number of painters may have strokes open on one terrain. None takes away what another has done.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct TerrainControlPainter {
     /// The terrain to paint on. When empty, the parent.
     #[export]
+    #[var(get)]
     terrain: Option<Gd<TerrainGenerator>>,
     /// Which brush. It is read when a stroke begins.
     #[export]
@@ -158,6 +163,8 @@ pub struct TerrainControlPainter {
 
     stamp_pixels: sculpt::StampPixels,
     active: Option<(Gd<TerrainGenerator>, Active)>,
+    /// What the terrain had to copy from another scene for the open stroke.
+    claim: Option<Claim>,
     refusal: GString,
     base: Base<Node>,
 }
@@ -166,15 +173,14 @@ pub struct TerrainControlPainter {
 impl TerrainControlPainter {
     /// Starts a stroke, creating whatever it needs. One that is still open is kept as it stands. On an error
     /// nothing will be painted, and [method get_refusal] says why.
-    #[func]
-    fn begin_stroke(&mut self) -> Error {
-        self.end_stroke();
-        let terrain =
-            self.get_target().ok_or_else(|| "There is no terrain to paint on. Set the painter's terrain.".to_owned());
-        let started = terrain.and_then(|terrain| Ok((terrain.clone(), Active::begin(self, terrain)?)));
-        self.refusal = started.as_ref().err().map(GString::from).unwrap_or_default();
-        self.active = started.ok();
-        if self.active.is_some() { Error::OK } else { Error::ERR_UNAVAILABLE }
+    #[func(gd_self)]
+    fn begin_stroke(this: Gd<Self>) -> Error {
+        Self::end_stroke(this.clone());
+        let started = this.is_instance_valid().then(|| Self::start(&this));
+        let refusal = started.and_then(Result::err).unwrap_or_default();
+        let outcome = if refusal.is_empty() { Error::OK } else { Error::ERR_UNAVAILABLE };
+        aftermath::change(&this, |painter| painter.refusal = GString::from(&refusal));
+        outcome
     }
 
     /// Moves the brush to a world position, painting all the way from the last. `pressure` scales the opacity, or for
@@ -185,13 +191,20 @@ impl TerrainControlPainter {
         let Some((terrain, painting)) = self.active.as_mut().filter(|(terrain, _)| terrain.is_instance_valid()) else {
             return;
         };
+        if threads::refuses(terrain.upcast_ref(), "stroke_to") {
+            return;
+        }
         let (frame, reach) = (Frame::of(terrain), belvedere_core::inputs::MAX_REACH * 10.0);
         let at = frame.plan(position);
         if at.abs().cmple(glam::DVec2::splat(reach)).all() {
             match painting {
                 Active::Paint(painting) => painting.extend(&brush, at, unit(pressure)),
                 Active::Layer(editing) => {
-                    editing.extend(&brush, glam::DVec3::new(at.x, frame.local(position).y, at.y), unit(pressure))
+                    let position = glam::DVec3::new(at.x, frame.local(position).y, at.y);
+                    if let Some(refusal) = editing.extend(terrain, &brush, position, unit(pressure)) {
+                        godot_error!("{refusal}");
+                        self.refusal = GString::from(&refusal);
+                    }
                 }
             }
         }
@@ -227,8 +240,10 @@ impl TerrainControlPainter {
     #[func]
     fn hold(&mut self, seconds: f64) {
         let brush = self.brush();
-        if let Some((_, Active::Layer(editing))) = &mut self.active {
-            editing.hold(&brush, seconds);
+        if let Some((terrain, Active::Layer(editing))) = &mut self.active
+            && terrain.is_instance_valid()
+        {
+            editing.hold(terrain, &brush, seconds);
         }
     }
 
@@ -240,19 +255,23 @@ impl TerrainControlPainter {
     }
 
     /// Takes back the open stroke.
-    #[func]
-    fn cancel_stroke(&mut self) {
-        self.end_stroke().inspect(|stroke| stroke.bind().undo());
+    #[func(gd_self)]
+    fn cancel_stroke(this: Gd<Self>) {
+        if let Some(stroke) = Self::end_stroke(this) {
+            stroke.bind().undo();
+        }
     }
 
     /// Ends the stroke, and returns the record that undoes it. Null when no stroke is open.
-    #[func]
-    fn end_stroke(&mut self) -> Option<Gd<TerrainStroke>> {
-        let record = match self.active.take()?.1 {
-            Active::Paint(painting) => Record::Paint(painting.finish().into()),
-            Active::Layer(editing) => Record::Layer(editing.finish().into()),
-        };
-        Some(TerrainStroke::of(record))
+    #[func(gd_self)]
+    fn end_stroke(this: Gd<Self>) -> Option<Gd<TerrainStroke>> {
+        aftermath::change(&this, |painter| {
+            let record = match painter.active.take()?.1 {
+                Active::Paint(painting) => Record::Paint(painting.finish().into()),
+                Active::Layer(editing) => Record::Layer(editing.finish().into()),
+            };
+            Some(TerrainStroke::of(record, painter.claim.take()))
+        })?
     }
 
     /// Whether a stroke is open.
@@ -261,7 +280,8 @@ impl TerrainControlPainter {
         self.active.is_some()
     }
 
-    /// Why the latest [method begin_stroke] failed and how to mend it, or an empty string.
+    /// Why the latest [method begin_stroke] failed, or why its brush has stopped, and how to mend it. Otherwise an empty
+    /// string.
     #[func]
     fn get_refusal(&self) -> GString {
         self.refusal.clone()
@@ -270,7 +290,7 @@ impl TerrainControlPainter {
     /// [member terrain], or else the parent if that is a terrain.
     #[func]
     fn get_target(&self) -> Option<Gd<TerrainGenerator>> {
-        self.terrain.clone().filter(Gd::is_instance_valid).or_else(|| self.base().get_parent()?.try_cast().ok())
+        self.get_terrain().or_else(|| self.base().get_parent()?.try_cast().ok())
     }
 }
 
@@ -288,9 +308,7 @@ impl Active {
             return Ok(Self::Layer(Editing::carve(painter, terrain, carver)?.into()));
         }
         match paint::mask_ink(painter).zip(painter.edit_layer.clone()) {
-            Some((ink, layer)) => {
-                Ok(Self::Layer(Editing::mask(painter, terrain, layer, painter.mask_index as usize, ink)?.into()))
-            }
+            Some((ink, layer)) => Ok(Self::Layer(Editing::mask(painter, terrain, layer, ink)?.into())),
             None => Ok(Self::Paint(Painting::begin(painter, terrain)?.into())),
         }
     }
@@ -302,6 +320,44 @@ fn unit(value: f64) -> f32 {
 }
 
 impl TerrainControlPainter {
+    fn start(this: &Gd<Self>) -> Result<(), String> {
+        let terrain = this.bind().get_target().ok_or("There is no terrain to paint on. Set the painter's terrain.")?;
+        if let Some(refusal) = threads::refusal(terrain.upcast_ref(), "begin_stroke") {
+            return Err(refusal);
+        }
+        let work = this.bind().work(&terrain);
+        let mut claim: Option<Claim> = None;
+        for part in work {
+            let more = storage::claim(&terrain.clone().upcast(), part)
+                .inspect_err(|_| claim.iter().for_each(|made| made.apply(false)))?;
+            claim = Claim::join(claim, more);
+        }
+        let started = aftermath::change(this, |painter| {
+            let chosen = painter.edit_layer.clone().map(Gd::upcast);
+            if let Some(copy) = chosen.zip(claim.as_ref()).and_then(|(layer, claim)| claim.copy_of(&layer)) {
+                painter.edit_layer = copy.try_cast().ok();
+            }
+            painter.active = Some((terrain.clone(), Active::begin(painter, terrain)?));
+            painter.claim = claim.take();
+            Ok(())
+        });
+        // A stroke that was refused leaves no trace.
+        claim.iter().for_each(|claim| claim.apply(false));
+        started.unwrap_or(Ok(()))
+    }
+
+    /// What a stroke would change.
+    fn work(&self, terrain: &Gd<TerrainGenerator>) -> Vec<Work> {
+        let layer = || Work::EditLayers(editing::chosen_layer(self, terrain).map(Gd::upcast));
+        match self.mode {
+            // The texture is given an id for its paint.
+            Self::MODE_CAVE_TEXTURE => vec![layer(), Work::ControlLayers],
+            Self::MODE_RAISE..=Self::MODE_STAMP | Self::MODE_DIG..=Self::MODE_HOLE => vec![layer()],
+            _ if paint::mask_ink(self).is_some() && self.edit_layer.is_some() => vec![layer()],
+            _ => vec![Work::ControlLayers],
+        }
+    }
+
     fn brush(&self) -> Brush {
         Brush {
             radius: if self.brush_size > 0.0 { self.brush_size.min(1e5) } else { 0.0 },

@@ -2,7 +2,10 @@
 
 use super::editing::Edited;
 use super::paint::Painted;
+use crate::aftermath;
+use crate::storage::Claim;
 use godot::prelude::*;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub enum Record {
     Paint(Box<Painted>),
@@ -10,7 +13,8 @@ pub enum Record {
 }
 
 impl Record {
-    fn apply(&self, forward: bool) {
+    /// Returns false if it could not be applied, and has done nothing.
+    fn apply(&self, forward: bool) -> bool {
         match self {
             Self::Paint(painted) => painted.apply(forward),
             Self::Layer(edited) => edited.apply(forward),
@@ -20,11 +24,13 @@ impl Record {
 
 /// The record of one stroke of a [TerrainControlPainter]. It holds only the tiles that the stroke touched.
 ///
-/// Undo strokes newest first, and redo them oldest first.
+/// Undo a painter's strokes newest first, and redo them oldest first. What other painters have done stays.
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub struct TerrainStroke {
     record: Record,
+    claim: Option<Claim>,
+    is_undone: AtomicBool,
 }
 
 #[godot_api]
@@ -32,22 +38,23 @@ impl TerrainStroke {
     /// Puts back what was there before the stroke, and takes away whatever it had to create.
     #[func]
     pub fn undo(&self) {
-        self.record.apply(false);
+        self.apply(false);
     }
 
     /// Paints the stroke again.
     #[func]
     fn redo(&self) {
-        self.record.apply(true);
+        self.apply(true);
     }
 
     /// Whether the stroke changed nothing.
     #[func]
     fn is_empty(&self) -> bool {
-        match &self.record {
-            Record::Paint(painted) => painted.is_empty(),
-            Record::Layer(edited) => edited.is_empty(),
-        }
+        self.claim.is_none()
+            && match &self.record {
+                Record::Paint(painted) => painted.is_empty(),
+                Record::Layer(edited) => edited.is_empty(),
+            }
     }
 
     /// The bytes of the tiles that it holds.
@@ -61,7 +68,25 @@ impl TerrainStroke {
 }
 
 impl TerrainStroke {
-    pub(super) fn of(record: Record) -> Gd<Self> {
-        Gd::from_object(Self { record })
+    pub(super) fn of(record: Record, claim: Option<Claim>) -> Gd<Self> {
+        Gd::from_object(Self { record, claim, is_undone: AtomicBool::new(false) })
+    }
+
+    fn apply(&self, forward: bool) {
+        if self.is_undone.load(Ordering::Relaxed) != forward {
+            return;
+        }
+        aftermath::hold(|| {
+            if forward {
+                self.claim.iter().for_each(|claim| claim.apply(true));
+            }
+            if !self.record.apply(forward) {
+                return;
+            }
+            self.is_undone.store(!forward, Ordering::Relaxed);
+            if !forward {
+                self.claim.iter().for_each(|claim| claim.apply(false));
+            }
+        });
     }
 }

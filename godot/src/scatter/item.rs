@@ -42,8 +42,11 @@ pub struct Parts {
 }
 
 impl TerrainScatterItem {
-    pub fn source(&self) -> Source {
-        Source(self.mesh.clone(), self.scene.clone(), self.radius.max(0.01).min(1e4) as f32, self.blocks_navigation)
+    /// `None` when it has no mesh and no scene.
+    pub fn source(&self) -> Option<Source> {
+        let radius = self.radius.max(0.01).min(1e4) as f32;
+        let source = Source(self.mesh.clone(), self.scene.clone(), radius, self.blocks_navigation);
+        (self.mesh.is_some() || self.scene.is_some()).then_some(source)
     }
 }
 

@@ -5,19 +5,24 @@ use crate::generator::TerrainGenerator;
 use belvedere_core::scatter::Prop;
 use belvedere_files::write::export::Placement;
 use glam::Vec3;
-use godot::classes::Engine;
 use godot::prelude::*;
 
 impl TerrainScatter {
     fn each_on(terrain: &Gd<TerrainGenerator>, mut visit: impl FnMut(&Self)) {
-        let tree = Engine::singleton().get_main_loop().and_then(|tree| tree.try_cast::<SceneTree>().ok());
-        let nodes = tree.map(|tree| tree.get_nodes_in_group(GROUP)).unwrap_or_default();
-        for mut scatter in nodes.iter_shared().filter_map(|node| node.try_cast::<Self>().ok()) {
-            let mut own = scatter.bind_mut();
+        let nodes = if terrain.is_inside_tree() {
+            terrain.get_tree().get_nodes_in_group(GROUP)
+        } else {
+            let root = std::iter::successors(Some(terrain.clone().upcast::<Node>()), |node| node.get_parent()).last();
+            root.map(|root| root.find_children_ex("*").type_("TerrainScatter").owned(false).done()).unwrap_or_default()
+        };
+        let scatters: Vec<_> = nodes.iter_shared().filter_map(|node| node.try_cast::<Self>().ok()).collect();
+        for scatter in scatters.iter().filter(|scatter| scatter.is_instance_valid()) {
             // What exists only near a viewer would make the result depend on where the camera stood.
-            if own.get_target().as_ref() == Some(terrain) && !own.near_viewer_only {
-                own.update(true);
-                visit(&own);
+            if scatter.bind().get_target().as_ref() == Some(terrain) && !scatter.bind().near_viewer_only {
+                Self::refresh(scatter, true);
+                if scatter.is_instance_valid() {
+                    visit(&scatter.bind());
+                }
             }
         }
     }

@@ -10,14 +10,17 @@ mod runtime;
 use crate::convert::{Frame, world_transform};
 use crate::generator::TerrainGenerator;
 use crate::list::List;
+use crate::{aftermath, threads};
 use belvedere_core::scatter::Prop;
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, MeshInstance3D};
 use godot::global::Error;
 use godot::prelude::*;
+use hand_edits::HandEdits;
 use item::TerrainScatterItem;
 use rule::TerrainScatterRule;
+use std::sync::{Mutex, MutexGuard};
 
 /// Every scatter in the tree is in it, so that a terrain can find its obstacles.
 const GROUP: &str = "_belvedere_scatters";
@@ -31,8 +34,9 @@ const GROUP: &str = "_belvedere_scatters";
 pub struct TerrainScatter {
     /// The terrain to scatter on. When empty, the parent.
     #[export]
+    #[var(get)]
     terrain: Option<Gd<TerrainGenerator>>,
-    /// The things to place.
+    /// The things to place. Adopted props follow their item when the list is rearranged.
     #[export]
     items: List<Option<Gd<TerrainScatterItem>>>,
     /// Each allows a share of the density.
@@ -90,9 +94,10 @@ pub struct TerrainScatter {
     collision_layer: u32,
 
     /// The stored form of the promoted and the adopted props, with a format version.
-    #[var(usage_flags = [STORAGE])]
-    hand_edits: VarDictionary,
+    #[var(get, set, usage_flags = [STORAGE])]
+    hand_edits: PhantomVar<VarDictionary>,
 
+    edits: Mutex<HandEdits>,
     runtime: runtime::Runtime,
     followed: Option<Gd<TerrainGenerator>>,
     base: Base<Node3D>,
@@ -125,17 +130,39 @@ impl TerrainScatter {
     /// Places the props now, building the terrain first if it has never been built. This also happens by itself
     /// after any change. On an error nothing is placed, and [method get_diagnostics] says why.
     #[func(gd_self)]
-    fn scatter(mut this: Gd<Self>) -> Error {
-        let unbuilt = this.bind().get_target().filter(|terrain| terrain.bind().terrain().is_none());
-        unbuilt.map(|mut terrain| terrain.call("generate", &[]));
-        let mut own = this.bind_mut();
-        own.follow();
-        own.update(true);
-        match own.get_target().and_then(|terrain| terrain.bind().shared_terrain()) {
-            None => Error::ERR_UNCONFIGURED,
-            Some(_) if own.runtime.refusal.is_some() => Error::ERR_INVALID_PARAMETER,
-            Some(_) => Error::OK,
+    fn scatter(this: Gd<Self>) -> Error {
+        if Self::refuses_thread(&this, "scatter") {
+            return Error::ERR_UNAVAILABLE;
         }
+        let unbuilt = this.bind().get_target().filter(|terrain| terrain.bind().terrain().is_none());
+        unbuilt.map(TerrainGenerator::generate);
+        aftermath::change(&this, Self::follow);
+        Self::refresh(&this, true);
+        let outcome =
+            |scatter: &mut Self| match scatter.get_target().and_then(|terrain| terrain.bind().shared_terrain()) {
+                None => Error::ERR_UNCONFIGURED,
+                Some(_) if scatter.runtime.refusal.is_some() => Error::ERR_INVALID_PARAMETER,
+                Some(_) => Error::OK,
+            };
+        aftermath::change(&this, outcome).unwrap_or(Error::ERR_UNAVAILABLE)
+    }
+
+    /// Returns [member terrain], or null if that has been freed.
+    #[func]
+    fn get_terrain(&self) -> Option<Gd<TerrainGenerator>> {
+        aftermath::alive(&self.terrain)
+    }
+
+    /// Returns [member hand_edits].
+    #[func]
+    fn get_hand_edits(&self) -> VarDictionary {
+        self.hand_edits().stored.clone()
+    }
+
+    /// Sets [member hand_edits]. Its adopted props are taken to belong to [member items] as they are now.
+    #[func]
+    fn set_hand_edits(&mut self, stored: VarDictionary) {
+        *threads::lock(&self.edits) = HandEdits::new(stored, self.items.iter_shared().collect());
     }
 
     /// Every prop's transform in world space.
@@ -168,33 +195,21 @@ impl TerrainScatter {
 
     /// Takes a placement out for good, and returns a node that stands for it, in no tree and with the placement's
     /// world transform. Null when there is no such placement. To undo it, put [member hand_edits] back.
-    #[func]
-    fn promote(&mut self, index: i64) -> Option<Gd<Node3D>> {
-        let prop = *self
-            .runtime
-            .props()
-            .nth(usize::try_from(index).ok()?)
-            .filter(|_| hand_edits::is_readable(&self.hand_edits))?;
-        let item = self.items.get(prop.item as usize).flatten();
-        let (scene, mesh) = item.map(|item| (item.bind().scene.clone(), item.bind().mesh.clone())).unwrap_or_default();
-        let mut node = scene.and_then(|scene| scene.try_instantiate_as::<Node3D>()).unwrap_or_else(|| {
+    #[func(gd_self)]
+    fn promote(this: Gd<Self>, index: i64) -> Option<Gd<Node3D>> {
+        if Self::refuses_thread(&this, "promote") {
+            return None;
+        }
+        let (transform, item) = aftermath::change(&this, |scatter| scatter.take_out(index))??;
+        let scene = item.as_ref().and_then(|item| item.bind().scene.clone());
+        let mut node = scene.and_then(|scene| instantiate(&scene)).unwrap_or_else(|| {
             let mut drawn = MeshInstance3D::new_alloc();
             drawn.set_name("Prop");
-            drawn.set_mesh(mesh.as_ref());
+            drawn.set_mesh(item.and_then(|item| item.bind().mesh.clone()).as_ref());
             drawn.upcast()
         });
-        node.set_transform(self.to_world() * region::transform(prop.transform));
-        let ((mut removed, mut adopted), at) =
-            (hand_edits::read(&self.hand_edits, &mut Vec::new()), prop.transform.translation.xz());
-        match adopted
-            .iter()
-            .position(|own| own.transform.translation.xz() == at && own.transform.matrix3 == prop.transform.matrix3)
-        {
-            Some(place) => drop(adopted.remove(place)),
-            None => removed.push(at),
-        }
-        self.hand_edits = hand_edits::write(&removed, &adopted);
-        self.update(true);
+        node.set_transform(transform);
+        Self::refresh(&this, true);
         Some(node)
     }
 
@@ -202,8 +217,10 @@ impl TerrainScatter {
     /// It keeps its height above the ground, whatever the rules. The node is left for you to remove.
     #[func]
     fn adopt(&mut self, node: Option<Gd<Node3D>>) -> Error {
-        let (Some(node), Some(target), true) = (node, self.get_target(), hand_edits::is_readable(&self.hand_edits))
-        else {
+        if threads::refuses(&self.base(), "adopt") {
+            return Error::ERR_UNAVAILABLE;
+        }
+        let (Some(node), Some(target), true) = (node, self.get_target(), self.hand_edits().is_readable()) else {
             return Error::ERR_UNCONFIGURED;
         };
         let scene = Some(node.get_scene_file_path())
@@ -238,9 +255,7 @@ impl TerrainScatter {
             items.push(Some(made));
             self.items = items.into_iter().collect();
         }
-        let (removed, mut adopted) = hand_edits::read(&self.hand_edits, &mut Vec::new());
-        adopted.push(Prop { item: item as u32, transform });
-        self.hand_edits = hand_edits::write(&removed, &adopted);
+        self.hand_edits().adopt(Prop { item: item as u32, transform });
         Error::OK
     }
 
@@ -255,26 +270,56 @@ impl TerrainScatter {
     /// [member terrain], or else the parent if that is a terrain.
     #[func]
     fn get_target(&self) -> Option<Gd<TerrainGenerator>> {
-        self.terrain.clone().filter(Gd::is_instance_valid).or_else(|| self.base().get_parent()?.try_cast().ok())
+        self.get_terrain().or_else(|| self.base().get_parent()?.try_cast().ok())
     }
 
     /// Internal: one frame's work.
-    #[func]
-    fn _tick(&mut self) {
-        if self.base().is_inside_tree() {
-            self.follow();
-            self.update(false);
+    #[func(gd_self)]
+    fn _tick(this: Gd<Self>) {
+        if threads::is_main() && this.is_inside_tree() {
+            aftermath::change(&this, Self::follow);
+            Self::refresh(&this, false);
         }
     }
 
     /// Internal: follows a build, so that props are current when [method TerrainGenerator.generate] returns.
-    #[func]
-    fn _on_generated(&mut self, _changed: Aabb) {
-        self.update(false);
+    #[func(gd_self)]
+    fn _on_generated(this: Gd<Self>, _changed: Aabb) {
+        // A scatter in the tree catches up in its next frame with a terrain that was built on a thread.
+        if threads::is_main() || !this.is_inside_tree() {
+            Self::refresh(&this, false);
+        }
     }
 }
 
+/// `None` when the scene is empty, or its root is no [Node3D].
+fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
+    let root = scene.can_instantiate().then(|| scene.instantiate())??;
+    root.try_cast().map_err(Gd::free).ok()
+}
+
 impl TerrainScatter {
+    /// Logs why this thread may not place the props, and returns whether it may not.
+    fn refuses_thread(this: &Gd<Self>, method: &str) -> bool {
+        threads::refuses(this.upcast_ref(), method)
+            || this.bind().get_target().is_some_and(|terrain| threads::refuses(terrain.upcast_ref(), method))
+    }
+
+    /// The hand edits, with the adopted props following whatever has been done to the items.
+    fn hand_edits(&self) -> MutexGuard<'_, HandEdits> {
+        let mut edits = threads::lock(&self.edits);
+        edits.follow(self.items.iter_shared().collect());
+        edits
+    }
+
+    /// Takes a placement out for good, and returns its world transform and its item.
+    fn take_out(&mut self, index: i64) -> Option<(Transform3D, Option<Gd<TerrainScatterItem>>)> {
+        let prop = *self.runtime.props().nth(usize::try_from(index).ok()?)?;
+        let mut edits = Some(self.hand_edits()).filter(|edits| edits.is_readable())?;
+        edits.take_out(&prop);
+        Some((self.to_world() * region::transform(prop.transform), self.items.entry(prop.item)))
+    }
+
     fn to_world(&self) -> Transform3D {
         self.get_target().map_or(Transform3D::IDENTITY, |terrain| world_transform(&terrain))
     }

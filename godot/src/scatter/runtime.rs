@@ -1,13 +1,13 @@
 //! Keeps a scatter's regions up to date with its settings, its terrain and the viewers.
 
+use super::TerrainScatter;
 use super::item::{Parts, Source};
 use super::region::{self, Look};
-use super::{TerrainScatter, hand_edits};
 use crate::convert::world_transform;
-use crate::workers;
+use crate::{aftermath, lost, storage, workers};
 use belvedere_core::Terrain;
 use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::scatter::{Pattern, Prop, Scatter};
+use belvedere_core::scatter::{Pattern, Prop, Rule, Scatter};
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
@@ -17,13 +17,30 @@ use std::sync::Arc;
 /// The most regions made in a frame because a viewer has moved.
 const REGIONS_PER_FRAME: usize = 2;
 
-/// Its props, and the node that draws them.
-type Region = (Vec<Prop>, Option<Gd<Node3D>>);
+struct Region {
+    props: Vec<Prop>,
+    /// The node that draws them, and how many children it was made with.
+    node: Option<(Gd<Node3D>, i32)>,
+}
+
+impl Region {
+    /// Whether no user has freed any of its nodes.
+    fn is_whole(&self) -> bool {
+        self.node
+            .as_ref()
+            .is_none_or(|(node, children)| node.is_instance_valid() && node.get_child_count() >= *children)
+    }
+
+    fn free(self) {
+        self.node.into_iter().for_each(|(node, _)| aftermath::free(node));
+    }
+}
 
 #[derive(PartialEq)]
 struct Settings {
     scatter: Scatter,
-    sources: Vec<Option<Source>>,
+    /// Counts the times that the items' parts have been made.
+    parts_revision: u64,
     look: Look,
     view_distance: f64,
     near_viewer_only: bool,
@@ -32,7 +49,10 @@ struct Settings {
 #[derive(Default)]
 pub struct Runtime {
     settings: Option<Settings>,
+    /// What `items` were made from.
+    sources: Vec<Option<Source>>,
     pub items: Vec<Parts>,
+    parts_revision: u64,
     pattern: Option<Pattern>,
     terrain: Option<Arc<Terrain>>,
     /// By Z, then X.
@@ -45,41 +65,94 @@ pub struct Runtime {
 
 impl Runtime {
     pub fn props(&self) -> impl Iterator<Item = &Prop> {
-        self.regions.values().flat_map(|(props, _)| props)
+        self.regions.values().flat_map(|region| &region.props)
     }
 
     pub fn count(&self) -> usize {
-        self.regions.values().map(|(props, _)| props.len()).sum()
+        self.regions.values().map(|region| region.props.len()).sum()
+    }
+
+    /// Forgets the regions whose nodes a user has freed, so that they are made again. Returns whether there were any.
+    fn forget_freed(&mut self) -> bool {
+        let count = self.regions.len();
+        self.regions.extract_if(.., |_, region| !region.is_whole()).for_each(|(_, region)| region.free());
+        self.regions.len() < count
     }
 
     fn retain(&mut self, keep: impl Fn(IVec2) -> bool) {
-        self.regions
-            .extract_if(.., |&(z, x), _| !keep(IVec2::new(x, z)))
-            .filter_map(|(_, (_, node))| node)
-            .for_each(Gd::free);
+        self.regions.extract_if(.., |&(z, x), _| !keep(IVec2::new(x, z))).for_each(|(_, region)| region.free());
     }
 }
 
 impl TerrainScatter {
+    /// Brings the props up to date. With `at_once`, regions that viewers have come near are all made now.
+    pub(super) fn refresh(this: &Gd<Self>, at_once: bool) {
+        // An item's scene runs scripts when it is instantiated, so that is done between borrows.
+        if let Some(sources) = aftermath::change(this, Self::changed_sources).flatten() {
+            let parts = sources.iter().map(|source| source.as_ref().map(Source::parts).unwrap_or_default()).collect();
+            aftermath::change(this, |scatter| {
+                scatter.runtime.items = parts;
+                scatter.runtime.parts_revision += 1;
+            });
+        }
+        aftermath::change(this, |scatter| scatter.update(at_once));
+    }
+
+    /// What each item is made from, if that has changed since the last call.
+    fn changed_sources(&mut self) -> Option<Vec<Option<Source>>> {
+        let sources: Vec<_> = self.items.iter_shared().map(|item| item?.bind().source()).collect();
+        (sources != self.runtime.sources).then(|| {
+            self.runtime.sources.clone_from(&sources);
+            sources
+        })
+    }
+
+    fn read_rules(&self, found: &mut Vec<Diagnostic>) -> Vec<Rule> {
+        let terrain = self.get_target();
+        let names = terrain.as_ref().map(|terrain| terrain.bind().built_map_names()).unwrap_or_default();
+        let mut rules = Vec::new();
+        for (index, resource) in self.rules.iter_shared().enumerate() {
+            let Some(mut resource) = resource else { continue };
+            found.extend(lost::diagnose(resource.upcast_ref(), || format!("rules[{index}]")));
+            let rule = resource.bind().read(&names);
+            // A rule that other scenes or instances use keeps the old name, which may still hold there.
+            let is_local = || {
+                terrain
+                    .iter()
+                    .filter_map(|terrain| terrain.bind().control_layers.clone())
+                    .any(|layers| layers.is_local_to_scene())
+            };
+            if resource.bind().map != rule.map.as_str()
+                && storage::is_in_own_scene(&self.base(), resource.upcast_ref())
+                && !is_local()
+            {
+                resource.bind_mut().map = GString::from(&rule.map);
+            }
+            rules.push(rule);
+        }
+        rules
+    }
+
     fn read(&self, found: &mut Vec<Diagnostic>) -> Settings {
-        let (removed, adopted) = hand_edits::read(&self.hand_edits, found);
-        let items: Vec<_> = self
-            .items
-            .iter_shared()
-            .map(|item| item.filter(|item| item.bind().mesh.is_some() || item.bind().scene.is_some()))
-            .collect();
-        for (index, _) in items.iter().enumerate().filter(|(_, item)| item.is_none()) {
-            found.push(Diagnostic::new(
-                Code::BadSetting,
-                format!("items[{index}] has no mesh and no scene, so it is not placed. Assign one, or remove it."),
-            ));
+        let (removed, adopted) = self.hand_edits().read(found);
+        let mut weights = Vec::new();
+        for (index, item) in self.items.iter_shared().enumerate() {
+            let lost = item.as_ref().and_then(|item| lost::diagnose(item.upcast_ref(), || format!("items[{index}]")));
+            let weight = item.filter(|item| item.bind().source().is_some()).map(|item| item.bind().weight as f32);
+            let empty = || {
+                let message =
+                    format!("items[{index}] has no mesh and no scene, so it is not placed. Assign one, or remove it.");
+                Diagnostic::new(Code::BadSetting, message)
+            };
+            found.extend(lost.or_else(|| weight.is_none().then(empty)));
+            weights.push(weight.unwrap_or_default());
         }
         let mut scatter = Scatter {
             seed: self.seed,
             density: self.density as f32,
             min_spacing: self.min_spacing as f32,
-            rules: self.rules.iter_shared().flatten().map(|rule| rule.bind().read()).collect(),
-            weights: items.iter().map(|item| item.as_ref().map_or(0.0, |item| item.bind().weight as f32)).collect(),
+            rules: self.read_rules(found),
+            weights,
             scale: self.scale_range.to_array(),
             stretch: self.stretch_range.to_array(),
             yaw_degrees: self.yaw_degrees as f32,
@@ -90,7 +163,7 @@ impl TerrainScatter {
         found.extend(scatter.repair());
         Settings {
             scatter,
-            sources: items.iter().map(|item| Some(item.as_ref()?.bind().source())).collect(),
+            parts_revision: self.runtime.parts_revision,
             look: Look {
                 range: 0.0,
                 shadows: self.cast_shadow,
@@ -101,8 +174,7 @@ impl TerrainScatter {
         }
     }
 
-    /// With `at_once`, regions that viewers have come near are all made now.
-    pub(super) fn update(&mut self, at_once: bool) {
+    fn update(&mut self, at_once: bool) {
         let before = (self.runtime.diagnostics.clone(), self.runtime.refusal.clone());
         let mut found = Vec::new();
         let settings = self.read(&mut found);
@@ -114,7 +186,9 @@ impl TerrainScatter {
             ));
         }
         self.runtime.diagnostics = found;
-        let all_now = self.accept(settings, target.as_ref().and_then(|target| target.bind().shared_terrain()));
+        let has_lost_nodes = self.runtime.forget_freed();
+        let terrain = target.as_ref().and_then(|target| target.bind().shared_terrain());
+        let all_now = self.accept(settings, terrain) || has_lost_nodes;
         if let Some(target) = target.filter(|_| self.runtime.refusal.is_none()) {
             let (mut holder, place) = (self.holder(), world_transform(&target));
             if holder.get_transform() != place {
@@ -126,9 +200,8 @@ impl TerrainScatter {
                 Vec::new()
             };
             if all_now || self.near_viewer_only {
-                self.runtime.refusal = self
-                    .fill(&mut holder, &eyes, if at_once || all_now { usize::MAX } else { REGIONS_PER_FRAME })
-                    .err();
+                self.runtime.refusal =
+                    self.fill(&holder, &eyes, if at_once || all_now { usize::MAX } else { REGIONS_PER_FRAME }).err();
             }
         }
         if self.runtime.refusal.is_some() {
@@ -163,15 +236,11 @@ impl TerrainScatter {
             None => runtime.retain(|_| false),
         }
         workers::discard(old, false);
-        if runtime.settings.as_ref().is_none_or(|known| known.sources != settings.sources) {
-            runtime.items =
-                settings.sources.iter().map(|source| source.as_ref().map(Source::parts).unwrap_or_default()).collect();
-        }
         (runtime.pattern, runtime.settings, runtime.refusal) = (Some(pattern), Some(settings), None);
         true
     }
 
-    fn fill(&mut self, holder: &mut Gd<Node3D>, eyes: &[DVec2], most: usize) -> Result<(), Diagnostic> {
+    fn fill(&mut self, holder: &Gd<Node3D>, eyes: &[DVec2], most: usize) -> Result<(), Diagnostic> {
         let Runtime {
             settings: Some(settings), pattern: Some(pattern), terrain: Some(terrain), regions, items, ..
         } = &mut self.runtime
@@ -185,7 +254,7 @@ impl TerrainScatter {
             |region: IVec2| eyes.iter().map(|&eye| pattern.distance(region, eye)).fold(f64::INFINITY, f64::min);
         if settings.near_viewer_only {
             let far = regions.extract_if(.., |&(z, x), _| nearest(IVec2::new(x, z)) > reach * 1.2);
-            far.filter_map(|(_, (_, node))| node).for_each(Gd::free);
+            far.for_each(|(_, region)| region.free());
         }
         wanted.retain(|region| !regions.contains_key(&(region.y, region.x)));
         wanted.sort_by(|&a, &b| nearest(a).total_cmp(&nearest(b)));
@@ -193,25 +262,26 @@ impl TerrainScatter {
         if wanted.is_empty() && !regions.is_empty() && most != usize::MAX {
             return Ok(());
         }
-        let kept = regions.values().map(|(props, _)| props.len()).sum();
+        let kept = regions.values().map(|region| region.props.len()).sum();
         let placed = workers::run(|| scatter.place(terrain, pattern, &wanted, kept))?;
         let range = if reach > 0.0 { (reach + pattern.region_side() * 0.71) as f32 } else { 0.0 };
         for (region, props) in wanted.into_iter().zip(placed) {
             let node = region::build(&props, items, Look { range, ..settings.look });
-            node.iter().for_each(|node| holder.add_child(node));
-            regions.insert((region.y, region.x), (props, node));
+            node.iter().for_each(|node| aftermath::attach(holder, node, InternalMode::DISABLED));
+            let node = node.map(|node| (node.clone(), node.get_child_count()));
+            regions.insert((region.y, region.x), Region { props, node });
         }
         Ok(())
     }
 
     /// Internal and unowned, so placements are never saved. It stands where the terrain does.
     fn holder(&mut self) -> Gd<Node3D> {
-        if let Some(holder) = &self.runtime.holder {
-            return holder.clone();
+        if let Some(holder) = aftermath::alive(&self.runtime.holder) {
+            return holder;
         }
         let mut holder = Node3D::new_alloc();
         holder.set_as_top_level(true);
-        self.base_mut().add_child_ex(&holder).internal(InternalMode::BACK).done();
+        aftermath::attach(&self.base().clone(), &holder, InternalMode::BACK);
         self.runtime.holder.insert(holder).clone()
     }
 }
