@@ -37,6 +37,7 @@ pub struct TerrainErosion {
     #[export(range = (0.0, 89.0, 0.1, degrees))]
     #[init(val = 42.0)]
     talus_degrees: f64,
+    base: Base<Resource>,
 }
 
 impl TerrainErosion {

@@ -15,8 +15,7 @@ thread_local! {
 
 /// Runs a save for which these resources' bytes are ready.
 ///
-/// The engine asks for them twice, with the resource borrowed. This way they are compressed once, and a thread that
-/// saves does not keep the resource from the one that plays.
+/// The engine asks for them twice. This way they are compressed once.
 pub fn with_encoded<R>(encoded: HashMap<InstanceId, PackedByteArray>, save: impl FnOnce() -> R) -> R {
     let outer = ENCODED.replace(encoded);
     let result = save();

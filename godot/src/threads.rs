@@ -1,5 +1,5 @@
 //! The thread rule: a node in the scene tree is changed on the main thread only, and one outside it by whichever
-//! thread is setting it up. Resources keep their contents behind locks, so any thread may save them.
+//! thread is setting it up. Any thread may save resources, since it saves a snapshot of them.
 
 use godot::obj::Bounds;
 use godot::obj::bounds::DeclUser;
@@ -29,7 +29,7 @@ pub fn refuses(node: &Node, method: &str) -> bool {
     refusal(node, method).inspect(|message| godot_error!("{message}")).is_some()
 }
 
-/// Reads a resource that another thread may be saving, with no other thread borrowing it meanwhile.
+/// Reads a resource that another thread may be reading too, with no other thread borrowing it meanwhile.
 ///
 /// gdext lets a second thread join a shared borrow. If the first thread then sets a property while the second is still
 /// there, gdext takes that for a re-entrant call and panics, where it should wait. An exclusive borrow cannot be joined.

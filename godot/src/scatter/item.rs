@@ -26,6 +26,7 @@ pub struct TerrainScatterItem {
     #[export]
     #[init(val = true)]
     blocks_navigation: bool,
+    base: Base<Resource>,
 }
 
 /// What decides an item's parts.

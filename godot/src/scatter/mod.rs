@@ -18,8 +18,8 @@ use godot::classes::{Engine, MeshInstance3D};
 use godot::global::Error;
 use godot::prelude::*;
 use hand_edits::HandEdits;
-use item::TerrainScatterItem;
-use rule::TerrainScatterRule;
+pub use item::TerrainScatterItem;
+pub use rule::TerrainScatterRule;
 use std::sync::{Mutex, MutexGuard};
 
 /// Every scatter in the tree is in it, so that a terrain can find its obstacles.

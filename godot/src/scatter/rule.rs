@@ -35,6 +35,7 @@ pub struct TerrainScatterRule {
     invert: bool,
 
     reference: Mutex<MapReference>,
+    base: Base<Resource>,
 }
 
 impl TerrainScatterRule {

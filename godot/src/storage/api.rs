@@ -30,6 +30,7 @@ impl TerrainStorage {
             godot_error!("{message}");
             return Error::ERR_INVALID_DATA;
         }
+        let resource = super::snapshot::for_saving(&resource);
         let _embedded = embed::unsaved_data(&resource, &path);
         match write::checked(&resource, &path, flags) {
             Ok(()) => Error::OK,
@@ -94,7 +95,7 @@ impl TerrainStorage {
     /// Internal: drops the unsaved work of a scene that is being closed.
     #[func]
     fn _close_scene(path: GString) {
-        scenes::closing(&path);
+        super::discard::closing(&path);
     }
 
     /// Internal: loads the files that were missing or damaged, if they are back.

@@ -6,7 +6,7 @@
 //! - **Copied.** A scene never changes data that is another's. It takes a copy first (`claim`).
 //! - **Saved.** A file is overwritten only if nothing else names it (`filing`), and every write is checked (`write`).
 //!   Any other save holds the data itself wherever a file would not give it back (`embed`). `saver` hooks these into
-//!   the engine's saving.
+//!   the engine's saving, and a save on another thread is of a `snapshot`.
 //! - **Missed.** A file that does not load is replaced by a stand-in (`loader`).
 //!
 //! A terrain is only a node with three properties here, so nothing in this folder depends on the generator.
@@ -14,6 +14,7 @@
 mod api;
 mod claim;
 mod data;
+mod discard;
 mod embed;
 mod filing;
 mod folder;
@@ -22,6 +23,7 @@ mod named;
 mod namers;
 mod saver;
 mod scenes;
+mod snapshot;
 mod write;
 
 pub use claim::{Claim, Work, claim, is_in_own_scene};

@@ -9,7 +9,7 @@ use godot::register::info::PropertyUsageFlags;
 use std::collections::HashSet;
 
 /// An array can hold itself, so the search goes no deeper than this.
-const MAX_DEPTH: usize = 32;
+pub const MAX_DEPTH: usize = 32;
 
 pub struct Entry {
     pub data: Data,

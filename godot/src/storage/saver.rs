@@ -5,7 +5,7 @@
 use super::data::Data;
 use super::named::{self, Named};
 use super::write::{self, Failure};
-use super::{embed, filing, folder, scenes};
+use super::{embed, filing, folder, scenes, snapshot};
 use crate::{editor, lost, threads};
 use godot::classes::resource_saver::SaverFlags;
 use godot::classes::{IResourceFormatSaver, ResourceSaver};
@@ -50,7 +50,9 @@ impl IResourceFormatSaver for TerrainSaver {
         if let Some(saved) = is_editors.then(|| save_in_editor(&resource, &path, flags)).flatten() {
             return conclude(&path, saved);
         }
-        if Data::of(&resource).is_none() && Named::by(&resource).all_data().is_empty() {
+        let original = resource;
+        let resource = snapshot::for_saving(&original);
+        if resource == original && Data::of(&resource).is_none() && Named::by(&resource).all_data().is_empty() {
             return PASS;
         }
         let _embedded = embed::unsaved_data(&resource, &path);

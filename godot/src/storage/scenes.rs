@@ -3,7 +3,7 @@
 use super::claim::{self, Version, Work};
 use super::data::Data;
 use super::named::Named;
-use super::{filing, folder, namers};
+use super::{filing, namers};
 use crate::edit_layer::{LayerState, TerrainEditLayer};
 use crate::{editor, threads};
 use godot::classes::Engine;
@@ -203,19 +203,6 @@ pub fn note_write(root: &Gd<Node>, has_succeeded: bool) {
 
 pub fn is_unwritten(root: &Gd<Node>) -> bool {
     SCENES.with_borrow(|scenes| scenes.unwritten.contains(&root.instance_id()))
-}
-
-/// A scene is being closed. What it did not save must not live on in another that shows the same data.
-pub fn closing(path: &GString) {
-    for (terrain, _) in terrains().into_iter().filter(|(_, root)| root.get_scene_file_path() == *path) {
-        for entry in Named::on(&terrain).entries {
-            let resource = entry.data.resource();
-            let has_managed_file = !resource.is_built_in() && !folder::is_shared(&resource);
-            if has_managed_file && entry.data.is_unsaved() && claim::is_own(&terrain, &resource) {
-                entry.data.reload();
-            }
-        }
-    }
 }
 
 pub fn forget_all() {

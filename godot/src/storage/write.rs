@@ -83,13 +83,11 @@ pub fn checked(resource: &Gd<Resource>, path: &GString, flags: u32) -> Result<()
 }
 
 fn write_and_check(resource: &Gd<Resource>, path: &GString, flags: u32) -> Result<(), Failure> {
-    // Another thread may paint meanwhile, so what the file is compared with is what is written.
-    let data = Data::of_any_kind(resource).map(|data| if threads::is_main() { data } else { data.copy() });
-    match unchecked(&data.as_ref().map_or_else(|| resource.clone(), Data::resource), path, flags) {
+    match unchecked(resource, path, flags) {
         Error::OK => guard::check_complete(&files::on_disk(path))?,
         code => return Err(Failure { code, cause: godot::global::error_string(code.ord().into()).into() }),
     }
-    if data.is_some_and(|data| !data.is_held_by(path)) {
+    if Data::of_any_kind(resource).is_some_and(|data| !data.is_held_by(path)) {
         return Err(Failure {
             code: Error::ERR_FILE_CANT_WRITE,
             cause: "it does not read back as it was written".into(),
