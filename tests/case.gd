@@ -29,6 +29,22 @@ func expect_error(text):
 	print("EXPECT: ", text)
 
 
+## While this is on, errors and warnings do not fail the run. Panics and errors in scripts still do.
+func excuse_errors(on):
+	print("EXCUSE: ", on)
+
+
+## What a file holds now, whatever has been loaded from it before.
+func load_afresh(path):
+	return ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE_DEEP)
+
+
+## Limits this process, as `prlimit` does with an option such as `--fsize`. Returns false where that cannot be done.
+func limit_process(option, value):
+	var arguments = ["--pid", str(OS.get_process_id()), "%s=%s:" % [option, value]]
+	return OS.get_name() == "Linux" and OS.execute("prlimit", arguments) == 0
+
+
 func frames(count = 2):
 	for i in count:
 		await tree.process_frame
@@ -109,6 +125,15 @@ func add_station(terrain, position, name = "Station"):
 	stage.add_child(node, true)
 	terrain.add_station(node)
 	return node
+
+
+## A scatter of boxes under `parent`. Each rule is a dictionary of its properties.
+func add_scatter(parent, properties = {}, rules = []):
+	var scatter = TerrainScatter.new()
+	scatter.items = [configured(TerrainScatterItem.new(), {"mesh": BoxMesh.new()})]
+	scatter.rules = rules.map(func(rule): return configured(TerrainScatterRule.new(), rule))
+	parent.add_child(configured(scatter, properties))
+	return scatter
 
 
 func make_painter(terrain, properties = {}):

@@ -94,6 +94,39 @@ func save():
 	await frames(5)
 
 
+## Closes the scene in front without saving it.
+func close():
+	EditorInterface.call("close_scene")
+	await frames(5)
+
+
+## As a file manager copies a scene, but without its UID, which the editor would replace.
+func copy_file(from, to):
+	var text = FileAccess.get_file_as_string("res://%s.tscn" % from)
+	text = RegEx.create_from_string('(gd_scene[^\\]]*) uid="[^"]*"').sub(text, "$1")
+	FileAccess.open("res://%s.tscn" % to, FileAccess.WRITE).store_string(text)
+
+
+## These are the calls that Duplicate in the FileSystem dock makes.
+func duplicate_in_dock(from, to):
+	equal(ResourceSaver.save(load("res://%s.tscn" % from), "res://%s.tscn" % to, ResourceSaver.FLAG_COMPRESS), OK)
+
+
+func inherit(base, name):
+	var text = '[gd_scene format=3]\n[ext_resource type="PackedScene" path="res://%s.tscn" id="1"]\n' % base
+	text += '[node name="Level" instance=ExtResource("1")]\n'
+	FileAccess.open("res://%s.tscn" % name, FileAccess.WRITE).store_string(text)
+
+
+## The digest of a terrain as the files on disk give it.
+func on_disk(name, path = "Land"):
+	var level = load_afresh("res://%s.tscn" % name).instantiate()
+	level.get_node(path).generate()
+	var digest = preload("res://tests/kinds.gd").digest(level.get_node(path))
+	level.free()
+	return digest
+
+
 func on_screen(x, z):
 	return camera().unproject_position(Vector3(x, height(terrain, x, z), z))
 

@@ -3,11 +3,12 @@ extends "res://tests/editor_case.gd"
 
 const Report = preload("report.gd")
 const ADDON = "res://addons/belvedere"
+const INTERNAL = ["TerrainSaver", "TerrainStandInLoader", "TerrainWatcher"]
 
 
 func classes():
 	var is_ours = func(name): return ClassDB.class_get_api_type(name) == ClassDB.API_EXTENSION
-	return Array(ClassDB.get_class_list()).filter(is_ours).filter(func(name): return name != "TerrainWatcher")
+	return Array(ClassDB.get_class_list()).filter(is_ours).filter(func(name): return name not in INTERNAL)
 
 
 func test_it_generates_and_paints():

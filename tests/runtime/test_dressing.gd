@@ -1,20 +1,6 @@
 extends "res://tests/case.gd"
 
 
-func add_scatter(terrain, properties = {}, rules = []):
-	var scatter = TerrainScatter.new()
-	scatter.items = [TerrainScatterItem.new()]
-	scatter.items[0].mesh = BoxMesh.new()
-	for key in properties:
-		scatter.set(key, properties[key])
-	for own in rules:
-		scatter.rules.append(TerrainScatterRule.new())
-		for key in own:
-			scatter.rules[-1].set(key, own[key])
-	terrain.add_child(scatter)
-	return scatter
-
-
 func drawn(scatter):
 	var origins = []
 	for node in scatter.find_children("*", "MultiMeshInstance3D", true, false):

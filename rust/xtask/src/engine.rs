@@ -66,7 +66,12 @@ impl Godot {
 
     /// For a scratch project: the editor's settings are kept beside it, away from the user's own.
     pub fn isolated(&self, project: &Path) -> Command {
-        let mut command = self.command(project);
+        // Tests imitate a full disk with a limit on the size of files, whose signal would otherwise end Godot.
+        let mut command = if cfg!(unix) { Command::new("sh") } else { Command::new(&self.0) };
+        if cfg!(unix) {
+            command.args(["-c", "trap '' XFSZ; exec \"$0\" \"$@\""]).arg(&self.0);
+        }
+        command.arg("--path").arg(project);
         for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME", "APPDATA"] {
             command.env(name, project.with_extension("home"));
         }
@@ -84,7 +89,7 @@ impl Godot {
         let mut wrapped = Command::new("xvfb-run");
         wrapped
             .args(["--auto-servernum", "--server-args=-screen 0 1600x1000x24"])
-            .arg(&self.0)
+            .arg(command.get_program())
             .args(command.get_args());
         wrapped.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
         Some(wrapped)

@@ -1,8 +1,10 @@
 //! Judges Godot's log. A test announces an error that it causes with a line `EXPECT: part of its text`.
+//! Between `EXCUSE: true` and `EXCUSE: false` it may cause any plain error or warning.
 
 use anyhow::{Result, ensure};
 
-const PROBLEMS: [&str; 6] = ["ERROR:", "WARNING:", "panicked", "leaked", "[panic", "handle_crash"];
+const PLAIN_PROBLEMS: [&str; 2] = ["ERROR:", "WARNING:"];
+const GRAVE_PROBLEMS: [&str; 4] = ["panicked", "leaked", "[panic", "handle_crash"];
 /// Said by the engine about the machine, whatever the project does.
 const ABOUT_THE_MACHINE: [&str; 3] = ["as `root`/superuser", "Could not set V-Sync mode", "XDG_RUNTIME_DIR"];
 
@@ -12,6 +14,7 @@ pub struct Checker {
     problems: Vec<String>,
     /// Within the stack trace of something that was expected.
     muted: bool,
+    excuses_errors: bool,
     pub passed: usize,
     /// The lines that start with `REPORT: `, for comparing one run with another.
     pub reports: Vec<String>,
@@ -26,10 +29,16 @@ impl Checker {
         if let Some(text) = line.strip_prefix("EXPECT: ") {
             return self.expected.push(text.into());
         }
+        if let Some(on) = line.strip_prefix("EXCUSE: ") {
+            self.excuses_errors = on == "true";
+            return;
+        }
+        let is_plain = PLAIN_PROBLEMS.iter().any(|sign| line.starts_with(sign));
+        self.muted |= self.excuses_errors && is_plain && !GRAVE_PROBLEMS.iter().any(|sign| line.contains(sign));
         if let Some(text) = line.strip_prefix("REPORT: ") {
             return self.reports.push(text.into());
         }
-        if !self.muted && PROBLEMS.iter().any(|sign| line.contains(sign)) {
+        if !self.muted && PLAIN_PROBLEMS.iter().chain(&GRAVE_PROBLEMS).any(|sign| line.contains(sign)) {
             match self.expected.iter().position(|text| line.contains(text)) {
                 Some(index) => self.muted = !self.expected.remove(index).is_empty(),
                 None => self.problems.push(line.into()),
@@ -73,5 +82,13 @@ mod tests {
         assert!(!passes("WARNING: ObjectDB instances leaked at exit"));
         assert!(!passes("EXPECT: no map"));
         assert!(!passes("EXPECT: no map\nERROR: no map\nERROR: no map"));
+    }
+
+    #[test]
+    fn an_excuse_covers_plain_errors_only_and_only_while_it_lasts() {
+        assert!(passes("EXCUSE: true\nERROR: refused\n   at: somewhere\nEXCUSE: false"));
+        assert!(!passes("EXCUSE: true\nERROR: [panic src/lib.rs:1] index out of range"));
+        assert!(!passes("EXCUSE: true\nSCRIPT ERROR: Invalid call"));
+        assert!(!passes("EXCUSE: true\nEXCUSE: false\nERROR: refused"));
     }
 }

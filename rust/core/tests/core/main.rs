@@ -5,6 +5,7 @@ mod determinism;
 mod earthworks;
 mod erosion;
 mod ground;
+mod kept;
 mod lines;
 mod meshes;
 mod queries;
