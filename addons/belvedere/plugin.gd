@@ -2,21 +2,21 @@
 extends EditorPlugin
 ## Puts Belvedere's tools into the editor, and routes the viewport's input to them.
 
-const BrushBar := preload("editor/brush_bar.gd")
-const BrushInput := preload("editor/brush_input.gd")
-const Gizmos := preload("editor/gizmos.gd")
-const Inspector := preload("editor/inspector.gd")
+const BrushBar := preload("editor/brushes/brush_bar.gd")
+const BrushInput := preload("editor/brushes/brush_input.gd")
+const Gizmos := preload("editor/lines/gizmos.gd")
+const Inspector := preload("editor/views/inspector.gd")
 const LibraryWatch := preload("editor/library_watch.gd")
-const Overlay := preload("editor/viewport_overlay.gd")
-const RailDrawing := preload("editor/rail_drawing.gd")
+const Overlay := preload("editor/views/viewport_overlay.gd")
+const RailDrawing := preload("editor/lines/rail_drawing.gd")
 const Session := preload("editor/session.gd")
 const Shortcuts := preload("editor/shortcuts.gd")
-const SidePanel := preload("editor/side_panel.gd")
-const SideView := preload("editor/side_view.gd")
-const Storage := preload("editor/storage.gd")
-const ToolStrip := preload("editor/tool_strip.gd")
-const TopBar := preload("editor/top_bar.gd")
-const WorkView := preload("editor/work_view.gd")
+const SidePanel := preload("editor/palettes/side_panel.gd")
+const SideView := preload("editor/lines/side_view.gd")
+const Storage := preload("editor/changes/storage.gd")
+const ToolStrip := preload("editor/brushes/tool_strip.gd")
+const TopBar := preload("editor/menus/top_bar.gd")
+const WorkView := preload("editor/brushes/work_view.gd")
 
 var session: Session
 

@@ -7,9 +7,9 @@ signal changed
 ## The terrain has been built again.
 signal rebuilt
 
-const Edits := preload("edits.gd")
-const Storage := preload("storage.gd")
-const Strokes := preload("strokes.gd")
+const Edits := preload("changes/edits.gd")
+const Storage := preload("changes/storage.gd")
+const Strokes := preload("brushes/strokes.gd")
 const Tools := preload("tools.gd")
 const ViewCamera := preload("view_camera.gd")
 const SETTINGS := "belvedere"

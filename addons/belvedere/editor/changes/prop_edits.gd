@@ -1,0 +1,135 @@
+@tool
+extends RefCounted
+## Undoable changes to scatters, and the navigation bake.
+
+const Edits := preload("edits.gd")
+const Style := preload("../style.gd")
+## The baker's grid is at most this many cells along a side.
+const NAVIGATION_CELLS := 2048.0
+
+
+static func scatters_on(terrain: TerrainGenerator) -> Array:
+	var all := EditorInterface.get_edited_scene_root().find_children("*", "TerrainScatter", true, false)
+	return all.filter(func(scatter: TerrainScatter) -> bool: return scatter.get_target() == terrain)
+
+
+static func add_scatter(edits: Edits, terrain: TerrainGenerator) -> TerrainScatter:
+	var scatter := TerrainScatter.new()
+	scatter.name = "Scatter"
+	scatter.items = [TerrainScatterItem.new()]
+	for map: String in ["mask:rail", "mask:platform"]:
+		scatter.rules.append(TerrainScatterRule.new())
+		scatter.rules[-1].map = map
+		scatter.rules[-1].max_value = 0.0
+	edits.history.create_action("Terrain: Add Scatter", UndoRedo.MERGE_DISABLE, terrain)
+	edits.record_new_node(terrain, scatter)
+	edits.history.commit_action()
+	return scatter
+
+
+## The index of the first mask that a scatter's rules read. If there is none, it is given one.
+static func mask_of(edits: Edits, scatter: TerrainScatter) -> int:
+	var terrain := scatter.get_target()
+	for rule: TerrainScatterRule in scatter.rules.filter(is_instance_valid) if terrain.control_layers else []:
+		var known := terrain.control_layers.mask_names.find(rule.map.trim_prefix("mask:"))
+		if known >= 0 and rule.map.begins_with("mask:"):
+			return known
+	var add := func(layers: TerrainControlLayers) -> int:
+		var index := layers.add_mask(scatter.name.to_snake_case())
+		if index >= 0:
+			var rule := TerrainScatterRule.new()
+			rule.map = "mask:" + layers.mask_names[index]
+			rule.min_value = 1.0
+			rule.feather = 1.0
+			edits.record(scatter, "rules", scatter.rules + [rule])
+			Style.warn(
+				"%s now stands only where you paint. To clear patches instead, invert its new rule." % scatter.name
+			)
+		return index
+	var added: Variant = edits.change_palette(terrain, "Add Mask for Props", add)
+	return -1 if added == null else added
+
+
+## Turns the prop nearest to a point on the ground into a node.
+static func promote(edits: Edits, terrain: TerrainGenerator, point: Vector3, reach: float) -> void:
+	var nearest: TerrainScatter
+	var index := -1
+	for scatter: TerrainScatter in scatters_on(terrain):
+		var found := -1 if scatter.near_viewer_only else scatter.find_placement(point, reach)
+		if found >= 0:
+			nearest = scatter
+			index = found
+			reach = scatter.get_placements()[found].origin.distance_to(point)
+	var before := nearest.hand_edits if nearest else {}
+	var node := nearest.promote(index) if nearest else null
+	if node == null:
+		Style.warn("There is no prop under the brush. Click at the foot of one.")
+		return
+	node.transform = terrain.global_transform.affine_inverse() * node.transform
+	edits.history.create_action("Terrain: Promote Prop", UndoRedo.MERGE_DISABLE, terrain)
+	edits.history.add_do_property(nearest, "hand_edits", nearest.hand_edits)
+	edits.history.add_undo_property(nearest, "hand_edits", before)
+	edits.record_new_node(terrain, node)
+	edits.history.commit_action()
+
+
+static func can_adopt(node: Node) -> bool:
+	return node is Node3D and node.owner != null and (node is MeshInstance3D or not node.scene_file_path.is_empty())
+
+
+static func adopt(edits: Edits, scatter: TerrainScatter, nodes: Array) -> void:
+	var before := {"hand_edits": scatter.hand_edits, "items": scatter.items}
+	var adopted := nodes.filter(func(node: Node3D) -> bool: return scatter.adopt(node) == OK)
+	if adopted.size() < nodes.size():
+		Style.warn(
+			"%d nodes stay as they are: they have no mesh, or are off the terrain." % (nodes.size() - adopted.size())
+		)
+	edits.history.create_action("Terrain: Adopt Props", UndoRedo.MERGE_DISABLE, scatter)
+	for property: String in before:
+		edits.history.add_do_property(scatter, property, scatter.get(property))
+		edits.history.add_undo_property(scatter, property, before[property])
+	for node: Node in adopted:
+		edits.history.add_do_method(node.get_parent(), "remove_child", node)
+		edits.history.add_undo_method(node.get_parent(), "add_child", node)
+		edits.history.add_undo_method(node.get_parent(), "move_child", node, node.get_index())
+		edits.history.add_undo_reference(node)
+		for owned: Node in [node] + node.find_children("*", "", true, false):
+			edits.history.add_undo_property(owned, "owner", owned.owner)
+	edits.history.commit_action()
+
+
+## Bakes in the background into the terrain's NavigationRegion3D child, made if it is missing.
+static func bake_navigation(edits: Edits, terrain: TerrainGenerator) -> void:
+	var regions := terrain.find_children("*", "NavigationRegion3D", false)
+	var known: NavigationRegion3D = regions[0] if regions else null
+	var mesh: NavigationMesh = (
+		known.navigation_mesh.duplicate() if known and known.navigation_mesh else NavigationMesh.new()
+	)
+	var least := snappedf(maxf(terrain.get_extent().x, terrain.get_extent().y) / NAVIGATION_CELLS, 0.25)
+	mesh.cell_size = maxf(mesh.cell_size, least)
+	mesh.agent_radius = ceilf(mesh.agent_radius / mesh.cell_size) * mesh.cell_size
+	var source := terrain.build_navigation_source(known) as NavigationMeshSourceGeometryData3D
+	if source == null:
+		return
+	var tree := terrain.get_tree()
+	EditorInterface.get_editor_toaster().push_toast("Baking navigation in the background.")
+	NavigationServer3D.bake_from_source_geometry_data_async(mesh, source)
+	while (
+		NavigationServer3D.is_baking_navigation_mesh(mesh)
+		or is_instance_valid(terrain) and not terrain.is_inside_tree()
+	):
+		await tree.process_frame
+	var path := (
+		edits.storage.save_beside(EditorInterface.get_edited_scene_root(), mesh, "navigation")
+		if is_instance_valid(terrain)
+		else ""
+	)
+	if path.is_empty():
+		return
+	mesh.take_over_path(path)
+	var region := known if is_instance_valid(known) else NavigationRegion3D.new()
+	edits.history.create_action("Terrain: Bake Navigation", UndoRedo.MERGE_DISABLE, terrain)
+	if region != known:
+		edits.record_new_node(terrain, region)
+	edits.record(region, "navigation_mesh", mesh)
+	edits.history.commit_action()

@@ -1,0 +1,134 @@
+@tool
+extends EditorNode3DGizmoPlugin
+## Draws each solved line, coloured by grade, its tunnels and bridges, and how far each rail and station reaches.
+
+const Style := preload("../style.gd")
+## The most pieces that one line is drawn in.
+const PIECES := 400
+const RING := 48
+## A tunnel has a rib, and a bridge a pier, at every so many pieces.
+const RIB := 4
+const LIFT := Vector3(0, 0.15, 0)
+const PLATFORM := Color(1.0, 0.85, 0.4)
+const LOOKOUT := Color(0.5, 0.85, 1.0)
+const FAINT := Color(1, 1, 1, 0.3)
+
+var _material := StandardMaterial3D.new()
+var _points: PackedVector3Array
+var _colors: PackedColorArray
+
+
+func _init() -> void:
+	_material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	_material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	_material.vertex_color_use_as_albedo = true
+	_material.vertex_color_is_srgb = true
+	_material.no_depth_test = true
+	_material.disable_fog = true
+	_material.render_priority = 10
+
+
+func _get_gizmo_name() -> String:
+	return "TerrainGenerator"
+
+
+func _has_gizmo(node: Node3D) -> bool:
+	return node is TerrainGenerator
+
+
+func _redraw(gizmo: EditorNode3DGizmo) -> void:
+	var terrain: TerrainGenerator = gizmo.get_node_3d()
+	if not terrain.generated.is_connected(terrain.update_gizmos.unbind(1)):
+		terrain.generated.connect(terrain.update_gizmos.unbind(1))
+	gizmo.clear()
+	_points = []
+	_colors = []
+	for index: int in terrain.rail_paths.size():
+		var profile := terrain.get_rail_profile(index)
+		if profile and profile.rails[0] == index:
+			for span: Dictionary in terrain.get_rail_spans(index):
+				_add_span(terrain, profile, span)
+	for index: int in terrain.station_paths.size():
+		var platform := terrain.get_station_platform(index)
+		if platform:
+			_add_platform(terrain, platform)
+	if _points.is_empty():
+		return
+	var arrays := []
+	arrays.resize(Mesh.ARRAY_MAX)
+	arrays[Mesh.ARRAY_VERTEX] = _points
+	arrays[Mesh.ARRAY_COLOR] = _colors
+	var mesh := ArrayMesh.new()
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_LINES, arrays)
+	gizmo.add_mesh(mesh, _material)
+
+
+func _add_span(terrain: TerrainGenerator, profile: Dictionary, span: Dictionary) -> void:
+	var points: PackedVector3Array = profile.points
+	var stride := maxi(3, points.size() / PIECES)
+	var start: int = profile.offsets.bsearch(span.start - 0.01)
+	var end: int = mini(profile.offsets.bsearch(span.end - 0.01), points.size() - 1)
+	var last: Array[Vector3] = []
+	for first: int in range(start, end, stride):
+		var from := points[first]
+		var to := points[mini(first + stride, end)]
+		var run := Vector3(to.x - from.x, 0, to.z - from.z)
+		var color := Style.grade_color((to.y - from.y) / maxf(run.length(), 0.001), profile.max_grade)
+		var side := run.normalized().cross(Vector3.UP)
+		var edge: Vector3 = side * profile.bed_width / 2
+		var ends: Array[Vector3] = [to, to + edge, to - edge]
+		last = last if last else ([from, from + edge, from - edge] as Array[Vector3])
+		for index: int in 3:
+			_add(last[index], ends[index], Style.STRUCTURE_COLORS.get(span.kind, color) if index else color)
+		last = ends
+		var step := (first - start) / stride
+		if span.kind == "tunnel" and (step % RIB == 0 or first + stride >= end):
+			_add_rib(to if first + stride >= end else from, side, profile.tunnel_size)
+		elif span.kind == "bridge" and step % RIB == 0:
+			_add(from, _on_ground(terrain, from), Style.STRUCTURE_COLORS.bridge)
+		# The reach is dashed.
+		for reach: Vector3 in [side, -side] if step % 2 == 0 and span.kind not in Style.STRUCTURE_COLORS else []:
+			reach *= profile.influence_radius
+			_add(_on_ground(terrain, from + reach), _on_ground(terrain, to + reach), FAINT)
+
+
+func _add_rib(at: Vector3, side: Vector3, size: Vector2) -> void:
+	var last := at + side * size.x / 2
+	for step: int in range(1, 9):
+		var way := Vector2.from_angle(step * PI / 8)
+		var next := at + side * way.x * size.x / 2 + Vector3.UP * sqrt(absf(way.y)) * size.y
+		_add(last, next, Style.STRUCTURE_COLORS.tunnel)
+		last = next
+
+
+func _add_platform(terrain: TerrainGenerator, platform: Dictionary) -> void:
+	var edge := _outline(platform, platform.radius)
+	var reach := _outline(platform, platform.radius + platform.blend_distance)
+	var yard := _outline(platform.merged({"size": Vector2.ZERO}, true), platform.yard_radius)
+	for step: int in edge.size():
+		_add(edge[step - 1], edge[step], PLATFORM if platform.is_stop else LOOKOUT)
+		_add(_on_ground(terrain, reach[step - 1]), _on_ground(terrain, reach[step]), FAINT)
+		if platform.yard_radius > 0.0 and step % 2 == 0:
+			_add(_on_ground(terrain, yard[step - 1]), _on_ground(terrain, yard[step]), Color(PLATFORM, 0.5))
+
+
+## The points at a distance from the platform's rectangle, which has no size when the platform is round.
+func _outline(platform: Dictionary, distance: float) -> PackedVector3Array:
+	var points := PackedVector3Array()
+	var across: Vector3 = platform.axis.cross(Vector3.UP)
+	for step: int in RING:
+		var way := Vector2.from_angle((step + 0.5) * TAU / RING)
+		var flat: Vector2 = way * distance + way.sign() * platform.size / 2
+		points.append(platform.position + platform.axis * flat.x + across * flat.y)
+	return points
+
+
+func _on_ground(terrain: TerrainGenerator, local: Vector3) -> Vector3:
+	var height := terrain.get_height(terrain.to_global(local))
+	return Vector3(local.x, height - terrain.global_position.y, local.z)
+
+
+func _add(from: Vector3, to: Vector3, color: Color) -> void:
+	if from.is_finite() and to.is_finite():
+		_points.append_array([from + LIFT, to + LIFT])
+		_colors.append_array([color, color])

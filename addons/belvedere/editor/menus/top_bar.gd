@@ -1,0 +1,191 @@
+@tool
+extends HBoxContainer
+## The Terrain menu, the view mode, a build's progress, and the buttons that act on selected nodes.
+
+signal side_view_requested
+
+enum Item { FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, NAVIGATION, BAKE, BAKE_COARSE }
+
+const ErosionDialog := preload("erosion_dialog.gd")
+const Field := preload("../field.gd")
+const FileMenu := preload("file_menu.gd")
+const PropEdits := preload("../changes/prop_edits.gd")
+const Session := preload("../session.gd")
+const Style := preload("../style.gd")
+const ViewCamera := preload("../view_camera.gd")
+## A build shows its progress once it has run for this many milliseconds.
+const SLOW := 300
+
+var _session: Session
+var _menu := MenuButton.new()
+var _view: Field
+var _station: Button
+var _rail: Button
+var _profile: Button
+var _adopt := MenuButton.new()
+var _progress := ProgressBar.new()
+var _cancel: Button
+var _erosion: ErosionDialog
+var _files: FileMenu
+var _busy_since := 0
+var _watched: TerrainGenerator
+
+
+func _init(session: Session) -> void:
+	_session = session
+	name = "TerrainBar"
+	_menu.text = "Terrain"
+	_menu.icon = Style.icon("terrain")
+	_menu.flat = false
+	_menu.theme_type_variation = "FlatMenuButton"
+	_menu.about_to_popup.connect(_fill_menu)
+	_menu.get_popup().id_pressed.connect(_on_item)
+	add_child(_menu)
+	var described := TerrainGenerator.new()
+	_view = Field.new(described, "biome_preview_mode", "What the terrain's overlay shows")
+	described.free()
+	_view.get_child(0).set_item_text(0, "No Overlay")
+	_view.edited.connect(_on_view_chosen)
+	add_child(_view)
+	_station = _add_toggle("station", "station_paths", "The ground is level under a station.")
+	_rail = _add_toggle("rail", "rail_paths", "The ground follows a rail, road or path.")
+	_profile = Style.button(self, "CurveLinear", "Show the rail against the ground", side_view_requested.emit)
+	_adopt.name = "Adopt"
+	_adopt.text = "Adopt"
+	_adopt.icon = Style.icon("props")
+	_adopt.tooltip_text = "Turn the selected meshes and scenes into placements of a scatter."
+	_adopt.get_popup().index_pressed.connect(_on_adopter_chosen)
+	add_child(_adopt)
+	_progress.custom_minimum_size.x = Style.scaled(90)
+	_progress.size_flags_vertical = SIZE_SHRINK_CENTER
+	_progress.max_value = 1.0
+	add_child(_progress)
+	_cancel = Style.button(self, "Stop", "Cancel", _cancel_work)
+	_erosion = ErosionDialog.new(session)
+	add_child(_erosion)
+	_files = FileMenu.new(session, self)
+	_menu.get_popup().add_child(_files)
+	session.changed.connect(_refresh)
+	session.rebuilt.connect(func() -> void: _busy_since = Time.get_ticks_msec())
+
+
+func _process(_delta: float) -> void:
+	if not (_session.has_terrain() and (_session.terrain.is_generating() or _session.terrain.is_eroding())):
+		_busy_since = Time.get_ticks_msec()
+	_progress.visible = Time.get_ticks_msec() - _busy_since > SLOW
+	_cancel.visible = _progress.visible
+
+
+func _cancel_work() -> void:
+	_session.terrain.cancel_generation()
+	_session.terrain.cancel_erosion()
+
+
+func _add_toggle(kind: String, property: String, hint: String) -> Button:
+	var tooltip := "Make the selected nodes %ss of the terrain, or stop them being so.\n%s" % [kind, hint]
+	var button := Style.button(self, kind, tooltip, _toggle_listed.bind(property))
+	button.name = kind
+	button.text = kind.capitalize()
+	button.toggle_mode = true
+	return button
+
+
+## The selected nodes that could be listed in `rail_paths` or `station_paths`.
+func _candidates(property: String) -> Array:
+	var fits := func(node: Node) -> bool:
+		var is_rail := property == "rail_paths"
+		return node is Node3D and not node is TerrainGenerator and (node is Path3D) == is_rail
+	return EditorInterface.get_selection().get_selected_nodes().filter(fits)
+
+
+func _all_listed(property: String) -> bool:
+	return _candidates(property).all(func(node: Node) -> bool: return _session.index_in(property, node) >= 0)
+
+
+func _toggle_listed(property: String) -> void:
+	_session.edits.list_nodes(
+		_session.terrain, property, _candidates(property), not _all_listed(property), _session.sets_down()
+	)
+
+
+func _adoptable() -> Array:
+	return EditorInterface.get_selection().get_transformable_selected_nodes().filter(PropEdits.can_adopt)
+
+
+func _on_adopter_chosen(index: int) -> void:
+	PropEdits.adopt(_session.edits, PropEdits.scatters_on(_session.terrain)[index], _adoptable())
+
+
+func _refresh() -> void:
+	var terrain := _session.terrain if _session.has_terrain() else null
+	_station.visible = terrain != null and not _candidates("station_paths").is_empty()
+	_rail.visible = terrain != null and not _candidates("rail_paths").is_empty()
+	visible = _session.is_painting() or _station.visible or _rail.visible
+	if not visible:
+		return
+	_station.set_pressed_no_signal(_all_listed("station_paths"))
+	_rail.set_pressed_no_signal(_all_listed("rail_paths"))
+	_profile.visible = _rail.visible and _rail.button_pressed
+	var scatters := PropEdits.scatters_on(terrain) if _adoptable() else []
+	_adopt.visible = not scatters.is_empty()
+	_adopt.get_popup().clear()
+	for scatter: TerrainScatter in scatters:
+		_adopt.get_popup().add_item("Into " + scatter.name)
+	_view.show_value(terrain.biome_preview_mode)
+	for source: StringName in ["progress", "erosion_progress"]:
+		if is_instance_valid(_watched):
+			_watched.disconnect(source, _progress.set_value)
+		terrain.connect(source, _progress.set_value)
+	_watched = terrain
+
+
+func _fill_menu() -> void:
+	var popup := _menu.get_popup()
+	var terrain := _session.terrain
+	popup.clear()
+	popup.add_item("Show the Whole Terrain", Item.FRAME)
+	popup.add_item("Regenerate", Item.REGENERATE)
+	popup.add_check_item("Regenerate Automatically", Item.AUTO_REGENERATE)
+	popup.set_item_checked(-1, terrain.auto_regenerate)
+	popup.add_separator()
+	popup.add_check_item("Set New Stations and Rails on the Ground", Item.SET_DOWN)
+	popup.set_item_checked(-1, _session.sets_down())
+	popup.add_item("Stretch Paint to the Terrain's Size", Item.STRETCH_PAINT)
+	var extent := terrain.control_layers.get_paint_extent() if terrain.control_layers else Vector2.ZERO
+	popup.set_item_disabled(-1, extent == Vector2.ZERO or extent.is_equal_approx(terrain.get_extent()))
+	popup.add_separator()
+	popup.add_item("Erode...", Item.ERODE)
+	popup.add_item("Bake Navigation", Item.NAVIGATION)
+	popup.add_item("Bake to Plain Nodes", Item.BAKE)
+	popup.add_item("Bake to Plain Nodes, Quarter Detail", Item.BAKE_COARSE)
+	popup.add_separator()
+	popup.add_submenu_node_item("Import and Export", _files, Item.size())
+
+
+func _on_item(item: Item) -> void:
+	var terrain := _session.terrain
+	match item:
+		Item.FRAME:
+			ViewCamera.frame(terrain)
+		Item.REGENERATE:
+			terrain.generate_async()
+		Item.AUTO_REGENERATE:
+			_session.edits.set_property(
+				terrain, "Regenerate Automatically", terrain, "auto_regenerate", not terrain.auto_regenerate
+			)
+		Item.SET_DOWN:
+			EditorInterface.get_editor_settings().set_project_metadata(
+				Session.SETTINGS, "set_down", not _session.sets_down()
+			)
+		Item.STRETCH_PAINT:
+			_session.edits.stretch_paint(terrain)
+		Item.NAVIGATION:
+			PropEdits.bake_navigation(_session.edits, terrain)
+		Item.ERODE:
+			_erosion.popup_centered()
+		Item.BAKE, Item.BAKE_COARSE:
+			_session.edits.bake(terrain, 0 if item == Item.BAKE else 2)
+
+
+func _on_view_chosen(mode: int) -> void:
+	_session.edits.set_property(_session.terrain, "Overlay", _session.terrain, "biome_preview_mode", mode)

@@ -1,0 +1,74 @@
+@tool
+extends RefCounted
+## What is drawn over the 3D view: the brush, the readout under the cursor, and the overlay's legend.
+
+const Cursor := preload("../brushes/cursor.gd")
+const Legend := preload("legend.gd")
+const Session := preload("../session.gd")
+const Style := preload("../style.gd")
+const Tools := preload("../tools.gd")
+
+var _session: Session
+var _legend := Legend.new()
+var _camera: Camera3D
+var _mouse: Vector2
+
+
+func _init(session: Session) -> void:
+	_session = session
+
+
+func aim(camera: Camera3D, mouse: Vector2) -> void:
+	_camera = camera
+	_mouse = mouse
+
+
+## Where the mouse puts the brush, or with none the ground under it. Infinite when it is on neither.
+func ground_point() -> Vector3:
+	var pixel := _mouse * _pixels_per_point()
+	var from := _camera.project_ray_origin(pixel)
+	if _session.is_painting() and _session.tool and _session.tool.mode != Tools.NO_MODE:
+		return _session.painter.aim(from, _camera.project_ray_normal(pixel))
+	return _session.terrain.raycast(from, _camera.project_ray_normal(pixel)).get("position", Vector3.INF)
+
+
+func draw(surface: Control) -> void:
+	if not _session.has_terrain():
+		return
+	_legend.draw(surface, _session)
+	if not surface.mouse_exited.is_connected(_on_mouse_exited):
+		surface.mouse_exited.connect(_on_mouse_exited.bind(surface))
+	var aimed := is_instance_valid(_camera) and surface.get_parent().is_ancestor_of(_camera)
+	var point := ground_point() if aimed and _session.is_painting() else Vector3.INF
+	if not point.is_finite():
+		return
+	if _session.tool:
+		Cursor.draw(surface, _session, point, _project)
+	Style.draw_text(surface, Vector2(Style.scaled(12), surface.size.y - Style.scaled(12)), readout(point))
+
+
+func readout(point: Vector3) -> String:
+	var terrain := _session.terrain
+	var parts: Array[String] = ["Height %.1f m" % point.y, "Slope %.0f°" % terrain.get_slope(point)]
+	if terrain.get_slope_limit(point) < 90.0:
+		parts[1] += " of %.0f°" % terrain.get_slope_limit(point)
+	parts.append(_session.biome_name(maxi(terrain.get_biome_id(point), 0)))
+	var distances := {"Rail": terrain.get_rail_distance(point), "Station": terrain.get_station_distance(point)}
+	for title: String in distances:
+		if is_finite(distances[title]):
+			parts.append("%s %.0f m" % [title, distances[title]])
+	return "    ".join(parts)
+
+
+func _project(point: Vector3) -> Vector2:
+	return Vector2.INF if _camera.is_position_behind(point) else _camera.unproject_position(point) / _pixels_per_point()
+
+
+## The view may be drawn at half resolution.
+func _pixels_per_point() -> float:
+	return 1.0 / _camera.get_viewport().get_parent().stretch_shrink
+
+
+func _on_mouse_exited(surface: Control) -> void:
+	_camera = null
+	surface.queue_redraw()
