@@ -5,8 +5,8 @@
 
 use crate::stored::{Codec, Stored};
 use crate::{editor, lost, threads, workers};
-use belvedere_core::codec::DecodeError;
-use belvedere_core::paint::ControlMap;
+use belvedere_internal::grid::codec::DecodeError;
+use belvedere_internal::model::controls::ControlMap;
 use glam::IVec2;
 use godot::classes::Resource;
 use godot::prelude::*;

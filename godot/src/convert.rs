@@ -1,6 +1,6 @@
 //! Between Godot's types and the core's, and between world space and a terrain's own.
 
-use belvedere_core::grid::Rect;
+use belvedere_internal::grid::Rect;
 use glam::{DAffine3, DMat3, DVec2, DVec3, IVec2, Vec3Swizzles};
 use godot::prelude::*;
 

@@ -3,10 +3,10 @@
 use crate::control::MaskKeys;
 use crate::stored::{Codec, Stored};
 use crate::{aftermath, convert, lost, threads, workers};
-use belvedere_core::codec::DecodeError;
-use belvedere_core::edit::{Deltas, Edit, Layer};
-use belvedere_core::grid::{Lattice, Rect};
-use belvedere_core::inputs::MAX_HEIGHT;
+use belvedere_internal::grid::codec::DecodeError;
+use belvedere_internal::grid::{Lattice, Rect};
+use belvedere_internal::model::inputs::MAX_HEIGHT;
+use belvedere_internal::model::layer::{Deltas, Edit, Layer};
 use glam::{DVec2, IVec2};
 use godot::classes::Resource;
 use godot::global::Error;

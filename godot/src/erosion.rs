@@ -1,6 +1,6 @@
 //! The `TerrainErosion` resource.
 
-use belvedere_core::erosion::Erosion;
+use belvedere_internal::tools::erosion::Erosion;
 use godot::prelude::*;
 
 /// Settings for [method TerrainGenerator.erode]. The same settings give the same result on every machine.

@@ -1,4 +1,4 @@
-//! Belvedere's Godot classes. They read the scene into plain data, hand it to `belvedere-core`, and turn the
+//! Belvedere's Godot classes. They read the scene into plain data, hand it to `belvedere-internal`, and turn the
 //! results into nodes and resources. No algorithm lives here, and no engine object goes to a worker thread.
 
 mod aftermath;
@@ -11,6 +11,7 @@ mod copying;
 mod edit_layer;
 mod editor;
 mod erosion;
+mod export;
 mod files;
 mod generator;
 mod images;
@@ -19,6 +20,8 @@ mod lost;
 mod map_names;
 mod painter;
 mod scatter;
+mod scatter_item;
+mod scatter_rule;
 mod storage;
 mod stored;
 mod texture;

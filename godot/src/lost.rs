@@ -3,7 +3,7 @@
 //! A stand-in has the class and the path of what it stands for. So whatever holds it keeps its place, and a save names
 //! the file again. It is reported as `bad_data`, takes no edits and is never written.
 
-use belvedere_core::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use godot::classes::ClassDb;
 use godot::prelude::*;
 

@@ -3,7 +3,7 @@
 //! They are behind a lock, so that one thread may save them while another paints.
 
 use crate::{editor, lost, threads, workers};
-use belvedere_core::codec::DecodeError;
+use belvedere_internal::grid::codec::DecodeError;
 use godot::prelude::*;
 use std::cell::RefCell;
 use std::collections::HashMap;

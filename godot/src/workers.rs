@@ -1,7 +1,7 @@
 //! The threads that the core runs on. They are joined before the library unloads, which rayon's global pool
 //! cannot be, so every call into the core that may run in parallel goes through here.
 
-use belvedere_core::monitor::Monitor;
+use belvedere_internal::monitor::Monitor;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};

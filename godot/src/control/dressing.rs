@@ -6,8 +6,9 @@ use crate::list::List;
 use crate::map_names::MapNames;
 use crate::texture::TerrainTexture;
 use crate::{lost, threads};
-use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::paint::{Channel, ControlMap, Controls, Raster, TextureSlot};
+use belvedere_internal::grid::Raster;
+use belvedere_internal::model::controls::{Channel, ControlMap, Controls, TextureSlot};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use godot::prelude::*;
 
 /// Copies of textures or channels, each with its own paint. A stand-in stays, so that its file is still named.

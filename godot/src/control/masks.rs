@@ -5,7 +5,7 @@
 //! their paint by that key, so theirs follows too, and a new mask does not inherit a removed one's.
 
 use crate::map_names::NameHistory;
-use belvedere_core::identity::former_places;
+use belvedere_internal::model::identity::former_places;
 use godot::prelude::*;
 
 /// Keys are issued in turn, and then again from the first. A layer's stored form has room for this many.

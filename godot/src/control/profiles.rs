@@ -1,6 +1,6 @@
 //! Turns `Curve` resources into height profiles, sampling each again only when its points change.
 
-use belvedere_core::natural::Profile;
+use belvedere_internal::model::profile::Profile;
 use godot::classes::Curve;
 use godot::prelude::*;
 use std::collections::HashMap;

@@ -3,8 +3,8 @@
 use super::{Address, MaskKeys, TerrainControlLayers};
 use crate::map_names::{MapId, MapNames};
 use crate::{lost, threads};
-use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::paint::{Biome, BiomeShape, ControlMap, Controls, Mask};
+use belvedere_internal::model::controls::{Biome, BiomeShape, ControlMap, Controls, Mask};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use godot::classes::Curve;
 use godot::prelude::*;
 

@@ -7,8 +7,8 @@ use super::texture;
 use crate::control_map::TerrainControlMap;
 use crate::lost;
 use crate::watch::Watch;
-use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::paint::{ControlMap, MapKind};
+use belvedere_internal::model::controls::{ControlMap, MapKind};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use godot::classes::{ImageTexture, Texture2D};
 use godot::prelude::*;
 

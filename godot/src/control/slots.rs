@@ -2,7 +2,7 @@
 
 use super::masks::Masks;
 use super::slot::Slot;
-use belvedere_core::paint::MapKind;
+use belvedere_internal::model::controls::MapKind;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use crate::images::{self, Pixels};
 use crate::workers;
-use belvedere_core::paint::{ControlMap, MapKind};
+use belvedere_internal::model::controls::{ControlMap, MapKind};
 use godot::classes::image::Format;
 use godot::classes::{AtlasTexture, ConfigFile, FileAccess, Image, ImageTexture, NoiseTexture2D, Texture2D};
 use godot::prelude::*;

@@ -8,10 +8,10 @@ use crate::erosion::TerrainErosion;
 use crate::map_names::MapReference;
 use crate::threads;
 use crate::workers::{self, Job, Lane, Progress};
-use belvedere_core::Terrain;
-use belvedere_core::edit::Layer;
-use belvedere_core::inputs::BUILT_IN_MASKS;
-use belvedere_core::monitor::Monitor;
+use belvedere_internal::model::inputs::BUILT_IN_MASKS;
+use belvedere_internal::model::layer::Layer;
+use belvedere_internal::monitor::Monitor;
+use belvedere_internal::terrain::Terrain;
 use godot::global::Error;
 use godot::prelude::*;
 

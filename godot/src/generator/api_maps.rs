@@ -4,9 +4,8 @@ use super::surface::Surface;
 use super::{TerrainGenerator, published};
 use crate::map_names::MapNames;
 use crate::{convert, images, threads, workers};
-use belvedere_core::Terrain;
-use belvedere_core::grid::Rect;
-use belvedere_core::query::Map;
+use belvedere_internal::grid::Rect;
+use belvedere_internal::terrain::{Map, Terrain};
 use godot::classes::image::Format;
 use godot::classes::{ArrayMesh, Image, MeshInstance3D};
 use godot::prelude::*;
@@ -84,7 +83,7 @@ impl TerrainGenerator {
     /// biome colour. `CUSTOM0` is the biome id, a second id, its share, and the strongest mask's index or 255.
     /// `CUSTOM1` and `CUSTOM2` are the first eight masks.
     #[func]
-    pub(super) fn build_mesh(
+    pub(crate) fn build_mesh(
         &self,
         #[opt(default = Rect2i::default())] region: Rect2i,
         #[opt(default = 0)] lod: i32,
@@ -123,7 +122,7 @@ impl TerrainGenerator {
     }
 }
 
-pub(super) fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
+pub(crate) fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
     let all = terrain.lattice().rect();
     let rect = if region.size == Vector2i::ZERO { all } else { convert::rect(region).intersect(all) };
     if rect.is_empty() {
@@ -149,7 +148,7 @@ impl TerrainGenerator {
         self.runtime.built.as_ref().map(|snapshot| snapshot.map_names.clone()).unwrap_or_default()
     }
 
-    pub(super) fn built(&self) -> Option<&Terrain> {
+    pub(crate) fn built(&self) -> Option<&Terrain> {
         self.runtime.terrain().or_else(not_built)
     }
 }
@@ -165,7 +164,7 @@ fn find_map(generator: &Gd<TerrainGenerator>, name: &GString) -> Option<(Arc<Ter
     Some((terrain, map))
 }
 
-pub(super) fn named(terrain: &Terrain, name: &GString) -> Result<Map, String> {
+pub(crate) fn named(terrain: &Terrain, name: &GString) -> Result<Map, String> {
     let unknown = || format!("There is no map \"{name}\". Use one of: {}.", terrain.map_names().join(", "));
     terrain.map_named(&name.to_string()).ok_or_else(unknown)
 }

@@ -2,8 +2,7 @@
 
 use super::{TerrainGenerator, published};
 use crate::convert::{Frame, dvec3, vector2, vector2i};
-use belvedere_core::Terrain;
-use belvedere_core::query::Map;
+use belvedere_internal::terrain::{Map, Terrain};
 use glam::{DVec2, IVec2};
 use godot::prelude::*;
 
@@ -114,14 +113,18 @@ impl TerrainGenerator {
 
 impl TerrainGenerator {
     /// That of the built terrain, or else the one that the properties describe.
-    fn lattice(&self) -> belvedere_core::grid::Lattice {
+    fn lattice(&self) -> belvedere_internal::grid::Lattice {
         self.runtime.terrain().map_or_else(|| self.planned_lattice(), |terrain| *terrain.lattice())
     }
 
-    pub fn planned_lattice(&self) -> belvedere_core::grid::Lattice {
+    pub fn planned_lattice(&self) -> belvedere_internal::grid::Lattice {
         let resolution = crate::convert::ivec2(self.resolution)
-            .clamp(IVec2::splat(2), IVec2::splat(belvedere_core::inputs::MAX_RESOLUTION));
-        let mut inputs = belvedere_core::Inputs { resolution, cell_size: self.cell_size as f32, ..Default::default() };
+            .clamp(IVec2::splat(2), IVec2::splat(belvedere_internal::grid::MAX_RESOLUTION));
+        let mut inputs = belvedere_internal::model::inputs::Inputs {
+            resolution,
+            cell_size: self.cell_size as f32,
+            ..Default::default()
+        };
         inputs.repair();
         inputs.lattice()
     }

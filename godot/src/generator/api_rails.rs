@@ -2,8 +2,8 @@
 
 use super::{TerrainGenerator, rail_curve};
 use crate::convert::{vector2, vector3};
-use belvedere_core::query::Volumes;
-use belvedere_core::rail::Line;
+use belvedere_internal::query::Volumes;
+use belvedere_internal::solve::rail::Line;
 use glam::{DAffine3, DVec3};
 use godot::classes::Curve3D;
 use godot::prelude::*;

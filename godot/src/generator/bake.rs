@@ -3,9 +3,9 @@
 use super::chunks::Look;
 use super::colliders::{Physics, Piece};
 use super::surface::Surface;
-use belvedere_core::Terrain;
-use belvedere_core::grid::Rect;
-use belvedere_core::view::MAX_MESH_VERTICES;
+use belvedere_internal::grid::Rect;
+use belvedere_internal::terrain::Terrain;
+use belvedere_internal::view::MAX_MESH_VERTICES;
 use glam::IVec2;
 use godot::classes::MeshInstance3D;
 use godot::prelude::*;

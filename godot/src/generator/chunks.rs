@@ -1,7 +1,7 @@
 //! Owns the mesh nodes that draw the ground.
 
 use crate::aftermath;
-use belvedere_core::view::Part;
+use belvedere_internal::view::Part;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::node::InternalMode;
 use godot::classes::{ArrayMesh, Material, MeshInstance3D};

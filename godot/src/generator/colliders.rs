@@ -4,9 +4,10 @@
 //! the one before. Each has a body of its own, since changing one shape of a body rebuilds all of them.
 
 use crate::aftermath;
-use belvedere_core::cave::Caves;
-use belvedere_core::grid::{Dirty, Lattice, Rect};
-use belvedere_core::{Change, Terrain};
+use belvedere_internal::grid::{Dirty, Lattice, Rect};
+use belvedere_internal::query::Change;
+use belvedere_internal::solve::cave::Caves;
+use belvedere_internal::terrain::Terrain;
 use glam::{DVec2, DVec3, IVec2, IVec3};
 use godot::classes::node::InternalMode;
 use godot::classes::physics_server_3d::BodyState;

@@ -3,9 +3,8 @@
 use crate::images::Pixels;
 use crate::watch::Watch;
 use crate::{lost, storage};
-use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::grid::Grid;
-use belvedere_core::paint::Raster;
+use belvedere_internal::grid::{Grid, Raster};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use godot::classes::Image;
 use godot::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -6,9 +6,9 @@ use super::pictures::Pictures;
 use super::texture_set::TextureSet;
 use crate::control::TerrainControlLayers;
 use crate::watch::Watch;
-use belvedere_core::Terrain;
-use belvedere_core::paint::Controls;
-use belvedere_core::view::{Picture, Viewer, Weight, weights};
+use belvedere_internal::model::controls::Controls;
+use belvedere_internal::terrain::Terrain;
+use belvedere_internal::view::{Picture, Viewer, Weight, weights};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::{Material, ResourceLoader, Shader, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
@@ -164,7 +164,7 @@ impl Materials {
     }
 
     /// The textures that the chosen materials read.
-    pub fn pictures(&self, mask: i32, inputs: &belvedere_core::Inputs) -> Vec<Picture> {
+    pub fn pictures(&self, mask: i32, inputs: &belvedere_internal::model::inputs::Inputs) -> Vec<Picture> {
         let mut pictures =
             if self.active.iter().any(Option::is_some) { vec![Picture::Normals, Picture::Biomes] } else { Vec::new() };
         pictures.extend(self.active[0].is_some().then(|| Picture::Splat(Vec::new())));

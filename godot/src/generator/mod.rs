@@ -1,18 +1,15 @@
 //! The `TerrainGenerator` node. This file holds its properties; each job that it delegates has a file of its own.
 
 mod api_erosion;
-mod api_export;
 mod api_import;
-mod api_maps;
-mod api_navigation;
+pub(crate) mod api_maps;
 mod api_queries;
 mod api_rails;
 mod bake;
 mod chunks;
 mod colliders;
-mod gltf;
 mod heightmap;
-mod materials;
+pub(crate) mod materials;
 mod nodes;
 mod pictures;
 mod pipeline;
@@ -68,7 +65,7 @@ pub struct TerrainGenerator {
     /// The height that base 1 maps to.
     #[export(range = (0.0, 1000.0, 0.1, or_greater, or_less, suffix = "m"))]
     #[init(val = 64.0)]
-    max_height: f64,
+    pub max_height: f64,
 
     /// Picks the landscape. A seed gives the same ground on every machine.
     #[export_group(name = "Base")]

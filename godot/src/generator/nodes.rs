@@ -2,10 +2,11 @@
 
 use super::TerrainGenerator;
 use crate::convert::{Viewpoint, choice, dvec3};
-use belvedere_core::Inputs;
-use belvedere_core::diagnostic::{Code, Diagnostic, Subject};
-use belvedere_core::rail::{ForcedSpan, Knot, Rail, RailSettings, SpanKind, TunnelProfile, TunnelShape};
-use belvedere_core::station::{Station, StationSettings};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic, Subject};
+use belvedere_internal::model::inputs::Inputs;
+use belvedere_internal::model::rail::{ForcedSpan, Knot, Rail, RailSettings, TunnelProfile, TunnelShape};
+use belvedere_internal::model::station::{Station, StationSettings};
+use belvedere_internal::solve::rail::SpanKind;
 use glam::{DAffine3, Vec3Swizzles};
 use godot::classes::{Curve3D, Path3D};
 use godot::prelude::*;

@@ -1,7 +1,7 @@
 //! Owns the paged textures that shaders read the terrain from.
 
 use crate::images::image;
-use belvedere_core::view::{Page, Paging, Picture, PictureUpdate};
+use belvedere_internal::view::{Page, Paging, Picture, PictureUpdate};
 use glam::IVec2;
 use godot::classes::image::Format;
 use godot::classes::{Image, ShaderMaterial, Texture2DArray};

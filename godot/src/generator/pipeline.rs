@@ -1,10 +1,12 @@
 //! One pass from inputs to things that the engine can take. It touches no engine object, so any thread may run it.
 
 use super::surface::Surface;
-use belvedere_core::grid::Rect;
-use belvedere_core::monitor::Monitor;
-use belvedere_core::view::{Part, Picture, PictureUpdate, View, ViewSettings, Viewer};
-use belvedere_core::{BuildError, Change, Inputs, Terrain};
+use belvedere_internal::grid::Rect;
+use belvedere_internal::model::inputs::Inputs;
+use belvedere_internal::monitor::Monitor;
+use belvedere_internal::query::Change;
+use belvedere_internal::terrain::{BuildError, Terrain};
+use belvedere_internal::view::{Part, Picture, PictureUpdate, View, ViewSettings, Viewer};
 use glam::{DVec3, Vec3Swizzles};
 use godot::global::Error;
 use rayon::prelude::*;

@@ -5,7 +5,7 @@
 
 use crate::convert::{Frame, world_transform};
 use crate::threads;
-use belvedere_core::Terrain;
+use belvedere_internal::terrain::Terrain;
 use godot::prelude::*;
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};

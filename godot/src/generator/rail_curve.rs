@@ -2,7 +2,7 @@
 
 use super::nodes::Nodes;
 use crate::convert::vector3;
-use belvedere_core::rail::{Line, Network};
+use belvedere_internal::solve::rail::{Line, Network};
 use glam::DAffine3;
 use godot::classes::{Curve3D, ICurve3D, Path3D};
 use godot::prelude::*;

@@ -9,11 +9,11 @@ use crate::convert::{Frame, choice, ivec2};
 use crate::edit_layer::TerrainEditLayer;
 use crate::map_names::MapNames;
 use crate::{lost, threads};
-use belvedere_core::Inputs;
-use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::edit::Edit;
-use belvedere_core::natural::Island;
-use belvedere_core::noise::{Fractal, Noise, NoiseKind};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::inputs::Inputs;
+use belvedere_internal::model::island::Island;
+use belvedere_internal::model::layer::Edit;
+use belvedere_internal::noise::{Fractal, Noise, NoiseKind};
 use godot::prelude::*;
 
 const NOISE_KINDS: [NoiseKind; 6] = [

@@ -3,7 +3,7 @@
 //! Packing is plain Rust, so workers do it and the main thread only copies. The layout is that of `ArrayMesh`'s
 //! saved form, which Godot keeps readable in every version.
 
-use belvedere_core::view::{Attributes, Mesh};
+use belvedere_internal::view::{Attributes, Mesh};
 use glam::Vec3;
 use godot::classes::ArrayMesh;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};

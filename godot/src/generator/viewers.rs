@@ -5,7 +5,7 @@ use super::colliders::Coverage;
 use super::materials::MAX_VIEWERS;
 use super::nodes::find;
 use crate::convert::Frame;
-use belvedere_core::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use glam::{DVec3, Vec3Swizzles};
 use godot::classes::{Control, Engine, SubViewport};
 use godot::prelude::*;

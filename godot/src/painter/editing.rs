@@ -6,12 +6,15 @@ use crate::convert::ivec2;
 use crate::edit_layer::TerrainEditLayer;
 use crate::generator::TerrainGenerator;
 use crate::{aftermath, threads, workers};
-use belvedere_core::Inputs;
-use belvedere_core::cave::Carver;
-use belvedere_core::draft::Draft;
-use belvedere_core::edit::{Edit, Layer, LayerPatch, MaskStroke, Sculpting, Sculptor};
-use belvedere_core::paint::brush::{Brush, Falloff};
-use belvedere_core::paint::stroke::Ink;
+use belvedere_internal::model::inputs::Inputs;
+use belvedere_internal::model::layer::{Edit, Layer};
+use belvedere_internal::tools::brush::{Brush, Falloff};
+use belvedere_internal::tools::carve::Carver;
+use belvedere_internal::tools::draft::Draft;
+use belvedere_internal::tools::layer_patch::LayerPatch;
+use belvedere_internal::tools::mask::MaskStroke;
+use belvedere_internal::tools::paint::Ink;
+use belvedere_internal::tools::sculpt::{Sculpting, Sculptor};
 use glam::{DVec3, Vec3Swizzles};
 use godot::prelude::*;
 use std::sync::Arc;
@@ -58,7 +61,7 @@ fn open(
         ));
     }
     let inputs = terrain.bind_mut().snapshot().inputs;
-    belvedere_core::Terrain::check_resolution(inputs.resolution).map_err(|error| error.to_string())?;
+    belvedere_internal::terrain::Terrain::check_resolution(inputs.resolution).map_err(|error| error.to_string())?;
     layer.bind().lay_on(&inputs.lattice());
     let edit = layer.bind().edit_now().filter(|edit| (0.01..=100.0).contains(&alpha.1(edit).abs()));
     Ok((inputs, edit.ok_or(format!("The layer \"{name}\" would not show the stroke. Set its {} to 1.", alpha.0))?))

@@ -11,7 +11,7 @@ use crate::edit_layer::TerrainEditLayer;
 use crate::generator::TerrainGenerator;
 use crate::storage::{self, Claim, Work};
 use crate::{aftermath, threads};
-use belvedere_core::paint::brush::{Brush, Falloff, Shape};
+use belvedere_internal::tools::brush::{Brush, Falloff, Shape};
 use editing::Editing;
 use godot::classes::Texture2D;
 use godot::global::Error;
@@ -194,7 +194,7 @@ impl TerrainControlPainter {
         if threads::refuses(terrain.upcast_ref(), "stroke_to") {
             return;
         }
-        let (frame, reach) = (Frame::of(terrain), belvedere_core::inputs::MAX_REACH * 10.0);
+        let (frame, reach) = (Frame::of(terrain), belvedere_internal::model::inputs::MAX_REACH * 10.0);
         let at = frame.plan(position);
         if at.abs().cmple(glam::DVec2::splat(reach)).all() {
             match painting {

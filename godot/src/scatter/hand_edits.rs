@@ -3,10 +3,10 @@
 //! A dictionary of `version`, `removed` (local X and Z of each), and `adopted`: for each, its item's index, then its
 //! basis and its origin column by column, with Y as the height above the ground.
 
-use super::item::TerrainScatterItem;
-use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::identity::former_places;
-use belvedere_core::scatter::Prop;
+use crate::scatter_item::TerrainScatterItem;
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::identity::former_places;
+use belvedere_internal::scatter::Prop;
 use glam::{Affine3A, Vec2, Vec3Swizzles};
 use godot::prelude::*;
 

@@ -2,8 +2,8 @@
 
 use super::{GROUP, TerrainScatter};
 use crate::generator::TerrainGenerator;
-use belvedere_core::scatter::Prop;
 use belvedere_files::write::export::Placement;
+use belvedere_internal::scatter::Prop;
 use glam::Vec3;
 use godot::prelude::*;
 

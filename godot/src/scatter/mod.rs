@@ -1,25 +1,23 @@
 //! The `TerrainScatter` node: its properties and its methods.
 
 mod hand_edits;
-mod item;
 mod listing;
 mod region;
-mod rule;
 mod runtime;
 
 use crate::convert::{Frame, world_transform};
 use crate::generator::TerrainGenerator;
 use crate::list::List;
+use crate::scatter_item::TerrainScatterItem;
+use crate::scatter_rule::TerrainScatterRule;
 use crate::{aftermath, threads};
-use belvedere_core::scatter::Prop;
+use belvedere_internal::scatter::Prop;
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, MeshInstance3D};
 use godot::global::Error;
 use godot::prelude::*;
 use hand_edits::HandEdits;
-pub use item::TerrainScatterItem;
-pub use rule::TerrainScatterRule;
 use std::sync::{Mutex, MutexGuard};
 
 /// Every scatter in the tree is in it, so that a terrain can find its obstacles.

@@ -1,7 +1,7 @@
 //! The nodes that draw one region's props and collide for them.
 
-use super::item::Parts;
-use belvedere_core::scatter::Prop;
+use crate::scatter_item::Parts;
+use belvedere_internal::scatter::Prop;
 use glam::{Affine3A, Vec3};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::multi_mesh::TransformFormat;

@@ -1,13 +1,13 @@
 //! Keeps a scatter's regions up to date with its settings, its terrain and the viewers.
 
 use super::TerrainScatter;
-use super::item::{Parts, Source};
 use super::region::{self, Look};
 use crate::convert::world_transform;
+use crate::scatter_item::{Parts, Source};
 use crate::{aftermath, lost, storage, workers};
-use belvedere_core::Terrain;
-use belvedere_core::diagnostic::{Code, Diagnostic};
-use belvedere_core::scatter::{Pattern, Prop, Rule, Scatter};
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::scatter::{Pattern, Prop, Rule, Scatter};
+use belvedere_internal::terrain::Terrain;
 use glam::{DVec2, IVec2, Vec3Swizzles};
 use godot::classes::node::InternalMode;
 use godot::prelude::*;

@@ -7,30 +7,127 @@
 //! `IVec2` counts samples or pixels. `DVec2` and `DVec3` are metres in the terrain's local space, where the grid
 //! is centred on the origin. The `y` of a 2D vector runs along local Z.
 
-pub mod cave;
-pub mod codec;
-pub mod diagnostic;
-pub mod draft;
-mod earthworks;
-pub mod edit;
-pub mod erosion;
-pub mod grid;
-pub mod identity;
-pub mod inputs;
-mod math;
-pub mod monitor;
-pub mod natural;
-pub mod noise;
-pub mod paint;
-pub mod query;
-pub mod rail;
-pub mod scatter;
-pub mod simd;
-mod slope;
-pub mod station;
-mod terrain;
-pub mod view;
+// This crate is a front over `belvedere-internal`. It names each released item, so that nothing new shows through.
+// A type is re-exported for as long as it has its released shape. Before it gains a field or a variant, it must be
+// replaced here by a copy of that shape and a conversion.
 
-pub use glam;
-pub use inputs::Inputs;
-pub use terrain::{BuildError, Change, Terrain};
+pub use belvedere_internal::glam;
+pub use belvedere_internal::model::inputs::Inputs;
+pub use belvedere_internal::query::Change;
+pub use belvedere_internal::terrain::{BuildError, Terrain};
+
+/// Caves, overhangs, tunnels and holes.
+pub mod cave {
+    pub use belvedere_internal::model::volume::Volume;
+    pub use belvedere_internal::solve::cave::{CELLS, Caves, MAX_CHUNKS, Openings, Surface, Vertex, with_mesher};
+    pub use belvedere_internal::tools::carve::{Carver, Carving};
+}
+
+/// The stored form of maps and layers.
+pub mod codec {
+    pub use belvedere_internal::grid::codec::{DecodeError, VERSION};
+}
+
+/// Reports of bad input and of constraints that cannot all hold.
+pub mod diagnostic {
+    pub use belvedere_internal::model::diagnostic::{Code, Diagnostic, Subject};
+}
+
+/// Edit layers, and the strokes that sculpt them.
+pub mod edit {
+    pub use belvedere_internal::model::layer::{Deltas, Edit, Layer};
+    pub use belvedere_internal::tools::layer_patch::LayerPatch;
+    pub use belvedere_internal::tools::mask::MaskStroke;
+    pub use belvedere_internal::tools::sculpt::{Blend, Preset, Sculpting, Sculptor, Stamp, StampShape, Towards};
+}
+
+/// Erosion, which makes an edit layer.
+pub mod erosion {
+    pub use belvedere_internal::tools::erosion::{Eroded, Erosion};
+}
+
+/// Samples stored in square tiles that are shared between copies.
+pub mod grid {
+    pub use belvedere_internal::grid::{Dirty, Grid, Lattice, Rect, Sample, TILE, TILE_SIDE, Tile, TileMap, box_blur};
+}
+
+/// Everything that a terrain is made from, and the limits on it.
+pub mod inputs {
+    pub use belvedere_internal::grid::MAX_RESOLUTION;
+    pub use belvedere_internal::model::inputs::{BUILT_IN_MASKS, Inputs, MAX_HEIGHT, MAX_REACH};
+}
+
+/// The progress of a build, and the way to cancel it.
+pub mod monitor {
+    pub use belvedere_internal::monitor::{Cancelled, Monitor};
+}
+
+/// What shapes the natural ground.
+pub mod natural {
+    pub use belvedere_internal::model::island::Island;
+    pub use belvedere_internal::model::profile::Profile;
+}
+
+/// The noise that the base is made of.
+pub mod noise {
+    pub use belvedere_internal::noise::{Fractal, MAX_OCTAVES, Noise, NoiseKind};
+}
+
+/// The control maps that artists paint or assign.
+pub mod paint {
+    pub use belvedere_internal::grid::{Placed, Raster};
+    pub use belvedere_internal::model::controls::{
+        Biome, BiomePixel, BiomeShape, Channel, ControlMap, Controls, MAX_BIOMES, MAX_MASKS, MAX_TEXTURES, MapKind,
+        Mask, NO_LIMIT, Palette, TextureSlot, default_color,
+    };
+
+    /// The shape and strength of a brush.
+    pub mod brush {
+        pub use belvedere_internal::tools::brush::{Brush, Falloff, Shape};
+    }
+
+    /// A stroke on a control map, and its undo record.
+    pub mod stroke {
+        pub use belvedere_internal::tools::paint::{Ink, Patch, Stroke};
+    }
+}
+
+/// What can be asked of a solved terrain.
+pub mod query {
+    pub use belvedere_internal::query::{Hit, Sampler, Volumes};
+    pub use belvedere_internal::terrain::Map;
+    pub use belvedere_internal::terrain::distance::NearestRail;
+}
+
+/// Rails as they are drawn, and the lines that are solved from them.
+pub mod rail {
+    pub use belvedere_internal::geometry::Segment;
+    pub use belvedere_internal::model::rail::{
+        ForcedSpan, Knot, MAX_LENGTH, Rail, RailSettings, Structure, TunnelProfile, TunnelShape,
+    };
+    pub use belvedere_internal::solve::rail::{Line, Network, Span, SpanKind};
+}
+
+/// Props placed by rule.
+pub mod scatter {
+    pub use belvedere_internal::scatter::{MAX_PROPS, Pattern, Prop, Rule, Scatter};
+}
+
+/// The run-time choice of instruction set.
+pub mod simd {
+    pub use belvedere_internal::simd::set_baseline_only;
+}
+
+/// Stations and their platforms.
+pub mod station {
+    pub use belvedere_internal::model::station::{Station, StationSettings};
+    pub use belvedere_internal::solve::platform::Platform;
+}
+
+/// Meshes and texture pages for drawing.
+pub mod view {
+    pub use belvedere_internal::view::{
+        Attributes, CHUNK_CELLS, Chunk, Layout, MAX_MESH_VERTICES, Mesh, Page, Paging, Part, Picture, PictureUpdate,
+        Update, View, ViewSettings, Viewer, Weight, weights,
+    };
+}

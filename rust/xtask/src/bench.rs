@@ -16,7 +16,7 @@ pub fn run(only: Option<&str>) -> Result<()> {
         ENGINE_PARTS.join(", ")
     );
     if only.is_none_or(|only| only == "core") {
-        crate::run(&mut cargo("bench --locked --package belvedere-core --bench core"))?;
+        crate::run(&mut cargo("bench --locked --package belvedere-internal --bench core"))?;
     }
     for part in parts {
         build()?;

@@ -3,6 +3,7 @@
 mod bench;
 mod download;
 mod engine;
+mod layers;
 mod lint;
 mod log;
 mod notices;

@@ -17,9 +17,7 @@ pub fn run(only: Option<&str>, filter: Option<&str>) -> Result<()> {
     );
     let wanted = |suite: &str| only.is_none_or(|only| only == suite);
     if wanted("core") {
-        crate::run(
-            cargo("test --locked --package belvedere-core --package belvedere-files --package xtask").args(filter),
-        )?;
+        crate::run(cargo("test --locked --workspace --exclude belvedere-godot").args(filter))?;
     }
     if only == Some("core") {
         return Ok(());

@@ -5,7 +5,6 @@ mod determinism;
 mod earthworks;
 mod erosion;
 mod ground;
-mod kept;
 mod lines;
 mod meshes;
 mod queries;

@@ -1,0 +1,98 @@
+//! `TerrainGenerator`'s methods that make navigation meshes.
+//!
+//! The navigation classes are called by name, as gdext counts them experimental and leaves them out.
+
+use crate::convert::{Frame, vector3};
+use crate::generator::TerrainGenerator;
+use crate::scatter::TerrainScatter;
+use glam::Vec3;
+use godot::classes::{ClassDb, Engine};
+use godot::global::Error;
+use godot::prelude::*;
+
+/// The most samples, and the most of the baker's own cells, along a side.
+const MOST_SAMPLES: i32 = 1024;
+const MOST_CELLS: f32 = 4096.0;
+
+#[godot_api(secondary)]
+impl TerrainGenerator {
+    /// The ground and every blocking prop on it, as a [NavigationMeshSourceGeometryData3D] in the space of a node,
+    /// for baking yourself. An empty region is the whole terrain. Above 1025 samples a side, the ground is coarser.
+    #[func(gd_self)]
+    fn build_navigation_source(
+        this: Gd<Self>,
+        space: Option<Gd<Node3D>>,
+        #[opt(default = Rect2i::default())] region: Rect2i,
+    ) -> Option<Gd<Resource>> {
+        if crate::threads::refuses(this.upcast_ref(), "build_navigation_source") {
+            return None;
+        }
+        let own = this.bind();
+        let terrain = own.built()?;
+        let samples = crate::generator::api_maps::clipped(terrain, region)?;
+        let mesh = terrain.mesh(
+            samples,
+            ((samples.size().max_element() - 1) as u32).div_ceil(MOST_SAMPLES as u32).next_power_of_two().ilog2(),
+        )?;
+        let to_space = space.map_or(glam::DAffine3::IDENTITY, |space| Frame::of(&space).space_of(&this));
+        let point = |local: Vec3| vector3(to_space.transform_point3(local.as_dvec3()));
+        let faces: PackedVector3Array =
+            mesh.indices.iter().map(|&index| point(mesh.positions[index as usize].into())).collect();
+        let mut source =
+            ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D").try_to::<Gd<Resource>>().ok()?;
+        source.call("add_faces", &[faces.to_variant(), Transform3D::IDENTITY.to_variant()]);
+        drop(own);
+        for (centre, radius, height) in TerrainScatter::obstacles_on(&this) {
+            let corner = |step: i32| {
+                point(
+                    centre
+                        + glam::Quat::from_rotation_y(step as f32 * std::f32::consts::FRAC_PI_4)
+                            * Vec3::X
+                            * radius
+                            * 1.083,
+                )
+            };
+            // It starts below the prop's foot, to reach the ground on its downhill side.
+            let (outline, foot) = ((0..8).map(corner).collect::<PackedVector3Array>(), point(centre).y - radius - 1.0);
+            source.call(
+                "add_projected_obstruction",
+                &[outline.to_variant(), foot.to_variant(), (height + radius + 1.0).to_variant(), false.to_variant()],
+            );
+        }
+        Some(source)
+    }
+
+    /// Bakes the ground into a [NavigationRegion3D], with blocking props as obstacles, and waits for it. The agent's
+    /// size comes from its mesh, if it has one. An empty `region` is the whole terrain.
+    #[func(gd_self)]
+    fn bake_navigation(
+        this: Gd<Self>,
+        navigation_region: Option<Gd<Node3D>>,
+        #[opt(default = Rect2i::default())] region: Rect2i,
+    ) -> Error {
+        let (Some(mut node), Some(mut server)) = (
+            navigation_region.filter(|node| node.is_class("NavigationRegion3D")),
+            Engine::singleton().get_singleton("NavigationServer3D"),
+        ) else {
+            godot_error!("There is nothing to bake into. Pass a NavigationRegion3D.");
+            return Error::ERR_INVALID_PARAMETER;
+        };
+        let known = node.get("navigation_mesh").try_to::<Gd<Resource>>().ok();
+        let mesh =
+            known.as_ref().map_or_else(|| ClassDb::singleton().instantiate("NavigationMesh"), ToGodot::to_variant);
+        let Some(mut source) = Self::build_navigation_source(this, Some(node.clone()), region) else {
+            return Error::ERR_UNCONFIGURED;
+        };
+        let size = source.call("get_bounds", &[]).try_to::<Aabb>().unwrap_or_default().size;
+        let least = size.x.max(size.z) / MOST_CELLS;
+        if known.map_or(0.25, |mesh| mesh.get("cell_size").try_to().unwrap_or(0.25)) < least {
+            godot_error!(
+                "That area needs a navigation mesh with a cell_size of {least:.2} or more. Raise it, or bake fewer samples at a time."
+            );
+            return Error::ERR_PARAMETER_RANGE_ERROR;
+        }
+        server.call("bake_from_source_geometry_data", &[mesh.clone(), source.to_variant()]);
+        node.set("navigation_mesh", &mesh);
+        Error::OK
+    }
+}

@@ -1,0 +1,45 @@
+//! Segments and curves, with no notion of what they are for.
+
+use glam::{DVec2, DVec3};
+
+/// A straight piece in plan. It may have no length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Segment {
+    pub from: DVec2,
+    pub along: DVec2,
+    inverse_square: f64,
+}
+
+impl Segment {
+    pub fn new(from: DVec2, to: DVec2) -> Self {
+        let square = from.distance_squared(to);
+        Self { from, along: to - from, inverse_square: if square > 0.0 { 1.0 / square } else { 0.0 } }
+    }
+
+    /// How far along, from 0 to 1, its nearest point to `position` is.
+    #[inline(always)]
+    pub fn across(&self, position: DVec2) -> f64 {
+        let across = (position - self.from).dot(self.along) * self.inverse_square;
+        let across = if across > 0.0 { across } else { 0.0 };
+        if across < 1.0 { across } else { 1.0 }
+    }
+
+    /// From its nearest point to `position`.
+    #[inline(always)]
+    pub fn offset(&self, position: DVec2) -> DVec2 {
+        position - self.from - self.along * self.across(position)
+    }
+
+    pub fn bounds(&self) -> (DVec2, DVec2) {
+        (self.from.min(self.from + self.along), self.from.max(self.from + self.along))
+    }
+}
+
+/// Returns the point of a cubic Bézier curve at a parameter from 0 to 1.
+///
+/// It takes de Casteljau's steps, in a form that keeps a level curve exactly level.
+pub fn bezier([a, b, c, d]: [DVec3; 4], t: f64) -> DVec3 {
+    let step = |a: DVec3, b: DVec3| a + (b - a) * t;
+    let (first, second, third) = (step(a, b), step(b, c), step(c, d));
+    step(step(first, second), step(second, third))
+}

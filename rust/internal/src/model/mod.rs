@@ -1,0 +1,14 @@
+//! What people author, as plain data with its limits and its stored form. No solver and no brush lives here.
+
+pub(crate) mod bricks;
+mod control_map;
+pub mod controls;
+pub mod diagnostic;
+pub mod identity;
+pub mod inputs;
+pub mod island;
+pub mod layer;
+pub mod profile;
+pub mod rail;
+pub mod station;
+pub mod volume;

@@ -1,0 +1,209 @@
+//! Reads the named maps, as props systems do. A map at a sample equals the query at that sample's position.
+
+use crate::grid::triangles::{cell_at, height_at, on_triangles};
+use crate::grid::{Lattice, Placed, Raster, Rect, TILE};
+use crate::math::{slope_degrees, smoothstep, terraced};
+use crate::model::controls::BiomePixel;
+use crate::solve::platform::Platform;
+use crate::solve::slope::Limits;
+use crate::terrain::distance::{Field, Target};
+use crate::terrain::{Map, Terrain};
+use glam::{DVec2, IVec2, ivec2};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// The built-in masks fall from 1 to 0 over this many metres beyond a bed or a yard.
+const MASK_FADE: f64 = 1.0;
+
+impl Terrain {
+    /// Each fades with its layer.
+    pub(super) fn traces(&self, kind: usize) -> impl Iterator<Item = (&Raster<u8>, f32)> {
+        self.inputs
+            .edits
+            .iter()
+            .filter_map(move |edit| Some((edit.layer.traces.get(kind)?.as_ref()?, edit.height_alpha.clamp(0.0, 1.0))))
+    }
+
+    pub fn sampler(&self, map: &Map) -> Sampler<'_> {
+        let controls = &self.inputs.controls;
+        let source = match map {
+            Map::Height => Source::Height,
+            Map::NaturalHeight => Source::NaturalHeight,
+            Map::CutFill => Source::CutFill,
+            Map::Slope => Source::Slope,
+            Map::SlopeLimit => Source::SlopeLimit(Limits::new(&self.inputs)),
+            Map::BiomeId => {
+                controls.biome_map.as_ref().map_or(Source::Zero, |map| Source::Biome(map.on(&self.lattice)))
+            }
+            Map::RailDistance(group) => Source::Distance(self.field(Target::Rails(group.clone()))),
+            Map::StationDistance(group) => Source::Distance(self.field(Target::Stations(group.clone()))),
+            Map::OpenRailDistance(group) => Source::Distance(self.field(Target::OpenRails(group.clone()))),
+            Map::Opening => Source::Opening,
+            Map::Trace(kind) => {
+                Source::Traces(self.traces(*kind).map(|(trace, alpha)| (trace.on(&self.lattice), alpha)).collect())
+            }
+            Map::PlatformMask => Source::Platforms(&self.network.platforms),
+            Map::RailMask => {
+                let lines = self.network.lines.iter().enumerate();
+                Source::Beds(lines.map(|(index, line)| (self.field(Target::Bed(index)), line.half_bed())).collect())
+            }
+            Map::Channel(index) => {
+                let raster = controls.channels.get(*index).and_then(|channel| channel.raster.as_ref());
+                raster.map_or(Source::Zero, |raster| Source::Channel(raster.on(&self.lattice)))
+            }
+            Map::Mask(index) => {
+                let raster = controls.masks.get(*index).and_then(|mask| mask.raster.as_ref());
+                raster.map_or(Source::Zero, |raster| Source::Mask(raster.on(&self.lattice)))
+            }
+        };
+        Sampler { terrain: self, source }
+    }
+}
+
+enum Source<'a> {
+    Zero,
+    Height,
+    NaturalHeight,
+    CutFill,
+    Slope,
+    Opening,
+    SlopeLimit(Limits<'a>),
+    Biome(Placed<'a, BiomePixel>),
+    Mask(Placed<'a, u8>),
+    Channel(Placed<'a, u16>),
+    Traces(Vec<(Placed<'a, u8>, f32)>),
+    Distance(Arc<Field>),
+    Platforms(&'a [Platform]),
+    Beds(Vec<(Arc<Field>, f64)>),
+}
+
+/// One map of one terrain, ready to be read.
+pub struct Sampler<'a> {
+    terrain: &'a Terrain,
+    source: Source<'a>,
+}
+
+fn fade(beyond: f64) -> f32 {
+    1.0 - smoothstep((beyond / MASK_FADE) as f32)
+}
+
+/// Metres beyond both the platform and its yard.
+pub(super) fn beyond_yard(platform: &Platform, position: DVec2) -> f64 {
+    platform.distance(position).min(position.distance(platform.centre) - platform.yard_radius)
+}
+
+impl Sampler<'_> {
+    /// `None` off the terrain.
+    #[inline]
+    pub fn at(&self, position: DVec2) -> Option<f32> {
+        self.terrain.lattice.holds(position).then(|| self.value(position))
+    }
+
+    /// [`Self::at`] for many places, with NaN off the terrain.
+    pub fn fill(&self, positions: &[DVec2], out: &mut [f32]) {
+        let terrain = self.terrain;
+        if !matches!(self.source, Source::Height) {
+            return out.iter_mut().zip(positions).for_each(|(out, &at)| *out = self.at(at).unwrap_or(f32::NAN));
+        }
+        // Scattered heights wait on memory. With the reads in a loop of their own, many wait at once.
+        let cells: Vec<_> = positions.iter().map(|&at| cell_at(&terrain.lattice, at)).collect();
+        let quads: Vec<_> = cells.iter().map(|&(cell, _)| terrain.heights().quad(cell)).collect();
+        for (((out, &at), (_, across)), quad) in out.iter_mut().zip(positions).zip(cells).zip(quads) {
+            *out = if terrain.lattice.holds(at) { on_triangles(quad, across) } else { f32::NAN };
+        }
+    }
+
+    #[inline]
+    fn value(&self, position: DVec2) -> f32 {
+        let terrain = self.terrain;
+        let height = || height_at(terrain.heights(), &terrain.lattice, position);
+        match &self.source {
+            Source::Zero => 0.0,
+            Source::Height => height(),
+            Source::NaturalHeight => terrain.natural_height(position),
+            Source::CutFill => height() - terrain.natural_height(position),
+            Source::Slope => slope_degrees(terrain.gradient(position).length()),
+            Source::Opening => terrain.caves().openings.share(&terrain.lattice, position),
+            Source::SlopeLimit(limits) => limits.degrees_at(position),
+            Source::Biome(map) => map.nearest(position)[0].into(),
+            Source::Channel(map) => map.nearest(position).into(),
+            Source::Mask(map) => map.bilinear(position) / 255.0,
+            Source::Traces(traces) => {
+                traces.iter().map(|(trace, alpha)| trace.bilinear(position) / 255.0 * alpha).fold(0.0, f32::max)
+            }
+            Source::Distance(field) => field.distance(position) as f32,
+            Source::Platforms(platforms) => {
+                platforms.iter().map(|platform| fade(beyond_yard(platform, position))).fold(0.0, f32::max)
+            }
+            Source::Beds(beds) => {
+                let mask = |(field, half): &(Arc<Field>, f64)| fade(f64::from(field.distance(position) as f32) - half);
+                beds.iter().map(mask).fold(0.0, f32::max)
+            }
+        }
+    }
+
+    /// The map at every `stride`th sample, row after row. `rect` counts those samples, and must be on the terrain.
+    pub fn read(&self, rect: Rect, stride: i32) -> Vec<f32> {
+        let terrain = self.terrain.lattice;
+        self.read_blocks(&Lattice { spacing: terrain.spacing * f64::from(stride), ..terrain }, Some(stride), rect)
+    }
+
+    /// The map at the points `rect` of any lattice over the terrain.
+    pub(crate) fn read_on(&self, lattice: &Lattice, rect: Rect) -> Vec<f32> {
+        self.read_blocks(lattice, None, rect)
+    }
+
+    /// With a `stride`, the lattice's points are samples, which are read directly.
+    fn read_blocks(&self, lattice: &Lattice, stride: Option<i32>, rect: Rect) -> Vec<f32> {
+        let (width, mut out) = (rect.size().x as usize, vec![0.0; rect.area()]);
+        out.par_chunks_mut((width * TILE).max(1)).enumerate().for_each(|(band, out)| {
+            let mut values = [0.0; TILE * TILE];
+            for left in (0..width).step_by(TILE) {
+                let corner = rect.min + ivec2(left as i32, (band * TILE) as i32);
+                let block = Rect::sized(corner, IVec2::splat(TILE as i32)).intersect(rect);
+                self.read_block(lattice, stride, block, &mut values[..block.area()]);
+                for (row, values) in out.chunks_mut(width).zip(values.chunks(block.size().x as usize)) {
+                    row[left..left + values.len()].copy_from_slice(values);
+                }
+            }
+        });
+        out
+    }
+
+    fn read_block(&self, lattice: &Lattice, stride: Option<i32>, block: Rect, out: &mut [f32]) {
+        let terrain = self.terrain;
+
+        let (centre, radius) = (lattice.position((block.min + block.max) / 2), lattice.spacing.x * TILE as f64);
+        let natural = |sample| terraced(terrain.natural_heights().get(sample), terrain.inputs.height_step);
+        let mut each = |value: &dyn Fn(IVec2) -> f32| {
+            block.points().zip(&mut *out).for_each(|(at, out)| *out = value(at * stride.unwrap_or(1)))
+        };
+        match &self.source {
+            Source::Height if stride.is_some() => each(&|sample| terrain.heights().get(sample)),
+            Source::NaturalHeight if stride.is_some() => each(&natural),
+            Source::CutFill if stride.is_some() => each(&|sample| terrain.heights().get(sample) - natural(sample)),
+            Source::Slope if stride.is_some() => {
+                each(&|sample| slope_degrees(terrain.sample_gradient(sample).length()))
+            }
+            Source::Distance(field) => field.fill(lattice, block, out),
+            Source::Platforms(platforms)
+                if platforms.iter().all(|own| beyond_yard(own, centre) > radius + MASK_FADE) =>
+            {
+                out.fill(0.0)
+            }
+            Source::Beds(beds) => {
+                out.fill(0.0);
+                for (field, half) in
+                    beds.iter().filter(|(field, half)| field.distance(centre) <= radius + half + MASK_FADE)
+                {
+                    let mut distances = vec![0.0; out.len()];
+                    field.fill(lattice, block, &mut distances);
+                    out.iter_mut()
+                        .zip(distances)
+                        .for_each(|(mask, distance)| *mask = mask.max(fade(f64::from(distance) - half)));
+                }
+            }
+            _ => block.points().zip(out).for_each(|(at, out)| *out = self.value(lattice.position(at))),
+        }
+    }
+}

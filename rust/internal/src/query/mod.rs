@@ -1,0 +1,12 @@
+//! Everything that can be asked of a solved terrain. Maps are computed when they are read, and never kept.
+
+mod change;
+mod maps;
+mod raycast;
+mod surface;
+mod volumes;
+
+pub use change::Change;
+pub use maps::Sampler;
+pub use raycast::Hit;
+pub use volumes::Volumes;

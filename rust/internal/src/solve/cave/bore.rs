@@ -1,0 +1,200 @@
+//! The air that lines need inside the ground, and the floors of their tunnels.
+//!
+//! Each segment shapes only the columns between the planes that halve its two joints. So a floor follows the line
+//! exactly, and a column is the same whichever chunk asks.
+
+use super::Ground;
+use crate::geometry::Segment;
+use crate::grid::triangles::height_at;
+use crate::model::rail::{Structure, TunnelProfile};
+use crate::model::volume::REACH;
+use crate::solve::rail::Line;
+use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
+
+/// A bore goes on under its floor, which fills it again, so that each is exact up to the other. In cells.
+const UNDERCUT: f64 = 2.0;
+/// How far a floor reaches beyond that air, down and to the sides.
+const OVERLAP: f64 = 1.5;
+/// Ground that stands in the way of a bridge is cleared to this far under the line, in metres.
+const UNDER_DECK: f64 = 0.25;
+
+/// One segment's part of a tunnel, or of the way through ground that a bridge would run into.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bore {
+    plan: Segment,
+    /// At its start, and from there to its end.
+    height: f64,
+    rise: f64,
+    /// The direction of the line at each joint. Zero at an end, which is round.
+    joints: [DVec2; 2],
+    section: Section,
+    pub has_floor: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Section {
+    profile: TunnelProfile,
+    half_width: f64,
+    height: f64,
+}
+
+impl Section {
+    /// The floor is wide enough for every cell that the bed touches.
+    pub fn of(line: &Line, ground: &crate::grid::Lattice) -> Self {
+        let own = line.settings.tunnel;
+        let half_width = (f64::from(own.width) * 0.5).max(line.half_bed() + ground.diagonal());
+        Self { profile: own.profile, half_width, height: own.height.into() }
+    }
+
+    pub fn size(&self) -> DVec2 {
+        dvec2(self.half_width * 2.0, self.height)
+    }
+
+    /// Of the round profile's circle.
+    fn radius(&self) -> f64 {
+        (self.height * self.height + self.half_width * self.half_width) / (2.0 * self.height)
+    }
+
+    fn widest(&self) -> f64 {
+        if self.profile == TunnelProfile::Round && self.height > self.half_width {
+            self.radius()
+        } else {
+            self.half_width
+        }
+    }
+
+    /// About the metres to the wall or the roof, positive inside. The walls go straight down below the floor.
+    #[inline]
+    fn inside(&self, aside: f64, above: f64) -> f64 {
+        let (half, height) = (self.half_width, self.height);
+        match self.profile {
+            TunnelProfile::Box => (half - aside).min(height - above),
+            TunnelProfile::Round => {
+                let circle = self.radius() - dvec2(aside, above.max(0.0) - height + self.radius()).length();
+                circle.min(self.widest() - aside)
+            }
+            TunnelProfile::Arch => {
+                let rise = half.min(height * 0.65);
+                half - dvec2(aside, (above - height + rise).max(0.0) * half / rise).length()
+            }
+        }
+    }
+
+    /// Square metres.
+    pub fn area(&self) -> f64 {
+        const STEPS: i32 = 200;
+        let step = dvec2(self.widest(), self.height) / f64::from(STEPS);
+        let middles =
+            (0..STEPS * STEPS).map(|index| (dvec2((index % STEPS).into(), (index / STEPS).into()) + 0.5) * step);
+        middles.filter(|at| self.inside(at.x, at.y) > 0.0).count() as f64 * step.element_product() * 2.0
+    }
+}
+
+/// A bore as one column sees it.
+pub struct Slice<'a> {
+    bore: &'a Bore,
+    aside: f64,
+    floor: f64,
+    cell: f64,
+}
+
+impl Slice<'_> {
+    /// Cells to the edge of the air, positive inside.
+    #[inline]
+    pub fn air(&self, height: f64) -> f32 {
+        let (above, depth) = (height - self.floor, if self.bore.has_floor { UNDERCUT * self.cell } else { UNDER_DECK });
+        (self.bore.section.inside(self.aside, above).min(above + depth) / self.cell) as f32
+    }
+
+    /// Cells to the edge of the floor, negative inside.
+    #[inline]
+    pub fn floor(&self, height: f64) -> f32 {
+        let (above, beyond) =
+            ((height - self.floor) / self.cell, (self.aside - self.bore.section.half_width) / self.cell);
+        above.max(-above - UNDERCUT - OVERLAP).max(beyond - OVERLAP) as f32
+    }
+
+    /// The heights between which it shapes anything.
+    pub fn heights(&self) -> [f64; 2] {
+        self.bore.heights_over(self.floor, self.cell)
+    }
+}
+
+impl Bore {
+    fn reach(&self, cell: f64) -> f64 {
+        self.section.widest() + (f64::from(REACH) + 0.5) * cell
+    }
+
+    fn heights_over(&self, floor: f64, cell: f64) -> [f64; 2] {
+        [floor - (UNDERCUT + OVERLAP + 2.0) * cell, floor + self.section.height + f64::from(REACH) * cell]
+    }
+
+    /// The corners of a box around all that it shapes.
+    pub fn bounds(&self, cell: f64) -> [DVec3; 2] {
+        let ((near, far), reach) = (self.plan.bounds(), self.reach(cell));
+        let lean = self.rise.abs() * (1.0 + reach / self.plan.along.length());
+        let [low, high] = self.heights_over(self.height, cell);
+        [dvec3(near.x - reach, low - lean, near.y - reach), dvec3(far.x + reach, high + lean, far.y + reach)]
+    }
+
+    #[inline]
+    pub fn slice(&self, at: DVec2, cell: f64) -> Option<Slice<'_>> {
+        let (from, to) = (self.plan.from, self.plan.from + self.plan.along);
+        // The slack lets both segments have a column that lies on their joint.
+        if (at - from).dot(self.joints[0]) < -1e-6 || (at - to).dot(self.joints[1]) > 1e-6 {
+            return None;
+        }
+        let along = (at - from).dot(self.plan.along) / self.plan.along.length_squared();
+        let along = if self.joints.contains(&DVec2::ZERO) { along } else { along.clamp(0.0, 1.0) };
+        let aside = self.plan.offset(at).length();
+        (aside <= self.reach(cell)).then_some(Slice { bore: self, aside, floor: self.height + self.rise * along, cell })
+    }
+}
+
+/// The bores of one line, in its order.
+pub fn survey(line: &Line, ground: &Ground) -> Vec<Bore> {
+    let mut bores = Vec::new();
+    if line.structures.iter().any(|&structure| structure != Structure::Earthworks) {
+        let (segments, tunnel): (Vec<_>, _) = (line.segments().collect(), Section::of(line, &ground.lattice));
+        let section = |index: usize| match line.structures[index] {
+            Structure::Earthworks => None,
+            Structure::Tunnel => Some(tunnel),
+            Structure::Bridge => {
+                let (middle, side) =
+                    (line.points[index].midpoint(line.points[index + 1]), segments[index].along.perp());
+                let across = [-1.0, 0.0, 1.0].map(|way| middle.xz() + side.normalize() * line.half_bed() * way);
+                let highest = across
+                    .map(|at| height_at(ground.heights, &ground.lattice, at))
+                    .into_iter()
+                    .fold(f32::MIN, f32::max);
+                let buried = f64::from(highest) - middle.y;
+                // Open to the sky, whatever the ground does between here and the walls.
+                let height = buried + tunnel.height + tunnel.half_width;
+                (buried > UNDER_DECK).then_some(Section { profile: TunnelProfile::Box, height, ..tunnel })
+            }
+        };
+        let (sections, count): (Vec<_>, _) = ((0..segments.len()).map(section).collect(), segments.len());
+        for (index, &section) in sections.iter().enumerate() {
+            let Some(section) = section else { continue };
+            let joint = |other: usize, wraps: bool| {
+                let goes_on = (line.closed || !wraps)
+                    && sections[other].is_some()
+                    && line.structures[other] == line.structures[index];
+                let way = segments[index].along.normalize() + segments[other].along.normalize();
+                if goes_on { way.normalize_or_zero() } else { DVec2::ZERO }
+            };
+            bores.push(Bore {
+                plan: segments[index],
+                height: line.points[index].y,
+                rise: line.points[index + 1].y - line.points[index].y,
+                joints: [
+                    joint((index + count - 1) % count, index == 0),
+                    joint((index + 1) % count, index + 1 == count),
+                ],
+                section,
+                has_floor: line.structures[index] == Structure::Tunnel,
+            });
+        }
+    }
+    bores
+}

@@ -1,0 +1,146 @@
+//! One chunk's signed distance, in cells and positive in air: the ground, held within the layers' and the bores' bounds.
+
+use super::bore::Bore;
+use super::columns::{Columns, POINTS};
+use super::{CELLS, Sources};
+use crate::grid::Rect;
+use crate::math::{clamp, max, min};
+use crate::model::volume::{Bounds, REACH, STEPS, Space};
+use crate::simd::vectorized;
+use glam::{IVec3, Vec3, Vec3Swizzles, ivec3};
+
+/// Points in a level of the field.
+pub const LEVEL: usize = POINTS * POINTS;
+/// From a point to the next along X, Y and Z.
+pub const STRIDES: [usize; 3] = [1, LEVEL, POINTS];
+/// Where an edit meets the ground, the crease is rounded over this many cells. A sharp one would be jagged.
+const ROUNDING: f32 = 1.5;
+/// Nothing is dug or filled from this many cells under a bed or a platform, to this many metres above it.
+const KEPT: (i32, f64) = (2, 6.0);
+
+pub struct Field<'a> {
+    pub columns: &'a Columns<'a>,
+    /// Its first point, which lies one outside the chunk.
+    pub origin: IVec3,
+    /// In a brick's order.
+    pub values: Vec<f32>,
+    /// The distance to tunnels' floors, which are solid whatever `values` say. Empty when there are none.
+    pub floors: Vec<f32>,
+}
+
+/// The first and last point of a chunk's field.
+pub fn corners(key: IVec3) -> [IVec3; 2] {
+    [key * CELLS - 1, key * CELLS + CELLS + 1]
+}
+
+impl<'a> Field<'a> {
+    pub fn new(sources: &Sources, columns: &'a Columns<'a>, level: i32, bores: &[&Bore]) -> Self {
+        let square = (columns.samples.min + 1) / CELLS;
+        let (corners, space) = (corners(ivec3(square.x, level, square.y)), Space::from(&columns.ground.lattice));
+        let layers = sources.layers.iter().filter_map(|own| space.read(corners, &own.space, &own.volume.shape));
+        let stacked = layers.reduce(|mut all, own| {
+            vectorized!(all.iter_mut().zip(own).for_each(|(all, own)| *all = all.then(own)));
+            all
+        });
+        let mut bounds = stacked.unwrap_or_else(|| vec![Bounds::default(); LEVEL * POINTS]);
+        let mut field = Self { columns, origin: corners[0], values: Vec::new(), floors: Vec::new() };
+        field.keep_pinned(&space, KEPT.0, &mut bounds);
+        if !bores.is_empty() {
+            bores.iter().for_each(|bore| field.bore(bore, &space, &mut bounds));
+            // A tunnel needs its headroom, so it leaves a bed over it only its surface.
+            field.keep_pinned(&space, 0, &mut bounds);
+        }
+        vectorized!(field.apply(&bounds));
+        field
+    }
+
+    /// The places of a column's points from one level to another.
+    fn run(&self, column: usize, [low, high]: [i32; 2]) -> impl Iterator<Item = (i32, usize)> + use<> {
+        let bottom = self.origin.y;
+        (low.max(bottom)..=high.min(bottom + POINTS as i32 - 1))
+            .map(move |level| (level, (level - bottom) as usize * LEVEL + column))
+    }
+
+    fn bore(&mut self, bore: &Bore, space: &Space, bounds: &mut [Bounds]) {
+        if bore.has_floor && self.floors.is_empty() {
+            self.floors = vec![REACH; bounds.len()];
+        }
+        let ([low, high], samples) = (bore.bounds(space.cell), self.columns.samples);
+        let [low, high] = space.within(low, high);
+        for sample in Rect::new(low.xz(), high.xz() + 1).intersect(samples).points() {
+            let Some(slice) = bore.slice(self.columns.ground.lattice.position(sample), space.cell) else { continue };
+            let [bottom, top] = slice.heights().map(|height| height / space.cell);
+            for (level, index) in self.run(samples.index(sample), [bottom.ceil() as i32, top.floor() as i32]) {
+                let height = f64::from(level) * space.cell;
+                bounds[index] = bounds[index].then(Bounds::dug(slice.air(height)));
+                if bore.has_floor {
+                    self.floors[index] = min(self.floors[index], slice.floor(height));
+                }
+            }
+        }
+    }
+
+    fn keep_pinned(&mut self, space: &Space, below: i32, bounds: &mut [Bounds]) {
+        let above = ((KEPT.1 / space.cell) as i32).max(KEPT.0 + 1);
+        for column in self.columns.pinned() {
+            let level = self.columns.levels[column];
+            for (_, index) in self.run(column, [level - below, level + above]) {
+                bounds[index] = Bounds::default();
+                self.floors.get_mut(index).into_iter().for_each(|floor| *floor = REACH);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, bounds: &[Bounds]) {
+        self.values = vec![0.0; bounds.len()];
+        let Columns { levels, parts, scales, .. } = self.columns;
+        let (levels, parts, scales) = (&levels[..LEVEL], &parts[..LEVEL], &scales[..LEVEL]);
+        let planes = self.values.as_chunks_mut::<LEVEL>().0.iter_mut().zip(bounds.as_chunks::<LEVEL>().0);
+        for (level, (values, bounds)) in (self.origin.y..).zip(planes) {
+            for column in 0..LEVEL {
+                let ground = ((level - levels[column]) as f32 - parts[column]) * scales[column];
+                let [raised, lowered] =
+                    [bounds[column].raised, bounds[column].lowered].map(|own| f32::from(own) * (1.0 / STEPS));
+                let (low, high) = (raised - REACH, REACH - lowered);
+                let fillet = |bound: f32, is_set: f32| {
+                    let overlap = max(ROUNDING - (ground - bound).abs(), 0.0);
+                    overlap * overlap * (0.25 / ROUNDING) * min(is_set, 1.0)
+                };
+                let rounded = clamp(ground, low, high) + (fillet(low, raised) - fillet(high, lowered));
+                values[column] = clamp(rounded, -REACH, REACH);
+            }
+        }
+    }
+
+    /// Whether a point's value is the heightfield's own.
+    #[inline(always)]
+    pub fn is_ground(&self, index: usize, column: usize, level: i32) -> bool {
+        self.values[index] == clamp(self.columns.distance(column, level), -REACH, REACH)
+    }
+
+    /// Whether anything but the heightfield shapes a column between two levels.
+    pub fn is_edited(&self, column: usize, levels: [i32; 2]) -> bool {
+        let is_floor = |index: usize| self.floors.get(index).is_some_and(|&floor| floor <= 0.0);
+        self.run(column, levels).any(|(level, index)| !self.is_ground(index, column, level) || is_floor(index))
+    }
+
+    /// The value at the heightfield's own height in a column, if the field holds that height.
+    pub fn at_ground(&self, column: usize) -> Option<f32> {
+        let level = self.columns.levels[column];
+        let value =
+            |(_, index): (i32, usize)| min(self.values[index], self.floors.get(index).copied().unwrap_or(REACH));
+        let mut ends = self.run(column, [level, level + 1]).map(value);
+        Some(crate::math::lerp(ends.next()?, ends.next()?, self.columns.parts[column]))
+    }
+}
+
+/// Toward the air, and of any length, at a share of the way from one point to another.
+#[inline(always)]
+pub fn gradient(values: &[f32], [near, far]: [usize; 2], across: f32) -> Vec3 {
+    let at = |index: usize| {
+        let around = &values[index - LEVEL..=index + LEVEL];
+        Vec3::from(STRIDES.map(|stride| around[LEVEL + stride] - around[LEVEL - stride]))
+    };
+    at(near) * (1.0 - across) + at(far) * across
+}

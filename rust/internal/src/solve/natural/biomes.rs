@@ -1,0 +1,107 @@
+//! Turns the base into metres: each biome's own ground, mixed by weights that are blurred across borders.
+//!
+//! Ids are never interpolated. Each id present gets a plane of weights, pooled over blocks of pixels so that a
+//! wide blend costs no more taps than a narrow one.
+
+use crate::grid::filter::{Filter, Kernel};
+use crate::grid::{Lattice, Placed, Rect, TILE, Tile};
+use crate::model::controls::{BiomePixel, BiomeShape, MAX_BIOMES};
+use crate::model::inputs::Inputs;
+use crate::simd::vectorized;
+use glam::{DVec2, IVec2, ivec2};
+
+pub struct Blur {
+    /// Pixels pooled into one block, along each axis.
+    pool: IVec2,
+    blocks: Lattice,
+    /// In blocks.
+    radius: DVec2,
+}
+
+impl Blur {
+    pub fn new(pixels: &Lattice, blend_distance: f32) -> Self {
+        let radius = (f64::from(blend_distance) * 0.5 / pixels.spacing).clamp(DVec2::splat(1.5), DVec2::splat(1024.0));
+        let pool = (radius / 3.0).as_ivec2().max(IVec2::ONE);
+        let blocks = Lattice {
+            size: pixels.size / pool + 1,
+            spacing: pixels.spacing * pool.as_dvec2(),
+            origin: pixels.origin + (pool - 1).as_dvec2() * 0.5 * pixels.spacing,
+        };
+        Self { pool, blocks, radius: radius / pool.as_dvec2() }
+    }
+
+    /// How many metres away a pixel can matter.
+    pub fn reach(&self) -> DVec2 {
+        (self.radius + 2.0) * self.blocks.spacing
+    }
+
+    /// Each id's share of each of the blocks, in order of id.
+    fn weights(&self, map: &Placed<BiomePixel>, blocks: Rect) -> Vec<(u8, Vec<f32>)> {
+        let mut planes: [Vec<u32>; MAX_BIOMES] = std::array::from_fn(|_| Vec::new());
+        let mut add = |id: u8, index: usize, weight: u8, count: usize| {
+            let plane = &mut planes[usize::from(id)];
+            if weight > 0 {
+                plane.resize(blocks.area(), 0);
+                plane[index] += u32::from(weight) * count as u32;
+            }
+        };
+        let mut row = vec![[0; 3]; (blocks.size().x * self.pool.x) as usize];
+        for z in blocks.min.y * self.pool.y..blocks.max.y * self.pool.y {
+            map.read_row(ivec2(blocks.min.x * self.pool.x, z), &mut row);
+            let first = blocks.index(ivec2(blocks.min.x, z.div_euclid(self.pool.y)));
+            for (index, block) in (first..).zip(row.chunks_exact(self.pool.x as usize)) {
+                for run in block.chunk_by(PartialEq::eq) {
+                    let [id, second, share] = run[0];
+                    add(id, index, 255 - share, run.len());
+                    add(second, index, share, run.len());
+                }
+            }
+        }
+        let full = (255 * self.pool.element_product()) as f32;
+        let present = (0..=u8::MAX).zip(planes).filter(|(_, plane)| !plane.is_empty());
+        present.map(|(id, plane)| (id, plane.into_iter().map(|weight| weight as f32 / full).collect())).collect()
+    }
+}
+
+/// Replaces the base on a tile with heights.
+pub fn shape(inputs: &Inputs, rect: Rect, tile: &mut Tile<f32>) {
+    let (lattice, controls) = (inputs.lattice(), &inputs.controls);
+    let Some(map) = controls.biome_map.as_ref().filter(|_| super::shaping_biomes(inputs).next().is_some()) else {
+        return shape_as(inputs, 0, tile);
+    };
+    let map = map.on(&lattice);
+    let blur = Blur::new(&map.lattice, controls.blend_distance);
+    if let Some([id, _, 0]) = map.uniform(map.lattice.cover_rect(&lattice, rect, blur.reach())) {
+        return shape_as(inputs, id, tile);
+    }
+    let filter = Filter::new(blur.radius.to_array().map(Kernel::Bell), &blur.blocks, &lattice, rect);
+    let blocks = filter.footprint();
+    let planes = blur.weights(&map, blocks);
+    let base = *tile;
+    shape_as(inputs, planes[0].0, tile);
+    let first = *tile;
+    for (id, plane) in &planes[1..] {
+        let (mut own, mut weights) = (base, [0.0; TILE * TILE]);
+        shape_as(inputs, *id, &mut own);
+        filter.apply(|from, row| row.copy_from_slice(&plane[blocks.index(from)..][..row.len()]), &mut weights);
+        let (heights, own, first) = (tile.as_flattened_mut(), own.as_flattened(), first.as_flattened());
+        vectorized!(for (((height, own), first), weight) in heights.iter_mut().zip(own).zip(first).zip(&weights) {
+            *height += (own - first) * weight;
+        });
+    }
+}
+
+fn shape_as(inputs: &Inputs, id: u8, tile: &mut Tile<f32>) {
+    let neutral = BiomeShape::default();
+    let shape = inputs.controls.biome(id).map_or(&neutral, |biome| &biome.shape);
+    let (scale, offset) = ((inputs.max_height - inputs.min_height) * shape.scale, inputs.min_height + shape.offset);
+    let samples = tile.as_flattened_mut();
+    match shape.profile.as_ref().or(inputs.controls.profile.as_ref()) {
+        Some(profile) => vectorized!(for value in samples {
+            *value = profile.at(*value) * scale + offset;
+        }),
+        None => vectorized!(for value in samples {
+            *value = *value * scale + offset;
+        }),
+    }
+}

@@ -1,0 +1,141 @@
+//! A solved terrain.
+
+pub mod distance;
+mod map;
+
+pub use map::Map;
+
+use crate::grid::{Grid, Lattice, MAX_RESOLUTION};
+use crate::model::diagnostic::{Code, Diagnostic};
+use crate::model::inputs::Inputs;
+use crate::monitor::{Cancelled, Monitor};
+use crate::solve;
+use crate::solve::cave::Caves;
+use crate::solve::rail::Network;
+use crate::solve::{Previous, Stages};
+use distance::Distances;
+use glam::IVec2;
+use std::sync::Arc;
+use std::time::Duration;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum BuildError {
+    #[error("resolution is {} × {}, so nothing was built. Set each side between 2 and {MAX_RESOLUTION}.", .0.x, .0.y)]
+    Resolution(IVec2),
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+/// Never changes once built, so any thread may read it while the next one is made.
+///
+/// The grids share every tile that a stage leaves alone, so two of them are dense at most: the natural ground,
+/// and the ground after terracing and slope limits.
+pub struct Terrain {
+    given: Inputs,
+    /// With the edit layers' paint laid on the masks.
+    pub(crate) inputs: Inputs,
+    pub(crate) lattice: Lattice,
+    pub(crate) stages: Stages,
+    pub(crate) network: Arc<Network>,
+    pub(crate) distances: Distances,
+    diagnostics: Vec<Diagnostic>,
+    timings: Vec<(&'static str, Duration)>,
+}
+
+impl Terrain {
+    /// Solves a terrain. With a `previous` one, only what has changed is redone, and the result is the same.
+    pub fn build(mut given: Inputs, previous: Option<&Self>, monitor: &Monitor) -> Result<Self, BuildError> {
+        Self::check_resolution(given.resolution)?;
+        let mut diagnostics = given.repair();
+        let lattice = given.lattice();
+        let previous = previous.filter(|previous| previous.lattice == lattice);
+        let inputs = solve::masks::composed(&given, previous.map(|previous| [&previous.given, &previous.inputs]));
+        let solution = solve::solve(&inputs, previous.map(Self::as_previous), monitor)?;
+        diagnostics.extend(solution.diagnostics);
+        let mut terrain = Self {
+            given,
+            inputs,
+            lattice,
+            stages: solution.stages,
+            network: solution.network,
+            distances: Distances::default(),
+            diagnostics,
+            timings: solution.timings,
+        };
+        let unknown_maps = terrain.report_unknown_maps();
+        terrain.diagnostics.extend(unknown_maps);
+        Ok(terrain)
+    }
+
+    fn as_previous(&self) -> Previous<'_> {
+        Previous { inputs: &self.inputs, stages: &self.stages, network: &self.network }
+    }
+
+    /// Reports each texture that follows a map which this terrain does not have.
+    fn report_unknown_maps(&self) -> Vec<Diagnostic> {
+        let mut found = Vec::new();
+        for texture in &self.inputs.controls.textures {
+            let map = &texture.map;
+            if !map.is_empty() && self.map_named(map).is_none() {
+                let known = self.map_names().join(", ");
+                let message =
+                    format!("A texture follows the map \"{map}\", which does not exist. Use one of: {known}.");
+                found.push(Diagnostic::new(Code::BadSetting, message));
+            }
+        }
+        found
+    }
+
+    pub fn check_resolution(resolution: IVec2) -> Result<(), BuildError> {
+        let allowed = resolution.min_element() >= 2 && resolution.max_element() <= MAX_RESOLUTION;
+        if allowed { Ok(()) } else { Err(BuildError::Resolution(resolution)) }
+    }
+
+    /// About the most memory that a fresh build and its view hold at once.
+    pub fn bytes_needed(resolution: IVec2) -> u64 {
+        resolution.as_u64vec2().element_product() * 14
+    }
+
+    /// The inputs as they were used, after [`Inputs::repair`].
+    #[allow(clippy::misnamed_getters, reason = "the field of that name holds masks that are derived")]
+    pub fn inputs(&self) -> &Inputs {
+        &self.given
+    }
+
+    pub fn lattice(&self) -> &Lattice {
+        &self.lattice
+    }
+
+    /// The final ground: the one that is drawn, queried and collided with.
+    #[inline]
+    pub fn heights(&self) -> &Grid<f32> {
+        &self.stages.finished.ground
+    }
+
+    /// The ground before terracing, slope limits and earthworks.
+    pub fn natural_heights(&self) -> &Grid<f32> {
+        &self.stages.natural
+    }
+
+    /// The ground after terracing and slope limits, which the earthworks are cut into.
+    pub fn land_heights(&self) -> &Grid<f32> {
+        &self.stages.limited.ground
+    }
+
+    pub fn network(&self) -> &Network {
+        &self.network
+    }
+
+    pub fn caves(&self) -> &Caves {
+        &self.stages.caves
+    }
+
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// How long each stage of this build took.
+    pub fn timings(&self) -> &[(&'static str, Duration)] {
+        &self.timings
+    }
+}

@@ -1,0 +1,196 @@
+//! Whole-terrain erosion.
+//!
+//! Rivers cut first on a coarse copy of the ground, where they gather water from the whole map, and then on ever
+//! finer ones, which add their tributaries. The levels are set by the terrain's size and not by its resolution, so
+//! the same valleys appear at any resolution. Each step is sequential or a pure map, so threads change nothing.
+
+pub(crate) mod rivers;
+pub(crate) mod thermal;
+
+use crate::grid::filter::{Filter, Kernel};
+use crate::grid::{Grid, Lattice, Raster};
+use crate::math::tan_degrees;
+use crate::model::diagnostic::{Checker, Diagnostic};
+use crate::model::layer::Layer;
+use crate::monitor::{Cancelled, Monitor};
+use crate::terrain::{Map, Terrain};
+use glam::{DVec2, IVec2, Vec2};
+use rayon::prelude::*;
+use rivers::{Rain, River};
+
+/// Cells along the longer side of the coarsest level.
+const COARSEST: i32 = 128;
+/// And at most along the finest. A larger terrain gets a layer with a coarser cell than its own.
+const FINEST: i32 = 4096;
+/// Rounds of rain on each level, coarsest first. The finer levels repeat the last.
+const ROUNDS: [u32; 4] = [24, 8, 3, 2];
+/// How far each level cuts in all.
+const INCISION: [f32; 4] = [0.75, 0.4, 0.25, 0.15];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Erosion {
+    pub seed: i64,
+    /// How deep water cuts. 0 is none.
+    pub amount: f32,
+    /// The share of a stream that dries up in a hundredth of the terrain's width.
+    pub evaporation: f32,
+    /// How much sediment water carries before it drops some.
+    pub capacity: f32,
+    /// How much of the ground that is steeper than the talus angle slides down. 0 is none.
+    pub thermal_amount: f32,
+    pub talus_degrees: f32,
+}
+
+impl Default for Erosion {
+    fn default() -> Self {
+        Self { seed: 0, amount: 1.0, evaporation: 0.02, capacity: 1.0, thermal_amount: 0.5, talus_degrees: 42.0 }
+    }
+}
+
+/// Heights row after row.
+pub(crate) struct Field {
+    pub size: IVec2,
+    pub spacing: Vec2,
+    pub heights: Vec<f32>,
+}
+
+pub struct Eroded {
+    pub layer: Layer,
+    /// Cubic metres that rivers took over the terrain's edge, before any mask. All else that is cut is put down.
+    pub carried_off: f64,
+}
+
+impl Erosion {
+    /// Replaces settings that are out of range, and says so.
+    pub fn repair(&mut self) -> Vec<Diagnostic> {
+        let (mut found, default) = (Vec::new(), Self::default());
+        let mut check = Checker { found: &mut found, owner: None };
+        check.range("amount", &mut self.amount, [0.0, 10.0], default.amount);
+        check.range("evaporation", &mut self.evaporation, [0.0, 1.0], default.evaporation);
+        check.range("capacity", &mut self.capacity, [0.0, 100.0], default.capacity);
+        check.range("thermal_amount", &mut self.thermal_amount, [0.0, 10.0], default.thermal_amount);
+        check.range("talus_degrees", &mut self.talus_degrees, [0.0, 89.0], default.talus_degrees);
+        found
+    }
+
+    /// Erodes the natural ground. With a `mask`, the result is multiplied by that map.
+    pub fn run(&self, terrain: &Terrain, mask: Option<&Map>, monitor: &Monitor) -> Result<Eroded, Cancelled> {
+        let levels = levels(terrain.lattice());
+        let rounds = |index: usize| ROUNDS[index.min(ROUNDS.len() - 1)];
+        let work: f32 =
+            levels.iter().enumerate().map(|(index, level)| (level.rect().area() * rounds(index) as usize) as f32).sum();
+        // The change so far, the sediment laid down and the strongest flow, on the latest level.
+        let (mut planes, mut last): ([Vec<f32>; 3], Option<&Lattice>) = Default::default();
+        let (mut river, mut carried_off, mut done) = (River::default(), 0.0, 0.0);
+        for (index, level) in levels.iter().enumerate() {
+            let natural = resample(terrain.lattice(), level, Kernel::Linear, |from, row| {
+                terrain.natural_heights().read_row(from, row)
+            });
+            let [change, sediment, mut flow] =
+                planes.map(|plane| last.map_or(vec![0.0; natural.len()], |last| refine(&plane, last, level)));
+            let heights = natural.iter().zip(change).map(|(natural, change)| natural + change).collect();
+            let mut field = Field { size: level.size, spacing: level.spacing.as_vec2(), heights };
+            let cells = (level.size.max_element() - 1) as f32;
+            let rain = Rain {
+                incision: self.amount * INCISION[index.min(INCISION.len() - 1)] / rounds(index) as f32,
+                evaporation: (self.evaporation * 100.0 / cells).min(1.0),
+                capacity: self.capacity,
+                overflows: index < 3,
+            };
+            river.sediment = sediment;
+            for round in 0..rounds(index) {
+                monitor.check()?;
+                let seed = crate::math::mix(self.seed as u32 ^ (self.seed >> 32) as u32)
+                    .wrapping_add(index as u32 * 64 + round / 8);
+                if self.amount > 0.0 {
+                    carried_off += river.run(&mut field, &rain, seed) * level.spacing.element_product();
+                    thermal::creep(&mut field, self.amount.min(2.0) * (0.5 / rounds(index) as f32).min(0.15));
+                    // The last rounds show where the water ends up running.
+                    if round + 2 >= rounds(index) {
+                        let faded = if round + 2 == rounds(index) { 0.8 } else { 1.0 };
+                        flow.par_iter_mut()
+                            .zip(&river.water)
+                            .for_each(|(flow, &water)| *flow = (*flow * faded).max(strength(water, cells)));
+                    }
+                }
+                let slides = (self.thermal_amount * 24.0 / rounds(index).max(6) as f32).ceil() as u32;
+                for _ in 0..slides {
+                    monitor.check()?;
+                    thermal::slide(&mut field, tan_degrees(self.talus_degrees.into()) as f32, None);
+                }
+                done += level.rect().area() as f32;
+                monitor.reach(done / work * 0.95);
+            }
+            field.heights.iter_mut().zip(natural).for_each(|(height, natural)| *height -= natural);
+            (planes, last) = ([field.heights, std::mem::take(&mut river.sediment), flow], Some(level));
+        }
+        Ok(Eroded { layer: into_layer(planes, &levels[levels.len() - 1], terrain, mask), carried_off })
+    }
+}
+
+/// From 0 where only the rain on the spot runs to 1 in a main river.
+fn strength(water: f32, cells_across: f32) -> f32 {
+    ((water - 1.0).max(0.0).sqrt() / cells_across * 12.0).sqrt().min(1.0)
+}
+
+/// Coarsest first. The last has square cells: the terrain's own, or a whole multiple.
+fn levels(terrain: &Lattice) -> Vec<Lattice> {
+    let cells = terrain.size - 1;
+    let stride = (cells.max_element() - 1) / FINEST + 1;
+    let finest = Lattice {
+        size: (cells + stride - 1) / stride + 1,
+        spacing: terrain.spacing * f64::from(stride),
+        origin: terrain.origin,
+    };
+    let longest = finest.size.max_element() - 1;
+    let across =
+        std::iter::successors(Some(COARSEST), |across| Some(across * 2)).take_while(|across| across * 4 <= longest * 3);
+    let coarse = across.map(|across| {
+        let cells = ((finest.size - 1) * across / longest).max(IVec2::ONE);
+        Lattice { size: cells + 1, spacing: finest.extent() / cells.as_dvec2(), origin: finest.origin }
+    });
+    coarse.chain([finest]).collect()
+}
+
+fn resample(from: &Lattice, to: &Lattice, kernel: Kernel, read: impl Fn(IVec2, &mut [f32]) + Sync) -> Vec<f32> {
+    const BAND: i32 = 64;
+    let mut out = vec![0.0; to.rect().area()];
+    out.par_chunks_mut((to.size.x * BAND) as usize).enumerate().for_each(|(band, out)| {
+        let rect = crate::grid::Rect::sized(IVec2::Y * band as i32 * BAND, to.size.with_y(BAND)).intersect(to.rect());
+        Filter::new([kernel; 2], from, to, rect).apply(&read, out);
+    });
+    out
+}
+
+fn refine(plane: &[f32], from: &Lattice, to: &Lattice) -> Vec<f32> {
+    let read = |first: IVec2, row: &mut [f32]| {
+        (first.x..).zip(row).for_each(|(x, value)| {
+            *value = plane[from.rect().index(first.with_x(x).clamp(IVec2::ZERO, from.size - 1))]
+        });
+    };
+    resample(from, to, Kernel::Spline, read)
+}
+
+fn into_layer(mut planes: [Vec<f32>; 3], level: &Lattice, terrain: &Terrain, mask: Option<&Map>) -> Layer {
+    let (rect, half) = (level.rect(), terrain.lattice().extent() * 0.5);
+    if let Some(sampler) = mask.map(|mask| terrain.sampler(mask)) {
+        let weight = |at| sampler.at(level.position(at).min(half)).unwrap_or_default().clamp(0.0, 1.0);
+        let weights: Vec<_> = (0..level.size.y)
+            .into_par_iter()
+            .flat_map_iter(|z| (0..level.size.x).map(move |x| IVec2::new(x, z)))
+            .map(weight)
+            .collect();
+        planes.iter_mut().for_each(|plane| plane.iter_mut().zip(&weights).for_each(|(value, weight)| *value *= weight));
+    }
+    let [change, sediment, flow] = planes;
+    let mut layer = Layer::on(level);
+    layer.deltas.write(rect, &change);
+    // Sediment is full at a depth of 1% of the height range.
+    let depth = ((terrain.inputs().max_height - terrain.inputs().min_height) * 0.01).max(0.05);
+    let extent: Option<DVec2> = Some(half * 2.0);
+    let trace = |value: &(dyn Fn(usize) -> f32 + Sync)| {
+        Some(Raster { grid: Grid::from_fn(level.size, 0, |at| (value(rect.index(at)) * 255.0 + 0.5) as u8), extent })
+    };
+    layer.traces = [trace(&|index| flow[index]), trace(&|index| sediment[index] / depth)];
+    layer
+}

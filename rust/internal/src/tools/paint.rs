@@ -1,0 +1,221 @@
+//! One stroke on a control map, and the record that undoes it.
+//!
+//! A stroke keeps the most that the brush has covered each pixel, swept exactly along its path, and always paints
+//! from the map as it was before. So it has no gaps, does not depend on how the path was cut into events, and
+//! never exceeds its opacity.
+
+use super::brush::Brush;
+use crate::grid::{Grid, Lattice, Overlap, Rect, Sample, TILE, Tile};
+use crate::math::lerp;
+use crate::model::controls::{BiomePixel, ControlMap, with_raster};
+use glam::{DVec2, IVec2};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// Smoothing averages over this share of the brush's radius.
+const SMOOTHING_REACH: f64 = 0.25;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ink {
+    /// A biome id, a channel's value, a slope limit in hundredths of a degree, or a mask's value in 255ths.
+    Value(u16),
+    /// Blurs masks and slope limits. Ids are left as they are.
+    Smooth,
+}
+
+pub struct Stroke {
+    before: ControlMap,
+    lattice: Lattice,
+    ink: Ink,
+    coverage: Grid<f32>,
+    /// The latest position and pen pressure.
+    last: Option<(DVec2, f32)>,
+}
+
+impl Stroke {
+    /// `map` must have an extent.
+    pub fn new(map: &ControlMap, ink: Ink) -> Self {
+        let lattice = Lattice::spanning(map.size(), map.extent().unwrap_or(DVec2::ONE));
+        Self { before: map.clone(), lattice, ink, coverage: Grid::new(map.size(), 0.0), last: None }
+    }
+
+    /// The next position will start a new line.
+    pub fn lift(&mut self) {
+        self.last = None;
+    }
+
+    /// Moves the brush to `position`, and paints what it passes on `map`, the one that the stroke began on.
+    pub fn extend(&mut self, map: &mut ControlMap, brush: &Brush, position: DVec2, pressure: f32) {
+        if (map.kind(), map.size()) != (self.before.kind(), self.before.size()) {
+            return;
+        }
+        // A brush smaller than a pixel would fall between them.
+        let least = self.lattice.spacing.max_element() * 1.01;
+        let brush = if brush.radius < least {
+            Brush { radius: least, hardness: brush.hardness.max(0.7), ..*brush }
+        } else {
+            *brush
+        };
+        let (from, first_pressure) = self.last.replace((position, pressure)).unwrap_or((position, pressure));
+        let travel = position - from;
+        let reach = self
+            .lattice
+            .cover(from.min(position) - brush.radius, from.max(position) + brush.radius)
+            .intersect(self.lattice.rect());
+        let tile_reach = (brush.radius + self.lattice.spacing.max_element() * TILE as f64) * 1.5;
+        let path = crate::geometry::Segment::new(from, position);
+        let near = |&key: &IVec2| path.offset(self.lattice.position(Rect::of_tile(key).min)).length() <= tile_reach;
+        let sweep = |key: IVec2| {
+            let mut coverage = self.coverage.tile(key).map_or([[0.0; TILE]; TILE], |tile| **tile);
+            let mut grown = Rect::default();
+            for at in Rect::of_tile(key).intersect(reach).points() {
+                let offset = self.lattice.position(at) - from;
+                let along = brush.shape.closest(offset, travel);
+                let weight = brush.weight(offset - travel * along)
+                    * brush.opacity
+                    * lerp(first_pressure, pressure, along as f32);
+                let own = &mut coverage[at.y as usize % TILE][at.x as usize % TILE];
+                if weight > *own {
+                    *own = weight;
+                    grown = grown.union(Rect::sized(at, IVec2::ONE));
+                }
+            }
+            (!grown.is_empty()).then(|| (key, grown, Arc::new(coverage)))
+        };
+        let swept: Vec<_> =
+            reach.tiles().points().filter(near).collect::<Vec<_>>().into_par_iter().filter_map(sweep).collect();
+
+        let blur = (brush.radius * SMOOTHING_REACH / self.lattice.spacing)
+            .round()
+            .as_ivec2()
+            .clamp(IVec2::ONE, IVec2::splat(48));
+        for (key, rect, coverage) in swept {
+            match (&self.before, &mut *map, self.ink) {
+                (ControlMap::Biome(before), ControlMap::Biome(map), Ink::Value(id)) => {
+                    repaint(&mut map.grid, key, rect, &coverage, |at, weight| {
+                        add_biome(before.grid.get(at), id as u8, weight)
+                    });
+                }
+                (ControlMap::SlopeLimit(before), ControlMap::SlopeLimit(map), ink) => {
+                    let value = toward(&before.grid, ink, rect, blur);
+                    repaint(&mut map.grid, key, rect, &coverage, |at, weight| value(at, weight) as u16);
+                }
+                (ControlMap::Mask(before), ControlMap::Mask(map), ink) => {
+                    let value = toward(&before.grid, ink, rect, blur);
+                    repaint(&mut map.grid, key, rect, &coverage, |at, weight| value(at, weight) as u8);
+                }
+                (ControlMap::Channel(before), ControlMap::Channel(map), Ink::Value(value)) => {
+                    repaint(&mut map.grid, key, rect, &coverage, |at, weight| {
+                        if weight >= 0.5 { value } else { before.grid.get(at) }
+                    });
+                }
+                _ => {}
+            }
+            self.coverage.set_tile(key, Some(coverage));
+        }
+    }
+}
+
+fn repaint<T: Sample>(
+    grid: &mut Grid<T>,
+    key: IVec2,
+    rect: Rect,
+    coverage: &Tile<f32>,
+    pixel: impl Fn(IVec2, f32) -> T,
+) {
+    let tile = grid.tile_mut(key);
+    for at in rect.points() {
+        let (x, z) = (at.x as usize % TILE, at.y as usize % TILE);
+        if coverage[z][x] > 0.0 {
+            tile[z][x] = pixel(at, coverage[z][x]);
+        }
+    }
+}
+
+/// A pixel of `rect` moved toward the ink by a weight, plus a half for rounding.
+fn toward<T: Sample + Into<f32>>(before: &Grid<T>, ink: Ink, rect: Rect, blur: IVec2) -> impl Fn(IVec2, f32) -> f32 {
+    let blurred = (ink == Ink::Smooth).then(|| {
+        let wide = Rect::new(rect.min - blur, rect.max + blur);
+        crate::grid::box_blur(&before.read(wide).into_iter().map(Into::into).collect::<Vec<_>>(), wide.size(), blur)
+    });
+    move |at, weight| {
+        let target = match ink {
+            Ink::Value(value) => value.into(),
+            Ink::Smooth => blurred.as_ref().map_or(0.0, |blurred| blurred[rect.index(at)]),
+        };
+        lerp(before.get(at).into(), target, weight) + 0.5
+    }
+}
+
+/// A pixel holds two ids, so when a third is painted the weakest gives its share to the others.
+fn add_biome([first, second, share]: BiomePixel, id: u8, weight: f32) -> BiomePixel {
+    let shares = [(first, 255 - share), (second, share)];
+    let had = shares.iter().filter(|own| own.0 == id).map(|own| f32::from(own.1)).sum::<f32>();
+    let now = (lerp(had, 255.0, weight) + 0.5) as u8;
+    let other = shares.into_iter().filter(|own| own.0 != id).rev().max_by_key(|own| own.1).map_or(id, |own| own.0);
+    let weakest_left = f32::from(share.min(255 - share)) * (1.0 - weight);
+    match now {
+        _ if had == 0.0 && f32::from(now) <= weakest_left => [first, second, share],
+        255 => [id, id, 0],
+        128.. => [id, other, 255 - now],
+        _ => [other, id, now],
+    }
+}
+
+/// Takes a map from one state to another and back, holding only the tiles that differ.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    /// Before and after.
+    sides: [ControlMap; 2],
+    /// `None` when the size or the extent differs too, and the sides are whole.
+    keys: Option<Vec<IVec2>>,
+}
+
+fn same_layout(a: &ControlMap, b: &ControlMap) -> bool {
+    (a.kind(), a.size()) == (b.kind(), b.size())
+}
+
+impl Patch {
+    pub fn between(before: &ControlMap, after: &ControlMap) -> Self {
+        if !same_layout(before, after) || before.extent() != after.extent() {
+            return Self { sides: [before.clone(), after.clone()], keys: None };
+        }
+        let keys = before.differing_tiles(after);
+        let sides = [before, after].map(|side| {
+            let mut part = ControlMap::blank(side.kind(), side.size());
+            part.copy_tiles(side, &keys);
+            part
+        });
+        Self { sides, keys: Some(keys) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keys.as_ref().is_some_and(Vec::is_empty)
+    }
+
+    pub fn byte_size(&self) -> usize {
+        self.sides.iter().map(|side| with_raster!(side, raster => raster.grid.byte_size())).sum()
+    }
+
+    /// Puts back the state after (`forward`) or before. Returns false, and does nothing, if the map has been resized.
+    pub fn apply(&self, map: &mut ControlMap, forward: bool) -> bool {
+        let (wanted, current) = (&self.sides[usize::from(forward)], &self.sides[usize::from(!forward)]);
+        let fits = same_layout(map, current) || same_layout(map, wanted);
+        match &self.keys {
+            Some(keys) if fits => map.copy_tiles(wanted, keys),
+            None if fits => map.clone_from(wanted),
+            _ => {}
+        }
+        fits
+    }
+
+    /// Like [`Self::apply`], but keeps what others have painted since, in the same tiles too.
+    pub fn apply_among_others(&self, map: &mut ControlMap, forward: bool) -> bool {
+        let [before, after] = &self.sides;
+        match forward {
+            _ if self.keys.is_none() => self.apply(map, forward),
+            true => map.carry(before, after, Overlap::Paints),
+            false => map.carry(after, before, Overlap::Yields),
+        }
+    }
+}

@@ -1,0 +1,257 @@
+//! Triangles with their per-vertex data, for a chunk or for any rectangle.
+
+use super::layout::Chunk;
+use super::level::{Hold, Level, holds};
+use super::refine;
+use super::refine::Refiner;
+use super::seams::Seams;
+use crate::grid::triangles::cell_at;
+use crate::grid::{Placed, Rect};
+use crate::math::{max, min};
+use crate::model::controls::{BiomePixel, Palette};
+use crate::query::Change;
+use crate::solve::cave::{Caves, Surface};
+use crate::terrain::Terrain;
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec2, IVec2, Vec3, Vec3Swizzles, ivec2};
+
+/// The most vertices in a mesh from [`Terrain::mesh`].
+pub const MAX_MESH_VERTICES: usize = 4097 * 4097;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Attributes {
+    /// The biome colour, sRGB.
+    pub color: [u8; 4],
+    /// Corner to corner of the terrain.
+    pub uv: [f32; 2],
+    /// Biome id, second id, its share, and the strongest mask's index or 255.
+    pub biome: [u8; 4],
+    pub masks: [u8; 8],
+    /// The rise to the next coarser level's surface, the rise from that to the one after, and the side of a chunk
+    /// of this vertex's level in metres. A shader that adds these as the viewer recedes hides every change of level.
+    ///
+    /// On the volume the last is negative: -2 less the vertex's `depth`. The first two then hold its `paint`, each
+    /// two entries of 12 bits as a whole number.
+    pub morph: [f32; 3],
+}
+
+impl Attributes {
+    #[inline]
+    fn set_mask(&mut self, index: usize, value: f32, strongest: &mut u8) {
+        let value = crate::math::round(value).1 as u8;
+        if let Some(slot) = self.masks.get_mut(index) {
+            *slot = value;
+        }
+        if value > *strongest {
+            (*strongest, self.biome[3]) = (value, index as u8);
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    pub positions: Vec<[f32; 3]>,
+    pub normals: Vec<Vec3>,
+    pub attributes: Vec<Attributes>,
+    /// Clockwise from above.
+    pub indices: Vec<u32>,
+    /// The corners of a box around it, morphed or not.
+    pub bounds: [Vec3; 2],
+}
+
+impl Mesh {
+    fn with_room(vertices: usize) -> Self {
+        Self {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            attributes: Vec::with_capacity(vertices),
+            ..Self::default()
+        }
+    }
+}
+
+/// Whether a chunk's mesh reads anything that has changed.
+pub fn depends_on(chunk: Chunk, coarser: u16, change: &Change) -> bool {
+    // Normals on a seam reach one cell of the next level outside. The coarsest level that a vertex morphs to is
+    // lowered by beds up to one of its cells outside.
+    let (samples, step) = (chunk.samples(), 1 << chunk.level);
+    change.paint.touches(samples)
+        || change.heights.touches(samples.grow(step << u32::from(coarser != 0)))
+        || change.openings.touches(samples.grow(refine::reach(chunk.level)))
+        || change.holds.touches(samples.grow((4 << u32::from(coarser != 0)) * step + 1))
+}
+
+pub struct Mesher<'a> {
+    terrain: &'a Terrain,
+    holds: Vec<Hold<'a>>,
+    palette: Palette,
+    biomes: Option<Placed<'a, BiomePixel>>,
+    masks: Vec<(usize, Placed<'a, u8>)>,
+}
+
+impl Terrain {
+    /// One mesh of a rectangle of samples, widened to the vertices of the level, with the caves in it. `None` when
+    /// it spans no cell, or has more than [`MAX_MESH_VERTICES`] in its grid.
+    pub fn mesh(&self, samples: Rect, level: u32) -> Option<Mesh> {
+        let (samples, level) = (samples.intersect(self.lattice.rect()), level.min(14));
+        let round_up = |at: IVec2| ((at + (1 << level) - 1) >> level) << level;
+        let wide = Rect::new((samples.min >> level) << level, round_up(samples.max - 1) + 1);
+        let count = ((wide.size() >> level) + i32::from(level > 0)).as_u64vec2().element_product();
+        (samples.size().min_element() >= 2 && count <= MAX_MESH_VERTICES as u64).then(|| {
+            let mesher = Mesher::new(self);
+            let mut mesh = mesher.mesh(wide, level, 0);
+            let cells = Rect::new(wide.min, wide.max - 1);
+            for (_, surface) in self.caves().chunks().filter(|&(key, _)| Caves::samples(key).grow(1).overlaps(cells)) {
+                mesher.add_surface(surface, |middle| cells.contains(cell_at(&self.lattice, middle).0), &mut mesh);
+            }
+            mesh
+        })
+    }
+}
+
+impl<'a> Mesher<'a> {
+    pub fn new(terrain: &'a Terrain) -> Self {
+        let (controls, lattice) = (&terrain.inputs.controls, &terrain.lattice);
+        let masks = controls
+            .masks
+            .iter()
+            .enumerate()
+            .filter_map(|(index, mask)| Some((index, mask.raster.as_ref()?.on(lattice))));
+        Self {
+            terrain,
+            holds: holds(terrain),
+            palette: controls.palette(),
+            biomes: controls.biome_map.as_ref().map(|map| map.on(lattice)),
+            masks: masks.collect(),
+        }
+    }
+
+    pub fn chunk(&self, chunk: Chunk, coarser: u16) -> Mesh {
+        self.mesh(chunk.samples(), chunk.level, coarser)
+    }
+
+    pub fn cave(&self, surface: &Surface) -> Mesh {
+        let mut mesh = Mesh {
+            bounds: surface.bounds,
+            indices: Vec::with_capacity(surface.indices.len()),
+            ..Mesh::with_room(surface.vertices.len())
+        };
+        self.add_surface(surface, |_| true, &mut mesh);
+        mesh
+    }
+
+    /// Adds the triangles whose middles are wanted.
+    fn add_surface(&self, surface: &Surface, wanted: impl Fn(DVec2) -> bool, mesh: &mut Mesh) {
+        let mut known = vec![u32::MAX; surface.vertices.len()];
+        for corners in surface.indices.as_chunks::<3>().0 {
+            let places = corners.iter().map(|&index| surface.vertices[index as usize].position.xz().as_dvec2());
+            if !wanted(places.sum::<DVec2>() / 3.0) {
+                continue;
+            }
+            for index in corners.map(|index| index as usize) {
+                if known[index] == u32::MAX {
+                    let vertex = &surface.vertices[index];
+                    let pair = |first: usize| {
+                        (u32::from(vertex.paint[first]) | u32::from(vertex.paint[first + 1]) << 12) as f32
+                    };
+                    known[index] = mesh.positions.len() as u32;
+                    mesh.positions.push(vertex.position.into());
+                    mesh.normals.push(vertex.normal);
+                    mesh.attributes.push(
+                        self.attributes(vertex.position.xz().as_dvec2(), [pair(0), pair(2), -2.0 - vertex.depth]),
+                    );
+                    mesh.bounds = [mesh.bounds[0].min(vertex.position), mesh.bounds[1].max(vertex.position)];
+                }
+                mesh.indices.push(known[index]);
+            }
+        }
+    }
+
+    /// Of a chunk of a level, in metres.
+    pub(super) fn side(&self, level: u32) -> f32 {
+        (super::CHUNK_CELLS << level) as f32 * self.terrain.inputs.cell_size
+    }
+
+    /// For a vertex that is on no grid.
+    pub(super) fn attributes(&self, at: DVec2, morph: [f32; 3]) -> Attributes {
+        let (lattice, [id, second, share]) = (&self.terrain.lattice, self.biomes.map_or([0; 3], |map| map.nearest(at)));
+        let uv = ((at - lattice.origin) / lattice.extent()).as_vec2().into();
+        let mut vertex = Attributes {
+            color: self.palette.color([id, second, share]),
+            uv,
+            biome: [id, second, share, 255],
+            masks: [0; 8],
+            morph,
+        };
+        let mut strongest = 0;
+        self.masks.iter().for_each(|(mask, map)| vertex.set_mask(*mask, map.bilinear(at), &mut strongest));
+        vertex
+    }
+
+    fn mesh(&self, samples: Rect, level: u32, coarser: u16) -> Mesh {
+        let lattice = &self.terrain.lattice;
+        let samples = samples.intersect(lattice.rect());
+        let [xs, zs] = [0, 1].map(|axis| {
+            let last = samples.max[axis] - 1;
+            (samples.min[axis]..last).step_by(1 << level).chain([last]).collect::<Vec<_>>()
+        });
+        let seams = Seams { last: ivec2(xs.len() as i32, zs.len() as i32) - 1, coarser };
+        let levels: Vec<_> = (level..level + 3 + u32::from(coarser != 0))
+            .map(|level| Level::new(self.terrain, &self.holds, level, samples).over(&xs, &zs))
+            .collect();
+
+        let count = xs.len() * zs.len();
+        let mut mesh = Mesh::with_room(count);
+        let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
+        let metres = [(&xs, 0), (&zs, 1)]
+            .map(|(along, axis)| along.iter().map(|&i| lattice.position(IVec2::splat(i))[axis]).collect::<Vec<_>>());
+        let us: Vec<_> = xs.iter().map(|&x| x as f32 / (lattice.size.x - 1) as f32).collect();
+        let sides = [level, level + 1].map(|level| self.side(level));
+        let color = self.palette.color([0; 3]);
+        for (row, &z) in zs.iter().enumerate() {
+            let v = z as f32 / (lattice.size.y - 1) as f32;
+            for (column, &u) in us.iter().enumerate() {
+                let up = usize::from(coarser != 0 && seams.is_shared(ivec2(column as i32, row as i32)));
+                let (own, next, after) = (
+                    levels[up].height(column, row),
+                    levels[up + 1].height(column, row),
+                    levels[up + 2].height(column, row),
+                );
+                (low, high) = (min(low, min(own, min(next, after))), max(high, max(own, max(next, after))));
+                mesh.positions.push([metres[0][column] as f32, own, metres[1][row] as f32]);
+                mesh.normals.push(levels[up].normal(column, row));
+                let morph = [next - own, after - next, sides[up]];
+                mesh.attributes.push(Attributes { color, uv: [u, v], biome: [0, 0, 0, 255], masks: [0; 8], morph });
+            }
+        }
+        self.paint(&metres, &mut mesh.attributes);
+        let (first, end) = (mesh.positions[0], mesh.positions[count - 1]);
+        mesh.bounds = [Vec3::new(first[0], low, first[2]), Vec3::new(end[0], high, end[2])];
+        if self.terrain.caves().openings.may_cut(samples.grow(refine::reach(level))) {
+            Refiner::new(self.terrain, &self.holds, samples, level, &seams).run(self, &mut mesh);
+        } else {
+            mesh.indices = seams.indices();
+        }
+        mesh
+    }
+
+    fn paint(&self, positions: &[Vec<f64>; 2], attributes: &mut [Attributes]) {
+        if let Some(map) = &self.biomes {
+            let mut last = ([0; 3], self.palette.color([0; 3]));
+            map.each_nearest(positions, |index, pixel| {
+                if pixel != last.0 {
+                    last = (pixel, self.palette.color(pixel));
+                }
+                attributes[index].color = last.1;
+                attributes[index].biome = [pixel[0], pixel[1], pixel[2], 255];
+            });
+        }
+        let mut strongest = vec![0; attributes.len()];
+        for (mask, map) in &self.masks {
+            map.each_bilinear(positions, f32::from, |index, value| {
+                attributes[index].set_mask(*mask, value, &mut strongest[index])
+            });
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! What a renderer draws: chunks in rings of detail around the viewers, and textures in pages.
+//!
+//! A [`View`] remembers what has been handed over, and an [`Update`] holds only what has to change.
+
+mod layout;
+mod level;
+mod mesh;
+mod pages;
+mod refine;
+mod seams;
+mod splat;
+
+pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
+pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
+pub use pages::{Page, Paging, Picture, PictureUpdate};
+pub use splat::{Weight, weights};
+
+use crate::monitor::{Cancelled, Monitor};
+use crate::query::Change;
+use crate::solve::cave::Caves;
+use crate::terrain::Terrain;
+use glam::IVec3;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ViewSettings {
+    /// With none, the terrain is seen from high above its centre.
+    pub viewers: Vec<Viewer>,
+    /// Scales the reach of every ring. 1 and up.
+    pub detail: f32,
+    pub pictures: Vec<Picture>,
+}
+
+impl ViewSettings {
+    /// A splat picture always holds the weights that the terrain needs, whichever were asked for.
+    fn pictures_of(&self, terrain: &Terrain) -> impl Iterator<Item = Picture> {
+        let needed = weights(&terrain.inputs.controls);
+        self.pictures.iter().filter_map(move |picture| match picture {
+            Picture::Splat(_) => (!needed.is_empty()).then(|| Picture::Splat(needed.clone())),
+            other => Some(other.clone()),
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct View {
+    pub terrain: Arc<Terrain>,
+    pub layout: Layout,
+    /// Each chunk, and which of its neighbours are coarser.
+    chunks: BTreeMap<Chunk, u16>,
+    pictures: Vec<(Picture, Paging)>,
+}
+
+/// One mesh of a view.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Part {
+    Ground(Chunk),
+    /// A chunk of the volume, which has one level of detail.
+    Cave([i32; 3]),
+}
+
+pub struct Update {
+    pub view: View,
+    /// `None` when the terrain is the same one.
+    pub change: Option<Change>,
+    /// Those that are new or replaced.
+    pub meshes: Vec<(Part, Mesh)>,
+    pub removed: Vec<Part>,
+    pub pictures: Vec<PictureUpdate>,
+}
+
+impl View {
+    pub fn update(
+        old: Option<&Self>,
+        terrain: Arc<Terrain>,
+        settings: &ViewSettings,
+        monitor: &Monitor,
+    ) -> Result<Update, Cancelled> {
+        let same = old.is_some_and(|old| Arc::ptr_eq(&old.terrain, &terrain));
+        let change = (!same).then(|| Change::between(old.map(|old| &*old.terrain), &terrain));
+        let layout = Layout::new(terrain.lattice(), settings);
+        let chunks = layout.chunks();
+
+        let is_stale = |chunk: &Chunk, coarser: u16| {
+            old.is_none_or(|old| old.chunks.get(chunk) != Some(&coarser))
+                || change.as_ref().is_some_and(|change| mesh::depends_on(*chunk, coarser, change))
+        };
+        let stale: Vec<_> = chunks.iter().filter(|&(chunk, &coarser)| is_stale(chunk, coarser)).collect();
+        let is_cave_stale = |key: IVec3| {
+            change
+                .as_ref()
+                .is_some_and(|change| change.caves.contains(&key) || change.paint.touches(Caves::samples(key).grow(1)))
+        };
+        let caves: Vec<_> = terrain.caves().chunks().filter(|&(key, _)| is_cave_stale(key)).collect();
+        let pagings: Vec<_> =
+            settings.pictures_of(&terrain).map(|picture| (picture.clone(), picture.paging(&terrain))).collect();
+        let mesher = mesh::Mesher::new(&terrain);
+        let ((meshes, empty), pictures) = rayon::join(
+            || {
+                let ground =
+                    stale.par_iter().map(|&(&chunk, &coarser)| (Part::Ground(chunk), mesher.chunk(chunk, coarser)));
+                let caves = caves.par_iter().map(|&(key, surface)| (Part::Cave(key.into()), mesher.cave(surface)));
+                // A mesh that lies wholly in a hole has nothing to draw.
+                ground.chain(caves).partition::<Vec<_>, Vec<_>, _>(|(_, mesh)| !mesh.indices.is_empty())
+            },
+            || {
+                let update = |entry: &(Picture, Paging)| {
+                    let shown = old.filter(|old| old.pictures.contains(entry)).map(|old| &*old.terrain);
+                    entry.0.update(&terrain, entry.1, shown, change.as_ref(), monitor)
+                };
+                pagings.iter().map(update).collect::<Result<Vec<_>, _>>()
+            },
+        );
+        drop(mesher);
+        let merged = old.iter().flat_map(|old| old.chunks.keys()).filter(|chunk| !chunks.contains_key(chunk));
+        let closed =
+            change.iter().flat_map(|change| &change.caves).filter(|&&key| terrain.caves().chunk(key).is_none());
+        let removed = merged.map(|&chunk| Part::Ground(chunk)).chain(closed.map(|&key| Part::Cave(key.into())));
+        let removed = removed.chain(empty.into_iter().map(|(part, _)| part)).collect();
+        let mut pictures = pictures?;
+        pictures.retain(|picture| !picture.pages.is_empty());
+        Ok(Update { view: Self { terrain, layout, chunks, pictures: pagings }, change, meshes, removed, pictures })
+    }
+
+    /// Whether [`Self::update`] with these settings and the same terrain would change nothing.
+    pub fn suits(&self, settings: &ViewSettings) -> bool {
+        let layout = Layout::new(self.terrain.lattice(), settings);
+        self.pictures.iter().map(|(picture, _)| picture.clone()).eq(settings.pictures_of(&self.terrain))
+            && (layout == self.layout || layout.reach == self.layout.reach && layout.chunks() == self.chunks)
+    }
+}
