@@ -1,0 +1,10 @@
+//! The guarantees that the released tests of `belvedere-core` do not hold in full. Those never change.
+
+#[allow(dead_code, reason = "the scenes are shared with the released tests, which use the rest")]
+#[path = "../../../core/tests/core/scenes.rs"]
+mod scenes;
+
+mod incremental;
+mod kept;
+mod surface;
+mod waivers;

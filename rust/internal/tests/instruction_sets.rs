@@ -1,0 +1,38 @@
+//! The baseline instructions give the same bits as the best that the processor has.
+//!
+//! The choice is one flag for the whole process. So this binary has a single test, and no other can flip the flag back.
+
+#[allow(dead_code, reason = "the scenes are shared with the released tests, which use the rest")]
+#[path = "../../core/tests/core/scenes.rs"]
+mod scenes;
+
+use belvedere_internal::model::island::Island;
+use belvedere_internal::monitor::Monitor;
+use belvedere_internal::simd;
+use belvedere_internal::tools::erosion::Erosion;
+use proptest::prelude::*;
+use scenes::{any_limited_scene, build, cases, painted};
+
+proptest! {
+    #![proptest_config(cases(6))]
+
+    #[test]
+    fn ground_tunnels_and_erosion_are_the_same_on_the_baseline(mut inputs in any_limited_scene()) {
+        inputs.controls.biome_map = painted().biome_map;
+        inputs.controls.biomes = painted().biomes;
+        inputs.controls.masks = painted().masks;
+        inputs.island = Some(Island::default());
+        for rail in &mut inputs.rails {
+            rail.settings.tunnel_depth = 5.0;
+        }
+        let [best, baseline] = [false, true].map(|is_baseline| {
+            simd::set_baseline_only(is_baseline);
+            let terrain = build(&inputs);
+            let vertices = terrain.caves().chunks().flat_map(|(_, surface)| &surface.vertices);
+            let tunnels: Vec<_> = vertices.map(|vertex| vertex.position).collect();
+            let eroded = Erosion::default().run(&terrain, None, &Monitor::default()).unwrap().layer;
+            (terrain.heights().clone(), tunnels, eroded)
+        });
+        prop_assert!(best == baseline);
+    }
+}
