@@ -150,6 +150,38 @@ func test_each_editable_instance_keeps_its_own_work_and_any_other_refuses_the_st
 	check(shown(node("A/Land")) != tile)
 
 
+func test_a_click_beside_the_terrain_leaves_an_inherited_scene_following_its_base():
+	await open_painted("aimed")
+	inherit("aimed", "missed")
+	await open("missed")
+	for brush in [KEY_K, KEY_H]:
+		await key(brush)
+		await drag([camera().unproject_position(Vector3(110, 0, 0))])
+	await save()
+	check("_layers" not in FileAccess.get_file_as_string(scene_path) and files_of("missed").is_empty())
+
+
+func test_first_work_on_an_instance_is_still_unsaved_after_the_editor_has_rebuilt_its_scene():
+	await open_painted("rebuilt_tile")
+	copy_file("rebuilt_tile", "untouched_copy")
+	await open("untouched_copy")
+	equal(TerrainStorage._describe_unsaved(scene_path), "")
+	inherit("rebuilt_tile", "rebuilt")
+	await open("rebuilt")
+	equal(TerrainStorage._describe_unsaved(scene_path), "")
+	work_at(40)
+	var before = [terrain.get_instance_id(), shown()]
+	await open("rebuilt_tile")
+	# The editor rebuilds a scene if its base's file has a later time, in whole seconds.
+	await tree.create_timer(1.1).timeout
+	await save()
+	await open("rebuilt")
+	check(terrain.get_instance_id() != before[0] and shown() == before[1])
+	check("not saved" in TerrainStorage._describe_unsaved(scene_path))
+	await save()
+	equal([TerrainStorage._describe_unsaved(scene_path), on_disk("rebuilt")], ["", before[1]])
+
+
 func test_work_that_is_local_to_its_scene_goes_back_to_the_same_files():
 	await open_painted("local", func(made): made.control_layers.resource_local_to_scene = true)
 	terrain.edit_layers[0].resource_local_to_scene = true
@@ -161,6 +193,7 @@ func test_work_that_is_local_to_its_scene_goes_back_to_the_same_files():
 		scene_path = "res://local_world.tscn"
 		EditorInterface.open_scene_from_path(scene_path)
 		await frames(5)
+		equal(TerrainStorage._describe_unsaved(scene_path), "")
 		work_at(x, node("A/Land"))
 		await save()
 		equal(

@@ -111,6 +111,42 @@ func test_a_whole_saved_game_keeps_paint_rails_and_props_and_outlives_more_play(
 	equal(Kinds.digest(shown(load("user://saves/first.scn").instantiate())), first_save)
 
 
+func test_a_saved_game_keeps_the_work_on_a_terrain_inside_nested_instances():
+	var inner = make_level("res://nested_terrain")
+	add_scatter(inner, {"name": "Trees", "density": 0.02})
+	for name in ["Tile", "Region", "World"]:
+		var outer = configured(Node3D.new(), {"name": name})
+		if inner.get_parent():
+			inner.get_parent().remove_child(inner)
+		outer.add_child(inner)
+		for node in [inner] + ([inner.get_node("Trees")] if name == "Tile" else []):
+			node.owner = outer
+		var packed = PackedScene.new()
+		packed.pack(outer)
+		equal(TerrainStorage.save(packed, "res://%s.tscn" % name), OK)
+		outer.free()
+		inner = load("res://%s.tscn" % name).instantiate()
+	var world = inner
+	stage.add_child(world)
+	var terrain = world.get_node("Region/Tile/Land")
+	terrain.generate()
+	play_on(terrain)
+	add_rail(terrain, [Vector3(-30, 3, 20), Vector3(30, 3, 20)], terrain).owner = world
+	terrain.generate()
+	terrain.get_node("Trees").scatter()
+	terrain.get_node("Trees").promote(3).free()
+	var saved = [Kinds.digest(terrain), terrain.get_node("Trees").get_placements()]
+	equal(TerrainStorage.save(TerrainStorage.pack(world), "user://world.scn"), OK)
+	check(not world.is_editable_instance(world.get_node("Region")))
+	Kinds.stroke(terrain, TerrainControlPainter.MODE_RAISE, Vector3.ZERO)
+	var later = load("user://world.scn").instantiate()
+	stage.add_child(later)
+	terrain = later.get_node("Region/Tile/Land")
+	terrain.generate()
+	terrain.get_node("Trees").scatter()
+	check([Kinds.digest(terrain), terrain.get_node("Trees").get_placements()] == saved)
+
+
 func test_any_one_missing_or_damaged_file_is_reported_and_named_again_and_the_rest_works():
 	var terrain = make_level("res://lost_terrain")
 	var layers = terrain.control_layers

@@ -3,8 +3,8 @@
 use super::claim::{self, Work};
 use super::data::Data;
 use super::named::Named;
-use super::{embed, filing, folder, loader, scenes, write};
-use crate::lost;
+use super::{embed, filing, folder, loader, pack, scenes, snapshot, write};
+use crate::{lost, threads};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -17,6 +17,21 @@ struct TerrainStorage {}
 
 #[godot_api]
 impl TerrainStorage {
+    /// Like [method PackedScene.pack], but it also keeps the work on terrains and scatters that are inside instanced
+    /// scenes. Returns null if the level cannot be packed, and logs why.
+    #[func]
+    fn pack(level: Option<Gd<Node>>) -> Option<Gd<PackedScene>> {
+        let Some(level) = level else {
+            godot_error!("Nothing was packed. Pass the node that owns the level's nodes.");
+            return None;
+        };
+        if threads::refuses(&level, "pack") {
+            return None;
+        }
+        let packed = pack::with_work_in_instances(level);
+        packed.inspect_err(|error| godot_error!("The level could not be packed: {error:?}.")).ok()
+    }
+
     /// Like [method ResourceSaver.save], but the file is written aside and checked before it replaces an earlier one.
     /// On an error, such as a full disk, the earlier file stays and the cause is logged. Whatever paint and layers the
     /// resource holds are saved as they are now. It may be called on any thread.
@@ -30,7 +45,7 @@ impl TerrainStorage {
             godot_error!("{message}");
             return Error::ERR_INVALID_DATA;
         }
-        let resource = super::snapshot::for_saving(&resource);
+        let resource = snapshot::for_saving(&resource);
         let _embedded = embed::unsaved_data(&resource, &path);
         match write::checked(&resource, &path, flags) {
             Ok(()) => Error::OK,
@@ -73,13 +88,8 @@ impl TerrainStorage {
             if !scene.is_empty() && root.get_scene_file_path() != scene {
                 continue;
             }
-            let is_unsaved = |data: &Data| {
-                data.is_unsaved() && !data.resource().is_built_in() && scenes::has_owned(&terrain, &data.resource())
-            };
-            let unsaved =
-                Named::on(&terrain).all_data().into_iter().find(is_unsaved).map(|data| data.resource().get_path());
-            if let Some(path) = unsaved.or_else(|| scenes::is_unwritten(&root).then(|| root.get_scene_file_path())) {
-                return GString::from(&format!("{path} has changes that are not saved."));
+            if scenes::has_unsaved_work(&terrain) || scenes::is_unwritten(&root) {
+                return GString::from(&format!("\"{}\" has paint or sculpting that is not saved.", terrain.get_name()));
             }
         }
         GString::new()

@@ -66,10 +66,10 @@ pub fn claim(terrain: &Gd<Node>, work: Work) -> Result<Option<Claim>, String> {
     if !changed.is_some_and(|resource| folder::is_shared(&resource)) {
         if let Some(instance) = closed_instance(terrain, &root) {
             return Err(format!(
-                "\"{}\" is inside an instance of {}, so changes to it would not be saved. Open that scene, or turn on \
-                 Editable Children for the instance.",
-                terrain.get_name(),
-                instance.get_scene_file_path()
+                "Turn on Editable Children for \"{}\", or open {}. Changes to \"{}\" would not be saved otherwise.",
+                instance.get_name(),
+                instance.get_scene_file_path(),
+                terrain.get_name()
             ));
         }
         let (own, foreign): (Vec<_>, Vec<_>) = held.into_iter().partition(|resource| is_own(terrain, resource));
@@ -193,7 +193,12 @@ fn copy(resource: &Gd<Resource>, version: Version) -> Option<Gd<Resource>> {
     };
     let is_ahead_of_file = version == Version::Saved && data.is_unsaved() && !resource.is_built_in();
     let saved = is_ahead_of_file.then(|| Data::load(&resource.get_path())).flatten();
-    data.is_readable().then(|| saved.unwrap_or_else(|| data.copy()).resource())
+    let copy = data.is_readable().then(|| saved.unwrap_or_else(|| data.copy()))?;
+    if version == Version::Saved {
+        // The scene's file still names what this is a copy of, so closing the scene would lose nothing.
+        copy.mark_saved();
+    }
+    Some(copy.resource())
 }
 
 /// A duplicate has its own paint. This one has its own biomes and profiles too, unless those have files.

@@ -21,6 +21,7 @@ mod folder;
 mod loader;
 mod named;
 mod namers;
+mod pack;
 mod saver;
 mod scenes;
 mod snapshot;

@@ -70,8 +70,20 @@ pub fn entered(terrain: &Gd<Node>) {
     let Some(root) = root.filter(|root| root == terrain || root.is_ancestor_of(terrain)) else { return };
     if root_of(terrain).as_ref() != Some(&root) {
         open(terrain, &root);
+        // The editor drops a scene's history when it rebuilds the scene, and with that its mark as unsaved.
+        if let Some(mut interface) = editor::interface().filter(|_| has_unsaved_work(terrain)) {
+            interface.call_deferred("mark_scene_as_unsaved", &[]);
+        }
     }
     note_what_it_holds(terrain);
+}
+
+/// Whether a terrain has changed any of its own data that has a file, or is yet to get one.
+pub fn has_unsaved_work(terrain: &Gd<Node>) -> bool {
+    Named::on(terrain).all_data().iter().any(|data| {
+        let resource = data.resource();
+        data.is_unsaved() && !resource.get_path().contains("::") && has_owned(terrain, &resource)
+    })
 }
 
 fn open(terrain: &Gd<Node>, root: &Gd<Node>) {

@@ -14,6 +14,7 @@ var _edits: Edits
 var _painter: TerrainControlPainter
 var _title: String
 var _is_solid := false
+var _has_met_ground := false
 var _point := Vector3.INF
 ## Seconds since the brush last moved.
 var _still := 0.0
@@ -41,6 +42,7 @@ func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool
 		return
 	_painter = painter
 	_is_solid = tool.is_solid()
+	_has_met_ground = false
 	_point = Vector3.INF
 	_title = "Terrain: %s%s" % [tool.title, " (Smooth)" if smooth else " (Inverted)" if invert else ""]
 
@@ -55,6 +57,7 @@ func move_brush(point: Vector3, pressure: float) -> void:
 	_point = point
 	_still = 0.0
 	if point.is_finite():
+		_has_met_ground = true
 		_painter.stroke_to(point, pressure)
 	else:
 		_painter.lift_brush()
@@ -72,6 +75,9 @@ func cancel_stroke() -> void:
 
 
 func end_stroke() -> void:
+	# A click beside the terrain must not make a layer, or take an inherited scene's work from its base.
+	if not _has_met_ground:
+		cancel_stroke()
 	var stroke := _painter.end_stroke() if is_stroking() else null
 	if stroke and _painter.get_refusal():
 		Style.warn(_painter.get_refusal())
