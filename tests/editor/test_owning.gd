@@ -166,8 +166,8 @@ func test_first_work_on_an_instance_is_still_unsaved_after_the_editor_has_rebuil
 	copy_file("rebuilt_tile", "untouched_copy")
 	await open("untouched_copy")
 	equal(TerrainStorage._describe_unsaved(scene_path), "")
-	inherit("rebuilt_tile", "rebuilt")
-	await open("rebuilt")
+	inherit("rebuilt_tile", "rebuilt_heir")
+	await open("rebuilt_heir")
 	equal(TerrainStorage._describe_unsaved(scene_path), "")
 	work_at(40)
 	var before = [terrain.get_instance_id(), shown()]
@@ -175,11 +175,11 @@ func test_first_work_on_an_instance_is_still_unsaved_after_the_editor_has_rebuil
 	# The editor rebuilds a scene if its base's file has a later time, in whole seconds.
 	await tree.create_timer(1.1).timeout
 	await save()
-	await open("rebuilt")
+	await open("rebuilt_heir")
 	check(terrain.get_instance_id() != before[0] and shown() == before[1])
 	check("not saved" in TerrainStorage._describe_unsaved(scene_path))
 	await save()
-	equal([TerrainStorage._describe_unsaved(scene_path), on_disk("rebuilt")], ["", before[1]])
+	equal([TerrainStorage._describe_unsaved(scene_path), on_disk("rebuilt_heir")], ["", before[1]])
 
 
 func test_work_that_is_local_to_its_scene_goes_back_to_the_same_files():
