@@ -9,7 +9,7 @@ pub fn is_running() -> bool {
     Engine::singleton().is_editor_hint()
 }
 
-pub fn interface() -> Option<Gd<Object>> {
+fn interface() -> Option<Gd<Object>> {
     let engine = Engine::singleton();
     (is_running() && engine.has_singleton("EditorInterface")).then(|| engine.get_singleton("EditorInterface"))?
 }
@@ -19,6 +19,13 @@ pub fn show_error(message: &str) {
     godot_error!("{message}");
     if let Some(mut toaster) = part("get_editor_toaster") {
         toaster.call("push_toast", &[message.to_variant(), SEVERITY_ERROR.to_variant()]);
+    }
+}
+
+/// Marks the scene in front as unsaved, once the editor has finished what it is doing.
+pub fn mark_scene_unsaved() {
+    if let Some(mut interface) = interface() {
+        interface.call_deferred("mark_scene_as_unsaved", &[]);
     }
 }
 

@@ -423,8 +423,8 @@ impl TerrainGenerator {
 
     /// Makes the most urgent collider, and returns whether there was one.
     fn make_collider(&mut self) -> bool {
-        let holder = self.runtime.holder.as_ref().filter(|holder| holder.is_instance_valid());
+        let holder = aftermath::alive(&self.runtime.holder);
         let Some((holder, view)) = holder.zip(self.runtime.view.as_ref()) else { return false };
-        self.runtime.colliders.build_next(holder, &view.terrain)
+        self.runtime.colliders.build_next(&holder, &view.terrain)
     }
 }

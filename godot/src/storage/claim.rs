@@ -159,7 +159,7 @@ fn is_own_in(terrain: &Gd<Node>, resource: &Gd<Resource>, home: &GString) -> boo
 
 /// Whether a resource is saved with the outermost scene that a node belongs to, or has not been saved at all.
 pub fn is_in_own_scene(node: &Node, resource: &Resource) -> bool {
-    let outermost = std::iter::successors(node.get_owner(), |owner| owner.get_owner()).last();
+    let outermost = scenes::owners(node).last();
     let home = outermost.map_or_else(|| node.get_scene_file_path(), |root| root.get_scene_file_path());
     resource.get_path().is_empty() || resource.is_built_in() && folder::is_at_home(resource, &home)
 }
@@ -167,7 +167,7 @@ pub fn is_in_own_scene(node: &Node, resource: &Resource) -> bool {
 /// The instances that a terrain is the root of or comes with, innermost first.
 fn instances_around(terrain: &Gd<Node>) -> Vec<Gd<Node>> {
     let root = scenes::root_of(terrain);
-    let owners = std::iter::successors(Some(terrain.clone()), |node| node.get_owner());
+    let owners = std::iter::once(terrain.clone()).chain(scenes::owners(terrain));
     owners.filter(|node| Some(node) != root.as_ref() && !node.get_scene_file_path().is_empty()).collect()
 }
 

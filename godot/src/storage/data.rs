@@ -105,17 +105,11 @@ impl Data {
         }
     }
 
-    /// The stored form of a map or a layer, made without keeping it borrowed.
+    /// The stored form of a map or a layer.
     pub fn encode(&self) -> Option<PackedByteArray> {
         match self {
-            Self::Map(map) => {
-                let pixels = map.bind().pixels.clone();
-                Some(pixels.bytes())
-            }
-            Self::Layer(layer) => {
-                let contents = layer.bind().contents.clone();
-                Some(contents.bytes())
-            }
+            Self::Map(map) => Some(map.bind().pixels.bytes()),
+            Self::Layer(layer) => Some(layer.bind().contents.bytes()),
             Self::Heightmap(_) => None,
         }
     }

@@ -3,6 +3,7 @@
 //! The engine packs an instanced scene as that scene's name, and so drops what a player has done inside it. An instance
 //! whose children are editable is packed with their properties.
 
+use super::scenes;
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -13,8 +14,7 @@ pub fn with_work_in_instances(mut level: Gd<Node>) -> Result<Gd<PackedScene>, Er
     let mut opened = Vec::new();
     for class in CLASSES {
         for node in level.find_children_ex("*").type_(class).owned(false).done().iter_shared() {
-            let owners = std::iter::successors(node.get_owner(), |owner| owner.get_owner());
-            for instance in owners.collect::<Vec<_>>() {
+            for instance in scenes::owners(&node) {
                 if level.is_ancestor_of(&instance) && !level.is_editable_instance(&instance) {
                     level.set_editable_instance(&instance, true);
                     opened.push(instance);

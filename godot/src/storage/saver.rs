@@ -6,7 +6,7 @@ use super::data::Data;
 use super::named::{self, Named};
 use super::write::{self, Failure};
 use super::{embed, filing, folder, scenes, snapshot};
-use crate::{editor, lost, threads};
+use crate::lost;
 use godot::classes::resource_saver::SaverFlags;
 use godot::classes::{IResourceFormatSaver, ResourceSaver};
 use godot::global::Error;
@@ -46,8 +46,9 @@ impl IResourceFormatSaver for TerrainSaver {
             godot_warn!("{path} was not saved over, since it did not load. Restore it, or remove it.");
             return Error::OK;
         }
-        let is_editors = editor::is_running() && threads::is_main() && folder::is_in_project(&path);
-        if let Some(saved) = is_editors.then(|| save_in_editor(&resource, &path, flags)).flatten() {
+        if let Some(saved) =
+            write::is_tracked_by_editor(&path).then(|| save_in_editor(&resource, &path, flags)).flatten()
+        {
             return conclude(&path, saved);
         }
         let original = resource;

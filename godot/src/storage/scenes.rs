@@ -37,6 +37,11 @@ fn node(id: InstanceId) -> Option<Gd<Node>> {
     Gd::try_from_instance_id(id).ok()
 }
 
+/// A node's owner, that one's owner, and so on out to the outermost scene.
+pub fn owners(node: &Node) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(node.get_owner(), |owner| owner.get_owner())
+}
+
 /// The root of the open scene that a terrain is in. There is none in a game.
 pub fn root_of(terrain: &Gd<Node>) -> Option<Gd<Node>> {
     let root = node(SCENES.with_borrow(|scenes| Some(scenes.terrains.get(&terrain.instance_id())?.root))?)?;
@@ -71,8 +76,8 @@ pub fn entered(terrain: &Gd<Node>) {
     if root_of(terrain).as_ref() != Some(&root) {
         open(terrain, &root);
         // The editor drops a scene's history when it rebuilds the scene, and with that its mark as unsaved.
-        if let Some(mut interface) = editor::interface().filter(|_| has_unsaved_work(terrain)) {
-            interface.call_deferred("mark_scene_as_unsaved", &[]);
+        if has_unsaved_work(terrain) {
+            editor::mark_scene_unsaved();
         }
     }
     note_what_it_holds(terrain);
@@ -192,11 +197,9 @@ pub fn after_save(terrain: &Gd<Node>) {
     SCENES.with_borrow_mut(|scenes| scenes.saving = None);
     let Some(root) = root_of(terrain) else { return };
     note_what_it_holds(terrain);
-    if terrain.is_inside_tree() {
-        // The editor has been told that the scene was written, since it would otherwise have tried for itself.
-        if let Some(mut interface) = editor::interface().filter(|_| is_unwritten(&root)) {
-            interface.call_deferred("mark_scene_as_unsaved", &[]);
-        }
+    // The editor has been told that the scene was written, since it would otherwise have tried for itself.
+    if terrain.is_inside_tree() && is_unwritten(&root) {
+        editor::mark_scene_unsaved();
     }
 }
 

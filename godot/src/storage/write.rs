@@ -44,6 +44,11 @@ pub fn is_writing() -> bool {
     IS_WRITING.get()
 }
 
+/// Whether this thread is the editor's own, and a path is one that the editor keeps track of.
+pub fn is_tracked_by_editor(path: &GString) -> bool {
+    editor::is_running() && threads::is_main() && folder::is_in_project(path)
+}
+
 /// The engine's own save.
 pub fn unchecked(resource: &Gd<Resource>, path: &GString, flags: u32) -> Error {
     let inside = Named::by(resource).all_data().into_iter().filter(|data| data.resource().is_built_in());
@@ -63,7 +68,7 @@ pub fn checked(resource: &Gd<Resource>, path: &GString, flags: u32) -> Result<()
     if let Some(parent) = file.parent() {
         std::fs::create_dir_all(parent)?;
     }
-    if editor::is_running() && threads::is_main() && folder::is_in_project(path) {
+    if is_tracked_by_editor(path) {
         // The editor ties a file's UID and the ids inside it to its path, so it is written where it belongs.
         let last_good = LastGood::keep(&file, editor::saves_by_renaming())?;
         let written = write_and_check(resource, path, flags);
