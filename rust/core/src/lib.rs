@@ -8,19 +8,22 @@
 //! is centred on the origin. The `y` of a 2D vector runs along local Z.
 
 // This crate is a front over `belvedere-internal`. It names each released item, so that nothing new shows through.
-// A type is re-exported for as long as it has its released shape. Before it gains a field or a variant, it must be
-// replaced here by a copy of that shape and a conversion.
+// A type is re-exported for as long as it has its released shape. The others are copies of that shape, in `released`,
+// which convert to and from what is there now.
+
+mod released;
 
 pub use belvedere_internal::glam;
-pub use belvedere_internal::model::inputs::Inputs;
-pub use belvedere_internal::query::Change;
-pub use belvedere_internal::terrain::{BuildError, Terrain};
+pub use belvedere_internal::terrain::BuildError;
+pub use released::inputs::Inputs;
+pub use released::terrain::{Change, Terrain};
 
 /// Caves, overhangs, tunnels and holes.
 pub mod cave {
+    pub use crate::released::tools::Carving;
     pub use belvedere_internal::model::volume::Volume;
     pub use belvedere_internal::solve::cave::{CELLS, Caves, MAX_CHUNKS, Openings, Surface, Vertex, with_mesher};
-    pub use belvedere_internal::tools::carve::{Carver, Carving};
+    pub use belvedere_internal::tools::carve::Carver;
 }
 
 /// The stored form of maps and layers.
@@ -30,20 +33,21 @@ pub mod codec {
 
 /// Reports of bad input and of constraints that cannot all hold.
 pub mod diagnostic {
-    pub use belvedere_internal::model::diagnostic::{Code, Diagnostic, Subject};
+    pub use crate::released::diagnostic::{Code, Diagnostic};
+    pub use belvedere_internal::model::diagnostic::Subject;
 }
 
 /// Edit layers, and the strokes that sculpt them.
 pub mod edit {
+    pub use crate::released::tools::{LayerPatch, MaskStroke, Sculpting};
     pub use belvedere_internal::model::layer::{Deltas, Edit, Layer};
-    pub use belvedere_internal::tools::layer_patch::LayerPatch;
-    pub use belvedere_internal::tools::mask::MaskStroke;
-    pub use belvedere_internal::tools::sculpt::{Blend, Preset, Sculpting, Sculptor, Stamp, StampShape, Towards};
+    pub use belvedere_internal::tools::sculpt::{Blend, Preset, Sculptor, Stamp, StampShape, Towards};
 }
 
 /// Erosion, which makes an edit layer.
 pub mod erosion {
-    pub use belvedere_internal::tools::erosion::{Eroded, Erosion};
+    pub use crate::released::tools::Erosion;
+    pub use belvedere_internal::tools::erosion::Eroded;
 }
 
 /// Samples stored in square tiles that are shared between copies.
@@ -53,8 +57,9 @@ pub mod grid {
 
 /// Everything that a terrain is made from, and the limits on it.
 pub mod inputs {
+    pub use crate::released::inputs::Inputs;
     pub use belvedere_internal::grid::MAX_RESOLUTION;
-    pub use belvedere_internal::model::inputs::{BUILT_IN_MASKS, Inputs, MAX_HEIGHT, MAX_REACH};
+    pub use belvedere_internal::model::inputs::{BUILT_IN_MASKS, MAX_HEIGHT, MAX_REACH};
 }
 
 /// The progress of a build, and the way to cancel it.
@@ -88,29 +93,30 @@ pub mod paint {
 
     /// A stroke on a control map, and its undo record.
     pub mod stroke {
-        pub use belvedere_internal::tools::paint::{Ink, Patch, Stroke};
+        pub use crate::released::tools::{Patch, Stroke};
+        pub use belvedere_internal::tools::paint::Ink;
     }
 }
 
 /// What can be asked of a solved terrain.
 pub mod query {
-    pub use belvedere_internal::query::{Hit, Sampler, Volumes};
-    pub use belvedere_internal::terrain::Map;
-    pub use belvedere_internal::terrain::distance::NearestRail;
+    pub use crate::released::map::Map;
+    pub use belvedere_internal::query::{Hit, NearestRail, Sampler, Volumes};
 }
 
 /// Rails as they are drawn, and the lines that are solved from them.
 pub mod rail {
+    pub use crate::released::inputs::{Rail, RailSettings};
+    pub use crate::released::network::{Line, Network};
     pub use belvedere_internal::geometry::Segment;
-    pub use belvedere_internal::model::rail::{
-        ForcedSpan, Knot, MAX_LENGTH, Rail, RailSettings, Structure, TunnelProfile, TunnelShape,
-    };
-    pub use belvedere_internal::solve::rail::{Line, Network, Span, SpanKind};
+    pub use belvedere_internal::model::rail::{ForcedSpan, Knot, MAX_LENGTH, Structure, TunnelProfile, TunnelShape};
+    pub use belvedere_internal::solve::rail::{Span, SpanKind};
 }
 
 /// Props placed by rule.
 pub mod scatter {
-    pub use belvedere_internal::scatter::{MAX_PROPS, Pattern, Prop, Rule, Scatter};
+    pub use crate::released::scatter::Scatter;
+    pub use belvedere_internal::scatter::{MAX_PROPS, Pattern, Prop, Rule};
 }
 
 /// The run-time choice of instruction set.
@@ -120,14 +126,15 @@ pub mod simd {
 
 /// Stations and their platforms.
 pub mod station {
-    pub use belvedere_internal::model::station::{Station, StationSettings};
-    pub use belvedere_internal::solve::platform::Platform;
+    pub use crate::released::inputs::{Station, StationSettings};
+    pub use crate::released::network::Platform;
 }
 
 /// Meshes and texture pages for drawing.
 pub mod view {
+    pub use crate::released::view::{Update, View};
     pub use belvedere_internal::view::{
         Attributes, CHUNK_CELLS, Chunk, Layout, MAX_MESH_VERTICES, Mesh, Page, Paging, Part, Picture, PictureUpdate,
-        Update, View, ViewSettings, Viewer, Weight, weights,
+        ViewSettings, Viewer, Weight, weights,
     };
 }

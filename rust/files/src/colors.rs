@@ -28,17 +28,18 @@ pub fn match_palette(picture: &Picture, palette: &mut Vec<Option<Rgb>>) -> Vec<u
         *counts.entry(run[0]).or_insert(0) += run.len();
     }
     let mut common: Vec<_> =
-        counts.into_iter().filter(|own| own.1 as f64 >= LEAST_SHARE * colors.len() as f64).collect();
-    common.sort_by_key(|own| std::cmp::Reverse(own.1));
-    for color in common.into_iter().filter_map(|own| own.0) {
-        if palette.len() < 256 && palette.iter().flatten().all(|&own| distance_squared(own, color) > ALIKE * ALIKE) {
+        counts.into_iter().filter(|entry| entry.1 as f64 >= LEAST_SHARE * colors.len() as f64).collect();
+    common.sort_by_key(|entry| std::cmp::Reverse(entry.1));
+    for color in common.into_iter().filter_map(|entry| entry.0) {
+        if palette.len() < 256 && palette.iter().flatten().all(|&known| distance_squared(known, color) > ALIKE * ALIKE)
+        {
             palette.push(Some(color));
         }
     }
     let nearest = |color| {
         let distances =
-            (0..=255).zip(palette.iter()).filter_map(|(id, own)| Some((distance_squared((*own)?, color), id)));
-        distances.min().map(|own| own.1)
+            (0..=255).zip(palette.iter()).filter_map(|(id, known)| Some((distance_squared((*known)?, color), id)));
+        distances.min().map(|entry| entry.1)
     };
     colors.into_par_iter().map(|color| color.and_then(nearest).unwrap_or(0)).collect()
 }

@@ -106,14 +106,14 @@ impl Heights {
     pub fn shaded(&self, side: u32) -> (UVec2, Vec<u8>) {
         let size = self.grid(Some(side)).0;
         let at = |x: u32, z: u32| {
-            let own = UVec2::new(x, z).min(size - 1) * (self.size - 1) / (size - 1);
-            self.base[(own.y * self.size.x + own.x) as usize]
+            let sample = UVec2::new(x, z).min(size - 1) * (self.size - 1) / (size - 1);
+            self.base[(sample.y * self.size.x + sample.x) as usize]
         };
         let places = || (0..size.y).flat_map(|z| (0..size.x).map(move |x| (x, z)));
         let rise = |(x, z): (u32, u32)| at(x + 1, z + 1) - at(x.max(1) - 1, z.max(1) - 1);
-        let usual = (places().map(|own| rise(own).abs()).sum::<f32>() / crate::area(size) as f32).max(1e-9);
-        let shade = |own: (u32, u32)| 105.0 + 85.0 * (rise(own) / usual / 3.0).tanh() + 65.0 * at(own.0, own.1);
-        (size, places().map(|own| shade(own) as u8).collect())
+        let usual = (places().map(|pixel| rise(pixel).abs()).sum::<f32>() / crate::area(size) as f32).max(1e-9);
+        let shade = |pixel: (u32, u32)| 105.0 + 85.0 * (rise(pixel) / usual / 3.0).tanh() + 65.0 * at(pixel.0, pixel.1);
+        (size, places().map(|pixel| shade(pixel) as u8).collect())
     }
 }
 

@@ -7,6 +7,7 @@ pub mod heights;
 pub mod memory;
 pub mod read;
 mod repair;
+pub mod roles;
 pub mod write;
 
 use glam::UVec2;

@@ -149,7 +149,9 @@ fn scene() -> Inputs {
 fn stages(name: &str, runs: usize, edit: fn(&mut Inputs)) {
     let viewers = vec![Viewer { position: DVec2::ZERO, altitude: 30.0 }];
     let settings = ViewSettings { viewers, detail: 1.0, pictures: vec![Picture::Normals, Picture::Biomes] };
-    let (mut inputs, mut view, monitor) = (scene(), None::<View>, Monitor::default());
+    let mut inputs = scene();
+    let mut view = None::<View>;
+    let monitor = Monitor::default();
     let mut times: Vec<Vec<(&str, f64)>> = Vec::new();
     for _ in 0..runs {
         edit(&mut inputs);

@@ -9,6 +9,7 @@
 
 mod math;
 pub mod monitor;
+pub mod setting;
 pub mod simd;
 
 pub mod geometry;
@@ -28,5 +29,7 @@ pub mod scatter;
 pub mod view;
 
 pub mod tools;
+
+pub mod schedule;
 
 pub use glam;

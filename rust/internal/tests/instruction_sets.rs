@@ -2,6 +2,11 @@
 //!
 //! The choice is one flag for the whole process. So this binary has a single test, and no other can flip the flag back.
 
+extern crate self as belvedere_core;
+
+mod released_names;
+pub use released_names::*;
+
 #[allow(dead_code, reason = "the scenes are shared with the released tests, which use the rest")]
 #[path = "../../core/tests/core/scenes.rs"]
 mod scenes;

@@ -30,7 +30,8 @@ pub fn text() -> Result<String> {
         .output()?;
     ensure!(output.status.success(), "cargo metadata failed ({}).", output.status);
     let metadata: Value = serde_json::from_slice(&output.stdout)?;
-    let (mut list, mut licences) = (format!("{PREAMBLE}\n"), BTreeMap::<String, Vec<&str>>::new());
+    let mut list = format!("{PREAMBLE}\n");
+    let mut licences = BTreeMap::<String, Vec<&str>>::new();
     for package in linked(&metadata)? {
         let [name, version, licence, source] =
             ["name", "version", "license", "repository"].map(|key| text_of(&package[key]));
@@ -53,10 +54,12 @@ pub fn text() -> Result<String> {
 /// By name, without the workspace's own, and without those that only run while building.
 fn linked(metadata: &Value) -> Result<Vec<&Value>> {
     let by_id = |list| items(list).map(|own| (text_of(&own["id"]), own)).collect::<BTreeMap<_, _>>();
-    let (packages, nodes) = (by_id(&metadata["packages"]), by_id(&metadata["resolve"]["nodes"]));
+    let packages = by_id(&metadata["packages"]);
+    let nodes = by_id(&metadata["resolve"]["nodes"]);
     let root =
         packages.iter().find(|(_, own)| own["name"] == "belvedere-godot").context("belvedere-godot is missing")?;
-    let (mut found, mut open) = (BTreeSet::new(), vec![*root.0]);
+    let mut found = BTreeSet::new();
+    let mut open = vec![*root.0];
     while let Some(id) = open.pop() {
         let is_macro = items(&packages[id]["targets"]).any(|target| target["kind"][0] == "proc-macro");
         if !is_macro && found.insert(id) {

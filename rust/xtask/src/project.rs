@@ -71,7 +71,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     if fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(());
     }
-    let (folder, fresh) = (path.parent().unwrap_or(path), path.with_added_extension("tmp"));
+    let folder = path.parent().unwrap_or(path);
+    let fresh = path.with_added_extension("tmp");
     let written =
         fs::create_dir_all(folder).and_then(|()| fs::write(&fresh, bytes)).and_then(|()| fs::rename(&fresh, path));
     written.inspect_err(|_| drop(fs::remove_file(&fresh))).with_context(|| {

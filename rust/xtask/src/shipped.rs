@@ -15,7 +15,8 @@ const PRESETS: [(&str, &str); 2] = [
 ];
 
 pub fn test(godot: &Godot) -> Result<()> {
-    let (zip, outside) = (crate::package::package(None)?, tempfile::tempdir()?);
+    let zip = crate::package::package(None)?;
+    let outside = tempfile::tempdir()?;
     let project = outside.path().join("A user's project");
     zip::ZipArchive::new(fs::File::open(zip)?)?.extract(&project)?;
     ["tests", "demo"].into_iter().try_for_each(|folder| copy_tree(&root().join(folder), &project.join(folder)))?;

@@ -19,10 +19,10 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let size = checked_size(layer.size.0 as u64, layer.size.1 as u64)?;
     let all = &layer.channel_data.list;
     // Channels are stored by name, so the first is usually alpha or blue. Blender puts a layer's name before each.
-    let named = |name: &str| all.iter().find(|own| own.name.to_string().rsplit('.').next() == Some(name));
+    let named = |name: &str| all.iter().find(|channel| channel.name.to_string().rsplit('.').next() == Some(name));
     let mut planes: Vec<_> = ["R", "G", "B", "A"].into_iter().map_while(named).collect();
     if planes.len() < 3 {
-        let other = all.iter().find(|own| !own.name.eq("A")).or(all.first());
+        let other = all.iter().find(|channel| !channel.name.eq("A")).or(all.first());
         planes = named("R").or(named("Y")).or(other).into_iter().collect();
     }
     if planes.is_empty() || planes.iter().any(|plane| plane.sample_data.len() != area(size)) {

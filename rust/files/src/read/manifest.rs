@@ -22,7 +22,8 @@ pub fn decode(json: &str, path: &Path) -> Result<Picture> {
     if manifest["format"] != FORMAT {
         return refuse(format!("Its format is not {FORMAT}. Choose the manifest.json of a terrain export."));
     }
-    let (version, heightmap) = (&manifest["format_version"], &manifest["heightmap"]);
+    let version = &manifest["format_version"];
+    let heightmap = &manifest["heightmap"];
     if version != VERSION || heightmap["encoding"] != ENCODING {
         return refuse(format!(
             "Its format_version is {version} with the encoding {}, and only {VERSION} with \"{ENCODING}\" is read. Update Belvedere, or export it again.",
@@ -31,7 +32,8 @@ pub fn decode(json: &str, path: &Path) -> Result<Picture> {
     }
     let missing = |key: &str| damaged(format!("it has no {key}"));
     let number = |key| heightmap[key].as_f64().ok_or_else(|| missing(key));
-    let (base, step) = (number("base_m")?, number("step_m")?);
+    let base = number("base_m")?;
+    let step = number("step_m")?;
     let extent = pair(&manifest["terrain"]["world_size_m"]).ok_or_else(|| missing("world_size_m"))?;
     let name = heightmap["file"].as_str().ok_or_else(|| missing("heightmap file"))?;
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));

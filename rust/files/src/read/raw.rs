@@ -19,10 +19,10 @@ fn side_of(samples: usize) -> Option<u64> {
 }
 
 fn read(bytes: &[u8], width: usize, big: bool) -> impl Iterator<Item = f32> {
-    bytes.chunks_exact(width).map(move |own| match (own, big) {
+    bytes.chunks_exact(width).map(move |sample| match (sample, big) {
         (&[a, b], false) | (&[b, a], true) => f32::from(u16::from_le_bytes([a, b])),
         (&[a, b, c, d], false) | (&[d, c, b, a], true) => f32::from_le_bytes([a, b, c, d]),
-        _ => f32::from(own[0]),
+        _ => f32::from(sample[0]),
     })
 }
 
@@ -60,16 +60,19 @@ pub fn decode(bytes: &[u8], stem: &str, extension: &str, layout: Layout) -> Resu
     let mut widths = [4, 2, 1].into_iter().filter(|&width| length > 0 && length.is_multiple_of(width));
     let (size, width) = if let Some(size) = layout.size {
         let size = checked_size(size.x.into(), size.y.into())?;
-        let Some(width) = widths.find(|&width| area(size) * width == length && named.is_none_or(|own| own == width))
+        let Some(width) =
+            widths.find(|&width| area(size) * width == length && named.is_none_or(|named_width| named_width == width))
         else {
-            let (x, z, needed) = (size.x, size.y, area(size) * named.unwrap_or(2));
+            let x = size.x;
+            let z = size.y;
+            let needed = area(size) * named.unwrap_or(2);
             return refuse(format!(
                 "It has {length} bytes, and {x} × {z} needs {needed}. Correct the size, or export it again if it is cut off."
             ));
         };
         (size, width)
     } else {
-        let fits = |width| named.map_or_else(|| width != 4 || has_floats(), |own| own == width);
+        let fits = |width| named.map_or_else(|| width != 4 || has_floats(), |named_width| named_width == width);
         let Some((side, width)) =
             widths.find_map(|width| Some((side_of(length / width).filter(|_| fits(width))?, width)))
         else {

@@ -27,7 +27,8 @@ fn explain(error: TiffError) -> Error {
 
 pub fn decode(bytes: &[u8]) -> Result<Picture> {
     let mut limits = Limits::default();
-    (limits.decoding_buffer_size, limits.intermediate_buffer_size) = (1 << 31, bytes.len());
+    limits.decoding_buffer_size = 1 << 31;
+    limits.intermediate_buffer_size = bytes.len();
     let mut decoder = Decoder::new(std::io::Cursor::new(bytes)).map_err(explain)?;
     let (width, height) = decoder.dimensions().map_err(explain)?;
     let size = checked_size(width.into(), height.into())?;
@@ -49,17 +50,17 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
         };
     }
     let (values, scale): (Vec<f32>, _) = match decoder.read_image().map_err(explain)? {
-        Samples::U8(own) => (floats!(own), Scale::Levels(255.0)),
-        Samples::U16(own) => (floats!(own), Scale::Levels(65535.0)),
-        Samples::U32(own) => (floats!(own), Scale::Levels(u32::MAX as f32)),
-        Samples::U64(own) => (floats!(own), Scale::Levels(u64::MAX as f32)),
-        Samples::I8(own) => (floats!(own), Scale::Metres),
-        Samples::I16(own) => (floats!(own), Scale::Metres),
-        Samples::I32(own) => (floats!(own), Scale::Metres),
-        Samples::I64(own) => (floats!(own), Scale::Metres),
-        Samples::F16(own) => (own.into_iter().map(f32::from).collect(), Scale::Unknown),
-        Samples::F32(own) => (own, Scale::Unknown),
-        Samples::F64(own) => (floats!(own), Scale::Unknown),
+        Samples::U8(samples) => (floats!(samples), Scale::Levels(255.0)),
+        Samples::U16(samples) => (floats!(samples), Scale::Levels(65535.0)),
+        Samples::U32(samples) => (floats!(samples), Scale::Levels(u32::MAX as f32)),
+        Samples::U64(samples) => (floats!(samples), Scale::Levels(u64::MAX as f32)),
+        Samples::I8(samples) => (floats!(samples), Scale::Metres),
+        Samples::I16(samples) => (floats!(samples), Scale::Metres),
+        Samples::I32(samples) => (floats!(samples), Scale::Metres),
+        Samples::I64(samples) => (floats!(samples), Scale::Metres),
+        Samples::F16(samples) => (samples.into_iter().map(f32::from).collect(), Scale::Unknown),
+        Samples::F32(samples) => (samples, Scale::Unknown),
+        Samples::F64(samples) => (floats!(samples), Scale::Unknown),
     };
     if values.is_empty() || values.len() % area(size) != 0 {
         return refuse("Its samples are smaller than a byte. Save it with 8 bits or more.");
@@ -74,14 +75,15 @@ pub fn decode(bytes: &[u8]) -> Result<Picture> {
 
 fn locate(decoder: &mut Decoder, picture: &mut Picture) {
     let mut doubles = |tag| decoder.get_tag_f64_vec(tag).unwrap_or_default();
-    let (scale, tie) = (doubles(Tag::ModelPixelScaleTag), doubles(Tag::ModelTiepointTag));
+    let scale = doubles(Tag::ModelPixelScaleTag);
+    let tie = doubles(Tag::ModelTiepointTag);
     let (step, top) = match (&scale[..], &doubles(Tag::ModelTransformationTag)[..]) {
         (&[x, y, ..], _) => (DVec2::new(x, y), tie.get(4).copied().unwrap_or_default()),
         (_, &[a, b, _, _, c, d, _, top, ..]) => (DVec2::new(a.hypot(c), b.hypot(d).copysign(-d)), top),
         _ => return,
     };
     let keys = decoder.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
-    let key = |id| keys.as_chunks::<4>().0.iter().skip(1).find(|own| own[..2] == [id, 0]).map(|own| own[3]);
+    let key = |id| keys.as_chunks::<4>().0.iter().skip(1).find(|entry| entry[..2] == [id, 0]).map(|entry| entry[3]);
     let unit = |id| match key(id) {
         Some(9002) => 0.3048,
         Some(9003) => 1200.0 / 3937.0,

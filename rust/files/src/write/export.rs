@@ -94,15 +94,17 @@ impl Export {
         options: Options,
         sample: impl Fn(&str, &[DVec2], &mut [f32]) + Sync,
     ) -> Result<()> {
-        if [options.cell_size, options.elevation_step].iter().flatten().any(|own| !own.is_normal() || *own < 0.0) {
+        if [options.cell_size, options.elevation_step].iter().flatten().any(|size| !size.is_normal() || *size < 0.0) {
             return refuse("cell_size and elevation_step must be above 0. Correct them, or leave them out.");
         }
         self.check_names()?;
-        let (extent, cell) = ((self.size - 1).as_dvec2() * self.cell_size, options.cell_size.unwrap_or(self.cell_size));
+        let extent = (self.size - 1).as_dvec2() * self.cell_size;
+        let cell = options.cell_size.unwrap_or(self.cell_size);
         let counts = (extent / cell - 1e-6).ceil() + 1.0;
         let size = checked_size(counts.x as u64, counts.y as u64)?;
         // The format holds only squares, so the last row or column is repeated.
-        let (side, stale) = (size.max_element() as usize, earlier_files(folder)?);
+        let side = size.max_element() as usize;
+        let stale = earlier_files(folder)?;
         let grid = |map: &str| {
             let mut values = vec![0.0; side * side];
             values.par_chunks_mut(side).enumerate().for_each(|(z, row)| {
@@ -111,9 +113,11 @@ impl Export {
             });
             values
         };
-        let heights: Vec<_> = grid("height").into_iter().map(|own| (f64::from(own) + self.centre.y) as f32).collect();
+        let heights: Vec<_> =
+            grid("height").into_iter().map(|height| (f64::from(height) + self.centre.y) as f32).collect();
         let (base, step) = steps(&heights, options.elevation_step)?;
-        let (square, mut staging) = (UVec2::splat(side as u32), Staging::new(folder)?);
+        let square = UVec2::splat(side as u32);
+        let mut staging = Staging::new(folder)?;
         let pixels = heights.iter().map(|&height| ((f64::from(height) - base) / step).round() as u16);
         staging.add("heightmap.png", &grey_png(square, true, pixels)?)?;
         if options.raw_heights {
@@ -159,11 +163,11 @@ impl Export {
     }
 
     fn placements(&self) -> Value {
-        let entry = |own: &Placement| {
-            let (scale, rotation, translation) = own.transform.to_scale_rotation_translation();
+        let entry = |placement: &Placement| {
+            let (scale, rotation, translation) = placement.transform.to_scale_rotation_translation();
             json!({
-                "name": own.name,
-                "asset": own.asset,
+                "name": placement.name,
+                "asset": placement.asset,
                 "translation_m": (translation.as_dvec3() + self.centre).to_array(),
                 "rotation_quat": rotation.to_array(),
                 "scale": scale.to_array(),
@@ -192,7 +196,8 @@ fn steps(heights: &[f32], step: Option<f64>) -> Result<(f64, f64)> {
     let Some(step) = step else { return Ok((low, if high > low { (high - low) / 65535.0 } else { 1.0 })) };
     let base = (low / step).round() * step;
     if ((high - base) / step).round() > 65535.0 {
-        let (span, least) = (high - low, (high - low) / 65534.0);
+        let span = high - low;
+        let least = (high - low) / 65534.0;
         return refuse(format!("{span:.1} m of height is over 65535 steps. Make elevation_step more than {least:.6}."));
     }
     Ok((base, step))

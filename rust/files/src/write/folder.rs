@@ -8,20 +8,20 @@ use std::path::{Path, PathBuf};
 /// Holds new files inside the folder until all are written. Dropping it removes them.
 pub struct Staging {
     folder: PathBuf,
-    own: PathBuf,
+    staging: PathBuf,
     names: Vec<String>,
 }
 
 impl Staging {
     pub fn new(folder: &Path) -> Result<Self> {
         let folder = std::path::absolute(Path::new(".").join(folder))?;
-        let own = folder.join(format!(".belvedere-export-{}", std::process::id()));
-        fs::create_dir_all(&own)?;
-        Ok(Self { folder, own, names: Vec::new() })
+        let staging = folder.join(format!(".belvedere-export-{}", std::process::id()));
+        fs::create_dir_all(&staging)?;
+        Ok(Self { folder, staging, names: Vec::new() })
     }
 
     pub fn add(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        let mut file = fs::File::create(self.own.join(self.names.len().to_string()))?;
+        let mut file = fs::File::create(self.staging.join(self.names.len().to_string()))?;
         file.write_all(bytes)?;
         // Some disks say that they are full only when the data reaches them.
         file.sync_all()?;
@@ -40,11 +40,11 @@ impl Staging {
                 return refuse(format!("{name} is a folder, or lies behind a link. Move it, or export elsewhere."));
             }
             if path.symlink_metadata().is_ok() {
-                moves.push((path, self.own.join(format!("old-{}", moves.len()))));
+                moves.push((path, self.staging.join(format!("old-{}", moves.len()))));
             }
         }
         let arrivals = self.names.iter().enumerate();
-        moves.extend(arrivals.map(|(index, name)| (self.own.join(index.to_string()), self.folder.join(name))));
+        moves.extend(arrivals.map(|(index, name)| (self.staging.join(index.to_string()), self.folder.join(name))));
         for (done, (from, to)) in moves.iter().enumerate() {
             if let Err(error) = fs::rename(from, to) {
                 if moves[..done].iter().rev().try_for_each(|(from, to)| fs::rename(to, from)).is_err() {
@@ -60,6 +60,6 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        fs::remove_dir_all(&self.own).ok();
+        fs::remove_dir_all(&self.staging).ok();
     }
 }

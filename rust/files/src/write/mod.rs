@@ -17,7 +17,7 @@ fn grey_png(size: UVec2, wide: bool, pixels: impl Iterator<Item = u16>) -> Resul
     encoder.set_depth(if wide { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
     encoder.set_compression(png::Compression::Fast);
     let bytes: Vec<u8> =
-        if wide { pixels.flat_map(u16::to_be_bytes).collect() } else { pixels.map(|own| own as u8).collect() };
+        if wide { pixels.flat_map(u16::to_be_bytes).collect() } else { pixels.map(|level| level as u8).collect() };
     let mut writer = encoder.write_header().map_err(IoError::other)?;
     writer.write_image_data(&bytes).and_then(|()| writer.finish()).map_err(IoError::other)?;
     Ok(file)
@@ -36,7 +36,8 @@ pub fn map(path: &Path, size: UVec2, values: &[f32], span: Option<(f32, f32)>) -
         "png" => vec![(name, grey_png(size, true, pixels)?), about],
         "r16" | "raw" => vec![(name, pixels.flat_map(u16::to_le_bytes).collect()), about],
         "exr" => {
-            let (width, mut file) = (size.x as usize, std::io::Cursor::new(Vec::new()));
+            let width = size.x as usize;
+            let mut file = std::io::Cursor::new(Vec::new());
             let channel = SpecificChannels::build().with_channel::<f32>("R");
             let channel = channel.with_pixel_fn(|at: Vec2<usize>| (values[at.1 * width + at.0],));
             let image = Image::from_channels((width, size.y as usize), channel);

@@ -4,8 +4,8 @@ use glam::IVec2;
 
 /// Averages `values`, row after row of `size`, over `radius` each way. The result is smaller by that on each side.
 pub fn box_blur(values: &[f32], size: IVec2, radius: IVec2) -> Vec<f32> {
-    let ([width, depth], [wide, deep]) =
-        (size.to_array().map(|n| n as usize), (radius * 2 + 1).to_array().map(|n| n as usize));
+    let [width, depth] = size.to_array().map(|n| n as usize);
+    let [wide, deep] = (radius * 2 + 1).to_array().map(|n| n as usize);
     // Running sums in f64 stay exact for level ground, so smoothing never makes it drift.
     let mut columns = vec![0.0f64; width];
     let mut out = Vec::with_capacity((width + 1 - wide) * (depth + 1 - deep));

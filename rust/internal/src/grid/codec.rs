@@ -89,11 +89,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn get_raster<T: Sample>(&mut self, fill: T) -> Result<Raster<T>, DecodeError> {
-        let (size, extent) = (IVec2::from(self.get::<[i32; 2]>()?), DVec2::from(self.get::<[f64; 2]>()?));
+        let size = IVec2::from(self.get::<[i32; 2]>()?);
+        let extent = DVec2::from(self.get::<[f64; 2]>()?);
         if size.min_element() < 1 || size.max_element() > MAX_RESOLUTION || !extent.is_finite() {
             return Err(DecodeError::Damaged);
         }
-        let (mut grid, tiles) = (Grid::new(size, fill), self.get_tiles()?);
+        let mut grid = Grid::new(size, fill);
+        let tiles = self.get_tiles()?;
         if !tiles.iter().all(|&(key, _)| grid.rect().tiles().contains(key)) {
             return Err(DecodeError::Damaged);
         }

@@ -36,7 +36,7 @@ impl Dirty {
     }
 
     pub fn touches(&self, rect: Rect) -> bool {
-        self.0.iter().any(|own| own.overlaps(rect))
+        self.0.iter().any(|changed| changed.overlaps(rect))
     }
 
     /// The square blocks with a sample of `within` no more than `margin` from a change: each once, row after row.

@@ -84,7 +84,8 @@ impl Filter {
 
     /// Fills `out`, row after row. `read` gives the footprint's row that starts at a source point.
     pub fn apply(&self, mut read: impl FnMut(IVec2, &mut [f32]), out: &mut [f32]) {
-        let ([across, down], footprint) = (&self.0, self.footprint());
+        let [across, down] = &self.0;
+        let footprint = self.footprint();
         let width = across.starts.len();
         let mut source = vec![0.0; footprint.size().x as usize];
         // A ring of the source rows in use, each already filtered along X.

@@ -1,6 +1,7 @@
 //! The link between indexes and local metres.
 
 use super::Rect;
+use crate::geometry::Area;
 use glam::{DVec2, IVec2};
 
 /// Evenly spaced points. Terrains and painted maps are centred on the origin, so resizing slides nothing.
@@ -63,6 +64,25 @@ impl Lattice {
     /// The indexes, on or off the lattice, of every point in a box, and at most one more on each side.
     pub fn cover(&self, low: DVec2, high: DVec2) -> Rect {
         Rect::new(Self::floor(self.locate(low)), Self::floor(self.locate(high)) + 2)
+    }
+
+    /// The points on the lattice that lie in an area, and at most one more on each side.
+    pub(crate) fn points_in(&self, area: Area) -> Rect {
+        self.cover(area.low, area.high).intersect(self.rect())
+    }
+
+    /// Returns the positions whose height is read from some points. Off the lattice, the nearest edge is read.
+    pub(crate) fn area_reading(&self, points: Rect) -> Area {
+        const FAR: DVec2 = DVec2::splat(1e9);
+        let area = self.area_of(points.grow(1));
+        Area {
+            low: DVec2::select(points.min.cmple(IVec2::ZERO), -FAR, area.low),
+            high: DVec2::select(points.max.cmpge(self.size), FAR, area.high),
+        }
+    }
+
+    pub(crate) fn area_of(&self, points: Rect) -> Area {
+        Area { low: self.position(points.min), high: self.position(points.max - 1) }
     }
 
     /// The points of this lattice within `margin` metres of a rectangle of another's.

@@ -50,8 +50,11 @@ fn same_bits<T: Sample>(a: &[T], b: &[T]) -> bool {
 /// The tight rectangle in which two blocks differ, given each pair of their rows.
 pub(crate) fn differing_part<'a, T: Sample>(rows: impl Fn(usize) -> [&'a [T]; 2], depth: usize) -> Option<Rect> {
     let differs = |&z: &usize| !same_bits(rows(z)[0], rows(z)[1]);
-    let (top, bottom, width) = ((0..depth).find(differs)?, (0..depth).rfind(differs)?, rows(0)[0].len());
-    let (mut left, mut right) = (width, 0);
+    let top = (0..depth).find(differs)?;
+    let bottom = (0..depth).rfind(differs)?;
+    let width = rows(0)[0].len();
+    let mut left = width;
+    let mut right = 0;
     for z in top..=bottom {
         let [a, b] = rows(z);
         let differs = |&x: &usize| !same_bits(&a[x..=x], &b[x..=x]);
@@ -133,14 +136,16 @@ impl<T: Sample> Grid<T> {
     #[inline]
     pub fn get(&self, at: IVec2) -> T {
         let at = at.min(self.size - 1).max(IVec2::ZERO);
-        let (x, z) = (at.x as usize, at.y as usize);
+        let x = at.x as usize;
+        let z = at.y as usize;
         self.tile(ivec2((x / TILE) as i32, (z / TILE) as i32)).map_or(self.fill, |tile| tile[z % TILE][x % TILE])
     }
 
     /// The samples at `at`, `at + X`, `at + Y` and `at + (1, 1)`.
     #[inline]
     pub fn quad(&self, at: IVec2) -> [T; 4] {
-        let (x, z) = (at.x as usize % TILE, at.y as usize % TILE);
+        let x = at.x as usize % TILE;
+        let z = at.y as usize % TILE;
         let inside = at.cmpge(IVec2::ZERO).all() && at.cmplt(self.size - 1).all();
         if inside && x < TILE - 1 && z < TILE - 1 {
             let Some(tile) = self.tile(at >> TILE.ilog2()) else { return [self.fill; 4] };

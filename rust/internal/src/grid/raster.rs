@@ -80,7 +80,8 @@ impl<T: Sample> Placed<'_, T> {
     /// Calls `visit` with the nearest pixel to every pairing of the given X and Z positions, row after row.
     pub(crate) fn each_nearest(&self, positions: &[Vec<f64>; 2], mut visit: impl FnMut(usize, T)) {
         let [columns, rows] = self.along_axes(positions, |index| Lattice::floor(DVec2::splat(index + 0.5)).x);
-        let (mut pixels, mut loaded) = (Vec::new(), None);
+        let mut pixels = Vec::new();
+        let mut loaded = None;
         for (row, &z) in rows.iter().enumerate() {
             if loaded.replace(z) != Some(z) {
                 self.gather(&columns, z, &mut pixels);
@@ -116,7 +117,9 @@ impl<T: Sample> Placed<'_, T> {
                     .map(|(&[a, b], &(_, across))| lerp(value(a), value(b), across)),
             );
         };
-        let (mut near, mut far, mut loaded) = (Vec::new(), Vec::new(), i32::MIN);
+        let mut near = Vec::new();
+        let mut far = Vec::new();
+        let mut loaded = i32::MIN;
         for (row, &(z, down)) in rows.iter().enumerate() {
             for next in (loaded + 2).max(z)..z + 2 {
                 std::mem::swap(&mut near, &mut far);

@@ -72,7 +72,8 @@ impl<T: Sample + PartialEq> Bricks<T> {
         }
         let remake = |key: IVec3| {
             let mut brick = self.brick(key).map_or([[T::zeroed(); TILE]; TILE], |brick| **brick);
-            let ([near, far], mut changed) = ([low.max(key << SHIFT), high.min((key << SHIFT) + SIDE - 1)], false);
+            let [near, far] = [low.max(key << SHIFT), high.min((key << SHIFT) + SIDE - 1)];
+            let mut changed = false;
             for y in near.y..=far.y {
                 for z in near.z..=far.z {
                     for point in (near.x..=far.x).map(|x| ivec3(x, y, z)) {
@@ -101,7 +102,8 @@ impl<T: Sample + PartialEq> Bricks<T> {
             });
             runs.collect::<Vec<_>>()
         });
-        let ([width, height, depth], mut out) = (indexes.each_ref().map(Vec::len), None);
+        let [width, height, depth] = indexes.each_ref().map(Vec::len);
+        let mut out = None;
         let layers = ys.iter().flat_map(|y| zs.iter().map(move |z| (y, z)));
         for (&(left, xs), (&(bottom, ys), &(back, zs))) in layers.flat_map(|layer| xs.iter().map(move |x| (x, layer))) {
             let Some(brick) = self.brick(ivec3(xs[0], ys[0], zs[0]) >> SHIFT) else { continue };
@@ -128,7 +130,7 @@ impl<T: Sample + PartialEq> Bricks<T> {
             return Vec::new();
         }
         let differs = |&key: &IVec3| match (self.brick(key), other.brick(key)) {
-            (Some(own), Some(theirs)) => !Arc::ptr_eq(own, theirs) && own != theirs,
+            (Some(ours), Some(theirs)) => !Arc::ptr_eq(ours, theirs) && ours != theirs,
             _ => true,
         };
         self.keys().filter(differs).chain(other.keys().filter(|&key| self.brick(key).is_none())).collect()
@@ -138,7 +140,7 @@ impl<T: Sample + PartialEq> Bricks<T> {
     pub fn differing_columns(&self, other: &Self) -> impl Iterator<Item = Rect> {
         self.differing(other).into_iter().map(move |key| {
             let blank = [[T::zeroed(); TILE]; TILE];
-            let [a, b] = [self, other].map(|own| own.brick(key).map_or(&blank, Arc::as_ref).as_flattened());
+            let [a, b] = [self, other].map(|bricks| bricks.brick(key).map_or(&blank, Arc::as_ref).as_flattened());
             let mut differs = [false; (SIDE * SIDE) as usize];
             for (a, b) in a.chunks_exact(differs.len()).zip(b.chunks_exact(differs.len())) {
                 differs.iter_mut().zip(a.iter().zip(b)).for_each(|(differs, (a, b))| *differs |= a != b);
@@ -151,7 +153,9 @@ impl<T: Sample + PartialEq> Bricks<T> {
     }
 
     pub fn copy_bricks(&mut self, from: &Self, keys: &[IVec3]) {
-        keys.iter().for_each(|&key| self.set_brick(key, from.brick(key).cloned()));
+        for &key in keys.iter() {
+            self.set_brick(key, from.brick(key).cloned());
+        }
     }
 
     /// Makes the change between two others on these.

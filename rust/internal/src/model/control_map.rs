@@ -159,9 +159,10 @@ impl ControlMap {
 
     /// Adds unpainted pixels on every side, as far as `max_side` allows, until the map covers `extent`.
     pub fn grow_to(&mut self, extent: DVec2, max_side: i32) {
-        let Some(own) = self.extent() else { return };
-        let (size, spacing) = (self.size(), Lattice::spanning(self.size(), own).spacing);
-        let wanted = ((extent - own) / spacing * 0.5 - 1e-3).ceil().as_ivec2();
+        let Some(covered) = self.extent() else { return };
+        let size = self.size();
+        let spacing = Lattice::spanning(self.size(), covered).spacing;
+        let wanted = ((extent - covered) / spacing * 0.5 - 1e-3).ceil().as_ivec2();
         let margin = wanted.min((max_side - size) / 2).max(IVec2::ZERO);
         if margin == IVec2::ZERO {
             return;
@@ -170,7 +171,7 @@ impl ControlMap {
             let old = &raster.grid;
             let pixel = |at: IVec2| if old.rect().contains(at - margin) { old.get(at - margin) } else { old.fill() };
             raster.grid = Grid::from_fn(size + margin * 2, old.fill(), pixel);
-            raster.extent = Some(own + margin.as_dvec2() * 2.0 * spacing);
+            raster.extent = Some(covered + margin.as_dvec2() * 2.0 * spacing);
         });
     }
 }

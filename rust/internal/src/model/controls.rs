@@ -1,13 +1,22 @@
 //! The control maps that artists paint or assign, and the biomes, masks, channels and textures that they select.
 
+use super::inputs::HEIGHTS;
 use super::profile::Profile;
 use crate::grid::Raster;
+use crate::setting::Setting;
 
 pub const MAX_BIOMES: usize = 256;
 pub const MAX_MASKS: usize = 32;
 pub const MAX_TEXTURES: usize = 16;
 /// Slope limits are stored in hundredths of a degree. This one means that there is none.
 pub const NO_LIMIT: u16 = 9000;
+
+pub const BLEND_DISTANCE: Setting =
+    Setting::new("biome_blend_distance", 32.0, [0.0, 2000.0]).slider(0.0, 200.0, 0.5).unit("m");
+pub const BIOME_SCALE: Setting = Setting::new("height_scale", 1.0, [-100.0, 100.0]).slider(0.0, 4.0, 0.01);
+pub const BIOME_OFFSET: Setting = Setting::new("height_offset", 0.0, HEIGHTS).slider(-100.0, 100.0, 0.1).unit("m");
+pub const MASK_OFFSET: Setting = Setting::new("mask_height_offsets", 0.0, HEIGHTS);
+pub const CARVE_DEPTH: Setting = Setting::new("paint_carve_depth", 0.0, HEIGHTS).slider(-5.0, 5.0, 0.01).unit("m");
 
 /// A biome id, a second id, and the second's share in 255ths.
 pub type BiomePixel = [u8; 3];
@@ -62,7 +71,7 @@ pub struct BiomeShape {
 
 impl Default for BiomeShape {
     fn default() -> Self {
-        Self { profile: None, scale: 1.0, offset: 0.0 }
+        Self { profile: None, scale: BIOME_SCALE.initial(), offset: BIOME_OFFSET.initial() }
     }
 }
 
@@ -73,6 +82,11 @@ pub struct Mask {
     pub raster: Option<Raster<u8>>,
     /// Metres added to the ground where the mask is full.
     pub height_offset: f32,
+}
+
+/// Returns what a mask with no name of its own is called.
+pub fn default_mask_name(index: usize) -> String {
+    format!("mask_{index}")
 }
 
 impl Mask {
@@ -129,7 +143,7 @@ impl Default for Controls {
             slope_limit_map: None,
             masks: Vec::new(),
             biomes: Vec::new(),
-            blend_distance: 32.0,
+            blend_distance: BLEND_DISTANCE.initial(),
             channels: Vec::new(),
             textures: Vec::new(),
             restored: None,
@@ -156,7 +170,9 @@ impl Palette {
     /// Opaque sRGB.
     #[inline]
     pub fn color(&self, [id, second, share]: BiomePixel) -> [u8; 4] {
-        let (a, b, share) = (self.0[usize::from(id)], self.0[usize::from(second)], u32::from(share));
+        let a = self.0[usize::from(id)];
+        let b = self.0[usize::from(second)];
+        let share = u32::from(share);
         let blend = |i: usize| ((u32::from(a[i]) * (255 - share) + u32::from(b[i]) * share + 127) / 255) as u8;
         [blend(0), blend(1), blend(2), 255]
     }

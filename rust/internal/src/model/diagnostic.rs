@@ -1,5 +1,6 @@
 //! Reports of bad input and of constraints that cannot all hold.
 
+use crate::setting::Setting;
 use glam::DVec3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,11 +81,17 @@ pub(crate) struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    pub fn range(&mut self, name: &str, value: &mut f32, [low, high]: [f32; 2], fallback: f32) {
+    pub fn setting(&mut self, setting: Setting, value: &mut f32) {
+        self.named(setting.name, setting, value);
+    }
+
+    /// Checks a setting that several things have, under a name that says whose it is.
+    pub fn named(&mut self, name: impl std::fmt::Display, setting: Setting, value: &mut f32) {
+        let [low, high] = setting.allowed;
         if (low..=high).contains(value) {
             return;
         }
-        let used = if *value > high && value.is_finite() { high } else { fallback };
+        let used = if *value > high && value.is_finite() { high } else { setting.fallback };
         let owner = self.owner.map(|(_, name)| format!(" for \"{name}\"")).unwrap_or_default();
         let message = format!("{name} is {value}{owner}, so {used} is used. Set it between {low} and {high}.");
         let subject = self.owner.map(|(subject, _)| subject);

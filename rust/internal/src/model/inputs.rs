@@ -1,13 +1,14 @@
 //! Everything that a terrain is made from, as plain data, and the limits on it.
 
-use super::controls::{Channel, Controls, MAX_BIOMES, MAX_MASKS, MAX_TEXTURES};
+use super::controls::{self, Channel, Controls, MAX_BIOMES, MAX_MASKS, MAX_TEXTURES};
 use super::diagnostic::{Checker, Code, Diagnostic};
-use super::island::Island;
-use super::layer::Edit;
+use super::island::{self, Island};
+use super::layer::{self, Edit};
 use super::rail::Rail;
 use super::station::Station;
-use crate::grid::{Lattice, Raster};
-use crate::noise::{MAX_OCTAVES, Noise};
+use crate::grid::{Lattice, MAX_RESOLUTION, Raster};
+use crate::noise::{self, Noise};
+use crate::setting::Setting;
 use glam::{DVec2, IVec2};
 
 /// Heights stay within this many metres of zero, so that the slope solver can hold them as integers.
@@ -18,6 +19,17 @@ pub const MAX_REACH: f64 = 1e6;
 pub const BUILT_IN_MASKS: [&str; 2] = ["platform", "rail"];
 
 pub(crate) const HEIGHTS: [f32; 2] = [-MAX_HEIGHT, MAX_HEIGHT];
+pub(crate) const DISTANCES: [f32; 2] = [0.0, 10_000.0];
+
+pub const RESOLUTION: Setting =
+    Setting::new("resolution", 513.0, [2.0, MAX_RESOLUTION as f32]).slider(2.0, MAX_RESOLUTION as f64, 1.0);
+pub const CELL_SIZE: Setting = Setting::new("cell_size", 1.0, [0.01, 1000.0]).slider(0.01, 16.0, 0.01).unit("m");
+pub const LOWEST: Setting = Setting::new("min_height", 0.0, HEIGHTS).slider(-500.0, 500.0, 0.1).unit("m");
+pub const HIGHEST: Setting = Setting::new("max_height", 64.0, HEIGHTS).slider(0.0, 1000.0, 0.1).unit("m");
+pub const SEA_LEVEL: Setting = Setting::new("sea_level", 0.0, HEIGHTS).slider(-100.0, 100.0, 0.1).unit("m");
+pub const HEIGHT_STEP: Setting = Setting::new("height_step", 0.0, [0.0, 1000.0]).slider(0.0, 20.0, 0.01).unit("m");
+pub const MAX_SLOPE: Setting = Setting::new("max_slope_degrees", 90.0, [0.0, 90.0]).slider(0.0, 90.0, 0.1).unit("°");
+pub const CUT_SHARE: Setting = Setting::new("slope_cut_share", 0.5, [0.0, 1.0]);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inputs {
@@ -51,19 +63,19 @@ pub struct Inputs {
 impl Default for Inputs {
     fn default() -> Self {
         Self {
-            resolution: IVec2::splat(513),
-            cell_size: 1.0,
-            min_height: 0.0,
-            max_height: 64.0,
+            resolution: IVec2::splat(RESOLUTION.default as i32),
+            cell_size: CELL_SIZE.initial(),
+            min_height: LOWEST.initial(),
+            max_height: HIGHEST.initial(),
             noise: Noise::default(),
             heightmap: None,
             island: None,
-            sea_level: 0.0,
+            sea_level: SEA_LEVEL.initial(),
             controls: Controls::default(),
             edits: Vec::new(),
-            height_step: 0.0,
-            max_slope_degrees: 90.0,
-            slope_cut_share: 0.5,
+            height_step: HEIGHT_STEP.initial(),
+            max_slope_degrees: MAX_SLOPE.initial(),
+            slope_cut_share: CUT_SHARE.initial(),
             rails: Vec::new(),
             stations: Vec::new(),
         }
@@ -86,40 +98,38 @@ impl Inputs {
     }
 
     fn repair_ground(&mut self, check: &mut Checker) {
-        let default = Self::default();
-        check.range("cell_size", &mut self.cell_size, [0.01, 1000.0], default.cell_size);
-        check.range("min_height", &mut self.min_height, HEIGHTS, default.min_height);
-        check.range("max_height", &mut self.max_height, [self.min_height, MAX_HEIGHT], self.min_height);
-        check.range("sea_level", &mut self.sea_level, HEIGHTS, default.sea_level);
-        check.range("height_step", &mut self.height_step, [0.0, 1000.0], 0.0);
-        check.range("max_slope_degrees", &mut self.max_slope_degrees, [0.0, 90.0], 90.0);
-        check.range("slope_cut_share", &mut self.slope_cut_share, [0.0, 1.0], default.slope_cut_share);
+        check.setting(CELL_SIZE, &mut self.cell_size);
+        check.setting(LOWEST, &mut self.min_height);
+        check.setting(HIGHEST.at_least(self.min_height).falling_back_to(self.min_height), &mut self.max_height);
+        check.setting(SEA_LEVEL, &mut self.sea_level);
+        check.setting(HEIGHT_STEP, &mut self.height_step);
+        check.setting(MAX_SLOPE, &mut self.max_slope_degrees);
+        check.setting(CUT_SHARE, &mut self.slope_cut_share);
 
         for edit in &mut self.edits {
-            check.range("An edit layer's height_alpha", &mut edit.height_alpha, [-100.0, 100.0], 1.0);
-            check.range("An edit layer's weight_alpha", &mut edit.weight_alpha, [0.0, 1.0], 1.0);
+            check.named("An edit layer's height_alpha", layer::HEIGHT_ALPHA, &mut edit.height_alpha);
+            check.named("An edit layer's weight_alpha", layer::WEIGHT_ALPHA, &mut edit.weight_alpha);
         }
         // A layer that was never laid on a terrain indexes this one's samples.
         let lattice = self.lattice();
         for layer in self.edits.iter_mut().map(|edit| &mut edit.layer).filter(|layer| layer.cell_size == 0.0) {
-            (layer.cell_size, layer.origin) = (lattice.spacing.x, lattice.origin);
+            layer.cell_size = lattice.spacing.x;
+            layer.origin = lattice.origin;
         }
 
-        let (noise, default) = (&mut self.noise, default.noise);
-        let mut octaves = noise.octaves as i32 as f32;
-        check.range("noise_octaves", &mut octaves, [1.0, MAX_OCTAVES as f32], 1.0);
-        noise.octaves = octaves as u32;
-        check.range("noise_frequency", &mut noise.frequency, [0.0, 10.0], default.frequency);
-        check.range("noise_lacunarity", &mut noise.lacunarity, [1.0, 4.0], default.lacunarity);
-        check.range("noise_gain", &mut noise.gain, [0.0, 1.0], default.gain);
-        check.range("noise_warp", &mut noise.warp, [0.0, 10_000.0], 0.0);
-        check.range("noise_warp_frequency", &mut noise.warp_frequency, [0.0, 10.0], default.warp_frequency);
+        let mut octaves = self.noise.octaves as i32 as f32;
+        check.setting(noise::OCTAVES, &mut octaves);
+        self.noise.octaves = octaves as u32;
+        check.setting(noise::FREQUENCY, &mut self.noise.frequency);
+        check.setting(noise::LACUNARITY, &mut self.noise.lacunarity);
+        check.setting(noise::GAIN, &mut self.noise.gain);
+        check.setting(noise::WARP, &mut self.noise.warp);
+        check.setting(noise::WARP_FREQUENCY, &mut self.noise.warp_frequency);
 
-        if let Some(island) = &mut self.island {
-            let default = Island::default();
-            check.range("island_falloff", &mut island.falloff, [0.01, 1.0], default.falloff);
-            check.range("island_depth", &mut island.depth, [0.1, MAX_HEIGHT], default.depth);
-            check.range("island_roughness", &mut island.roughness, [0.0, 1.0], default.roughness);
+        if let Some(shape) = &mut self.island {
+            check.setting(island::FALLOFF, &mut shape.falloff);
+            check.setting(island::DEPTH, &mut shape.depth);
+            check.setting(island::ROUGHNESS, &mut shape.roughness);
         }
     }
 
@@ -150,7 +160,7 @@ impl Inputs {
 
         let mut taken: Vec<String> = BUILT_IN_MASKS.map(String::from).into();
         for (index, mask) in controls.masks.iter_mut().enumerate().filter(|(_, mask)| !mask.is_vacant()) {
-            let wanted = if mask.name.is_empty() { format!("mask_{index}") } else { mask.name.clone() };
+            let wanted = if mask.name.is_empty() { controls::default_mask_name(index) } else { mask.name.clone() };
             mask.name.clone_from(&wanted);
             while taken.contains(&mask.name) {
                 mask.name = format!("{}_{index}", mask.name);
@@ -164,19 +174,17 @@ impl Inputs {
         }
 
         let mut check = Checker { found, owner: None };
-        let fallback = Controls::default().blend_distance;
-        check.range("biome_blend_distance", &mut controls.blend_distance, [0.0, 2000.0], fallback);
+        check.setting(controls::BLEND_DISTANCE, &mut controls.blend_distance);
         for (index, mask) in controls.masks.iter_mut().enumerate() {
-            check.range(&format!("mask_height_offsets[{index}]"), &mut mask.height_offset, HEIGHTS, 0.0);
+            check.named(format_args!("mask_height_offsets[{index}]"), controls::MASK_OFFSET, &mut mask.height_offset);
         }
-        controls
-            .textures
-            .iter_mut()
-            .for_each(|slot| check.range("A texture's carve_depth", &mut slot.carve_depth, HEIGHTS, 0.0));
+        for texture in &mut controls.textures {
+            check.named("A texture's carve_depth", controls::CARVE_DEPTH, &mut texture.carve_depth);
+        }
         for (id, biome) in controls.biomes.iter_mut().enumerate() {
             let Some(biome) = biome else { continue };
-            check.range(&format!("height_scale of biome {id}"), &mut biome.shape.scale, [-100.0, 100.0], 1.0);
-            check.range(&format!("height_offset of biome {id}"), &mut biome.shape.offset, HEIGHTS, 0.0);
+            check.named(format_args!("height_scale of biome {id}"), controls::BIOME_SCALE, &mut biome.shape.scale);
+            check.named(format_args!("height_offset of biome {id}"), controls::BIOME_OFFSET, &mut biome.shape.offset);
         }
     }
 }

@@ -8,6 +8,7 @@ pub mod identity;
 pub mod inputs;
 pub mod island;
 pub mod layer;
+pub mod map_names;
 pub mod profile;
 pub mod rail;
 pub mod station;

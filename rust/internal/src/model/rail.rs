@@ -1,11 +1,26 @@
 //! Rails as designers draw them: a curve, and the settings of the line that it asks for.
 
 use super::diagnostic::{Checker, Code, Diagnostic, Subject};
+use super::inputs::DISTANCES;
 use super::station::within_reach;
+use crate::setting::Setting;
 use glam::DVec3;
 
 /// The longest line, in metres.
 pub const MAX_LENGTH: f64 = 200_000.0;
+
+pub const INFLUENCE_RADIUS: Setting =
+    Setting::new("rail_influence_radius", 20.0, [0.0, 500.0]).slider(0.0, 100.0, 0.1).unit("m");
+pub const STRENGTH: Setting = Setting::new("rail_flatten_strength", 1.0, [0.0, 1.0]);
+pub const BED_WIDTH: Setting = Setting::new("rail_bed_width", 6.0, [0.0, 200.0]).slider(0.0, 40.0, 0.1).unit("m");
+pub const MAX_GRADE: Setting = Setting::new("rail_max_grade", 0.07, [0.0, 100.0]).slider(0.0, 0.5, 0.001);
+pub const SIDE_SLOPE: Setting =
+    Setting::new("rail_side_slope_degrees", 0.0, [0.0, 89.0]).slider(0.0, 89.0, 0.1).unit("°");
+pub const BRIDGE_HEIGHT: Setting = Setting::new("rail_bridge_height", 0.0, DISTANCES).slider(0.0, 60.0, 0.1).unit("m");
+pub const TUNNEL_DEPTH: Setting = Setting::new("rail_tunnel_depth", 0.0, DISTANCES).slider(0.0, 60.0, 0.1).unit("m");
+pub const TUNNEL_WIDTH: Setting = Setting::new("rail_tunnel_width", 9.0, [1.0, 200.0]).slider(1.0, 40.0, 0.1).unit("m");
+pub const TUNNEL_HEIGHT: Setting =
+    Setting::new("rail_tunnel_height", 7.0, [1.0, 100.0]).slider(1.0, 30.0, 0.1).unit("m");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RailSettings {
@@ -50,16 +65,20 @@ pub enum TunnelProfile {
 impl Default for RailSettings {
     fn default() -> Self {
         Self {
-            influence_radius: 20.0,
-            strength: 1.0,
-            bed_width: 6.0,
-            max_grade: 0.07,
+            influence_radius: INFLUENCE_RADIUS.initial(),
+            strength: STRENGTH.initial(),
+            bed_width: BED_WIDTH.initial(),
+            max_grade: MAX_GRADE.initial(),
             follows_terrain: false,
             fill_gaps: true,
-            side_slope_degrees: 0.0,
-            tunnel_depth: 0.0,
-            bridge_height: 0.0,
-            tunnel: TunnelShape { profile: TunnelProfile::Arch, width: 9.0, height: 7.0 },
+            side_slope_degrees: SIDE_SLOPE.initial(),
+            tunnel_depth: TUNNEL_DEPTH.initial(),
+            bridge_height: BRIDGE_HEIGHT.initial(),
+            tunnel: TunnelShape {
+                profile: TunnelProfile::Arch,
+                width: TUNNEL_WIDTH.initial(),
+                height: TUNNEL_HEIGHT.initial(),
+            },
         }
     }
 }
@@ -112,6 +131,14 @@ pub struct Rail {
 }
 
 impl Rail {
+    /// Whether it gives the same line as another. Only its index and its groups may differ.
+    pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
+        // Every field is named, so that a new one cannot be forgotten here.
+        let Self { index: _, groups: _, name, knots, closed, line, settings, forced_spans } = self;
+        (name, knots, closed, line) == (&other.name, &other.knots, &other.closed, &other.line)
+            && (settings, forced_spans) == (&other.settings, &other.forced_spans)
+    }
+
     /// Returns whether the rail can be used.
     pub(crate) fn repair(&mut self, found: &mut Vec<Diagnostic>) -> bool {
         let usable = |knot: &Knot| {
@@ -128,23 +155,17 @@ impl Rail {
             found.push(self.bad_curve("its curve has no points. Add two or more"));
             return false;
         }
-        let (own, default) = (&mut self.settings, RailSettings::default());
+        let settings = &mut self.settings;
         let mut check = Checker { found, owner: Some((Subject::Rail(self.index), &self.name)) };
-        check.range("rail_bed_width", &mut own.bed_width, [0.0, 200.0], default.bed_width);
-        let least = own.bed_width * 0.5;
-        check.range(
-            "rail_influence_radius",
-            &mut own.influence_radius,
-            [least, 500.0],
-            default.influence_radius.max(least),
-        );
-        check.range("rail_flatten_strength", &mut own.strength, [0.0, 1.0], default.strength);
-        check.range("rail_max_grade", &mut own.max_grade, [0.0, 100.0], default.max_grade);
-        check.range("rail_side_slope_degrees", &mut own.side_slope_degrees, [0.0, 89.0], 0.0);
-        check.range("rail_tunnel_depth", &mut own.tunnel_depth, [0.0, 10_000.0], 0.0);
-        check.range("rail_bridge_height", &mut own.bridge_height, [0.0, 10_000.0], 0.0);
-        check.range("rail_tunnel_width", &mut own.tunnel.width, [1.0, 200.0], default.tunnel.width);
-        check.range("rail_tunnel_height", &mut own.tunnel.height, [1.0, 100.0], default.tunnel.height);
+        check.setting(BED_WIDTH, &mut settings.bed_width);
+        check.setting(INFLUENCE_RADIUS.at_least(settings.bed_width * 0.5), &mut settings.influence_radius);
+        check.setting(STRENGTH, &mut settings.strength);
+        check.setting(MAX_GRADE, &mut settings.max_grade);
+        check.setting(SIDE_SLOPE, &mut settings.side_slope_degrees);
+        check.setting(TUNNEL_DEPTH, &mut settings.tunnel_depth);
+        check.setting(BRIDGE_HEIGHT, &mut settings.bridge_height);
+        check.setting(TUNNEL_WIDTH, &mut settings.tunnel.width);
+        check.setting(TUNNEL_HEIGHT, &mut settings.tunnel.height);
         self.forced_spans.retain(|&ForcedSpan { start, end, .. }| {
             let usable = start < end;
             if !usable {

@@ -1,8 +1,17 @@
 //! Stations as designers place them, and the settings of their platforms.
 
 use super::diagnostic::{Checker, Code, Diagnostic, Subject};
-use super::inputs::{HEIGHTS, MAX_HEIGHT, MAX_REACH};
+use super::inputs::{DISTANCES, HEIGHTS, MAX_HEIGHT, MAX_REACH};
+use crate::setting::Setting;
 use glam::{DVec2, DVec3, Vec2};
+
+pub const RADIUS: Setting = Setting::new("station_influence_radius", 15.0, DISTANCES).slider(0.0, 100.0, 0.1).unit("m");
+pub const FLATTEN_HEIGHT: Setting =
+    Setting::new("station_flatten_height", 0.0, HEIGHTS).slider(-10.0, 10.0, 0.01).unit("m");
+pub const BLEND_DISTANCE: Setting =
+    Setting::new("station_blend_distance", 20.0, DISTANCES).slider(0.0, 100.0, 0.1).unit("m");
+pub const YARD_RADIUS: Setting = Setting::new("station_yard_radius", 0.0, DISTANCES).slider(0.0, 200.0, 0.1).unit("m");
+pub const SIZE: Setting = Setting::new("station_size", 0.0, DISTANCES).slider(0.0, 200.0, 0.1).unit("m");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct StationSettings {
@@ -25,10 +34,10 @@ pub struct StationSettings {
 impl Default for StationSettings {
     fn default() -> Self {
         Self {
-            radius: 15.0,
-            flatten_height: 0.0,
-            blend_distance: 20.0,
-            yard_radius: 0.0,
+            radius: RADIUS.initial(),
+            flatten_height: FLATTEN_HEIGHT.initial(),
+            blend_distance: BLEND_DISTANCE.initial(),
+            yard_radius: YARD_RADIUS.initial(),
             size: Vec2::ZERO,
             on_ground: false,
             is_stop: true,
@@ -53,21 +62,21 @@ impl Station {
     pub(crate) fn repair(&mut self, found: &mut Vec<Diagnostic>) -> bool {
         let subject = Subject::Station(self.index);
         if !within_reach(self.position) {
-            let (name, position) = (&self.name, self.position);
+            let name = &self.name;
+            let position = self.position;
             let message = format!("Station \"{name}\" is at {position}, so it is left out. Move it onto the terrain.");
             found.push(Diagnostic::new(Code::BadSetting, message).about(subject));
             return false;
         }
         self.axis = self.axis.try_normalize().unwrap_or(DVec2::X);
-        let (own, default) = (&mut self.settings, StationSettings::default());
+        let settings = &mut self.settings;
         let mut check = Checker { found, owner: Some((subject, &self.name)) };
-        let distances = [0.0, 10_000.0];
-        check.range("station_influence_radius", &mut own.radius, distances, default.radius);
-        check.range("station_flatten_height", &mut own.flatten_height, HEIGHTS, 0.0);
-        check.range("station_blend_distance", &mut own.blend_distance, distances, default.blend_distance);
-        check.range("station_yard_radius", &mut own.yard_radius, distances, 0.0);
-        check.range("station_size.x", &mut own.size.x, distances, 0.0);
-        check.range("station_size.y", &mut own.size.y, distances, 0.0);
+        check.setting(RADIUS, &mut settings.radius);
+        check.setting(FLATTEN_HEIGHT, &mut settings.flatten_height);
+        check.setting(BLEND_DISTANCE, &mut settings.blend_distance);
+        check.setting(YARD_RADIUS, &mut settings.yard_radius);
+        check.named("station_size.x", SIZE, &mut settings.size.x);
+        check.named("station_size.y", SIZE, &mut settings.size.y);
         true
     }
 }

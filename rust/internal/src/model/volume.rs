@@ -122,7 +122,8 @@ impl Space {
 
     /// The first and last of its points that read one brick of another space.
     pub fn under_brick(&self, other: &Self, key: IVec3) -> [IVec3; 2] {
-        let (first, slack) = (key * bricks::SIDE, other.cell * 0.999);
+        let first = key * bricks::SIDE;
+        let slack = other.cell * 0.999;
         self.within(other.position(first) - slack, other.position(first + bricks::SIDE - 1) + slack)
     }
 
@@ -140,7 +141,8 @@ impl Space {
         });
         let pairs =
             |along: &Vec<f64>| along.iter().flat_map(|at| [0, 1].map(|next| at.floor() as i32 + next)).collect();
-        let (corners, size) = (bricks.gather(&places.each_ref().map(pairs))?, (high - low + 1) * 2);
+        let corners = bricks.gather(&places.each_ref().map(pairs))?;
+        let size = (high - low + 1) * 2;
         let value = |point: IVec3| {
             let corner = |step: IVec3| {
                 let at = point * 2 + step;
@@ -210,8 +212,8 @@ impl Volume {
     }
 
     /// Whether the point of `own` that is nearest to a position is a hole.
-    pub(crate) fn has_hole(&self, own: &Lattice, position: DVec2) -> bool {
-        self.holes.get(own.nearest(position)) != 0.0
+    pub(crate) fn has_hole(&self, lattice: &Lattice, position: DVec2) -> bool {
+        self.holes.get(lattice.nearest(position)) != 0.0
     }
 
     /// Makes the change between two states of a volume on this one.
@@ -233,35 +235,36 @@ impl Volume {
     }
 
     /// Lays another layer's volume over this one.
-    pub(crate) fn absorb(&mut self, own: &Lattice, upper: &Self, theirs: &Lattice, weight_alpha: f32) {
+    pub(crate) fn absorb(&mut self, lattice: &Lattice, upper: &Self, theirs: &Lattice, weight_alpha: f32) {
         fn lay<T: Voxel>(
             to: &mut Bricks<T>,
             from: &Bricks<T>,
-            [own, theirs]: [Space; 2],
+            [lattice, theirs]: [Space; 2],
             mix: impl Fn(T, T) -> T + Sync,
         ) {
             let boxes = from
                 .keys()
-                .map(|key| own.under_brick(&theirs, key).map(|at| at.div_euclid(IVec3::splat(bricks::SIDE))));
+                .map(|key| lattice.under_brick(&theirs, key).map(|at| at.div_euclid(IVec3::splat(bricks::SIDE))));
             let keys: BTreeSet<_> =
                 boxes.flat_map(|[low, high]| bricks::points(low, high)).map(|key| key.to_array()).collect();
             for low in keys.into_iter().map(|key| IVec3::from(key) * bricks::SIDE) {
                 let corners = [low, low + bricks::SIDE - 1];
-                let Some(values) = own.read(corners, &theirs, from) else { continue };
+                let Some(values) = lattice.read(corners, &theirs, from) else { continue };
                 to.change(corners, |point, value| mix(value, values[index_in(corners, point)]));
             }
         }
-        let spaces = [own, theirs].map(Space::from);
+        let spaces = [lattice, theirs].map(Space::from);
         lay(&mut self.shape, &upper.shape, spaces, Bounds::then);
         for (&id, paint) in &upper.paints {
             let faded = |weight: u8| (f32::from(weight) * weight_alpha + 0.5) as u8;
             for lower in self.paints.values_mut() {
-                lay(lower, paint, spaces, |own, over| own.min(255 - faded(over)));
+                lay(lower, paint, spaces, |weight, over| weight.min(255 - faded(over)));
             }
-            self.change_paint(id, |own| lay(own, paint, spaces, |own, over| own.saturating_add(faded(over))));
+            self.change_paint(id, |lower| lay(lower, paint, spaces, |weight, over| weight.saturating_add(faded(over))));
         }
-        for rect in upper.holes.occupied().rects().iter().map(|&rect| own.cover_rect(theirs, rect, theirs.spacing)) {
-            let either = |at| f32::from(self.holes.get(at) != 0.0 || upper.has_hole(theirs, own.position(at)));
+        for rect in upper.holes.occupied().rects().iter().map(|&rect| lattice.cover_rect(theirs, rect, theirs.spacing))
+        {
+            let either = |at| f32::from(self.holes.get(at) != 0.0 || upper.has_hole(theirs, lattice.position(at)));
             let values: Vec<_> = rect.points().map(either).collect();
             self.holes.write(rect, &values);
         }
@@ -279,7 +282,8 @@ impl Volume {
     }
 
     pub(crate) fn read_from(reader: &mut Reader) -> Result<Self, DecodeError> {
-        let shape = Bricks::read_from(reader, |own: &Bounds| own.raised.saturating_add(own.lowered) <= WIDEST)?;
+        let shape =
+            Bricks::read_from(reader, |bounds: &Bounds| bounds.raised.saturating_add(bounds.lowered) <= WIDEST)?;
         let paints = (0..reader.get::<u32>()?).map(|_| Ok((reader.get()?, Bricks::read_from(reader, |_| true)?)));
         Ok(Self { shape, paints: paints.collect::<Result<_, _>>()?, holes: Deltas::read_from(reader)? })
     }
@@ -320,6 +324,8 @@ impl VolumeKeys {
         for (id, keys) in &self.paints {
             to.change_paint(*id, |paint| paint.copy_bricks(&from.paint(*id), keys));
         }
-        self.holes.iter().for_each(|&key| to.holes.set_chunk(key, from.holes.chunk(key).cloned()));
+        for &key in self.holes.iter() {
+            to.holes.set_chunk(key, from.holes.chunk(key).cloned());
+        }
     }
 }

@@ -29,14 +29,18 @@ fn gradient(seed: u32, x: i32, z: i32) -> (f32, f32) {
 /// Along one lattice row, the noise is `level + rise * dz`.
 #[inline(always)]
 fn lattice_row(seed: u32, x: i32, z: i32, across: f32) -> (f32, f32) {
-    let (left, right, share) = (gradient(seed, x, z), gradient(seed, x + 1, z), fade(across));
+    let left = gradient(seed, x, z);
+    let right = gradient(seed, x + 1, z);
+    let share = fade(across);
     (lerp(left.0 * across, right.0 * (across - 1.0), share), lerp(left.1, right.1, share))
 }
 
 #[inline(always)]
 pub fn perlin(seed: u32, x: f32, z: f32) -> f32 {
-    let ((column, across), (row, down)) = (split(x), split(z));
-    let (near, far) = (lattice_row(seed, column, row, across), lattice_row(seed, column, row + 1, across));
+    let (column, across) = split(x);
+    let (row, down) = split(z);
+    let near = lattice_row(seed, column, row, across);
+    let far = lattice_row(seed, column, row + 1, across);
     lerp(near.0 + near.1 * down, far.0 + far.1 * (down - 1.0), fade(down))
 }
 
@@ -50,15 +54,19 @@ pub fn perlin_grid(
     out: &mut Tile<f32>,
     add: impl Fn(f32, f32) -> f32,
 ) {
-    let (mut columns, mut across) = ([0; TILE], [0.0; TILE]);
-    let (mut rows, mut down, mut shares) = ([0; TILE], [0.0; TILE], [0.0; TILE]);
+    let mut columns = [0; TILE];
+    let mut across = [0.0; TILE];
+    let mut rows = [0; TILE];
+    let mut down = [0.0; TILE];
+    let mut shares = [0.0; TILE];
     for i in 0..TILE {
         (columns[i], across[i]) = split(octave.locate(xs[i], 0));
         (rows[i], down[i]) = split(octave.locate(zs[i], 1));
         shares[i] = fade(down[i]);
     }
     let [mut level, mut rise, mut far_level, mut far_rise, mut level_gap, mut rise_gap] = [[0.0; TILE]; 6];
-    let (mut loaded, mut start) = (i32::MIN, 0);
+    let mut loaded = i32::MIN;
+    let mut start = 0;
     for band in rows.chunk_by(|a, b| a == b) {
         // Moving on by one row reuses the far row as the near one.
         for row in band[0] + i32::from(band[0] == loaded + 1)..band[0] + 2 {
@@ -73,12 +81,15 @@ pub fn perlin_grid(
             rise_gap[x] = far_rise[x] - rise[x];
         }
         for z in start..end {
-            let (down, share, sums) = (down[z], shares[z], &mut out[z]);
+            let down = down[z];
+            let share = shares[z];
+            let sums = &mut out[z];
             for x in 0..TILE {
                 sums[x] = add(sums[x], (level[x] + rise[x] * down) + share * (level_gap[x] + rise_gap[x] * down));
             }
         }
-        (loaded, start) = (band[0], end);
+        loaded = band[0];
+        start = end;
     }
 }
 
@@ -94,12 +105,16 @@ pub fn simplex(seed: u32, x: f32, z: f32) -> f32 {
     const SKEW: f32 = 0.366_025_4;
     const UNSKEW: f32 = 0.211_324_87;
     // Simplex cells are smaller than Perlin's; this makes one frequency give hills of one size.
-    let (x, z) = (x * 0.62, z * 0.62);
+    let x = x * 0.62;
+    let z = z * 0.62;
     let skew = (x + z) * SKEW;
-    let ((column, across), (row, down)) = (split(x + skew), split(z + skew));
+    let (column, across) = split(x + skew);
+    let (row, down) = split(z + skew);
     let unskew = (across + down) * UNSKEW;
-    let (x, z) = (across - unskew, down - unskew);
-    let (step_x, step_z) = (i32::from(x > z), i32::from(x <= z));
+    let x = across - unskew;
+    let z = down - unskew;
+    let step_x = i32::from(x > z);
+    let step_z = i32::from(x <= z);
     let first = simplex_corner(seed, column, row, x, z);
     let second =
         simplex_corner(seed, column + step_x, row + step_z, x - step_x as f32 + UNSKEW, z - step_z as f32 + UNSKEW);

@@ -6,6 +6,7 @@ mod gradient;
 
 use crate::grid::{Lattice, TILE, TILE_SIDE, Tile};
 use crate::math::{clamp, mix};
+use crate::setting::Setting;
 use crate::simd::vectorized;
 use ::noise::NoiseFn;
 use glam::IVec2;
@@ -14,6 +15,16 @@ use gradient::{perlin_grid, simplex};
 use std::array::from_fn;
 
 pub const MAX_OCTAVES: u32 = 16;
+
+pub const FREQUENCY: Setting =
+    Setting::new("noise_frequency", 0.004, [0.0, 10.0]).slider(0.0001, 0.1, 0.00001).exponential().unit("/m");
+pub const OCTAVES: Setting =
+    Setting::new("noise_octaves", 6.0, [1.0, MAX_OCTAVES as f32]).slider(1.0, 16.0, 1.0).falling_back_to(1.0);
+pub const LACUNARITY: Setting = Setting::new("noise_lacunarity", 2.0, [1.0, 4.0]);
+pub const GAIN: Setting = Setting::new("noise_gain", 0.42, [0.0, 1.0]);
+pub const WARP: Setting = Setting::new("noise_warp", 0.0, [0.0, 10_000.0]).slider(0.0, 200.0, 0.1).unit("m");
+pub const WARP_FREQUENCY: Setting =
+    Setting::new("noise_warp_frequency", 0.004, [0.0, 10.0]).slider(0.0001, 0.1, 0.00001).exponential().unit("/m");
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum NoiseKind {
@@ -63,12 +74,12 @@ impl Default for Noise {
             seed: 0,
             kind: NoiseKind::Perlin,
             fractal: Fractal::Fbm,
-            frequency: 0.004,
-            octaves: 6,
-            lacunarity: 2.0,
-            gain: 0.42,
-            warp: 0.0,
-            warp_frequency: 0.004,
+            frequency: FREQUENCY.initial(),
+            octaves: OCTAVES.default as u32,
+            lacunarity: LACUNARITY.initial(),
+            gain: GAIN.initial(),
+            warp: WARP.initial(),
+            warp_frequency: WARP_FREQUENCY.initial(),
         }
     }
 }
@@ -226,7 +237,8 @@ mod tests {
     fn the_grid_kernel_matches_perlin_point_by_point() {
         for frequency in [0.002, 0.11, 3.7] {
             let octave = Octave { seed: mix(7), frequency, amplitude: 1.0 };
-            let (xs, zs) = (from_fn(|i| i as f32 - 40.0), from_fn(|i| i as f32 * 0.7 - 9.0));
+            let xs = from_fn(|i| i as f32 - 40.0);
+            let zs = from_fn(|i| i as f32 * 0.7 - 9.0);
             let mut fast = [[0.0; TILE]; TILE];
             perlin_grid(&octave, &xs, &zs, &mut fast, |_, value| value);
             for (row, z) in fast.iter().zip(zs) {

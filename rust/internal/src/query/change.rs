@@ -1,12 +1,12 @@
 //! What differs between two terrains, found by comparing them rather than by tracking edits.
 
-use crate::grid::{Dirty, Raster, Rect, Sample};
-use crate::solve::rail::Line;
+use crate::geometry::Area;
+use crate::grid::{Dirty, Lattice, Raster, Rect, Sample};
+use crate::solve::footprint::{Difference, MASK_FADE, Ribbon};
 use crate::solve::slope::Limits;
 use crate::terrain::distance::Target;
 use crate::terrain::{Map, Terrain};
 use glam::{DVec3, IVec3, Vec3Swizzles};
-use std::sync::Arc;
 
 pub struct Change {
     /// Samples of the final ground.
@@ -28,7 +28,8 @@ impl Change {
         let all = new.lattice.rect();
         let Some(old) = old.filter(|old| old.lattice == new.lattice) else {
             let maps = new.map_names().into_iter().map(|name| (name, all)).collect();
-            let caves = old.into_iter().chain([new]).flat_map(|own| own.caves().chunks()).map(|(key, _)| key).collect();
+            let caves =
+                old.into_iter().chain([new]).flat_map(|terrain| terrain.caves().chunks()).map(|(key, _)| key).collect();
             return Self {
                 heights: all.into(),
                 paint: all.into(),
@@ -47,28 +48,38 @@ impl Change {
             .collect();
         let recoloured = before.palette() != after.palette();
         let paint = masks.iter().fold(if recoloured { all.into() } else { biomes.clone() }, Dirty::with);
-        let (beds, yards) = (moved_beds(old, new), moved_yards(old, new));
+        let differences = new.footprints().differences(old.footprints());
+        let moved = |of_pads: bool, group: Option<&str>| {
+            let parts = differences.iter().map(|difference| moved_part(difference, of_pads, group, &new.lattice));
+            parts.fold(Dirty::default(), |all, part| all.with(&part))
+        };
 
         let openings = new.caves().openings.diff(&old.caves().openings);
         let same_step = old.inputs.height_step == new.inputs.height_step;
         let natural = if same_step { new.natural_heights().diff(old.natural_heights()).bounds() } else { all };
         let everywhere_unless = |same: bool| if same { Rect::default() } else { all };
-        let same_lines = Arc::ptr_eq(&old.network, &new.network);
-        let measured = |target: Target| everywhere_unless(same_lines || old.segments(&target) == new.segments(&target));
+        let measured = |target: Target| {
+            let is_same = |difference: &Difference| {
+                let [old, new] =
+                    [difference.old, difference.new].map(|side| side.map(|footprint| target.segments_of(footprint)));
+                old.unwrap_or_default() == new.unwrap_or_default()
+            };
+            everywhere_unless(differences.iter().all(is_same))
+        };
         let region = |map: Map| match map {
             Map::Height => heights.bounds(),
             Map::NaturalHeight => natural,
             Map::CutFill => heights.bounds().union(natural),
             Map::Slope => heights.map(|rect| rect.grow(1)).bounds().intersect(all),
-            Map::SlopeLimit => Limits::changed(&old.inputs, &new.inputs).bounds(),
+            Map::SlopeLimit => Limits::of(&new.inputs).changed_limits(&Limits::of(&old.inputs)).bounds(),
             Map::BiomeId => biomes.bounds(),
             Map::Mask(index) => masks[index].bounds(),
             Map::Trace(kind) => everywhere_unless(old.traces(kind).eq(new.traces(kind))),
             Map::Channel(index) => {
                 painted(both, |terrain| terrain.inputs.controls.channels[index].raster.as_ref()).bounds()
             }
-            Map::PlatformMask => yards.bounds(),
-            Map::RailMask => beds.bounds(),
+            Map::PlatformMask(group) => moved(true, group.as_deref()).bounds(),
+            Map::RailMask(group) => moved(false, group.as_deref()).bounds(),
             Map::Opening => openings.bounds(),
             Map::RailDistance(group) => measured(Target::Rails(group)),
             Map::OpenRailDistance(group) => measured(Target::OpenRails(group)),
@@ -83,12 +94,39 @@ impl Change {
             (name, rect)
         });
         let maps = maps.filter(|(_, rect)| !rect.is_empty()).collect();
-        Self { maps, paint, holds: beds.with(&yards), heights, openings, caves: new.caves().differing(old.caves()) }
+        Self {
+            maps,
+            paint,
+            holds: moved(false, None).with(&moved(true, None)),
+            heights,
+            openings,
+            caves: new.caves().differing(old.caves()),
+        }
+    }
+
+    /// Returns the corners of a box around the ground that differs, as it was and as it is.
+    pub fn bounds(&self, old: Option<&Terrain>, new: &Terrain) -> Option<[DVec3; 2]> {
+        let is_resized = old.is_some_and(|old| old.lattice != new.lattice);
+        let changed = self.heights.bounds().union(self.paint.bounds()).union(self.openings.bounds());
+        let mut boxes = Vec::new();
+        for terrain in old.into_iter().chain([new]) {
+            if !changed.is_empty() {
+                let all = terrain.lattice.rect();
+                // A sample shapes the cells all round it.
+                let samples = if is_resized { all } else { changed.grow(1).intersect(all) };
+                let [lowest, highest] = terrain.height_range(samples).map(f64::from);
+                let Area { low, high } = terrain.lattice.area_of(samples);
+                boxes.push([DVec3::new(low.x, lowest, low.y), DVec3::new(high.x, highest, high.y)]);
+            }
+            let caves = self.caves.iter().filter_map(|&key| terrain.caves().chunk(key));
+            boxes.extend(caves.map(|surface| surface.bounds.map(|corner| corner.as_dvec3())));
+        }
+        boxes.into_iter().reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])
     }
 
     /// Where one map differs.
     pub fn of_map(&self, name: &str) -> Rect {
-        self.maps.iter().find(|(own, _)| own == name).map_or(Rect::default(), |&(_, rect)| rect)
+        self.maps.iter().find(|(changed, _)| changed == name).map_or(Rect::default(), |&(_, rect)| rect)
     }
 }
 
@@ -96,44 +134,44 @@ fn painted<'a, T: Sample>(both: [&'a Terrain; 2], raster: impl Fn(&'a Terrain) -
     Raster::changed_samples(both.map(raster), &both[1].lattice, |pixels| pixels.spacing)
 }
 
-fn moved_beds(old: &Terrain, new: &Terrain) -> Dirty {
-    let (lattice, mut dirty) = (&new.lattice, Dirty::default());
-    let mut add = |line: &Line, points: &[DVec3]| {
-        for run in points.chunks(32) {
-            let corner = |pick: fn(DVec3, DVec3) -> DVec3| run.iter().copied().fold(run[0], pick).xz();
-            let margin = line.half_bed() + 2.0;
-            dirty
-                .add(lattice.cover(corner(DVec3::min) - margin, corner(DVec3::max) + margin).intersect(lattice.rect()));
-        }
+/// Returns the samples on the part of a pad or a ribbon that has moved, or has joined or left a group.
+fn moved_part(difference: &Difference, of_pads: bool, group: Option<&str>, lattice: &Lattice) -> Dirty {
+    let sides = [difference.old, difference.new].map(|side| side.filter(|footprint| footprint.is_in(group)));
+    let areas = match of_pads {
+        true => match sides.map(|side| side?.pad()) {
+            [old, new] if old == new => Vec::new(),
+            pads => pads.into_iter().flatten().map(|pad| pad.mask_area()).collect(),
+        },
+        false => moved_stretches(sides.map(|side| Some(&**side?.ribbon()?))),
     };
-    for index in 0..old.network.lines.len().max(new.network.lines.len()) {
-        let lines = [old, new].map(|terrain| terrain.network.lines.get(index));
-        let (head, tail) = match lines {
-            [Some(a), Some(b)] if a.settings == b.settings => {
-                // A point counts with the structures on both sides of it.
-                let [a, b] = [a, b].map(|line| {
-                    let sides = |index: usize| [index.wrapping_sub(1), index].map(|side| line.structures.get(side));
-                    line.points.iter().enumerate().map(move |(index, point)| (point, sides(index)))
-                });
-                let head = a.clone().zip(b.clone()).take_while(|(a, b)| a == b).count();
-                (head, a.skip(head).rev().zip(b.skip(head).rev()).take_while(|(a, b)| a == b).count())
-            }
-            _ => (0, 0),
-        };
-        for line in lines.into_iter().flatten() {
-            add(line, &line.points[head..line.points.len() - tail]);
-        }
-    }
-    dirty
+    areas.into_iter().map(|area| lattice.points_in(area)).collect()
 }
 
-fn moved_yards(old: &Terrain, new: &Terrain) -> Dirty {
-    let [a, b] = [old, new].map(|terrain| &terrain.network.platforms);
-    let moved =
-        a.iter().filter(|platform| !b.contains(platform)).chain(b.iter().filter(|platform| !a.contains(platform)));
-    let reach = moved.map(|platform| {
-        let ((low, high), yard) = (platform.bounds(1.0), platform.yard_radius + 1.0);
-        new.lattice.cover(low.min(platform.centre - yard), high.max(platform.centre + yard))
-    });
-    reach.map(|rect| rect.intersect(new.lattice.rect())).collect()
+/// Returns areas around the points of two ribbons, apart from those that both start with or end with.
+fn moved_stretches(ribbons: [Option<&Ribbon>; 2]) -> Vec<Area> {
+    const POINTS_IN_AN_AREA: usize = 32;
+    let mut same_head = 0;
+    let mut same_tail = 0;
+    if let [Some(old), Some(new)] = ribbons
+        && old.strength == new.strength
+    {
+        // A point counts with the structures on both sides of it.
+        let describe = |ribbon: &Ribbon, point: usize| {
+            let structures = [point.wrapping_sub(1), point].map(|segment| ribbon.structures.get(segment).copied());
+            (ribbon.points[point], ribbon.half_widths[point], ribbon.cross_slopes[point], structures)
+        };
+        let shorter = old.points.len().min(new.points.len());
+        same_head = (0..shorter).take_while(|&point| describe(old, point) == describe(new, point)).count();
+        let is_same_from_end =
+            |&back: &usize| describe(old, old.points.len() - back) == describe(new, new.points.len() - back);
+        same_tail = (1..=shorter - same_head).take_while(is_same_from_end).count();
+    }
+    let mut areas = Vec::new();
+    for ribbon in ribbons.into_iter().flatten() {
+        // A point shapes the segments on both sides of it, which are a metre long at most.
+        let margin = ribbon.widest + MASK_FADE + 1.0;
+        let stretches = ribbon.points[same_head..ribbon.points.len() - same_tail].chunks(POINTS_IN_AN_AREA);
+        areas.extend(stretches.map(|points| Area::around(points.iter().map(|point| point.xz())).grow(margin)));
+    }
+    areas
 }

@@ -1,19 +1,16 @@
 //! Reads the named maps, as props systems do. A map at a sample equals the query at that sample's position.
 
+use super::masks::FootprintMask;
 use crate::grid::triangles::{cell_at, height_at, on_triangles};
 use crate::grid::{Lattice, Placed, Raster, Rect, TILE};
-use crate::math::{slope_degrees, smoothstep, terraced};
+use crate::math::{slope_degrees, terraced};
 use crate::model::controls::BiomePixel;
-use crate::solve::platform::Platform;
 use crate::solve::slope::Limits;
-use crate::terrain::distance::{Field, Target};
+use crate::terrain::distance::{DistanceField, Target};
 use crate::terrain::{Map, Terrain};
 use glam::{DVec2, IVec2, ivec2};
 use rayon::prelude::*;
 use std::sync::Arc;
-
-/// The built-in masks fall from 1 to 0 over this many metres beyond a bed or a yard.
-const MASK_FADE: f64 = 1.0;
 
 impl Terrain {
     /// Each fades with its layer.
@@ -26,12 +23,15 @@ impl Terrain {
 
     pub fn sampler(&self, map: &Map) -> Sampler<'_> {
         let controls = &self.inputs.controls;
+        let footprint_mask = |of_pads: bool, group: &Option<String>| {
+            Source::Footprints(FootprintMask { footprints: self.footprints(), of_pads, group: group.clone() })
+        };
         let source = match map {
             Map::Height => Source::Height,
             Map::NaturalHeight => Source::NaturalHeight,
             Map::CutFill => Source::CutFill,
             Map::Slope => Source::Slope,
-            Map::SlopeLimit => Source::SlopeLimit(Limits::new(&self.inputs)),
+            Map::SlopeLimit => Source::SlopeLimit(Limits::of(&self.inputs)),
             Map::BiomeId => {
                 controls.biome_map.as_ref().map_or(Source::Zero, |map| Source::Biome(map.on(&self.lattice)))
             }
@@ -42,11 +42,8 @@ impl Terrain {
             Map::Trace(kind) => {
                 Source::Traces(self.traces(*kind).map(|(trace, alpha)| (trace.on(&self.lattice), alpha)).collect())
             }
-            Map::PlatformMask => Source::Platforms(&self.network.platforms),
-            Map::RailMask => {
-                let lines = self.network.lines.iter().enumerate();
-                Source::Beds(lines.map(|(index, line)| (self.field(Target::Bed(index)), line.half_bed())).collect())
-            }
+            Map::PlatformMask(group) => footprint_mask(true, group),
+            Map::RailMask(group) => footprint_mask(false, group),
             Map::Channel(index) => {
                 let raster = controls.channels.get(*index).and_then(|channel| channel.raster.as_ref());
                 raster.map_or(Source::Zero, |raster| Source::Channel(raster.on(&self.lattice)))
@@ -72,24 +69,14 @@ enum Source<'a> {
     Mask(Placed<'a, u8>),
     Channel(Placed<'a, u16>),
     Traces(Vec<(Placed<'a, u8>, f32)>),
-    Distance(Arc<Field>),
-    Platforms(&'a [Platform]),
-    Beds(Vec<(Arc<Field>, f64)>),
+    Distance(Arc<DistanceField>),
+    Footprints(FootprintMask<'a>),
 }
 
 /// One map of one terrain, ready to be read.
 pub struct Sampler<'a> {
     terrain: &'a Terrain,
     source: Source<'a>,
-}
-
-fn fade(beyond: f64) -> f32 {
-    1.0 - smoothstep((beyond / MASK_FADE) as f32)
-}
-
-/// Metres beyond both the platform and its yard.
-pub(super) fn beyond_yard(platform: &Platform, position: DVec2) -> f64 {
-    platform.distance(position).min(position.distance(platform.centre) - platform.yard_radius)
 }
 
 impl Sampler<'_> {
@@ -132,13 +119,7 @@ impl Sampler<'_> {
                 traces.iter().map(|(trace, alpha)| trace.bilinear(position) / 255.0 * alpha).fold(0.0, f32::max)
             }
             Source::Distance(field) => field.distance(position) as f32,
-            Source::Platforms(platforms) => {
-                platforms.iter().map(|platform| fade(beyond_yard(platform, position))).fold(0.0, f32::max)
-            }
-            Source::Beds(beds) => {
-                let mask = |(field, half): &(Arc<Field>, f64)| fade(f64::from(field.distance(position) as f32) - half);
-                beds.iter().map(mask).fold(0.0, f32::max)
-            }
+            Source::Footprints(mask) => mask.at(position),
         }
     }
 
@@ -155,7 +136,8 @@ impl Sampler<'_> {
 
     /// With a `stride`, the lattice's points are samples, which are read directly.
     fn read_blocks(&self, lattice: &Lattice, stride: Option<i32>, rect: Rect) -> Vec<f32> {
-        let (width, mut out) = (rect.size().x as usize, vec![0.0; rect.area()]);
+        let width = rect.size().x as usize;
+        let mut out = vec![0.0; rect.area()];
         out.par_chunks_mut((width * TILE).max(1)).enumerate().for_each(|(band, out)| {
             let mut values = [0.0; TILE * TILE];
             for left in (0..width).step_by(TILE) {
@@ -172,8 +154,6 @@ impl Sampler<'_> {
 
     fn read_block(&self, lattice: &Lattice, stride: Option<i32>, block: Rect, out: &mut [f32]) {
         let terrain = self.terrain;
-
-        let (centre, radius) = (lattice.position((block.min + block.max) / 2), lattice.spacing.x * TILE as f64);
         let natural = |sample| terraced(terrain.natural_heights().get(sample), terrain.inputs.height_step);
         let mut each = |value: &dyn Fn(IVec2) -> f32| {
             block.points().zip(&mut *out).for_each(|(at, out)| *out = value(at * stride.unwrap_or(1)))
@@ -186,23 +166,7 @@ impl Sampler<'_> {
                 each(&|sample| slope_degrees(terrain.sample_gradient(sample).length()))
             }
             Source::Distance(field) => field.fill(lattice, block, out),
-            Source::Platforms(platforms)
-                if platforms.iter().all(|own| beyond_yard(own, centre) > radius + MASK_FADE) =>
-            {
-                out.fill(0.0)
-            }
-            Source::Beds(beds) => {
-                out.fill(0.0);
-                for (field, half) in
-                    beds.iter().filter(|(field, half)| field.distance(centre) <= radius + half + MASK_FADE)
-                {
-                    let mut distances = vec![0.0; out.len()];
-                    field.fill(lattice, block, &mut distances);
-                    out.iter_mut()
-                        .zip(distances)
-                        .for_each(|(mask, distance)| *mask = mask.max(fade(f64::from(distance) - half)));
-                }
-            }
+            Source::Footprints(mask) => mask.fill(lattice, block, out),
             _ => block.points().zip(out).for_each(|(at, out)| *out = self.value(lattice.position(at))),
         }
     }

@@ -2,11 +2,14 @@
 
 mod change;
 mod maps;
+mod masks;
+mod nearest;
 mod raycast;
 mod surface;
 mod volumes;
 
 pub use change::Change;
 pub use maps::Sampler;
+pub use nearest::NearestRail;
 pub use raycast::Hit;
 pub use volumes::Volumes;

@@ -37,7 +37,8 @@ impl Terrain {
                 break;
             }
             if let Some((distance, corners, weights)) = surface.raycast(from, direction).filter(|hit| hit.0 < limit) {
-                let ([a, b, c], normals) = (corners.map(|corner| corner.position), corners.map(|corner| corner.normal));
+                let [a, b, c] = corners.map(|corner| corner.position);
+                let normals = corners.map(|corner| corner.normal);
                 let normal = (c - a).cross(b - a).normalize_or(normals[0]);
                 let smooth_normal =
                     (Mat3::from_cols(normals[0], normals[1], normals[2]) * weights).normalize_or(normal);
@@ -61,8 +62,8 @@ impl Terrain {
             point.y - f64::from(height_at(self.heights(), &self.lattice, point.xz()))
         };
         // Cell edges along X and Z, and diagonals, lie where these three coordinates are whole numbers.
-        let (start, speed) =
-            (self.lattice.locate((from + direction * now).xz()), direction.xz() / self.lattice.spacing);
+        let start = self.lattice.locate((from + direction * now).xz());
+        let speed = direction.xz() / self.lattice.spacing;
         let speeds = [speed.x, speed.y, speed.x + speed.y];
         let mut crossings = [start.x, start.y, start.x + start.y];
         for (at, speed) in crossings.iter_mut().zip(speeds) {
@@ -79,7 +80,8 @@ impl Terrain {
             if gap * next_gap <= 0.0 && is_there(middle.xz()) {
                 let share = if gap == next_gap { 0.0 } else { gap / (gap - next_gap) };
                 let distance = now + (next - now) * share;
-                let (position, normal) = (from + direction * distance, self.face_normal(middle));
+                let position = from + direction * distance;
+                let normal = self.face_normal(middle);
                 return Some(Hit {
                     position,
                     normal,
@@ -91,7 +93,8 @@ impl Terrain {
                 break;
             }
             crossings[family] += 1.0 / speeds[family].abs();
-            (now, gap) = (next, next_gap);
+            now = next;
+            gap = next_gap;
         }
         None
     }
@@ -106,11 +109,13 @@ impl Terrain {
 
 /// The stretch of a ray that is within a box.
 fn clip(from: DVec3, direction: DVec3, [low, high]: [DVec3; 2]) -> Option<(f64, f64)> {
-    let (mut enter, mut leave) = (0.0f64, f64::INFINITY);
+    let mut enter = 0.0f64;
+    let mut leave = f64::INFINITY;
     for axis in 0..3 {
         if direction[axis] != 0.0 {
             let [a, b] = [low, high].map(|side| (side[axis] - from[axis]) / direction[axis]);
-            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            enter = enter.max(a.min(b));
+            leave = leave.min(a.max(b));
         } else if !(low[axis]..=high[axis]).contains(&from[axis]) {
             return None;
         }

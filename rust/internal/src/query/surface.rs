@@ -40,7 +40,8 @@ impl Terrain {
     /// Central differences, and one-sided ones at the edge.
     pub(super) fn sample_gradient(&self, sample: IVec2) -> Vec2 {
         let along = |axis: IVec2| {
-            let (low, high) = ((sample - axis).max(IVec2::ZERO), (sample + axis).min(self.lattice.size - 1));
+            let low = (sample - axis).max(IVec2::ZERO);
+            let high = (sample + axis).min(self.lattice.size - 1);
             (self.heights().get(high) - self.heights().get(low))
                 / ((high - low).element_sum() as f32 * self.inputs.cell_size)
         };
@@ -51,7 +52,8 @@ impl Terrain {
     pub fn height_range(&self, rect: Rect) -> [f32; 2] {
         let of_tile = |key: IVec2| {
             let part = rect.intersect(Rect::of_tile(key)).shift(-Rect::of_tile(key).min);
-            let (mut low, mut high) = ([f32::INFINITY; TILE], [f32::NEG_INFINITY; TILE]);
+            let mut low = [f32::INFINITY; TILE];
+            let mut high = [f32::NEG_INFINITY; TILE];
             vectorized!(for row in
                 self.heights().tile(key).iter().flat_map(|tile| &tile[part.min.y as usize..part.max.y as usize])
             {

@@ -1,12 +1,12 @@
 //! How much earth the rails and the stations move.
 
-use crate::grid::TILE;
+use crate::grid::{Rect, TILE};
 use crate::model::rail::Structure;
 use crate::solve::cave::Section;
-use crate::solve::rail::Line;
+use crate::solve::footprint::Ribbon;
 use crate::terrain::Terrain;
-use crate::terrain::distance::Target;
-use glam::{DVec2, IVec2, Vec3Swizzles};
+use crate::terrain::distance::fill_distances;
+use glam::{DVec2, IVec2};
 
 /// Cubic metres.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,49 +18,59 @@ pub struct Volumes {
 }
 
 impl Terrain {
-    /// The width of a line's tunnels at their floor, and their height.
-    pub fn tunnel_size(&self, line: &Line) -> DVec2 {
-        Section::of(line, &self.lattice).size()
+    /// Returns the width of a line's tunnels at their floor, and their height.
+    pub fn tunnel_size(&self, ribbon: &Ribbon) -> DVec2 {
+        Section::of(ribbon, &self.lattice).size()
     }
 
-    /// The earth that rails and stations move: all of it, or what lies within the radius of one rail's line.
+    /// Returns the earth that rails and stations move: all of it, or what lies within the radius of one rail's line.
     pub fn earthworks(&self, rail: Option<usize>) -> Volumes {
-        let (land, mut volumes) = (self.land_heights(), Volumes::default());
-        let line = rail.map(|rail| self.network.lines.iter().position(|line| line.members.contains(&rail)));
-        let reach = match line {
-            Some(None) => return volumes,
-            Some(Some(line)) => {
-                Some((self.field(Target::Bed(line)), self.network.lines[line].settings.influence_radius))
+        let mut volumes = Volumes::default();
+        let Some(rail) = rail else {
+            volumes.tunnel =
+                self.network().lines.iter().map(|line| self.tunnel_volume(line)).fold(0.0, |sum, volume| sum + volume);
+            for key in self.heights().tiles().unshared(self.land_heights().tiles()) {
+                self.add_moved_earth(key, |_| true, &mut volumes);
             }
-            None => None,
+            return volumes;
         };
-        for line in self.network.lines.iter().filter(|line| rail.is_none_or(|rail| line.members.contains(&rail))) {
-            let pairs = line.parts(|structure| structure == Structure::Tunnel).flat_map(|points| points.windows(2));
-            let length: f64 = pairs.map(|pair| pair[0].xz().distance(pair[1].xz())).sum();
-            volumes.tunnel += if length > 0.0 { length * Section::of(line, &self.lattice).area() } else { 0.0 };
-        }
+        let Some(line) = self.network().line_of(rail) else { return volumes };
+        volumes.tunnel = self.tunnel_volume(line);
+        let radius = line.influence_radius;
         let mut distances = [0.0; TILE * TILE];
-        for key in self.heights().tiles().unshared(land.tiles()) {
-            let (Some((built, land)), rect) = (self.heights().tile(key).zip(land.tile(key)), land.tile_rect(key))
-            else {
-                continue;
-            };
-            let radius = reach.as_ref().map_or(f32::INFINITY, |(field, radius)| {
-                field.fill(&self.lattice, rect, &mut distances);
-                *radius
-            });
-            for (at, _) in rect.points().zip(distances).filter(|&(_, distance)| distance <= radius) {
-                let (x, z) = (at.x as usize % TILE, at.y as usize % TILE);
-                // A sample on the edge stands for half a cell.
-                let share = DVec2::select(
-                    at.cmpeq(IVec2::ZERO) | at.cmpeq(self.lattice.size - 1),
-                    DVec2::splat(0.5),
-                    DVec2::ONE,
-                );
-                let moved = f64::from(built[z][x] - land[z][x]) * (self.lattice.spacing * share).element_product();
-                *(if moved > 0.0 { &mut volumes.fill } else { &mut volumes.cut }) += moved.abs();
+        for key in self.lattice.points_in(line.plan.area.grow(radius.into())).tiles().points() {
+            let samples = self.heights().tile_rect(key);
+            let near = line.plan.segments_near(self.lattice.area_of(samples).grow(radius.into()));
+            let beds: Vec<_> =
+                near.filter(|&segment| line.is_on_ground(segment)).map(|segment| line.plan.segments[segment]).collect();
+            if !beds.is_empty() {
+                fill_distances(&beds, &self.lattice, samples, &mut distances);
+                self.add_moved_earth(key, |sample| distances[samples.index(sample)] <= radius, &mut volumes);
             }
         }
         volumes
+    }
+
+    fn tunnel_volume(&self, ribbon: &Ribbon) -> f64 {
+        let segments = ribbon.plan.segments.iter().zip(&ribbon.structures);
+        let length: f64 = segments
+            .filter(|&(_, &structure)| structure == Structure::Tunnel)
+            .map(|(segment, _)| segment.along.length())
+            .sum();
+        if length > 0.0 { length * Section::of(ribbon, &self.lattice).area() } else { 0.0 }
+    }
+
+    /// Adds the cut and the fill at the samples of a tile that count.
+    fn add_moved_earth(&self, key: IVec2, counts: impl Fn(IVec2) -> bool, volumes: &mut Volumes) {
+        let Some((built, land)) = self.heights().tile(key).zip(self.land_heights().tile(key)) else { return };
+        for sample in self.heights().tile_rect(key).points().filter(|&sample| counts(sample)) {
+            let index = Rect::of_tile(key).index(sample);
+            // A sample on the edge stands for half a cell.
+            let is_on_edge = sample.cmpeq(IVec2::ZERO) | sample.cmpeq(self.lattice.size - 1);
+            let area =
+                (self.lattice.spacing * DVec2::select(is_on_edge, DVec2::splat(0.5), DVec2::ONE)).element_product();
+            let raised = f64::from(built.as_flattened()[index] - land.as_flattened()[index]) * area;
+            if raised > 0.0 { volumes.fill += raised } else { volumes.cut -= raised }
+        }
     }
 }

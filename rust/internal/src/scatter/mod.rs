@@ -9,10 +9,12 @@ mod rule;
 pub use pattern::Pattern;
 pub use rule::Rule;
 
+use crate::geometry::Area;
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::math::{lerp, mix};
 use crate::model::diagnostic::{Checker, Code, Diagnostic};
 use crate::query::Change;
+use crate::setting::Setting;
 use crate::terrain::{Map, Terrain};
 use glam::{Affine3A, DVec2, IVec2, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
@@ -22,6 +24,22 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub const MAX_PROPS: usize = 1_000_000;
 /// The most places that it will try, which bounds its time.
 const MAX_CANDIDATES: f64 = 16e6;
+
+pub const DENSITY: Setting = Setting::new("density", 0.01, [0.0, 1e4])
+    .slider(0.0001, 50.0, 0.0001)
+    .exponential()
+    .unit("/m²")
+    .falling_back_to(0.0);
+pub const MIN_SPACING: Setting = Setting::new("min_spacing", 0.0, [0.0, 1e4]).slider(0.0, 50.0, 0.01).unit("m");
+pub const SCALE: Setting = Setting::new("scale_range", 1.0, [0.001, 1000.0]).slider(0.01, 10.0, 0.01);
+pub const STRETCH: Setting = Setting::new("stretch_range", 1.0, [0.001, 1000.0]).slider(0.01, 10.0, 0.01);
+pub const YAW: Setting =
+    Setting::new("yaw_degrees", 180.0, [0.0, 180.0]).slider(0.0, 180.0, 1.0).unit("°").falling_back_to(0.0);
+pub const ALIGNMENT: Setting = Setting::new("normal_alignment", 0.0, [0.0, 1.0]);
+pub const ITEM_WEIGHT: Setting = Setting::new("weight", 1.0, [0.0, 1e6]).slider(0.0, 10.0, 0.01).falling_back_to(0.0);
+pub const RULE_MIN: Setting = Setting::new("min_value", f64::NEG_INFINITY, [f32::NEG_INFINITY, f32::INFINITY]);
+pub const RULE_MAX: Setting = Setting::new("max_value", f64::INFINITY, [f32::NEG_INFINITY, f32::INFINITY]);
+pub const RULE_FEATHER: Setting = Setting::new("feather", 0.0, [0.0, 1e6]).slider(0.0, 50.0, 0.01);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scatter {
@@ -49,14 +67,14 @@ impl Default for Scatter {
     fn default() -> Self {
         Self {
             seed: 0,
-            density: 0.01,
-            min_spacing: 0.0,
+            density: DENSITY.initial(),
+            min_spacing: MIN_SPACING.initial(),
             rules: Vec::new(),
             weights: Vec::new(),
-            scale: [1.0; 2],
-            stretch: [1.0; 2],
-            yaw_degrees: 180.0,
-            alignment: 0.0,
+            scale: [SCALE.initial(); 2],
+            stretch: [STRETCH.initial(); 2],
+            yaw_degrees: YAW.initial(),
+            alignment: ALIGNMENT.initial(),
             removed: Vec::new(),
             adopted: Vec::new(),
         }
@@ -75,23 +93,23 @@ impl Scatter {
     pub fn repair(&mut self) -> Vec<Diagnostic> {
         let mut found = Vec::new();
         let mut check = Checker { found: &mut found, owner: None };
-        check.range("density", &mut self.density, [0.0, 1e4], 0.0);
-        check.range("min_spacing", &mut self.min_spacing, [0.0, 1e4], 0.0);
-        check.range("yaw_degrees", &mut self.yaw_degrees, [0.0, 180.0], 0.0);
-        check.range("normal_alignment", &mut self.alignment, [0.0, 1.0], 0.0);
-        self.scale.iter_mut().for_each(|end| check.range("scale_range", end, [0.001, 1000.0], 1.0));
-        self.stretch.iter_mut().for_each(|end| check.range("stretch_range", end, [0.001, 1000.0], 1.0));
-        self.weights.iter_mut().for_each(|weight| check.range("An item's weight", weight, [0.0, 1e6], 0.0));
+        check.setting(DENSITY, &mut self.density);
+        check.setting(MIN_SPACING, &mut self.min_spacing);
+        check.setting(YAW, &mut self.yaw_degrees);
+        check.setting(ALIGNMENT, &mut self.alignment);
+        for end in &mut self.scale {
+            check.setting(SCALE, end);
+        }
+        for end in &mut self.stretch {
+            check.setting(STRETCH, end);
+        }
+        for weight in &mut self.weights {
+            check.named("An item's weight", ITEM_WEIGHT, weight);
+        }
         for rule in &mut self.rules {
-            check.range(
-                "A rule's min_value",
-                &mut rule.range[0],
-                [f32::NEG_INFINITY, f32::INFINITY],
-                f32::NEG_INFINITY,
-            );
-            let least = rule.range[0];
-            check.range("A rule's max_value", &mut rule.range[1], [least, f32::INFINITY], f32::INFINITY);
-            check.range("A rule's feather", &mut rule.feather, [0.0, 1e6], 0.0);
+            check.named("A rule's min_value", RULE_MIN, &mut rule.range[0]);
+            check.named("A rule's max_value", RULE_MAX.at_least(rule.range[0]), &mut rule.range[1]);
+            check.named("A rule's feather", RULE_FEATHER, &mut rule.feather);
         }
         found
     }
@@ -119,7 +137,7 @@ impl Scatter {
             ));
         }
         // The cheap ones go first, since most candidates fail one.
-        rules.sort_by_key(|(_, map)| matches!(map, Map::Slope | Map::RailMask));
+        rules.sort_by_key(|(_, map)| matches!(map, Map::Slope | Map::RailMask(_)));
         let count = AtomicUsize::new(kept);
         let place = |&region: &IVec2| {
             let props = self.place_region(terrain, pattern, &rules, region);
@@ -178,11 +196,10 @@ impl Scatter {
         };
         // Rails off the terrain move no samples, and yet are measured to.
         let on_terrain = |terrain: &Terrain| {
+            let is_on_terrain = |area: Area| terrain.lattice().holds(area.low) && terrain.lattice().holds(area.high);
             let network = terrain.network();
-            let places = network.lines.iter().flat_map(|line| line.points.iter().map(|point| point.xz()));
-            places
-                .chain(network.platforms.iter().map(|platform| platform.centre))
-                .all(|place| terrain.lattice().holds(place))
+            network.lines.iter().all(|line| is_on_terrain(line.plan.area))
+                && network.pads().all(|(_, pad)| is_on_terrain(Area::at(pad.centre)))
         };
         let measures = |rule: &Rule| rule.map.contains("_distance") && !change.of_map(&rule.map).is_empty();
         if self.rules.iter().any(measures) && !(on_terrain(old) && on_terrain(new)) {
@@ -195,12 +212,13 @@ impl Scatter {
     }
 
     fn place_region(&self, terrain: &Terrain, pattern: &Pattern, rules: &[(&Rule, Map)], region: IVec2) -> Vec<Prop> {
-        let mut judges: Vec<_> = rules.iter().map(|(rule, map)| rule::Judge::new(rule, map, terrain)).collect();
+        let mut readers: Vec<_> = rules.iter().map(|(rule, map)| rule::RuleReader::new(rule, map, terrain)).collect();
         let removed: Vec<_> =
             self.removed.iter().filter(|place| pattern.distance(region, place.as_dvec2()) < 0.01).collect();
         let seed =
             mix(mix(mix(self.seed as u32 ^ (self.seed >> 32) as u32) ^ region.x as u32).wrapping_add(region.y as u32));
-        let (surplus, total) = (self.density / pattern.density(), self.weights.iter().sum::<f32>());
+        let surplus = self.density / pattern.density();
+        let total = self.weights.iter().sum::<f32>();
         // Items that are only ever adopted have no weight, and with no others nothing is scattered.
         let surplus = if total == 0.0 && !self.weights.is_empty() { 0.0 } else { surplus };
         let mut props = Vec::new();
@@ -209,9 +227,9 @@ impl Scatter {
                 (mix(seed.wrapping_add(index * 8 + stream).wrapping_mul(0x9e37_79b9)) >> 8) as f32 / 16_777_216.0
             };
             let needed = draw(0);
-            let kept = judges
+            let kept = readers
                 .iter_mut()
-                .try_fold(surplus, |chance, judge| Some(chance * judge.factor(at)).filter(|&chance| chance > needed));
+                .try_fold(surplus, |chance, reader| Some(chance * reader.factor(at)).filter(|&chance| chance > needed));
             if kept.is_none_or(|chance| chance <= needed) || removed.iter().any(|place| **place == at.as_vec2()) {
                 continue;
             }
@@ -223,10 +241,8 @@ impl Scatter {
                 left -= weight;
                 left < 0.0
             });
-            let (scale, (sine, cosine)) = (
-                lerp(self.scale[0], self.scale[1], draw(2)),
-                libm::sincosf((draw(3) * 2.0 - 1.0) * self.yaw_degrees.to_radians()),
-            );
+            let scale = lerp(self.scale[0], self.scale[1], draw(2));
+            let (sine, cosine) = libm::sincosf((draw(3) * 2.0 - 1.0) * self.yaw_degrees.to_radians());
             let up = Vec3::Y * lerp(self.stretch[0], self.stretch[1], draw(4));
             let mut basis = Mat3::from_cols(Vec3::new(cosine, 0.0, -sine), up, Vec3::new(sine, 0.0, cosine)) * scale;
             if let Some(normal) = (self.alignment > 0.0).then(|| terrain.normal(at)).flatten() {

@@ -28,7 +28,8 @@ impl Pattern {
         // Even with no spacing asked for, a little looks more natural. The margin outlasts rounding to f32.
         let spacing = (f64::from(min_spacing) * 1.0005 + 0.002 * f64::from(min_spacing > 0.0)).max(0.4 / wanted.sqrt());
         let cells = Rect::sized(IVec2::ZERO, IVec2::splat(((repeat / spacing) as i32).max(1)));
-        let (mut buckets, mut count) = (vec![Vec::<DVec2>::new(); cells.area()], 0);
+        let mut buckets = vec![Vec::<DVec2>::new(); cells.area()];
+        let mut count = 0;
         let seed_bits = mix(seed as u32 ^ mix((seed >> 32) as u32 ^ 0x5bd1_e995));
         for dart in 0..POINTS as u32 * 40 {
             let at =
@@ -50,7 +51,8 @@ impl Pattern {
             }
         }
         let across = ((repeat / REGION).ceil() as i32).clamp(1, 16);
-        let (side, regions) = (repeat / f64::from(across), Rect::sized(IVec2::ZERO, IVec2::splat(across)));
+        let side = repeat / f64::from(across);
+        let regions = Rect::sized(IVec2::ZERO, IVec2::splat(across));
         let mut points = vec![Vec::new(); regions.area()];
         let mut all = buckets.concat();
         all.sort_by_cached_key(|at| {
@@ -92,7 +94,9 @@ impl Pattern {
     }
 
     pub(super) fn candidates(&self, region: IVec2) -> impl Iterator<Item = DVec2> {
-        let own = region.rem_euclid(IVec2::splat(self.across));
-        self.points[(own.y * self.across + own.x) as usize].iter().map(move |at| region.as_dvec2() * self.side + at)
+        let repeat = region.rem_euclid(IVec2::splat(self.across));
+        self.points[(repeat.y * self.across + repeat.x) as usize]
+            .iter()
+            .map(move |at| region.as_dvec2() * self.side + at)
     }
 }

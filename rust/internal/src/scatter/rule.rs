@@ -1,7 +1,7 @@
 //! A rule: how much of the density one map's value allows.
 
 use crate::query::Sampler;
-use crate::terrain::{Map, Terrain};
+use crate::terrain::{Map, Quantity, Terrain};
 use glam::DVec2;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ impl Rule {
 }
 
 /// Applies one rule to a run of nearby places.
-pub struct Judge<'a> {
+pub struct RuleReader<'a> {
     rule: &'a Rule,
     sampler: Sampler<'a>,
     is_distance: bool,
@@ -53,9 +53,14 @@ pub struct Judge<'a> {
     known: (DVec2, f64, f32),
 }
 
-impl<'a> Judge<'a> {
+impl<'a> RuleReader<'a> {
     pub fn new(rule: &'a Rule, map: &Map, terrain: &'a Terrain) -> Self {
-        Self { rule, sampler: terrain.sampler(map), is_distance: map.is_distance(), known: (DVec2::ZERO, 0.0, 0.0) }
+        Self {
+            rule,
+            sampler: terrain.sampler(map),
+            is_distance: map.quantity() == Quantity::Distance,
+            known: (DVec2::ZERO, 0.0, 0.0),
+        }
     }
 
     pub fn factor(&mut self, at: DVec2) -> f32 {

@@ -6,69 +6,82 @@ use glam::IVec2;
 use rayon::prelude::*;
 use std::sync::Arc;
 
-/// Each layer's paint on one mask, with its alpha.
-fn paints(inputs: &Inputs, mask: usize) -> Vec<(&Raster<i16>, f32)> {
-    let shown = inputs.edits.iter().filter(|edit| edit.weight_alpha != 0.0);
-    shown.filter_map(|edit| Some((edit.layer.masks.get(&(mask as u8))?, edit.weight_alpha))).collect()
-}
-
-/// Lays the paint on the pixels of `out` that `stale` covers.
-pub(crate) fn compose(inputs: &Inputs, mask: usize, stale: &Dirty, out: &mut Raster<u8>) {
-    let terrain = inputs.lattice();
-    let (pixels, base) =
-        (out.on(&terrain).lattice, inputs.controls.masks[mask].raster.as_ref().map(|base| base.on(&terrain)));
-    let paints: Vec<_> = paints(inputs, mask).into_iter().map(|(paint, alpha)| (paint.on(&terrain), alpha)).collect();
-    let make = |key: IVec2| {
-        let mut tile = [[0; TILE]; TILE];
-        for at in out.grid.tile_rect(key).points() {
-            let position = pixels.position(at);
-            let added: f32 = paints.iter().map(|(paint, alpha)| paint.bilinear(position) * alpha).sum();
-            tile[at.y as usize % TILE][at.x as usize % TILE] =
-                (base.map_or(0.0, |base| base.bilinear(position)) + added + 0.5) as u8;
-        }
-        (key, (tile != [[0; TILE]; TILE]).then(|| Arc::new(tile)))
-    };
-    let tiles: Vec<_> = stale.tiles(0, out.grid.rect()).into_par_iter().map(make).collect();
-    out.grid.extend(tiles);
-}
-
-/// The inputs with the layers' paint laid on their masks. `previous` is an earlier argument and its result.
+/// Returns the inputs with the layers' paint laid on their masks. `previous` is an earlier argument and its result.
 pub fn composed(given: &Inputs, previous: Option<[&Inputs; 2]>) -> Inputs {
-    let (mut inputs, terrain) = (given.clone(), given.lattice());
+    let terrain = given.lattice();
+    let mut inputs = given.clone();
     for (index, mask) in inputs.controls.masks.iter_mut().enumerate().filter(|(_, mask)| !mask.is_vacant()) {
-        let now = paints(given, index);
-        let Some((first, _)) = now.first() else { continue };
-        // The finer of the two layouts, so that neither loses detail.
-        let base = mask.raster.take();
-        let layout = base
-            .as_ref()
-            .filter(|base| base.grid.rect().area() > first.grid.rect().area())
-            .map_or(first.blank(0), |base| base.blank(0));
-        let pixels = layout.on(&terrain).lattice;
-        let known = previous.and_then(|[old, result]| {
-            let (then, kept) = (paints(old, index), result.controls.masks.get(index)?.raster.clone()?);
-            let alphas = |paints: &[(&Raster<i16>, f32)]| paints.iter().map(|paint| paint.1).collect::<Vec<_>>();
-            (kept.blank(0) == layout && alphas(&then) == alphas(&now)).then(|| {
-                let reach = |pixels: &Lattice| pixels.spacing;
-                let under = Raster::changed_samples(
-                    [old.controls.masks[index].raster.as_ref(), base.as_ref()],
-                    &terrain,
-                    reach,
-                );
-                let over = then
-                    .iter()
-                    .zip(&now)
-                    .map(|(old, new)| Raster::changed_samples([Some(old.0), Some(new.0)], &terrain, reach));
-                (
-                    kept,
-                    over.fold(under, |all, own| all.with(&own))
-                        .map(|rect| pixels.cover_rect(&terrain, rect, terrain.spacing + pixels.spacing)),
-                )
-            })
+        let Some(stack) = Stack::of(given, index) else { continue };
+        let Some(blank) = stack.blank_result() else { continue };
+        let reusable = previous.and_then(|[old_given, old_result]| {
+            let result =
+                old_result.controls.masks.get(index)?.raster.clone().filter(|result| result.blank(0) == blank)?;
+            let stale = stack.stale_pixels(&Stack::of(old_given, index)?, &terrain, &blank.on(&terrain).lattice)?;
+            Some((result, stale))
         });
-        let (mut out, stale) = known.unwrap_or((layout, pixels.rect().into()));
-        compose(given, index, &stale, &mut out);
-        mask.raster = Some(out);
+        let everything = blank.grid.rect().into();
+        let (mut result, stale) = reusable.unwrap_or((blank, everything));
+        stack.compose(&terrain, &stale, &mut result);
+        mask.raster = Some(result);
     }
     inputs
+}
+
+/// All that one mask is made from.
+pub(crate) struct Stack<'a> {
+    base: Option<&'a Raster<u8>>,
+    /// The paint of each layer that shows any, bottom first.
+    paints: Vec<&'a Raster<i16>>,
+    alphas: Vec<f32>,
+}
+
+impl<'a> Stack<'a> {
+    pub fn of(inputs: &'a Inputs, mask: usize) -> Option<Self> {
+        let base = inputs.controls.masks.get(mask)?.raster.as_ref();
+        let shown = inputs.edits.iter().filter(|edit| edit.weight_alpha != 0.0);
+        let (paints, alphas) =
+            shown.filter_map(|edit| Some((edit.layer.masks.get(&(mask as u8))?, edit.weight_alpha))).unzip();
+        Some(Self { base, paints, alphas })
+    }
+
+    /// Has the finer of the two layouts, so that neither loses detail. `None` when no layer has paint on the mask.
+    fn blank_result(&self) -> Option<Raster<u8>> {
+        let first = self.paints.first()?;
+        let finer_base = self.base.filter(|base| base.grid.rect().area() > first.grid.rect().area());
+        Some(finer_base.map_or(first.blank(0), |base| base.blank(0)))
+    }
+
+    /// Returns the pixels of the result that may differ from those of an old stack, or `None` if all may.
+    fn stale_pixels(&self, old: &Self, terrain: &Lattice, pixels: &Lattice) -> Option<Dirty> {
+        let Self { base, paints, alphas } = self;
+        if *alphas != old.alphas {
+            return None;
+        }
+        let reach = |pixels: &Lattice| pixels.spacing;
+        let mut samples = Raster::changed_samples([old.base, *base], terrain, reach);
+        for (before, after) in old.paints.iter().zip(paints) {
+            samples = samples.with(&Raster::changed_samples([Some(before), Some(after)], terrain, reach));
+        }
+        Some(samples.map(|rect| pixels.cover_rect(terrain, rect, terrain.spacing + pixels.spacing)))
+    }
+
+    /// Works out the pixels of `result` that `stale` covers.
+    pub fn compose(&self, terrain: &Lattice, stale: &Dirty, result: &mut Raster<u8>) {
+        let pixels = result.on(terrain).lattice;
+        let base = self.base.map(|base| base.on(terrain));
+        let paints: Vec<_> = self.paints.iter().map(|paint| paint.on(terrain)).collect();
+        let make_tile = |key: IVec2| {
+            let mut tile = [[0; TILE]; TILE];
+            for pixel in result.grid.tile_rect(key).points() {
+                let position = pixels.position(pixel);
+                let added: f32 =
+                    paints.iter().zip(&self.alphas).map(|(paint, alpha)| paint.bilinear(position) * alpha).sum();
+                tile[pixel.y as usize % TILE][pixel.x as usize % TILE] =
+                    (base.map_or(0.0, |base| base.bilinear(position)) + added + 0.5) as u8;
+            }
+            (key, (tile != [[0; TILE]; TILE]).then(|| Arc::new(tile)))
+        };
+        let tiles: Vec<_> = stale.tiles(0, result.grid.rect()).into_par_iter().map(make_tile).collect();
+        result.grid.extend(tiles);
+    }
 }

@@ -3,27 +3,35 @@
 //! Each stage keeps its result from the last build, redoes the samples whose input differs, and passes on the samples
 //! whose result differs. So an edit costs what it changes, and gives the same bits as a build from nothing.
 
+pub mod memo;
+
+pub mod footprint;
+
 pub(crate) mod masks;
 pub(crate) mod natural;
-pub mod platform;
-
-pub mod rail;
-
 pub(crate) mod slope;
 
-pub(crate) mod earthworks;
+mod platform;
+pub mod rail;
+
+mod earthworks;
 
 pub mod cave;
+
+mod audit;
 
 use crate::grid::{Dirty, Grid};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::inputs::Inputs;
 use crate::monitor::{Cancelled, Monitor};
+use audit::{Audit, Finished};
 use cave::{Caves, Ground};
-use earthworks::{Earthworks, Sites, report_breaches, report_clashes};
+use earthworks::Earthworks;
+use footprint::Difference;
 use glam::IVec2;
+use natural::Recipe;
 use rail::Network;
-use slope::{Audit, Limited, Limits, Pass, Role};
+use slope::{Limited, Limits, Pass, Role};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -33,7 +41,8 @@ pub(crate) struct Stages {
     pub natural: Grid<f32>,
     /// The land: the natural ground after terracing and slope limits.
     pub limited: Limited,
-    pub works: Earthworks,
+    pub network: Arc<Network>,
+    works: Earthworks,
     /// The earthworks after the slope limits, with nothing pinned.
     eased: Limited,
     /// The same with beds and platforms put back.
@@ -48,20 +57,20 @@ pub(crate) struct Stages {
 pub(crate) struct Previous<'a> {
     pub inputs: &'a Inputs,
     pub stages: &'a Stages,
-    pub network: &'a Arc<Network>,
 }
 
 pub(crate) struct Solution {
     pub stages: Stages,
-    pub network: Arc<Network>,
     pub diagnostics: Vec<Diagnostic>,
     pub timings: Vec<(&'static str, Duration)>,
 }
 
 /// Runs the stages on inputs that have been repaired.
 pub(crate) fn solve(inputs: &Inputs, previous: Option<Previous>, monitor: &Monitor) -> Result<Solution, Cancelled> {
-    let old = previous.map_or_else(|| Stages::new(inputs.resolution), |previous| previous.stages.clone());
-    let mut build = Build { inputs, previous, monitor, new: old.clone(), old };
+    let blank = Stages::new(inputs.resolution);
+    let old = previous.map_or(&blank, |previous| previous.stages);
+    let mut build =
+        Build { inputs, old_inputs: previous.map(|previous| previous.inputs), monitor, old, new: old.clone() };
     let mut clock = Clock { monitor, stage_start: Instant::now(), timings: Vec::new() };
 
     build.make_natural_ground()?;
@@ -71,21 +80,26 @@ pub(crate) fn solve(inputs: &Inputs, previous: Option<Previous>, monitor: &Monit
     let land_changed = build.limit_land(&limits_changed)?;
     clock.finish("slope limits", 0.8);
 
-    let network = build.solve_lines();
+    let network = build.solve_constraints(&land_changed);
+    let differences = network.footprints.differences(&old.network.footprints);
     clock.finish("lines", 0.82);
 
-    let pins_changed = build.make_earthworks(&network, &land_changed)?;
-    let works_changed = build.new.works.ground.reconcile(&build.old.works.ground).with(&pins_changed);
+    let moved = build.samples_under(&differences);
+    let pins_changed = build.make_earthworks(&moved, &land_changed)?;
+    let works_changed = build.new.works.ground.reconcile(&old.works.ground).with(&pins_changed);
     clock.finish("earthworks", 0.87);
 
-    let ground_changed = build.limit_earthworks(&network, works_changed.with(&land_changed), &limits_changed)?;
+    // The faces of portals and abutments are steep on purpose, so the limits are waived on them.
+    let limits = Limits::of(inputs).waiving(&network.footprints);
+    let stale = limits.moved_faces(&differences).with(&works_changed).with(&land_changed);
+    let ground_changed = build.limit_earthworks(&limits, &stale)?;
+    build.audit(&limits, &stale.with(&ground_changed).with(&moved), &differences);
     clock.finish("slope limits on earthworks", 0.9);
 
-    build.make_caves(&network, &ground_changed.with(&pins_changed))?;
+    build.make_caves(&ground_changed.with(&pins_changed))?;
     clock.finish("caves", 0.92);
 
-    let diagnostics = build.diagnose(&network);
-    Ok(Solution { stages: build.new, network, diagnostics, timings: clock.timings })
+    Ok(Solution { diagnostics: build.diagnose(), stages: build.new, timings: clock.timings })
 }
 
 impl Stages {
@@ -93,6 +107,7 @@ impl Stages {
         Self {
             natural: Grid::new(size, 0.0),
             limited: Limited::new(size),
+            network: Arc::default(),
             works: Earthworks::new(size),
             eased: Limited::new(size),
             repinned: Grid::new(size, 0.0),
@@ -119,104 +134,104 @@ impl Clock<'_> {
 }
 
 /// A build under way. `new` starts as a copy of `old`, and shares its tiles until a stage replaces them.
+///
+/// Each stage is handed only its own part of the inputs, which it compares as a whole with the last build's.
 struct Build<'a> {
     inputs: &'a Inputs,
-    previous: Option<Previous<'a>>,
+    old_inputs: Option<&'a Inputs>,
     monitor: &'a Monitor,
-    old: Stages,
+    old: &'a Stages,
     new: Stages,
 }
 
 impl Build<'_> {
+    fn everywhere(&self) -> Dirty {
+        self.inputs.lattice().rect().into()
+    }
+
     fn make_natural_ground(&mut self) -> Result<(), Cancelled> {
-        natural::update(&mut self.new.natural, self.inputs, self.previous.map(|previous| previous.inputs), self.monitor)
+        let recipe = Recipe::of(self.inputs);
+        let stale = self.old_inputs.map_or_else(|| self.everywhere(), |old| recipe.stale_samples(&Recipe::of(old)));
+        recipe.update(&mut self.new.natural, &stale, self.monitor)
     }
 
     /// Returns the samples whose slope limit, or whose way of meeting it, is not what it was.
     fn changed_limits(&self) -> Dirty {
-        let method = |inputs: &Inputs| (inputs.height_step, inputs.slope_cut_share);
-        match self.previous {
-            Some(previous) if method(previous.inputs) == method(self.inputs) => {
-                Limits::changed(previous.inputs, self.inputs)
-            }
-            _ => self.inputs.lattice().rect().into(),
-        }
+        self.old_inputs.map_or_else(|| self.everywhere(), |old| Limits::of(self.inputs).stale_samples(&Limits::of(old)))
     }
 
     /// Terraces the natural ground and limits its slopes. Returns where later stages must look again.
     fn limit_land(&mut self, limits_changed: &Dirty) -> Result<Dirty, Cancelled> {
         let stale = self.new.natural.reconcile(&self.old.natural).with(limits_changed);
-        let limits = Limits::new(self.inputs);
-        let pass = Pass::new(&limits, &self.new.natural, Role::Natural { step: self.inputs.height_step });
+        let limits = Limits::of(self.inputs);
+        let pass = Pass::new(&limits, &self.new.natural, Role::Natural { step: limits.settings.height_step });
         self.new.limited.update(&pass, &stale, self.monitor)?;
         Ok(self.new.limited.ground.reconcile(&self.old.limited.ground).with(limits_changed))
     }
 
-    /// Solves the lines and platforms, or keeps the previous ones if nothing that they read has changed.
-    fn solve_lines(&self) -> Arc<Network> {
-        let natural = &self.new.natural;
+    /// Turns the stations and the rails into footprints.
+    fn solve_constraints(&mut self, land_changed: &Dirty) -> Arc<Network> {
+        let settings = rail::Settings::of(self.inputs);
+        let old = &self.old.network;
+        let platforms = &platform::solve(&self.inputs.stations, &self.new.natural, &settings.lattice, &old.platforms);
         let land = &self.new.limited.ground;
-        match self.previous {
-            Some(previous) if previous.network.still_holds(previous.inputs, self.inputs, natural, land) => {
-                previous.network.clone()
-            }
-            _ => Arc::new(Network::solve(self.inputs, natural, land)),
-        }
+        let given = rail::Given { settings, rails: &self.inputs.rails, platforms, land, land_changed };
+        self.new.network = Arc::new(old.updated(&given));
+        self.new.network.clone()
     }
 
-    /// Cuts and fills the land, and pins the samples of beds and platforms. Returns where the pins have changed.
-    fn make_earthworks(&mut self, network: &Arc<Network>, land_changed: &Dirty) -> Result<Dirty, Cancelled> {
+    /// Returns the samples that changed footprints reach, or used to.
+    fn samples_under(&self, differences: &[Difference]) -> Dirty {
         let lattice = self.inputs.lattice();
-        let is_unmoved = self.previous.is_some_and(|previous| Arc::ptr_eq(previous.network, network));
-        let sites = if is_unmoved { self.old.works.sites.clone() } else { Sites::survey(network, &lattice) };
-        self.new.works.update(sites, &self.new.limited.ground, land_changed, &lattice, self.monitor)
+        let footprints = differences.iter().flat_map(Difference::sides);
+        footprints.fold(Dirty::default(), |all, footprint| all.with(&earthworks::samples_reached(footprint, &lattice)))
+    }
+
+    /// Cuts and fills the land, and pins the samples of beds and pads. Returns where the pins have changed.
+    fn make_earthworks(&mut self, moved: &Dirty, land_changed: &Dirty) -> Result<Dirty, Cancelled> {
+        let Stages { works, network, limited, .. } = &mut self.new;
+        works.update(&network.footprints, moved, &limited.ground, land_changed, &self.inputs.lattice(), self.monitor)
     }
 
     /// Limits the slopes that the earthworks have made. Returns where the final ground has changed.
-    fn limit_earthworks(
-        &mut self,
-        network: &Network,
-        works_changed: Dirty,
-        limits_changed: &Dirty,
-    ) -> Result<Dirty, Cancelled> {
+    fn limit_earthworks(&mut self, limits: &Limits, stale: &Dirty) -> Result<Dirty, Cancelled> {
         let Self { old, new, monitor, .. } = self;
-        // The faces of portals and abutments are steep on purpose, so the limits are waived on them.
-        let limits = Limits::new(self.inputs).waiving(&network.faces);
-        let old_faces = self.previous.map_or(&[][..], |previous| &previous.network.faces);
-        let limits_changed = limits.moved_faces(old_faces).with(limits_changed);
-        let stale = works_changed.with(&limits_changed);
 
-        // First everything is eased, beds and platforms included.
+        // First everything is eased, beds and pads included.
         let built = &new.works.ground;
-        let easing = Pass::new(&limits, built, Role::Earthworks { settled: &new.limited.ground });
-        new.eased.update(&easing, &stale, monitor)?;
-        let stale = new.eased.ground.reconcile(&old.eased.ground).with(&stale);
+        let easing = Pass::new(limits, built, Role::Earthworks { settled: &new.limited.ground });
+        new.eased.update(&easing, stale, monitor)?;
+        let stale = new.eased.ground.reconcile(&old.eased.ground).with(stale);
 
         // Then they are put back, and the ground around them gives way.
         let settled = &new.eased.ground;
-        let pins = &new.works.pins;
         new.works.restore_pins(settled, &stale, &mut new.repinned);
-        let pinning = Pass::new(&limits, &new.repinned, Role::Pinned { settled, built, pins });
+        let pinning = Pass::new(limits, &new.repinned, Role::Pinned { settled, built, pins: &new.works.pins });
         new.finished.update(&pinning, &stale, monitor)?;
-        let ground_changed = new.finished.ground.reconcile(&old.finished.ground);
-
-        // Last, whatever is still too steep is noted for the diagnostics.
-        new.audit = old.audit.updated(&new.finished, settled, pins, &limits, &limits_changed.with(&ground_changed));
-        Ok(ground_changed)
+        Ok(new.finished.ground.reconcile(&old.finished.ground))
     }
 
-    fn make_caves(&mut self, network: &Network, ground_changed: &Dirty) -> Result<(), Cancelled> {
+    fn audit(&mut self, limits: &Limits, stale: &Dirty, differences: &[Difference]) {
+        let Stages { audit, finished, eased, works, network, .. } = &mut self.new;
+        let finished =
+            Finished { ground: &finished.ground, eased: &eased.ground, works, limits, footprints: &network.footprints };
+        audit.update(&finished, stale, differences);
+    }
+
+    fn make_caves(&mut self, ground_changed: &Dirty) -> Result<(), Cancelled> {
         let lattice = self.inputs.lattice();
         let ground = Ground { lattice, heights: &self.new.finished.ground, pins: &self.new.works.pins };
-        self.new.caves = self.old.caves.updated(self.inputs, network, &ground, ground_changed, self.monitor)?;
+        let layers = cave::DugLayer::all_of(self.inputs);
+        self.new.caves =
+            self.old.caves.updated(layers, &self.new.network.footprints, &ground, ground_changed, self.monitor)?;
         Ok(())
     }
 
-    fn diagnose(&self, network: &Network) -> Vec<Diagnostic> {
+    fn diagnose(&self) -> Vec<Diagnostic> {
+        let network = &self.new.network;
         let mut found = network.diagnostics.clone();
-        found.extend_from_slice(self.new.caves.diagnostics());
-        found.extend(report_clashes(&self.new.works, self.inputs, network));
-        found.extend(report_breaches(&self.new.audit, &self.new.finished.ground, self.inputs, network));
+        found.extend(self.new.caves.report(&network.footprints));
+        found.extend(self.new.audit.report(&network.footprints));
         found
     }
 }

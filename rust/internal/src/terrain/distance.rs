@@ -1,83 +1,127 @@
 //! Exact horizontal distances to lines and stations, for single points and for blocks of samples.
+//!
+//! Each line has an index of its own segments, which lasts as long as it does. A field only indexes the lines.
 
 use super::Terrain;
-use crate::geometry::Segment;
+use crate::geometry::{Area, AreaIndex, Foot, Segment};
 use crate::grid::{Lattice, Rect};
 use crate::model::rail::Structure;
-use crate::solve::rail::Line;
-use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
-use rstar::{AABB, PointDistance, RTree, RTreeObject};
+use crate::solve::footprint::{Footprint, Shape};
+use glam::{DVec2, IVec2};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-/// Neighbouring segments that share a box in the index.
-struct Run {
-    segments: Vec<Segment>,
-    /// The line, and its segment that comes first here.
-    owner: (usize, usize),
+/// What a field measures to: all, or those in a group.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Rails(Option<String>),
+    Stations(Option<String>),
+    /// Like `Rails`, without their tunnels.
+    OpenRails(Option<String>),
 }
 
-impl Run {
-    fn nearest(&self, position: DVec2) -> (usize, f64) {
-        let squares = self.segments.iter().map(|segment| segment.offset(position).length_squared());
-        squares.enumerate().fold((0, f64::INFINITY), |best, entry| if entry.1 < best.1 { entry } else { best })
+impl Target {
+    pub fn includes(&self, footprint: &Footprint) -> bool {
+        let (Self::Rails(group) | Self::Stations(group) | Self::OpenRails(group)) = self;
+        footprint.pad().is_some() == matches!(self, Self::Stations(_)) && footprint.is_in(group.as_deref())
     }
-}
 
-impl RTreeObject for Run {
-    type Envelope = AABB<[f64; 2]>;
-
-    fn envelope(&self) -> Self::Envelope {
-        let corners = self.segments.iter().map(Segment::bounds);
-        let (low, high) = corners.fold((DVec2::MAX, DVec2::MIN), |all, own| (all.0.min(own.0), all.1.max(own.1)));
-        AABB::from_corners(low.into(), high.into())
+    pub fn counts(&self, structure: Structure) -> bool {
+        structure != Structure::Tunnel || !matches!(self, Self::OpenRails(_))
     }
-}
 
-impl PointDistance for Run {
-    fn distance_2(&self, point: &[f64; 2]) -> f64 {
-        self.nearest((*point).into()).1
-    }
-}
-
-/// A set of segments to measure to. A station is a segment with no length.
-pub struct Field(RTree<Run>);
-
-impl Field {
-    fn new(owners: impl Iterator<Item = (usize, Vec<Segment>)>) -> Self {
-        const RUN: usize = 8;
-        let mut runs = Vec::new();
-        for (owner, segments) in owners {
-            runs.extend(
-                segments
-                    .chunks(RUN)
-                    .enumerate()
-                    .map(|(i, run)| Run { segments: run.to_vec(), owner: (owner, i * RUN) }),
-            );
+    /// Returns the segments of a footprint that are measured to. A station is a segment with no length.
+    pub fn segments_of(&self, footprint: &Footprint) -> Vec<Segment> {
+        match &footprint.shape {
+            _ if !self.includes(footprint) => Vec::new(),
+            Shape::Pad(pad) => vec![Segment::new(pad.centre, pad.centre)],
+            Shape::Ribbon(ribbon) => {
+                let segments = ribbon.plan.segments.iter().zip(&ribbon.structures);
+                segments.filter(|&(_, &structure)| self.counts(structure)).map(|(&segment, _)| segment).collect()
+            }
         }
-        Self(RTree::bulk_load(runs))
+    }
+}
+
+pub struct DistanceField {
+    target: Target,
+    members: Vec<Arc<Footprint>>,
+    index: AreaIndex,
+}
+
+impl DistanceField {
+    fn new(terrain: &Terrain, target: &Target) -> Self {
+        let members: Vec<_> =
+            terrain.footprints().all().iter().filter(|footprint| target.includes(footprint)).cloned().collect();
+        let area = |footprint: &Arc<Footprint>| match &footprint.shape {
+            Shape::Pad(pad) => Area::at(pad.centre),
+            Shape::Ribbon(ribbon) => ribbon.plan.area,
+        };
+        Self { target: target.clone(), index: AreaIndex::new(members.iter().map(area).collect()), members }
     }
 
-    /// Infinite when the set is empty.
+    /// Returns the member for which `measure` is least. That is given a member and the distance to beat, and may give
+    /// any distance that is no shorter than the one in plan. Of equals, the first is chosen.
+    pub fn least(
+        &self,
+        position: DVec2,
+        measure: impl Fn(&Footprint, f64) -> Option<Foot>,
+    ) -> Option<(&Footprint, Foot)> {
+        let mut best: Option<(usize, Foot)> = None;
+        for (member, box_distance) in self.index.nearest_first(position) {
+            let to_beat = best.map_or(f64::INFINITY, |(_, foot)| foot.distance + 1e-9);
+            if box_distance > to_beat {
+                break;
+            }
+            let Some(foot) = measure(&self.members[member], to_beat) else { continue };
+            if best.is_none_or(|(first, known)| (foot.distance, member) < (known.distance, first)) {
+                best = Some((member, foot));
+            }
+        }
+        best.map(|(member, foot)| (&*self.members[member], foot))
+    }
+
+    /// It is infinite when there is nothing to measure to.
     pub fn distance(&self, position: DVec2) -> f64 {
-        self.0.nearest_neighbor(&position.into()).map_or(f64::INFINITY, |run| run.nearest(position).1.sqrt())
+        let measure = |footprint: &Footprint, reach: f64| match &footprint.shape {
+            Shape::Pad(pad) => Some(Foot { segment: 0, across: 0.0, distance: position.distance(pad.centre) }),
+            Shape::Ribbon(ribbon) => {
+                ribbon.plan.nearest(position, reach, |segment| self.target.counts(ribbon.structures[segment]))
+            }
+        };
+        self.least(position, measure).map_or(f64::INFINITY, |(_, foot)| foot.distance)
     }
 
-    /// The distance at the points `rect` of a lattice, row after row.
+    /// Writes the distance at the points `rect` of a lattice, row after row.
     pub fn fill(&self, lattice: &Lattice, rect: Rect, out: &mut [f32]) {
         let (centre, radius) = circle(lattice, rect);
         let reach = self.distance(centre) + 2.0 * radius + 1e-6;
         if reach.is_infinite() {
             return out.fill(f32::INFINITY);
         }
-        let runs = self.0.locate_within_distance(centre.into(), reach * reach);
-        let mut stack: Vec<_> = runs.flat_map(|run| &run.segments).collect();
-        fill_block(&mut stack, 0, lattice, rect, &mut |at, distance| out[rect.index(at)] = distance);
+        let mut segments = Vec::new();
+        for (member, _) in self.index.nearest_first(centre).take_while(|&(_, distance)| distance <= reach) {
+            match &self.members[member].shape {
+                Shape::Pad(pad) => segments.push(Segment::new(pad.centre, pad.centre)),
+                Shape::Ribbon(ribbon) => {
+                    let near = ribbon.plan.segments_within(centre, reach);
+                    let counted = near.filter(|&segment| self.target.counts(ribbon.structures[segment]));
+                    segments.extend(counted.map(|segment| ribbon.plan.segments[segment]));
+                }
+            }
+        }
+        fill_distances(&segments, lattice, rect, out);
     }
 }
 
+/// Writes the distance to the nearest of some segments at the points `rect` of a lattice, row after row.
+pub fn fill_distances(segments: &[Segment], lattice: &Lattice, rect: Rect, out: &mut [f32]) {
+    fill_block(&mut segments.iter().collect(), 0, lattice, rect, &mut |at, distance| out[rect.index(at)] = distance);
+}
+
 fn circle(lattice: &Lattice, rect: Rect) -> (DVec2, f64) {
-    let (low, high) = (lattice.position(rect.min), lattice.position(rect.max - 1));
+    let low = lattice.position(rect.min);
+    let high = lattice.position(rect.max - 1);
     (low.midpoint(high), low.distance(high) * 0.5)
 }
 
@@ -89,10 +133,12 @@ fn fill_block(
     block: Rect,
     write: &mut impl FnMut(IVec2, f32),
 ) {
-    let ((centre, radius), end) = (circle(lattice, block), stack.len());
+    let (centre, radius) = circle(lattice, block);
+    let end = stack.len();
     let offsets = stack[first..].iter().map(|segment| segment.offset(centre));
     let to_best = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
-    let (best, best_way) = (to_best.length(), to_best.normalize_or_zero());
+    let best = to_best.length();
+    let best_way = to_best.normalize_or_zero();
     for index in first..end {
         // Distance to a segment is convex, so its tangent plane bounds a rival from below. The distance to the
         // best one's nearest point bounds that one from above.
@@ -124,78 +170,20 @@ fn fill_block(
     stack.truncate(end);
 }
 
-/// What a field measures to.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    /// All, or those in a group.
-    Rails(Option<String>),
-    Stations(Option<String>),
-    /// Like `Rails`, without their tunnels.
-    OpenRails(Option<String>),
-    /// One line's earthworks, by its place in the network.
-    Bed(usize),
-}
-
 /// The fields of one terrain, each indexed when first asked for.
 #[derive(Default)]
 pub struct Distances {
-    rails: OnceLock<Arc<Field>>,
-    others: Mutex<HashMap<Target, Arc<Field>>>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct NearestRail {
-    /// The `index` of the line's first rail.
-    pub index: usize,
-    /// Metres along the solved line.
-    pub offset: f64,
-    pub point: DVec3,
-    pub direction: DVec3,
+    rails: OnceLock<Arc<DistanceField>>,
+    others: Mutex<HashMap<Target, Arc<DistanceField>>>,
 }
 
 impl Terrain {
-    pub(crate) fn field(&self, target: Target) -> Arc<Field> {
-        let make = |target: &Target| Arc::new(Field::new(self.segments(target).into_iter()));
+    pub(crate) fn field(&self, target: Target) -> Arc<DistanceField> {
+        let make = |target: &Target| Arc::new(DistanceField::new(self, target));
         if target == Target::Rails(None) {
             return self.distances.rails.get_or_init(|| make(&target)).clone();
         }
         let mut others = self.distances.others.lock().unwrap_or_else(PoisonError::into_inner);
         others.entry(target).or_insert_with_key(make).clone()
-    }
-
-    pub(crate) fn segments(&self, target: &Target) -> Vec<(usize, Vec<Segment>)> {
-        let counts =
-            |group: &Option<String>, groups: &[String]| group.as_ref().is_none_or(|group| groups.contains(group));
-        let lines = |wanted: &dyn Fn(usize, &Line, Structure) -> bool| {
-            let of_line = |(index, line): (usize, &Line)| {
-                let segments = line.segments().zip(&line.structures).filter(|&(_, &own)| wanted(index, line, own));
-                (index, segments.map(|(segment, _)| segment).collect::<Vec<_>>())
-            };
-            self.network.lines.iter().enumerate().map(of_line).filter(|(_, segments)| !segments.is_empty()).collect()
-        };
-        match target {
-            Target::Rails(group) => lines(&|_, line, _| counts(group, &line.groups)),
-            Target::OpenRails(group) => lines(&|_, line, own| own != Structure::Tunnel && counts(group, &line.groups)),
-            Target::Bed(wanted) => lines(&|index, _, own| index == *wanted && own == Structure::Earthworks),
-            Target::Stations(group) => (self.inputs.stations.iter().filter(|station| counts(group, &station.groups)))
-                .map(|station| (station.index, vec![Segment::new(station.position.xz(), station.position.xz())]))
-                .collect(),
-        }
-    }
-
-    /// The point of any solved line that is nearest in plan.
-    pub fn nearest_rail(&self, position: DVec2) -> Option<NearestRail> {
-        let field = self.field(Target::Rails(None));
-        let run = position.is_finite().then(|| field.0.nearest_neighbor(&position.into()))??;
-        let within = run.nearest(position).0;
-        let (line, first, across) =
-            (&self.network.lines[run.owner.0], run.owner.1 + within, run.segments[within].across(position));
-        let (from, to) = (line.points[first], line.points[first + 1]);
-        Some(NearestRail {
-            index: line.members[0],
-            offset: line.offsets[first] + from.distance(to) * across,
-            point: from.lerp(to, across),
-            direction: (to - from).normalize(),
-        })
     }
 }

@@ -1,90 +1,132 @@
-//! The maps that a terrain offers, and their names.
+//! The maps that a terrain offers, and the table that names and describes them.
 
 use super::Terrain;
+use std::collections::BTreeSet;
 
+/// One that holds a group's name is of the lines or stations in that group, and otherwise of all.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Map {
     Height,
     NaturalHeight,
     /// Height less natural height.
     CutFill,
-    /// Degrees, as is the limit.
     Slope,
     SlopeLimit,
     BiomeId,
-    /// To all, or to those in a group.
     RailDistance(Option<String>),
     StationDistance(Option<String>),
     /// To the lines where they are not in a tunnel.
     OpenRailDistance(Option<String>),
     /// 1 where the heightfield has a hole, or has been dug away or buried.
     Opening,
-    PlatformMask,
+    PlatformMask(Option<String>),
     /// Flow (0) or sediment (1) from the visible erosion layers.
     Trace(usize),
-    RailMask,
+    RailMask(Option<String>),
     /// By its place among the control layers' masks.
     Mask(usize),
     Channel(usize),
 }
 
-impl Map {
-    pub fn is_distance(&self) -> bool {
-        matches!(self, Self::RailDistance(_) | Self::OpenRailDistance(_) | Self::StationDistance(_))
-    }
+/// What a map's values are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Quantity {
+    /// Metres above the terrain's origin.
+    Elevation,
+    Metres,
+    /// Metres to something, which change no faster than the place does.
+    Distance,
+    Degrees,
+    /// From 0 to 1.
+    Share,
+    /// Whole numbers, which are never interpolated.
+    Id,
 }
 
-const FIXED: [(&str, Map); 14] = [
-    ("height", Map::Height),
-    ("natural_height", Map::NaturalHeight),
-    ("cut_fill", Map::CutFill),
-    ("slope", Map::Slope),
-    ("slope_limit", Map::SlopeLimit),
-    ("biome_id", Map::BiomeId),
-    ("rail_distance", Map::RailDistance(None)),
-    ("station_distance", Map::StationDistance(None)),
-    ("open_rail_distance", Map::OpenRailDistance(None)),
-    ("opening", Map::Opening),
-    ("flow", Map::Trace(0)),
-    ("sediment", Map::Trace(1)),
-    ("mask:platform", Map::PlatformMask),
-    ("mask:rail", Map::RailMask),
+/// Whose groups a map can be narrowed to, by adding a colon and the group to its name.
+#[derive(Clone, Copy, PartialEq)]
+enum Groups {
+    None,
+    OfRails,
+    OfStations,
+}
+
+/// A map that every terrain has.
+pub struct BuiltInMap {
+    pub name: &'static str,
+    pub quantity: Quantity,
+    groups: Groups,
+    make: fn(Option<String>) -> Map,
+}
+
+const fn row(name: &'static str, quantity: Quantity, groups: Groups, make: fn(Option<String>) -> Map) -> BuiltInMap {
+    BuiltInMap { name, quantity, groups, make }
+}
+
+pub const BUILT_IN_MAPS: &[BuiltInMap] = &[
+    row("height", Quantity::Elevation, Groups::None, |_| Map::Height),
+    row("natural_height", Quantity::Elevation, Groups::None, |_| Map::NaturalHeight),
+    row("cut_fill", Quantity::Metres, Groups::None, |_| Map::CutFill),
+    row("slope", Quantity::Degrees, Groups::None, |_| Map::Slope),
+    row("slope_limit", Quantity::Degrees, Groups::None, |_| Map::SlopeLimit),
+    row("biome_id", Quantity::Id, Groups::None, |_| Map::BiomeId),
+    row("rail_distance", Quantity::Distance, Groups::OfRails, Map::RailDistance),
+    row("station_distance", Quantity::Distance, Groups::OfStations, Map::StationDistance),
+    row("open_rail_distance", Quantity::Distance, Groups::OfRails, Map::OpenRailDistance),
+    row("opening", Quantity::Share, Groups::None, |_| Map::Opening),
+    row("flow", Quantity::Share, Groups::None, |_| Map::Trace(0)),
+    row("sediment", Quantity::Share, Groups::None, |_| Map::Trace(1)),
+    row("mask:platform", Quantity::Share, Groups::None, Map::PlatformMask),
+    row("mask:rail", Quantity::Share, Groups::None, Map::RailMask),
 ];
+
+impl Map {
+    pub fn quantity(&self) -> Quantity {
+        let is_it = |row: &&BuiltInMap| std::mem::discriminant(&(row.make)(None)) == std::mem::discriminant(self);
+        match BUILT_IN_MAPS.iter().find(is_it) {
+            Some(row) => row.quantity,
+            None if matches!(self, Self::Channel(_)) => Quantity::Id,
+            None => Quantity::Share,
+        }
+    }
+}
 
 impl Terrain {
     /// Any group may be named. One with no members is infinitely far away.
     pub fn map_named(&self, name: &str) -> Option<Map> {
-        let fixed = FIXED.iter().find(|(own, _)| *own == name).map(|(_, map)| map.clone());
-        fixed.or_else(|| match name.split_once(':')? {
-            ("rail_distance", group) => Some(Map::RailDistance(Some(group.into()))),
-            ("open_rail_distance", group) => Some(Map::OpenRailDistance(Some(group.into()))),
-            ("station_distance", group) => Some(Map::StationDistance(Some(group.into()))),
-            ("channel", name) => {
-                self.inputs.controls.channels.iter().position(|own| own.name == name).map(Map::Channel)
-            }
-            ("mask", mask) => self.inputs.controls.masks.iter().position(|own| own.name == mask).map(Map::Mask),
+        if let Some(row) = BUILT_IN_MAPS.iter().find(|row| row.name == name) {
+            return Some((row.make)(None));
+        }
+        let controls = &self.inputs.controls;
+        let painted = match name.split_once(':')? {
+            ("channel", name) => controls.channels.iter().position(|channel| channel.name == name).map(Map::Channel),
+            ("mask", name) => controls.masks.iter().position(|mask| mask.name == name).map(Map::Mask),
             _ => None,
-        })
+        };
+        let of_group =
+            |row: &BuiltInMap| Some((row.make)(Some(name.strip_prefix(row.name)?.strip_prefix(':')?.into())));
+        painted.or_else(|| BUILT_IN_MAPS.iter().filter(|row| row.groups != Groups::None).find_map(of_group))
     }
 
     pub fn map_names(&self) -> Vec<String> {
-        let masks = self
-            .inputs
-            .controls
-            .masks
-            .iter()
-            .filter(|mask| !mask.is_vacant())
-            .map(|mask| format!("mask:{}", mask.name));
-        let channels = self.inputs.controls.channels.iter().map(|channel| format!("channel:{}", channel.name));
-        let rails = self
-            .network
-            .lines
-            .iter()
-            .flat_map(|line| &line.groups)
-            .flat_map(|group| ["", "open_"].map(|part| format!("{part}rail_distance:{group}")));
-        let stations = self.inputs.stations.iter().flat_map(|station| &station.groups);
-        let groups: std::collections::BTreeSet<_> =
-            rails.chain(stations.map(|group| format!("station_distance:{group}"))).collect();
-        FIXED.iter().map(|(name, _)| (*name).to_owned()).chain(masks).chain(channels).chain(groups).collect()
+        let controls = &self.inputs.controls;
+        let mut names: Vec<_> = BUILT_IN_MAPS.iter().map(|row| row.name.to_owned()).collect();
+        names.extend(controls.masks.iter().filter(|mask| !mask.is_vacant()).map(|mask| format!("mask:{}", mask.name)));
+        names.extend(controls.channels.iter().map(|channel| format!("channel:{}", channel.name)));
+        let rail_groups: BTreeSet<_> = self.network().lines.iter().flat_map(|line| &line.groups).collect();
+        let station_groups: BTreeSet<_> = self.inputs.stations.iter().flat_map(|station| &station.groups).collect();
+        let mut of_groups = BTreeSet::new();
+        for row in BUILT_IN_MAPS {
+            let groups = match row.groups {
+                Groups::None => continue,
+                Groups::OfRails => &rail_groups,
+                Groups::OfStations => &station_groups,
+            };
+            of_groups.extend(
+                groups.iter().map(|group| format!("{}:{group}", row.name)).filter(|name| !names.contains(name)),
+            );
+        }
+        names.extend(of_groups);
+        names
     }
 }

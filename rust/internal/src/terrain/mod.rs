@@ -3,7 +3,7 @@
 pub mod distance;
 mod map;
 
-pub use map::Map;
+pub use map::{BUILT_IN_MAPS, Map, Quantity};
 
 use crate::grid::{Grid, Lattice, MAX_RESOLUTION};
 use crate::model::diagnostic::{Code, Diagnostic};
@@ -11,11 +11,11 @@ use crate::model::inputs::Inputs;
 use crate::monitor::{Cancelled, Monitor};
 use crate::solve;
 use crate::solve::cave::Caves;
+use crate::solve::footprint::Footprints;
 use crate::solve::rail::Network;
 use crate::solve::{Previous, Stages};
 use distance::Distances;
 use glam::IVec2;
-use std::sync::Arc;
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -36,7 +36,6 @@ pub struct Terrain {
     pub(crate) inputs: Inputs,
     pub(crate) lattice: Lattice,
     pub(crate) stages: Stages,
-    pub(crate) network: Arc<Network>,
     pub(crate) distances: Distances,
     diagnostics: Vec<Diagnostic>,
     timings: Vec<(&'static str, Duration)>,
@@ -57,7 +56,6 @@ impl Terrain {
             inputs,
             lattice,
             stages: solution.stages,
-            network: solution.network,
             distances: Distances::default(),
             diagnostics,
             timings: solution.timings,
@@ -68,7 +66,7 @@ impl Terrain {
     }
 
     fn as_previous(&self) -> Previous<'_> {
-        Previous { inputs: &self.inputs, stages: &self.stages, network: &self.network }
+        Previous { inputs: &self.inputs, stages: &self.stages }
     }
 
     /// Reports each texture that follows a map which this terrain does not have.
@@ -123,7 +121,11 @@ impl Terrain {
     }
 
     pub fn network(&self) -> &Network {
-        &self.network
+        &self.stages.network
+    }
+
+    pub fn footprints(&self) -> &Footprints {
+        &self.stages.network.footprints
     }
 
     pub fn caves(&self) -> &Caves {

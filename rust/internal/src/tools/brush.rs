@@ -1,6 +1,12 @@
 //! The footprint of a brush.
 
+use crate::setting::Setting;
 use glam::{DVec2, dvec2};
+
+pub const RADIUS: Setting =
+    Setting::new("brush_size", 16.0, [0.1, 1e5]).slider(0.1, 500.0, 0.1).exponential().unit("m");
+pub const HARDNESS: Setting = Setting::new("brush_hardness", 0.5, [0.0, 1.0]);
+pub const OPACITY: Setting = Setting::new("brush_opacity", 1.0, [0.0, 1.0]);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Shape {
@@ -36,7 +42,13 @@ pub struct Brush {
 
 impl Default for Brush {
     fn default() -> Self {
-        Self { radius: 16.0, hardness: 0.5, opacity: 1.0, shape: Shape::Circle, falloff: Falloff::Smooth }
+        Self {
+            radius: RADIUS.default,
+            hardness: HARDNESS.initial(),
+            opacity: OPACITY.initial(),
+            shape: Shape::Circle,
+            falloff: Falloff::Smooth,
+        }
     }
 }
 

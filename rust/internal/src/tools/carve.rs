@@ -1,6 +1,7 @@
 //! One stroke of a cave brush on one layer. The brush is a solid shape in space, swept along its path.
 
 use super::brush::{Brush, Shape};
+use super::stroke::{CanvasFull, Stroke};
 use crate::grid::{Lattice, Rect};
 use crate::math::lerp;
 use crate::model::bricks::Bricks;
@@ -98,9 +99,10 @@ impl Sweep {
 impl Carving {
     /// `layer` has a cell size.
     pub fn new(terrain: &Lattice, layer: &Layer, carver: Carver) -> Self {
-        let (lattice, space) = (layer.lattice(), Space::from(&layer.lattice()));
-        let (half, indexes) =
-            (terrain.extent() * 0.5 + (terrain.spacing + lattice.spacing) * 2.0, IVec3::splat(Deltas::MAX_INDEX));
+        let lattice = layer.lattice();
+        let space = Space::from(&layer.lattice());
+        let half = terrain.extent() * 0.5 + (terrain.spacing + lattice.spacing) * 2.0;
+        let indexes = IVec3::splat(Deltas::MAX_INDEX);
         let corner = DVec3::new(half.x, MAX_HEIGHT.into(), half.y);
         let limits = [
             space.position(-indexes).with_y(f64::MIN).max(-corner),
@@ -117,15 +119,23 @@ impl Carving {
             progress: 0.0,
         }
     }
+}
 
-    /// The next position will start a new line.
-    pub fn lift(&mut self) {
+impl Stroke for Carving {
+    type Canvas = Layer;
+
+    fn lift(&mut self) {
         self.last = None;
     }
 
-    /// Moves the brush to `position`. Pressure scales the radius of a brush that has no strength. Returns false if
-    /// the layer is full, and the brush did not get there.
-    pub fn extend(&mut self, layer: &mut Layer, brush: &Brush, mut position: DVec3, pressure: f32) -> bool {
+    /// Pressure scales the radius of a brush that has no strength.
+    fn extend(
+        &mut self,
+        layer: &mut Layer,
+        brush: &Brush,
+        mut position: DVec3,
+        pressure: f32,
+    ) -> Result<(), CanvasFull> {
         let brush = match self.carver {
             Carver::Smooth | Carver::Texture { .. } => Brush { opacity: brush.opacity * pressure, ..*brush },
             _ => Brush { radius: brush.radius * f64::from(pressure), ..*brush },
@@ -136,10 +146,11 @@ impl Carving {
         }
         // So far away, a stride would be lost in rounding. NaN is passed over too.
         if !position.abs().cmplt(DVec3::splat(1e8)).all() {
-            return true;
+            return Ok(());
         }
         let from = self.last.replace((position, pressure)).map_or(position, |last| last.0);
-        let (length, reach) = (from.distance(position), brush.radius + f64::from(REACH) * self.space.cell);
+        let length = from.distance(position);
+        let reach = brush.radius + f64::from(REACH) * self.space.cell;
         let stride = if self.carver == Carver::Smooth { brush.radius * 0.25 } else { reach * 2.0 };
         // In strides, so that each takes in only the points around it.
         let mut done = 0.0;
@@ -148,7 +159,7 @@ impl Carving {
             let away = (self.limits[0] - start).max(start - self.limits[1]).max_element() - reach;
             let step = stride.max(away).min(length - done);
             if self.carver.is_stopped_by(layer) {
-                return false;
+                return Err(CanvasFull);
             }
             self.progress += if length == 0.0 { 1.0 } else { (step / stride).min(1.0) };
             if away < stride {
@@ -159,13 +170,13 @@ impl Carving {
             }
             done += step;
             if done >= length * (1.0 - 1e-12) {
-                return true;
+                return Ok(());
             }
         }
     }
 
-    /// Keeps the brush where it is for a time, which only smoothing notices.
-    pub fn hold(&mut self, layer: &mut Layer, brush: &Brush, seconds: f64) {
+    /// Only smoothing builds up.
+    fn hold(&mut self, layer: &mut Layer, brush: &Brush, seconds: f64) {
         let Some((from, pressure)) = self.last.filter(|_| self.carver == Carver::Smooth && seconds > 0.0) else {
             return;
         };
@@ -174,9 +185,12 @@ impl Carving {
             Brush { radius: self.carver.radius(brush, self.space.cell), opacity: brush.opacity * pressure, ..*brush };
         self.sweep(&mut layer.volume, &Sweep { brush, from, travel: DVec3::ZERO });
     }
+}
 
+impl Carving {
     fn sweep(&mut self, volume: &mut Volume, sweep: &Sweep) {
-        let (space, end) = (self.space, sweep.from + sweep.travel);
+        let space = self.space;
+        let end = sweep.from + sweep.travel;
         let around = |margin: f32| {
             let reach = sweep.brush.radius + f64::from(margin) * space.cell;
             space.within(
@@ -187,18 +201,20 @@ impl Carving {
         let inside = |point| ((sweep.brush.radius - sweep.distance(space.position(point))) / space.cell) as f32;
         match self.carver {
             // One step wider, so that digging out what was filled with the same brush leaves no film.
-            Carver::Dig => {
-                volume.shape.change(around(REACH), |point, own| own.then(Bounds::dug(inside(point) + 1.0 / STEPS)))
+            Carver::Dig => volume
+                .shape
+                .change(around(REACH), |point, bounds| bounds.then(Bounds::dug(inside(point) + 1.0 / STEPS))),
+            Carver::Fill => {
+                volume.shape.change(around(REACH), |point, bounds| bounds.then(Bounds::filled(inside(point))))
             }
-            Carver::Fill => volume.shape.change(around(REACH), |point, own| own.then(Bounds::filled(inside(point)))),
             Carver::Erase => {
-                volume.shape.change(around(REACH), |point, own| {
+                volume.shape.change(around(REACH), |point, bounds| {
                     let most = steps(-inside(point));
-                    Bounds { raised: own.raised.min(most), lowered: own.lowered.min(most) }
+                    Bounds { raised: bounds.raised.min(most), lowered: bounds.lowered.min(most) }
                 });
                 for id in volume.paints.keys().copied().collect::<Vec<_>>() {
                     volume.change_paint(id, |paint| {
-                        paint.change(around(0.0), |point, own| own * u8::from(inside(point) <= 0.0))
+                        paint.change(around(0.0), |point, weight| weight * u8::from(inside(point) <= 0.0))
                     });
                 }
             }
@@ -227,34 +243,37 @@ impl Carving {
     /// Always paints from the volume as it was before, so that a stroke never exceeds its opacity.
     fn paint(&mut self, volume: &mut Volume, sweep: &Sweep, corners: [IVec3; 2], id: u32, erases: bool) {
         let space = self.space;
-        self.coverage.change(corners, |point, own| own.max((sweep.weight(space.position(point)) * 255.0 + 0.5) as u8));
+        self.coverage
+            .change(corners, |point, covered| covered.max((sweep.weight(space.position(point)) * 255.0 + 0.5) as u8));
         let Some(coverage) = self.coverage.read(corners) else { return };
-        for own in self.before.paints.keys().copied().filter(|&own| own != id && !erases).chain([id]) {
-            let before = self.before.paints.get(&own).and_then(|paint| paint.read(corners));
-            let target = if own == id && !erases { 255.0 } else { 0.0 };
+        for texture in self.before.paints.keys().copied().filter(|&other| other != id && !erases).chain([id]) {
+            let before = self.before.paints.get(&texture).and_then(|paint| paint.read(corners));
+            let target = if texture == id && !erases { 255.0 } else { 0.0 };
             let painted = |point, _| {
                 let index = index_in(corners, point);
                 let was = before.as_ref().map_or(0, |before| before[index]);
                 (lerp(was.into(), target, f32::from(coverage[index]) / 255.0) + 0.5) as u8
             };
-            volume.change_paint(own, |paint| paint.change(corners, painted));
+            volume.change_paint(texture, |paint| paint.change(corners, painted));
         }
     }
 }
 
 /// Moves each point's bounds toward the mean of the 27 around it.
 fn smooth(shape: &mut Bricks<Bounds>, [low, high]: [IVec3; 2], weight: impl Fn(IVec3) -> f32 + Sync) {
-    let (wide, size) = ([low - 1, high + 1], (high - low + 3).max(IVec3::ZERO).as_usizevec3());
+    let wide = [low - 1, high + 1];
+    let size = (high - low + 3).max(IVec3::ZERO).as_usizevec3();
     let Some(before) = low.cmple(high).all().then(|| shape.read(wide)).flatten() else { return };
-    let mut sums: Vec<_> = before.into_iter().map(|own| [own.raised, own.lowered]).collect();
+    let mut sums: Vec<_> = before.into_iter().map(|bounds| [bounds.raised, bounds.lowered]).collect();
     for stride in [1, size.x, size.x * size.z] {
         sums = (0..sums.len() - 2 * stride)
             .map(|i| [0, 1].map(|part| sums[i][part] + sums[i + stride][part] + sums[i + 2 * stride][part]))
             .collect();
     }
-    shape.change([low, high], |point, own| {
-        let (sums, weight) = (sums[index_in(wide, point - 1)], weight(point));
-        let [raised, lowered] = [0, 1].map(|part| lerp(own.parts()[part], f32::from(sums[part]) / 27.0, weight));
+    shape.change([low, high], |point, bounds| {
+        let sums = sums[index_in(wide, point - 1)];
+        let weight = weight(point);
+        let [raised, lowered] = [0, 1].map(|part| lerp(bounds.parts()[part], f32::from(sums[part]) / 27.0, weight));
         Bounds::ordered(raised, lowered)
     });
 }

@@ -4,28 +4,8 @@
 //! over them with that older state. While it is alone it works on the shared state directly. Once someone else has
 //! written there it goes on in a copy of its own, and each step is carried over by a three-way merge.
 
+use super::canvas::Canvas;
 use crate::grid::Overlap;
-use crate::model::controls::ControlMap;
-use crate::model::layer::Layer;
-
-/// What several strokes can work on at once.
-pub trait Shared: Clone + PartialEq {
-    /// Makes the change between two other states on this one.
-    fn paint_over(&mut self, from: &Self, to: &Self);
-}
-
-impl Shared for Layer {
-    fn paint_over(&mut self, from: &Self, to: &Self) {
-        self.carry(from, to, Overlap::Paints);
-    }
-}
-
-impl Shared for ControlMap {
-    fn paint_over(&mut self, from: &Self, to: &Self) {
-        // A map that was resized under the stroke no longer takes it.
-        self.carry(from, to, Overlap::Paints);
-    }
-}
 
 #[derive(Clone)]
 pub struct Draft<T> {
@@ -37,7 +17,7 @@ pub struct Draft<T> {
     stroke_alone: Option<T>,
 }
 
-impl<T: Shared> Draft<T> {
+impl<T: Canvas> Draft<T> {
     pub fn new(shared: &T) -> Self {
         Self { without_stroke: shared.clone(), last_seen: shared.clone(), stroke_alone: None }
     }
@@ -50,7 +30,8 @@ impl<T: Shared> Draft<T> {
             Some(stroke_alone) => {
                 let before_step = stroke_alone.clone();
                 brush(stroke_alone);
-                shared.paint_over(&before_step, stroke_alone);
+                // A map that was resized under the stroke no longer takes it.
+                shared.merge_change(&before_step, stroke_alone, Overlap::Paints);
             }
         }
         self.last_seen = shared.clone();
@@ -65,7 +46,7 @@ impl<T: Shared> Draft<T> {
     fn catch_up(&mut self, shared: &T) {
         if *shared != self.last_seen {
             self.stroke_alone.get_or_insert_with(|| self.last_seen.clone());
-            self.without_stroke.paint_over(&self.last_seen, shared);
+            self.without_stroke.merge_change(&self.last_seen, shared, Overlap::Paints);
         }
     }
 }

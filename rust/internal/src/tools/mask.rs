@@ -1,57 +1,60 @@
 //! A stroke that paints a mask into an edit layer.
 
 use super::brush::Brush;
-use super::paint::{Ink, Stroke};
+use super::paint::{Ink, Painting};
+use super::stroke::{CanvasFull, Stroke};
 use crate::grid::{Grid, Raster};
 use crate::model::controls::ControlMap;
 use crate::model::inputs::Inputs;
 use crate::model::layer::{Edit, Layer};
-use crate::solve::masks::compose;
-use glam::{DVec2, IVec2};
+use crate::solve::masks::Stack;
+use glam::{DVec3, IVec2};
 
 /// A stroke on a mask as it is seen, with the difference going into a layer.
-pub struct MaskStroke {
-    index: u8,
+pub struct MaskPainting {
+    /// What the layer calls the mask.
+    key: u8,
     alpha: f32,
-    stroke: Stroke,
-    /// The mask as seen before the stroke and now, and the layer's paint before it.
-    seen: [ControlMap; 2],
-    paint: Raster<i16>,
+    painting: Painting,
+    seen_before: Raster<u8>,
+    seen_now: ControlMap,
+    paint_before: Raster<i16>,
 }
 
-impl MaskStroke {
-    /// `inputs` hold the mask and the layer. If the layer has no paint on the mask yet, it gets `size` pixels.
-    pub fn new(inputs: &Inputs, edit: &Edit, index: u8, size: IVec2, ink: Ink) -> Self {
+impl MaskPainting {
+    /// `inputs` hold the mask, at `index`, and the layer, which keeps its paint on that mask under `key`. If it has
+    /// none yet, it gets `size` pixels.
+    pub fn new(inputs: &Inputs, edit: &Edit, index: usize, key: u8, size: IVec2, ink: Ink) -> Self {
         let blank = Raster { grid: Grid::new(size, 0), extent: Some(inputs.lattice().extent()) };
-        let paint = edit.layer.masks.get(&index).cloned().unwrap_or(blank);
-        let mut seen = paint.blank(0);
-        if usize::from(index) < inputs.controls.masks.len() {
-            compose(inputs, index.into(), &paint.grid.rect().into(), &mut seen);
+        let paint_before = edit.layer.masks.get(&key).cloned().unwrap_or(blank);
+        let mut seen_before = paint_before.blank(0);
+        if let Some(stack) = Stack::of(inputs, index) {
+            stack.compose(&inputs.lattice(), &paint_before.grid.rect().into(), &mut seen_before);
         }
-        let seen = ControlMap::Mask(seen);
-        Self { index, alpha: edit.weight_alpha, stroke: Stroke::new(&seen, ink), seen: [seen.clone(), seen], paint }
+        let seen_now = ControlMap::Mask(seen_before.clone());
+        let painting = Painting::new(&seen_now, ink);
+        Self { key, alpha: edit.weight_alpha, painting, seen_before, seen_now, paint_before }
     }
+}
 
-    /// Writes the paint under another index than the mask's own, for a layer that knows its masks by keys.
-    pub fn keyed(self, key: u8) -> Self {
-        Self { index: key, ..self }
-    }
+impl Stroke for MaskPainting {
+    type Canvas = Layer;
 
-    pub fn lift(&mut self) {
-        self.stroke.lift();
-    }
-
-    pub fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec2, pressure: f32) {
-        let last = self.seen[1].clone();
-        self.stroke.extend(&mut self.seen[1], brush, position, pressure);
-        let [ControlMap::Mask(before), ControlMap::Mask(now)] = &self.seen else { return };
-        let ControlMap::Mask(last) = last else { return };
-        for at in now.grid.diff(&last.grid).rects().iter().flat_map(|rect| rect.points()) {
-            let change = (f32::from(now.grid.get(at)) - f32::from(before.grid.get(at))) / self.alpha;
-            let paint = layer.masks.entry(self.index).or_insert_with(|| self.paint.clone());
-            if paint.grid.rect().contains(at) {
-                paint.grid.set(at, self.paint.grid.get(at).saturating_add(change.round() as i16));
+    fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec3, pressure: f32) -> Result<(), CanvasFull> {
+        let seen_last = self.seen_now.clone();
+        self.painting.extend(&mut self.seen_now, brush, position, pressure)?;
+        let (ControlMap::Mask(last), ControlMap::Mask(now)) = (&seen_last, &self.seen_now) else { return Ok(()) };
+        for pixel in now.grid.diff(&last.grid).rects().iter().flat_map(|rect| rect.points()) {
+            let change = (f32::from(now.grid.get(pixel)) - f32::from(self.seen_before.grid.get(pixel))) / self.alpha;
+            let paint = layer.masks.entry(self.key).or_insert_with(|| self.paint_before.clone());
+            if paint.grid.rect().contains(pixel) {
+                paint.grid.set(pixel, self.paint_before.grid.get(pixel).saturating_add(change.round() as i16));
             }
         }
+        Ok(())
+    }
+
+    fn lift(&mut self) {
+        self.painting.lift();
     }
 }

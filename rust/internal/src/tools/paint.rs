@@ -1,19 +1,25 @@
-//! One stroke on a control map, and the record that undoes it.
+//! One stroke on a control map.
 //!
 //! A stroke keeps the most that the brush has covered each pixel, swept exactly along its path, and always paints
 //! from the map as it was before. So it has no gaps, does not depend on how the path was cut into events, and
 //! never exceeds its opacity.
 
 use super::brush::Brush;
-use crate::grid::{Grid, Lattice, Overlap, Rect, Sample, TILE, Tile};
+use super::stroke::{CanvasFull, Stroke};
+use crate::grid::{Grid, Lattice, Rect, Sample, TILE, Tile};
 use crate::math::lerp;
-use crate::model::controls::{BiomePixel, ControlMap, with_raster};
-use glam::{DVec2, IVec2};
+use crate::model::controls::{BiomePixel, ControlMap};
+use crate::setting::Setting;
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
 use std::sync::Arc;
 
 /// Smoothing averages over this share of the brush's radius.
 const SMOOTHING_REACH: f64 = 0.25;
+
+pub const BIOME_ID: Setting = Setting::new("biome_id", 1.0, [0.0, 255.0]).slider(0.0, 255.0, 1.0);
+pub const SLOPE_LIMIT: Setting =
+    Setting::new("slope_limit_degrees", 15.0, [0.0, 90.0]).slider(0.0, 90.0, 0.1).unit("°");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ink {
@@ -23,7 +29,7 @@ pub enum Ink {
     Smooth,
 }
 
-pub struct Stroke {
+pub struct Painting {
     before: ControlMap,
     lattice: Lattice,
     ink: Ink,
@@ -32,20 +38,34 @@ pub struct Stroke {
     last: Option<(DVec2, f32)>,
 }
 
-impl Stroke {
+impl Stroke for Painting {
+    type Canvas = ControlMap;
+
+    fn extend(
+        &mut self,
+        map: &mut ControlMap,
+        brush: &Brush,
+        position: DVec3,
+        pressure: f32,
+    ) -> Result<(), CanvasFull> {
+        self.sweep_to(map, brush, position.xz(), pressure);
+        Ok(())
+    }
+
+    fn lift(&mut self) {
+        self.last = None;
+    }
+}
+
+impl Painting {
     /// `map` must have an extent.
     pub fn new(map: &ControlMap, ink: Ink) -> Self {
         let lattice = Lattice::spanning(map.size(), map.extent().unwrap_or(DVec2::ONE));
         Self { before: map.clone(), lattice, ink, coverage: Grid::new(map.size(), 0.0), last: None }
     }
 
-    /// The next position will start a new line.
-    pub fn lift(&mut self) {
-        self.last = None;
-    }
-
     /// Moves the brush to `position`, and paints what it passes on `map`, the one that the stroke began on.
-    pub fn extend(&mut self, map: &mut ControlMap, brush: &Brush, position: DVec2, pressure: f32) {
+    fn sweep_to(&mut self, map: &mut ControlMap, brush: &Brush, position: DVec2, pressure: f32) {
         if (map.kind(), map.size()) != (self.before.kind(), self.before.size()) {
             return;
         }
@@ -74,9 +94,9 @@ impl Stroke {
                 let weight = brush.weight(offset - travel * along)
                     * brush.opacity
                     * lerp(first_pressure, pressure, along as f32);
-                let own = &mut coverage[at.y as usize % TILE][at.x as usize % TILE];
-                if weight > *own {
-                    *own = weight;
+                let covered = &mut coverage[at.y as usize % TILE][at.x as usize % TILE];
+                if weight > *covered {
+                    *covered = weight;
                     grown = grown.union(Rect::sized(at, IVec2::ONE));
                 }
             }
@@ -125,7 +145,8 @@ fn repaint<T: Sample>(
 ) {
     let tile = grid.tile_mut(key);
     for at in rect.points() {
-        let (x, z) = (at.x as usize % TILE, at.y as usize % TILE);
+        let x = at.x as usize % TILE;
+        let z = at.y as usize % TILE;
         if coverage[z][x] > 0.0 {
             tile[z][x] = pixel(at, coverage[z][x]);
         }
@@ -150,72 +171,15 @@ fn toward<T: Sample + Into<f32>>(before: &Grid<T>, ink: Ink, rect: Rect, blur: I
 /// A pixel holds two ids, so when a third is painted the weakest gives its share to the others.
 fn add_biome([first, second, share]: BiomePixel, id: u8, weight: f32) -> BiomePixel {
     let shares = [(first, 255 - share), (second, share)];
-    let had = shares.iter().filter(|own| own.0 == id).map(|own| f32::from(own.1)).sum::<f32>();
+    let had = shares.iter().filter(|entry| entry.0 == id).map(|entry| f32::from(entry.1)).sum::<f32>();
     let now = (lerp(had, 255.0, weight) + 0.5) as u8;
-    let other = shares.into_iter().filter(|own| own.0 != id).rev().max_by_key(|own| own.1).map_or(id, |own| own.0);
+    let other =
+        shares.into_iter().filter(|entry| entry.0 != id).rev().max_by_key(|entry| entry.1).map_or(id, |entry| entry.0);
     let weakest_left = f32::from(share.min(255 - share)) * (1.0 - weight);
     match now {
         _ if had == 0.0 && f32::from(now) <= weakest_left => [first, second, share],
         255 => [id, id, 0],
         128.. => [id, other, 255 - now],
         _ => [other, id, now],
-    }
-}
-
-/// Takes a map from one state to another and back, holding only the tiles that differ.
-#[derive(Clone, Debug)]
-pub struct Patch {
-    /// Before and after.
-    sides: [ControlMap; 2],
-    /// `None` when the size or the extent differs too, and the sides are whole.
-    keys: Option<Vec<IVec2>>,
-}
-
-fn same_layout(a: &ControlMap, b: &ControlMap) -> bool {
-    (a.kind(), a.size()) == (b.kind(), b.size())
-}
-
-impl Patch {
-    pub fn between(before: &ControlMap, after: &ControlMap) -> Self {
-        if !same_layout(before, after) || before.extent() != after.extent() {
-            return Self { sides: [before.clone(), after.clone()], keys: None };
-        }
-        let keys = before.differing_tiles(after);
-        let sides = [before, after].map(|side| {
-            let mut part = ControlMap::blank(side.kind(), side.size());
-            part.copy_tiles(side, &keys);
-            part
-        });
-        Self { sides, keys: Some(keys) }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.keys.as_ref().is_some_and(Vec::is_empty)
-    }
-
-    pub fn byte_size(&self) -> usize {
-        self.sides.iter().map(|side| with_raster!(side, raster => raster.grid.byte_size())).sum()
-    }
-
-    /// Puts back the state after (`forward`) or before. Returns false, and does nothing, if the map has been resized.
-    pub fn apply(&self, map: &mut ControlMap, forward: bool) -> bool {
-        let (wanted, current) = (&self.sides[usize::from(forward)], &self.sides[usize::from(!forward)]);
-        let fits = same_layout(map, current) || same_layout(map, wanted);
-        match &self.keys {
-            Some(keys) if fits => map.copy_tiles(wanted, keys),
-            None if fits => map.clone_from(wanted),
-            _ => {}
-        }
-        fits
-    }
-
-    /// Like [`Self::apply`], but keeps what others have painted since, in the same tiles too.
-    pub fn apply_among_others(&self, map: &mut ControlMap, forward: bool) -> bool {
-        let [before, after] = &self.sides;
-        match forward {
-            _ if self.keys.is_none() => self.apply(map, forward),
-            true => map.carry(before, after, Overlap::Paints),
-            false => map.carry(after, before, Overlap::Yields),
-        }
     }
 }

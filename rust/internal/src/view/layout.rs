@@ -79,7 +79,8 @@ impl Layout {
     }
 
     fn splits(&self, chunk: Chunk) -> bool {
-        let (low, high) = (self.lattice.position(chunk.samples().min), self.lattice.position(chunk.samples().max - 1));
+        let low = self.lattice.position(chunk.samples().min);
+        let high = self.lattice.position(chunk.samples().max - 1);
         let distance =
             |viewer: &Viewer| (low - viewer.position).max(viewer.position - high).max_element().max(viewer.altitude);
         chunk.level > 0 && self.viewers.iter().any(|viewer| distance(viewer) < self.reach * (high.x - low.x))
@@ -87,7 +88,8 @@ impl Layout {
 
     /// Every chunk, with one bit for each neighbour, row after row, that is part of a coarser chunk.
     pub(super) fn chunks(&self) -> BTreeMap<Chunk, u16> {
-        let (mut leaves, mut open) = (BTreeMap::new(), vec![Chunk::new(Self::top_level(&self.lattice), IVec2::ZERO)]);
+        let mut leaves = BTreeMap::new();
+        let mut open = vec![Chunk::new(Self::top_level(&self.lattice), IVec2::ZERO)];
         while let Some(chunk) = open.pop() {
             if self.splits(chunk) {
                 let children =

@@ -3,36 +3,16 @@
 //! A vertex depends only on its level and its place, so chunks that share it agree to the bit. A coarse vertex is
 //! lowered to any bed or platform within one of its cells, so no triangle of it can cover one.
 
-use crate::grid::Rect;
+use crate::geometry::Area;
 use crate::grid::triangles::{normal_of, on_triangles};
-use crate::model::rail::Structure;
+use crate::grid::{Lattice, Rect};
+use crate::math::min;
+use crate::solve::footprint::{Pad, Ribbon, Shape};
 use crate::terrain::Terrain;
-use glam::{DVec3, IVec2, Vec3, Vec3Swizzles, vec2};
+use glam::{IVec2, Vec3, Vec3Swizzles, vec2};
 
-/// A short run of points on a line.
-pub struct Hold<'a> {
-    /// The samples that its bed covers.
-    samples: Rect,
-    points: &'a [DVec3],
-    half_width: f64,
-}
-
-pub fn holds(terrain: &Terrain) -> Vec<Hold<'_>> {
-    let lines = terrain.network.lines.iter().filter(|line| line.settings.strength == 1.0);
-    let runs = lines.flat_map(|line| {
-        let beds = line.parts(|structure| structure == Structure::Earthworks);
-        beds.flat_map(|points| points.chunks(32)).map(move |points| (points, line.half_bed() + 0.5))
-    });
-    let hold = runs.map(|(points, half_width)| {
-        let corner = |pick: fn(DVec3, DVec3) -> DVec3| points.iter().copied().fold(points[0], pick).xz();
-        Hold {
-            samples: terrain.lattice.cover(corner(DVec3::min) - half_width, corner(DVec3::max) + half_width),
-            points,
-            half_width,
-        }
-    });
-    hold.collect()
-}
+/// Half the longest step between a ribbon's points, in metres.
+const HALF_STEP: f64 = 0.5;
 
 pub struct Level {
     shift: u32,
@@ -48,11 +28,13 @@ pub struct Level {
 
 impl Level {
     /// Covers `samples`, which lie on the terrain.
-    pub fn new(terrain: &Terrain, holds: &[Hold], shift: u32, samples: Rect) -> Self {
-        let (step, last) = (1 << shift, terrain.lattice.size - 1);
+    pub fn new(terrain: &Terrain, shift: u32, samples: Rect) -> Self {
+        let step = 1 << shift;
+        let last = terrain.lattice.size - 1;
         let vertices = Rect::new(samples.min >> shift, ((samples.max - 1 + step - 1) >> shift) + 1).grow(1);
         let columns: Vec<_> = (vertices.min.x..vertices.max.x).map(|x| x * step).collect();
-        let (mut raw, mut row) = (Vec::with_capacity(vertices.area()), Vec::new());
+        let mut raw = Vec::with_capacity(vertices.area());
+        let mut row = Vec::new();
         for z in vertices.min.y..vertices.max.y {
             terrain.heights().gather(&columns, z * step, &mut row);
             raw.extend_from_slice(&row);
@@ -67,45 +49,68 @@ impl Level {
             raw,
         };
         if shift > 0 {
-            level.lower(terrain, holds);
+            level.lower(terrain);
         }
         level
     }
 
-    fn lower(&mut self, terrain: &Terrain, holds: &[Hold]) {
-        let (lattice, step) = (&terrain.lattice, 1 << self.shift);
-        let (vertices, scale) = (self.vertices, 1.0 / (lattice.spacing * f64::from(step)));
-        // The corners of every cell that a box touches.
-        let corners = |low: glam::DVec2, high| {
-            let [low, high] = [low, high].map(|at| crate::grid::Lattice::floor((at - lattice.origin) * scale));
-            Rect::new(low, high + 2).intersect(vertices)
-        };
-        let mut lower = |at: IVec2, height: f32| {
-            let own = &mut self.lowered[vertices.index(at)];
-            *own = crate::math::min(*own, height);
-        };
-        let covered = Rect::new(vertices.min * step, vertices.max * step).intersect(lattice.rect());
-        for hold in holds.iter().filter(|hold| hold.samples.overlaps(covered)) {
-            // At a coarse level many points in a row touch the same cells.
-            let mut run = (Rect::default(), f32::INFINITY);
-            for point in hold.points {
-                let cells = corners(point.xz() - hold.half_width, point.xz() + hold.half_width);
-                if cells != run.0 {
-                    run.0.points().for_each(|at| lower(at, run.1));
-                    run = (cells, f32::INFINITY);
-                }
-                run.1 = crate::math::min(run.1, point.y as f32);
+    fn lower(&mut self, terrain: &Terrain) {
+        let lattice = &terrain.lattice;
+        let step = 1 << self.shift;
+        let covered =
+            lattice.area_of(Rect::new(self.vertices.min * step, self.vertices.max * step).intersect(lattice.rect()));
+        for footprint in terrain.footprints().any_near(covered) {
+            match &footprint.shape {
+                Shape::Pad(pad) => self.lower_to_pad(pad, lattice),
+                Shape::Ribbon(ribbon) if ribbon.pins_ground() => self.lower_to_bed(ribbon, covered, lattice),
+                Shape::Ribbon(_) => {}
             }
-            run.0.points().for_each(|at| lower(at, run.1));
         }
-        let diagonal = lattice.spacing.length() * f64::from(step);
-        for platform in &terrain.network.platforms {
-            let (low, high) = platform.bounds(0.0);
-            for at in corners(low, high).points() {
-                if platform.distance(lattice.position((at * step).min(self.last))) <= diagonal {
-                    lower(at, platform.height);
-                }
+    }
+
+    fn lower_to_pad(&mut self, pad: &Pad, lattice: &Lattice) {
+        let diagonal = lattice.diagonal() * f64::from(1 << self.shift);
+        for vertex in self.corners_around(pad.area(0.0), lattice).points() {
+            if pad.distance(lattice.position((vertex << self.shift).min(self.last))) <= diagonal {
+                self.lower_all(Rect::sized(vertex, IVec2::ONE), pad.height);
             }
+        }
+    }
+
+    fn lower_to_bed(&mut self, ribbon: &Ribbon, covered: Area, lattice: &Lattice) {
+        // At a coarse level many points in a row touch the same cells, and only the lowest of them matters.
+        let mut corners = Rect::default();
+        let mut lowest = f32::INFINITY;
+        let near = ribbon.plan.any_segments_near(covered.grow(ribbon.widest + HALF_STEP));
+        for segment in near.filter(|&segment| ribbon.is_on_ground(segment)) {
+            let ends_a_run = ribbon.structures.get(segment + 1).is_none() || !ribbon.is_on_ground(segment + 1);
+            for point in segment..=segment + usize::from(ends_a_run) {
+                let half_width = ribbon.half_widths[point];
+                let area = Area::at(ribbon.points[point].xz()).grow(f64::from(half_width) + HALF_STEP);
+                let touched = self.corners_around(area, lattice);
+                if touched != corners {
+                    self.lower_all(corners, lowest);
+                    corners = touched;
+                    lowest = f32::INFINITY;
+                }
+                lowest = min(lowest, ribbon.points[point].y as f32 - ribbon.cross_slopes[point].abs() * half_width);
+            }
+        }
+        self.lower_all(corners, lowest);
+    }
+
+    /// Returns the corners of every cell that an area touches.
+    #[inline]
+    fn corners_around(&self, area: Area, lattice: &Lattice) -> Rect {
+        let scale = 1.0 / (lattice.spacing * f64::from(1 << self.shift));
+        let [low, high] = [area.low, area.high].map(|corner| Lattice::floor((corner - lattice.origin) * scale));
+        Rect::new(low, high + 2).intersect(self.vertices)
+    }
+
+    fn lower_all(&mut self, vertices: Rect, height: f32) {
+        for vertex in vertices.points() {
+            let lowered = &mut self.lowered[self.vertices.index(vertex)];
+            *lowered = min(*lowered, height);
         }
     }
 
@@ -133,7 +138,8 @@ impl Level {
     /// The normal at a place that is one of its vertices.
     #[inline]
     fn normal(&self, x: Place, z: Place) -> Vec3 {
-        let (index, raw) = (z.index * self.width + x.index, &self.raw);
+        let index = z.index * self.width + x.index;
+        let raw = &self.raw;
         normal_of(vec2(
             (raw[index + 1] - raw[index - 1]) * x.per_run,
             (raw[index + self.width] - raw[index - self.width]) * z.per_run,
@@ -142,7 +148,8 @@ impl Level {
 
     /// The height and the normal at one sample.
     pub fn at(&self, sample: IVec2) -> (f32, Vec3) {
-        let (x, z) = (self.place(sample.x, 0), self.place(sample.y, 1));
+        let x = self.place(sample.x, 0);
+        let z = self.place(sample.y, 1);
         (self.height(x, z), self.normal(x, z))
     }
 

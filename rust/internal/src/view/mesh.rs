@@ -1,7 +1,7 @@
 //! Triangles with their per-vertex data, for a chunk or for any rectangle.
 
 use super::layout::Chunk;
-use super::level::{Hold, Level, holds};
+use super::level::Level;
 use super::refine;
 use super::refine::Refiner;
 use super::seams::Seams;
@@ -44,7 +44,8 @@ impl Attributes {
             *slot = value;
         }
         if value > *strongest {
-            (*strongest, self.biome[3]) = (value, index as u8);
+            *strongest = value;
+            self.biome[3] = index as u8;
         }
     }
 }
@@ -75,7 +76,8 @@ impl Mesh {
 pub fn depends_on(chunk: Chunk, coarser: u16, change: &Change) -> bool {
     // Normals on a seam reach one cell of the next level outside. The coarsest level that a vertex morphs to is
     // lowered by beds up to one of its cells outside.
-    let (samples, step) = (chunk.samples(), 1 << chunk.level);
+    let samples = chunk.samples();
+    let step = 1 << chunk.level;
     change.paint.touches(samples)
         || change.heights.touches(samples.grow(step << u32::from(coarser != 0)))
         || change.openings.touches(samples.grow(refine::reach(chunk.level)))
@@ -84,7 +86,6 @@ pub fn depends_on(chunk: Chunk, coarser: u16, change: &Change) -> bool {
 
 pub struct Mesher<'a> {
     terrain: &'a Terrain,
-    holds: Vec<Hold<'a>>,
     palette: Palette,
     biomes: Option<Placed<'a, BiomePixel>>,
     masks: Vec<(usize, Placed<'a, u8>)>,
@@ -94,7 +95,8 @@ impl Terrain {
     /// One mesh of a rectangle of samples, widened to the vertices of the level, with the caves in it. `None` when
     /// it spans no cell, or has more than [`MAX_MESH_VERTICES`] in its grid.
     pub fn mesh(&self, samples: Rect, level: u32) -> Option<Mesh> {
-        let (samples, level) = (samples.intersect(self.lattice.rect()), level.min(14));
+        let samples = samples.intersect(self.lattice.rect());
+        let level = level.min(14);
         let round_up = |at: IVec2| ((at + (1 << level) - 1) >> level) << level;
         let wide = Rect::new((samples.min >> level) << level, round_up(samples.max - 1) + 1);
         let count = ((wide.size() >> level) + i32::from(level > 0)).as_u64vec2().element_product();
@@ -112,7 +114,8 @@ impl Terrain {
 
 impl<'a> Mesher<'a> {
     pub fn new(terrain: &'a Terrain) -> Self {
-        let (controls, lattice) = (&terrain.inputs.controls, &terrain.lattice);
+        let controls = &terrain.inputs.controls;
+        let lattice = &terrain.lattice;
         let masks = controls
             .masks
             .iter()
@@ -120,7 +123,6 @@ impl<'a> Mesher<'a> {
             .filter_map(|(index, mask)| Some((index, mask.raster.as_ref()?.on(lattice))));
         Self {
             terrain,
-            holds: holds(terrain),
             palette: controls.palette(),
             biomes: controls.biome_map.as_ref().map(|map| map.on(lattice)),
             masks: masks.collect(),
@@ -175,7 +177,8 @@ impl<'a> Mesher<'a> {
 
     /// For a vertex that is on no grid.
     pub(super) fn attributes(&self, at: DVec2, morph: [f32; 3]) -> Attributes {
-        let (lattice, [id, second, share]) = (&self.terrain.lattice, self.biomes.map_or([0; 3], |map| map.nearest(at)));
+        let lattice = &self.terrain.lattice;
+        let [id, second, share] = self.biomes.map_or([0; 3], |map| map.nearest(at));
         let uv = ((at - lattice.origin) / lattice.extent()).as_vec2().into();
         let mut vertex = Attributes {
             color: self.palette.color([id, second, share]),
@@ -185,7 +188,9 @@ impl<'a> Mesher<'a> {
             morph,
         };
         let mut strongest = 0;
-        self.masks.iter().for_each(|(mask, map)| vertex.set_mask(*mask, map.bilinear(at), &mut strongest));
+        for (mask, map) in self.masks.iter() {
+            vertex.set_mask(*mask, map.bilinear(at), &mut strongest);
+        }
         vertex
     }
 
@@ -198,12 +203,13 @@ impl<'a> Mesher<'a> {
         });
         let seams = Seams { last: ivec2(xs.len() as i32, zs.len() as i32) - 1, coarser };
         let levels: Vec<_> = (level..level + 3 + u32::from(coarser != 0))
-            .map(|level| Level::new(self.terrain, &self.holds, level, samples).over(&xs, &zs))
+            .map(|level| Level::new(self.terrain, level, samples).over(&xs, &zs))
             .collect();
 
         let count = xs.len() * zs.len();
         let mut mesh = Mesh::with_room(count);
-        let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
+        let mut low = f32::INFINITY;
+        let mut high = f32::NEG_INFINITY;
         let metres = [(&xs, 0), (&zs, 1)]
             .map(|(along, axis)| along.iter().map(|&i| lattice.position(IVec2::splat(i))[axis]).collect::<Vec<_>>());
         let us: Vec<_> = xs.iter().map(|&x| x as f32 / (lattice.size.x - 1) as f32).collect();
@@ -213,23 +219,23 @@ impl<'a> Mesher<'a> {
             let v = z as f32 / (lattice.size.y - 1) as f32;
             for (column, &u) in us.iter().enumerate() {
                 let up = usize::from(coarser != 0 && seams.is_shared(ivec2(column as i32, row as i32)));
-                let (own, next, after) = (
-                    levels[up].height(column, row),
-                    levels[up + 1].height(column, row),
-                    levels[up + 2].height(column, row),
-                );
-                (low, high) = (min(low, min(own, min(next, after))), max(high, max(own, max(next, after))));
-                mesh.positions.push([metres[0][column] as f32, own, metres[1][row] as f32]);
+                let height = levels[up].height(column, row);
+                let next = levels[up + 1].height(column, row);
+                let after = levels[up + 2].height(column, row);
+                low = min(low, min(height, min(next, after)));
+                high = max(high, max(height, max(next, after)));
+                mesh.positions.push([metres[0][column] as f32, height, metres[1][row] as f32]);
                 mesh.normals.push(levels[up].normal(column, row));
-                let morph = [next - own, after - next, sides[up]];
+                let morph = [next - height, after - next, sides[up]];
                 mesh.attributes.push(Attributes { color, uv: [u, v], biome: [0, 0, 0, 255], masks: [0; 8], morph });
             }
         }
         self.paint(&metres, &mut mesh.attributes);
-        let (first, end) = (mesh.positions[0], mesh.positions[count - 1]);
+        let first = mesh.positions[0];
+        let end = mesh.positions[count - 1];
         mesh.bounds = [Vec3::new(first[0], low, first[2]), Vec3::new(end[0], high, end[2])];
         if self.terrain.caves().openings.may_cut(samples.grow(refine::reach(level))) {
-            Refiner::new(self.terrain, &self.holds, samples, level, &seams).run(self, &mut mesh);
+            Refiner::new(self.terrain, samples, level, &seams).run(self, &mut mesh);
         } else {
             mesh.indices = seams.indices();
         }

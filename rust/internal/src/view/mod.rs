@@ -2,17 +2,20 @@
 //!
 //! A [`View`] remembers what has been handed over, and an [`Update`] holds only what has to change.
 
+pub mod collision;
 mod layout;
 mod level;
 mod mesh;
 mod pages;
 mod refine;
 mod seams;
+mod sight;
 mod splat;
 
 pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
 pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
 pub use pages::{Page, Paging, Picture, PictureUpdate};
+pub use sight::Sight;
 pub use splat::{Weight, weights};
 
 use crate::monitor::{Cancelled, Monitor};

@@ -98,8 +98,8 @@ impl Picture {
             .flat_map(|plane| stale(plane).blocks(paging.side, 0, all).into_iter().map(move |at| (plane, at)));
         let make = |(plane, at): (usize, IVec2)| {
             monitor.check()?;
-            let (texels, pages) =
-                (Rect::sized(at * paging.side, IVec2::splat(paging.side)), Rect::sized(IVec2::ZERO, paging.count));
+            let texels = Rect::sized(at * paging.side, IVec2::splat(paging.side));
+            let pages = Rect::sized(IVec2::ZERO, paging.count);
             let bytes = match self {
                 Self::Normals => vectorized!(normals(terrain, texels)),
                 Self::Biomes => biomes(terrain, &paging, texels),
@@ -148,25 +148,30 @@ impl Picture {
 
 #[inline(always)]
 fn normals(terrain: &Terrain, texels: Rect) -> Vec<u8> {
-    let (side, last) = (texels.size().x as usize, terrain.lattice.size - 1);
+    let side = texels.size().x as usize;
+    let last = terrain.lattice.size - 1;
     let inside = texels.intersect(terrain.lattice.rect()).size();
     let width = inside.x as usize;
     let read = |z: i32, row: &mut [f32]| terrain.heights().read_row(ivec2(texels.min.x - 1, z), row);
-    let [mut above, mut own, mut below] = [(); 3].map(|()| vec![0.0; width + 2]);
-    read(texels.min.y - 1, &mut own);
+    let [mut above, mut middle, mut below] = [(); 3].map(|()| vec![0.0; width + 2]);
+    read(texels.min.y - 1, &mut middle);
     read(texels.min.y, &mut below);
     let per_run = |at: i32, last: i32| (if at == 0 || at == last { 1.0 } else { 0.5 }) / terrain.inputs.cell_size;
     let across: Vec<_> = (0..inside.x).map(|x| per_run(texels.min.x + x, last.x)).collect();
     let mut out = vec![[0u8; 2]; mipmapped(side)];
     for (z, row) in (texels.min.y..).zip(out.chunks_exact_mut(side).take(inside.y as usize)) {
-        std::mem::swap(&mut above, &mut own);
-        std::mem::swap(&mut own, &mut below);
+        std::mem::swap(&mut above, &mut middle);
+        std::mem::swap(&mut middle, &mut below);
         read(z + 1, &mut below);
         let down = per_run(z, last.y);
-        let (left, right, above, below, across) =
-            (&own[..width], &own[2..width + 2], &above[1..=width], &below[1..=width], &across[..width]);
+        let left = &middle[..width];
+        let right = &middle[2..width + 2];
+        let above = &above[1..=width];
+        let below = &below[1..=width];
+        let across = &across[..width];
         for (x, texel) in row[..width].iter_mut().enumerate() {
-            let (along_x, along_z) = ((left[x] - right[x]) * across[x], (above[x] - below[x]) * down);
+            let along_x = (left[x] - right[x]) * across[x];
+            let along_z = (above[x] - below[x]) * down;
             let scale = 127.0 / (along_x * along_x + along_z * along_z + 1.0).sqrt();
             *texel = (((round(along_x * scale).1 + 127) | (round(along_z * scale).1 + 127) << 8) as u16).to_le_bytes();
         }
@@ -181,9 +186,11 @@ fn normals(terrain: &Terrain, texels: Rect) -> Vec<u8> {
 }
 
 fn biomes(terrain: &Terrain, paging: &Paging, texels: Rect) -> Vec<u8> {
-    let (controls, side) = (&terrain.inputs.controls, paging.side as usize);
+    let controls = &terrain.inputs.controls;
+    let side = paging.side as usize;
     let palette = controls.palette();
-    let (mut pixels, mut out) = (vec![[0; 3]; side], vec![[0; 4]; mipmapped(side)]);
+    let mut pixels = vec![[0; 3]; side];
+    let mut out = vec![[0; 4]; mipmapped(side)];
     for (z, row) in (texels.min.y..).zip(out.chunks_exact_mut(side).take(side)) {
         if let Some(map) = controls.biome_map.as_ref().map(|map| map.on(&terrain.lattice)) {
             map.read_row(ivec2(texels.min.x, z) - (paging.texels.size - map.lattice.size) / 2, &mut pixels);
@@ -215,13 +222,15 @@ pub(super) fn fill_mipmaps<const N: usize>(mut texels: &mut [[u8; N]], mut side:
     while side > 1 {
         let (large, rest) = texels.split_at_mut(side * side);
         for (rows, out) in large.chunks_exact(side * 2).zip(rest.chunks_exact_mut(side / 2)) {
-            let (upper, lower) = (rows[..side].as_chunks::<2>().0, rows[side..].as_chunks::<2>().0);
+            let upper = rows[..side].as_chunks::<2>().0;
+            let lower = rows[side..].as_chunks::<2>().0;
             for ((out, [a, b]), [c, d]) in out.iter_mut().zip(upper).zip(lower) {
                 for i in 0..N {
                     out[i] = ((u16::from(a[i]) + u16::from(b[i]) + u16::from(c[i]) + u16::from(d[i]) + 2) / 4) as u8;
                 }
             }
         }
-        (texels, side) = (rest, side / 2);
+        texels = rest;
+        side /= 2;
     }
 }

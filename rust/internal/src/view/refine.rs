@@ -5,7 +5,7 @@
 //! vertex slides to a corner, as on the seams between chunks. A vertex never takes a coarser level than the cells
 //! around it have, so a rim neither morphs nor moves, and always meets the volume.
 
-use super::level::{Hold, Level};
+use super::level::Level;
 use super::mesh::{Mesh, Mesher};
 use super::seams::Seams;
 use crate::grid::Rect;
@@ -25,7 +25,6 @@ pub fn reach(level: u32) -> i32 {
 pub struct Refiner<'a> {
     terrain: &'a Terrain,
     openings: &'a Openings,
-    holds: &'a [Hold<'a>],
     samples: Rect,
     level: u32,
     seams: &'a Seams,
@@ -35,23 +34,25 @@ pub struct Refiner<'a> {
 }
 
 impl<'a> Refiner<'a> {
-    pub fn new(terrain: &'a Terrain, holds: &'a [Hold<'a>], samples: Rect, level: u32, seams: &'a Seams) -> Self {
-        let (openings, (pieces, added)) = (&terrain.caves().openings, Default::default());
-        Self { terrain, openings, holds, samples, level, seams, pieces, added }
+    pub fn new(terrain: &'a Terrain, samples: Rect, level: u32, seams: &'a Seams) -> Self {
+        let openings = &terrain.caves().openings;
+        Self { terrain, openings, samples, level, seams, pieces: FxHashMap::default(), added: FxHashMap::default() }
     }
 
     /// `mesh` has its grid of vertices, and no triangles yet.
     pub fn run(mut self, mesher: &Mesher, mesh: &mut Mesh) {
         for (index, vertex) in Rect::sized(IVec2::ZERO, self.seams.last + 1).points().enumerate() {
-            let (sample, own) = (self.sample_of(vertex), self.level + u32::from(self.seams.is_shared(vertex)));
-            if !self.is_within(own + 2, sample) {
+            let sample = self.sample_of(vertex);
+            let vertex_level = self.level + u32::from(self.seams.is_shared(vertex));
+            if !self.is_within(vertex_level + 2, sample) {
                 continue;
             }
             mesh.attributes[index].morph[1] = 0.0;
-            if self.is_within(own + 1, sample) {
+            if self.is_within(vertex_level + 1, sample) {
                 let (height, normal) = self.surface_at(sample);
-                (mesh.positions[index][1], mesh.normals[index], mesh.attributes[index].morph[0]) =
-                    (height, normal, 0.0);
+                mesh.positions[index][1] = height;
+                mesh.normals[index] = normal;
+                mesh.attributes[index].morph[0] = 0.0;
             }
         }
         for cell in Rect::sized(self.samples.min >> self.level, self.seams.last).points() {
@@ -80,12 +81,10 @@ impl<'a> Refiner<'a> {
     /// The height and the normal of a vertex that has only split cells of some level around it.
     fn surface_at(&mut self, sample: IVec2) -> (f32, Vec3) {
         let level = (0..=self.level).find(|&level| self.is_within(level + 1, sample)).unwrap_or(self.level + 1);
-        let (key, side) = (sample / (PIECE << level), PIECE << level);
+        let key = sample / (PIECE << level);
+        let side = PIECE << level;
         let samples = Rect::sized(key * side, IVec2::splat(side + 1)).intersect(self.terrain.lattice.rect());
-        self.pieces
-            .entry((level, key))
-            .or_insert_with(|| Level::new(self.terrain, self.holds, level, samples))
-            .at(sample)
+        self.pieces.entry((level, key)).or_insert_with(|| Level::new(self.terrain, level, samples)).at(sample)
     }
 
     fn add_cell(&mut self, mesher: &Mesher, mesh: &mut Mesh, level: u32, cell: IVec2) {
@@ -114,7 +113,8 @@ impl<'a> Refiner<'a> {
             let used = self.seams.used(vertex);
             return if used == vertex || self.is_within(level + 1, sample) { sample } else { self.sample_of(used) };
         }
-        let (steps, last) = (sample >> level, self.last());
+        let steps = sample >> level;
+        let last = self.last();
         for (along, across) in [(0, 1), (1, 0)] {
             let is_middle = steps[along] % 2 == 1 && sample[along] < last[along];
             if is_middle && steps[across] % 2 == 0 && (1..last[across]).contains(&sample[across]) {
@@ -143,7 +143,8 @@ impl<'a> Refiner<'a> {
         } else if let Some(&known) = self.added.get(&sample) {
             return known;
         }
-        let ((height, normal), at) = (self.surface_at(sample), self.terrain.lattice.position(sample));
+        let (height, normal) = self.surface_at(sample);
+        let at = self.terrain.lattice.position(sample);
         self.added.insert(sample, mesh.positions.len() as u32);
         mesh.positions.push([at.x as f32, height, at.y as f32]);
         mesh.normals.push(normal);

@@ -43,7 +43,8 @@ impl Seams {
     }
 
     pub fn indices(&self) -> Vec<u32> {
-        let (width, cells) = (self.last.x as u32 + 1, Rect::sized(IVec2::ZERO, self.last));
+        let width = self.last.x as u32 + 1;
+        let cells = Rect::sized(IVec2::ZERO, self.last);
         let mut indices = Vec::with_capacity(cells.area() * 6);
         let inner = if self.coarser == 0 { cells } else { cells.grow(-1) };
         for z in 0..self.last.y {

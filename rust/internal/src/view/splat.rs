@@ -44,10 +44,10 @@ pub fn stale(weight: Weight, old: &Terrain, new: &Terrain, change: &Change) -> D
     let both = [old, new].map(|terrain| &terrain.inputs.controls);
     let painted = |maps| Raster::changed_samples(maps, &new.lattice, |pixels| pixels.spacing);
     match weight {
-        Weight::Painted(index) => painted(both.map(|own| own.textures[index].paint.as_ref()))
-            .with(&painted(both.map(|own| own.restored.as_ref()))),
+        Weight::Painted(index) => painted(both.map(|controls| controls.textures[index].paint.as_ref()))
+            .with(&painted(both.map(|controls| controls.restored.as_ref()))),
         Weight::Automatic(index) => {
-            let [old, slot] = both.map(|own| &own.textures[index]);
+            let [old, slot] = both.map(|controls| &controls.textures[index]);
             if (&old.biomes, &old.map) != (&slot.biomes, &slot.map) {
                 return new.lattice.rect().into();
             }
@@ -58,7 +58,8 @@ pub fn stale(weight: Weight, old: &Terrain, new: &Terrain, change: &Change) -> D
 }
 
 pub fn page(terrain: &Terrain, plane: &[Weight], lattice: &Lattice, texels: Rect) -> Vec<u8> {
-    let (controls, side) = (&terrain.inputs.controls, texels.size().x as usize);
+    let controls = &terrain.inputs.controls;
+    let side = texels.size().x as usize;
     let inside = texels.intersect(lattice.rect());
     let positions = [0, 1]
         .map(|axis| (inside.min[axis]..inside.max[axis]).map(|i| lattice.position(IVec2::splat(i))[axis]).collect());
@@ -73,7 +74,9 @@ pub fn page(terrain: &Terrain, plane: &[Weight], lattice: &Lattice, texels: Rect
         let mut scale = |by: Vec<f32>| values.iter_mut().zip(by).for_each(|(value, by)| *value *= by);
         match weight {
             Weight::Painted(index) => {
-                controls.textures[index].paint.iter().for_each(|paint| scale(read(paint)));
+                if let Some(paint) = &controls.textures[index].paint {
+                    scale(read(paint));
+                }
                 controls
                     .restored
                     .iter()

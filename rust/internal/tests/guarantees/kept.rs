@@ -11,7 +11,8 @@ use belvedere_internal::terrain::Terrain;
 use belvedere_internal::tools::brush::Brush;
 use belvedere_internal::tools::carve::{Carver, Carving};
 use belvedere_internal::tools::draft::Draft;
-use belvedere_internal::tools::layer_patch::LayerPatch;
+use belvedere_internal::tools::patch::Patch;
+use belvedere_internal::tools::stroke::Stroke;
 use proptest::prelude::*;
 
 /// Which of two painters adds how many metres at which point. Whole metres add up exactly.
@@ -49,7 +50,7 @@ fn dig(inputs: &mut Inputs, radius: f64, path: &[DVec3]) {
     let layer = &mut inputs.edits.last_mut().unwrap().layer;
     let mut carving = Carving::new(&lattice, layer, Carver::Dig);
     for &point in path {
-        assert!(carving.extend(layer, &Brush { radius, ..Brush::default() }, point, 1.0));
+        assert!(carving.extend(layer, &Brush { radius, ..Brush::default() }, point, 1.0).is_ok());
     }
 }
 
@@ -69,7 +70,7 @@ proptest! {
         }
         prop_assert!(shared == raised_by(steps.iter()));
         for (painter, draft) in drafts.into_iter().enumerate() {
-            let patch = LayerPatch::between(&draft.finish(&shared), &shared);
+            let patch = Patch::between(&draft.finish(&shared), &shared);
             let mut undone = shared.clone();
             patch.apply_among_others(&mut undone, false);
             prop_assert!(undone == raised_by(steps.iter().filter(|step| step.0 != painter)));

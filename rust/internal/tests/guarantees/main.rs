@@ -1,5 +1,11 @@
 //! The guarantees that the released tests of `belvedere-core` do not hold in full. Those never change.
 
+extern crate self as belvedere_core;
+
+#[path = "../released_names/mod.rs"]
+mod released_names;
+pub use released_names::*;
+
 #[allow(dead_code, reason = "the scenes are shared with the released tests, which use the rest")]
 #[path = "../../../core/tests/core/scenes.rs"]
 mod scenes;

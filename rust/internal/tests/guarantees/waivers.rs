@@ -25,8 +25,8 @@ pub fn neighbours(terrain: &Terrain, position: DVec2) -> Vec<Neighbour> {
             bed_height: Some(height),
         });
     }
-    for platform in &terrain.network().platforms {
-        let name = station_name(terrain, platform.station);
+    for (station, platform) in terrain.network().pads() {
+        let name = station_name(terrain, station);
         found.push(Neighbour { name, distance: platform.distance(position), bed_height: None });
     }
     found.sort_by(|first, second| first.distance.total_cmp(&second.distance));
@@ -60,7 +60,7 @@ pub fn is_contested(terrain: &Terrain, name: &str, position: DVec2) -> bool {
 /// Returns, for each segment of a line, whether it lies between the two stops of an unreachable grade.
 pub fn unreachable_segments(terrain: &Terrain, line: &Line) -> Vec<bool> {
     let count = line.points.len() - 1;
-    let stops: Vec<_> = terrain.network().platforms.iter().filter(|platform| platform.is_stop).collect();
+    let stops: Vec<_> = terrain.network().pads().map(|(_, pad)| pad).filter(|pad| !pad.gives_way).collect();
     let is_on_a_stop = |point: usize| stops.iter().any(|stop| stop.distance(line.points[point].xz()) <= 0.0);
     let is_within_a_stop = |segment: usize| is_on_a_stop(segment) && is_on_a_stop(segment + 1);
     let mut waived = vec![false; count];
@@ -73,7 +73,7 @@ pub fn unreachable_segments(terrain: &Terrain, line: &Line) -> Vec<bool> {
             let mut segment = start;
             for _ in 0..count {
                 let next = (segment + step) % count;
-                if is_within_a_stop(next) || !line.closed && next.abs_diff(segment) > 1 {
+                if is_within_a_stop(next) || !line.is_closed() && next.abs_diff(segment) > 1 {
                     break;
                 }
                 waived[next] = true;

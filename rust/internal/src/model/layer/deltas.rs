@@ -76,7 +76,8 @@ impl Deltas {
             let (key, x, z) = split(from);
             let (run, rest) = out.split_at_mut((TILE - x).min(out.len()));
             run.copy_from_slice(&self.chunk(key).map_or(&BLANK, Arc::as_ref)[z][x..x + run.len()]);
-            (from.x, out) = (from.x + run.len() as i32, rest);
+            from.x += run.len() as i32;
+            out = rest;
         }
     }
 
@@ -95,7 +96,8 @@ impl Deltas {
             let part = rect.intersect(Rect::of_tile(key));
             self.change(key, |chunk| {
                 for first in (part.min.y..part.max.y).map(|z| ivec2(part.min.x, z)) {
-                    let ((_, x, z), width) = (split(first), part.size().x as usize);
+                    let (_, x, z) = split(first);
+                    let width = part.size().x as usize;
                     chunk[z][x..x + width].copy_from_slice(&values[rect.index(first)..][..width]);
                 }
             });
@@ -123,7 +125,7 @@ impl Deltas {
         }
         let keys = self.keys().chain(other.keys().filter(|&key| self.chunk(key).is_none()));
         let differing = keys.filter_map(|key| {
-            let chunks = [self, other].map(|own| own.chunk(key).map_or(&BLANK, Arc::as_ref));
+            let chunks = [self, other].map(|deltas| deltas.chunk(key).map_or(&BLANK, Arc::as_ref));
             let part = (!std::ptr::eq(chunks[0], chunks[1]))
                 .then(|| differing_part(|z| chunks.map(|chunk| &chunk[z][..]), TILE))??;
             Some(part.shift(key * TILE_SIDE))

@@ -9,9 +9,13 @@ pub use deltas::Deltas;
 use super::volume::Volume;
 use crate::grid::filter::{Filter, Kernel};
 use crate::grid::{Dirty, Lattice, Overlap, Raster, Rect, TILE, Tile};
+use crate::setting::Setting;
 use crate::simd::vectorized;
 use glam::{DVec2, IVec2};
 use std::collections::BTreeMap;
+
+pub const HEIGHT_ALPHA: Setting = Setting::new("height_alpha", 1.0, [-100.0, 100.0]).slider(-2.0, 2.0, 0.01);
+pub const WEIGHT_ALPHA: Setting = Setting::new("weight_alpha", 1.0, [0.0, 1.0]);
 
 /// What a layer holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -92,12 +96,13 @@ impl Layer {
 
     /// Adds the deltas times `alpha` to one tile of another lattice.
     pub(crate) fn add_to(&self, target: &Lattice, key: IVec2, alpha: f32, tile: &mut Tile<f32>) {
-        let (own, rect) = (self.lattice(), Rect::of_tile(key));
-        if alpha == 0.0 || !self.deltas.occupies(own.cover_rect(target, rect, DVec2::ZERO)) {
+        let points = self.lattice();
+        let rect = Rect::of_tile(key);
+        if alpha == 0.0 || !self.deltas.occupies(points.cover_rect(target, rect, DVec2::ZERO)) {
             return;
         }
         let mut deltas = [0.0; TILE * TILE];
-        Filter::new([Kernel::Linear; 2], &own, target, rect)
+        Filter::new([Kernel::Linear; 2], &points, target, rect)
             .apply(|from, row| self.deltas.read_row(from, row), &mut deltas);
         vectorized!(for (height, delta) in tile.as_flattened_mut().iter_mut().zip(&deltas) {
             *height += delta * alpha;

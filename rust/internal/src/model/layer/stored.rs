@@ -24,7 +24,9 @@ impl Layer {
         }
         for trace in &self.traces {
             writer.put(u8::from(trace.is_some()));
-            trace.iter().for_each(|trace| writer.put_raster(trace));
+            if let Some(trace) = trace {
+                writer.put_raster(trace);
+            }
         }
         if !self.volume.is_empty() {
             self.volume.write(&mut writer);

@@ -8,7 +8,7 @@ use crate::geometry::Segment;
 use crate::grid::triangles::height_at;
 use crate::model::rail::{Structure, TunnelProfile};
 use crate::model::volume::REACH;
-use crate::solve::rail::Line;
+use crate::solve::footprint::Ribbon;
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 
 /// A bore goes on under its floor, which fills it again, so that each is exact up to the other. In cells.
@@ -25,6 +25,8 @@ pub struct Bore {
     /// At its start, and from there to its end.
     height: f64,
     rise: f64,
+    /// The floor's rise for each metre to the right, at its start and at its end.
+    cross_slopes: [f64; 2],
     /// The direction of the line at each joint. Zero at an end, which is round.
     joints: [DVec2; 2],
     section: Section,
@@ -40,10 +42,10 @@ pub struct Section {
 
 impl Section {
     /// The floor is wide enough for every cell that the bed touches.
-    pub fn of(line: &Line, ground: &crate::grid::Lattice) -> Self {
-        let own = line.settings.tunnel;
-        let half_width = (f64::from(own.width) * 0.5).max(line.half_bed() + ground.diagonal());
-        Self { profile: own.profile, half_width, height: own.height.into() }
+    pub fn of(ribbon: &Ribbon, lattice: &crate::grid::Lattice) -> Self {
+        let shape = ribbon.tunnel;
+        let half_width = (f64::from(shape.width) * 0.5).max(ribbon.pinned_width(lattice));
+        Self { profile: shape.profile, half_width, height: shape.height.into() }
     }
 
     pub fn size(&self) -> DVec2 {
@@ -66,7 +68,8 @@ impl Section {
     /// About the metres to the wall or the roof, positive inside. The walls go straight down below the floor.
     #[inline]
     fn inside(&self, aside: f64, above: f64) -> f64 {
-        let (half, height) = (self.half_width, self.height);
+        let half = self.half_width;
+        let height = self.height;
         match self.profile {
             TunnelProfile::Box => (half - aside).min(height - above),
             TunnelProfile::Round => {
@@ -102,15 +105,16 @@ impl Slice<'_> {
     /// Cells to the edge of the air, positive inside.
     #[inline]
     pub fn air(&self, height: f64) -> f32 {
-        let (above, depth) = (height - self.floor, if self.bore.has_floor { UNDERCUT * self.cell } else { UNDER_DECK });
+        let above = height - self.floor;
+        let depth = if self.bore.has_floor { UNDERCUT * self.cell } else { UNDER_DECK };
         (self.bore.section.inside(self.aside, above).min(above + depth) / self.cell) as f32
     }
 
     /// Cells to the edge of the floor, negative inside.
     #[inline]
     pub fn floor(&self, height: f64) -> f32 {
-        let (above, beyond) =
-            ((height - self.floor) / self.cell, (self.aside - self.bore.section.half_width) / self.cell);
+        let above = (height - self.floor) / self.cell;
+        let beyond = (self.aside - self.bore.section.half_width) / self.cell;
         above.max(-above - UNDERCUT - OVERLAP).max(beyond - OVERLAP) as f32
     }
 
@@ -131,15 +135,18 @@ impl Bore {
 
     /// The corners of a box around all that it shapes.
     pub fn bounds(&self, cell: f64) -> [DVec3; 2] {
-        let ((near, far), reach) = (self.plan.bounds(), self.reach(cell));
-        let lean = self.rise.abs() * (1.0 + reach / self.plan.along.length());
+        let (near, far) = self.plan.bounds();
+        let reach = self.reach(cell);
+        let bank = self.cross_slopes[0].abs().max(self.cross_slopes[1].abs()) * reach;
+        let lean = self.rise.abs() * (1.0 + reach / self.plan.along.length()) + bank;
         let [low, high] = self.heights_over(self.height, cell);
         [dvec3(near.x - reach, low - lean, near.y - reach), dvec3(far.x + reach, high + lean, far.y + reach)]
     }
 
     #[inline]
     pub fn slice(&self, at: DVec2, cell: f64) -> Option<Slice<'_>> {
-        let (from, to) = (self.plan.from, self.plan.from + self.plan.along);
+        let from = self.plan.from;
+        let to = self.plan.from + self.plan.along;
         // The slack lets both segments have a column that lies on their joint.
         if (at - from).dot(self.joints[0]) < -1e-6 || (at - to).dot(self.joints[1]) > 1e-6 {
             return None;
@@ -147,54 +154,54 @@ impl Bore {
         let along = (at - from).dot(self.plan.along) / self.plan.along.length_squared();
         let along = if self.joints.contains(&DVec2::ZERO) { along } else { along.clamp(0.0, 1.0) };
         let aside = self.plan.offset(at).length();
-        (aside <= self.reach(cell)).then_some(Slice { bore: self, aside, floor: self.height + self.rise * along, cell })
+        let [first_slope, last_slope] = self.cross_slopes;
+        let cross_slope = first_slope + (last_slope - first_slope) * along.clamp(0.0, 1.0);
+        let floor = self.height + self.rise * along + cross_slope * self.plan.direction().perp_dot(at - from);
+        (aside <= self.reach(cell)).then_some(Slice { bore: self, aside, floor, cell })
     }
 }
 
-/// The bores of one line, in its order.
-pub fn survey(line: &Line, ground: &Ground) -> Vec<Bore> {
+/// Returns the bores of one ribbon, in its order.
+pub fn survey(ribbon: &Ribbon, ground: &Ground) -> Vec<Bore> {
+    let segments = &ribbon.plan.segments;
+    let count = segments.len();
+    let tunnel = Section::of(ribbon, &ground.lattice);
+    let section_of = |index: usize| match ribbon.structures[index] {
+        Structure::Earthworks => None,
+        Structure::Tunnel => Some(tunnel),
+        Structure::Bridge => way_for_bridge(ribbon, index, tunnel, ground),
+    };
+    let sections: Vec<_> = (0..count).map(section_of).collect();
     let mut bores = Vec::new();
-    if line.structures.iter().any(|&structure| structure != Structure::Earthworks) {
-        let (segments, tunnel): (Vec<_>, _) = (line.segments().collect(), Section::of(line, &ground.lattice));
-        let section = |index: usize| match line.structures[index] {
-            Structure::Earthworks => None,
-            Structure::Tunnel => Some(tunnel),
-            Structure::Bridge => {
-                let (middle, side) =
-                    (line.points[index].midpoint(line.points[index + 1]), segments[index].along.perp());
-                let across = [-1.0, 0.0, 1.0].map(|way| middle.xz() + side.normalize() * line.half_bed() * way);
-                let highest = across
-                    .map(|at| height_at(ground.heights, &ground.lattice, at))
-                    .into_iter()
-                    .fold(f32::MIN, f32::max);
-                let buried = f64::from(highest) - middle.y;
-                // Open to the sky, whatever the ground does between here and the walls.
-                let height = buried + tunnel.height + tunnel.half_width;
-                (buried > UNDER_DECK).then_some(Section { profile: TunnelProfile::Box, height, ..tunnel })
-            }
+    for (index, &section) in sections.iter().enumerate() {
+        let Some(section) = section else { continue };
+        let joint = |other: usize, wraps: bool| {
+            let goes_on = (ribbon.is_closed() || !wraps)
+                && sections[other].is_some()
+                && ribbon.structures[other] == ribbon.structures[index];
+            let way = segments[index].along.normalize() + segments[other].along.normalize();
+            if goes_on { way.normalize_or_zero() } else { DVec2::ZERO }
         };
-        let (sections, count): (Vec<_>, _) = ((0..segments.len()).map(section).collect(), segments.len());
-        for (index, &section) in sections.iter().enumerate() {
-            let Some(section) = section else { continue };
-            let joint = |other: usize, wraps: bool| {
-                let goes_on = (line.closed || !wraps)
-                    && sections[other].is_some()
-                    && line.structures[other] == line.structures[index];
-                let way = segments[index].along.normalize() + segments[other].along.normalize();
-                if goes_on { way.normalize_or_zero() } else { DVec2::ZERO }
-            };
-            bores.push(Bore {
-                plan: segments[index],
-                height: line.points[index].y,
-                rise: line.points[index + 1].y - line.points[index].y,
-                joints: [
-                    joint((index + count - 1) % count, index == 0),
-                    joint((index + 1) % count, index + 1 == count),
-                ],
-                section,
-                has_floor: line.structures[index] == Structure::Tunnel,
-            });
-        }
+        bores.push(Bore {
+            plan: segments[index],
+            height: ribbon.points[index].y,
+            rise: ribbon.points[index + 1].y - ribbon.points[index].y,
+            cross_slopes: [index, index + 1].map(|point| ribbon.cross_slopes[point].into()),
+            joints: [joint((index + count - 1) % count, index == 0), joint((index + 1) % count, index + 1 == count)],
+            section,
+            has_floor: ribbon.structures[index] == Structure::Tunnel,
+        });
     }
     bores
+}
+
+/// Returns the section that clears the ground out of a bridge's way, if any is in it.
+fn way_for_bridge(ribbon: &Ribbon, segment: usize, tunnel: Section, ground: &Ground) -> Option<Section> {
+    let middle = ribbon.points[segment].midpoint(ribbon.points[segment + 1]);
+    let to_edge = ribbon.plan.segments[segment].along.perp().normalize() * f64::from(ribbon.half_widths[segment]);
+    let heights = [-1.0, 0.0, 1.0].map(|way| height_at(ground.heights, &ground.lattice, middle.xz() + to_edge * way));
+    let buried = f64::from(heights.into_iter().fold(f32::MIN, f32::max)) - middle.y;
+    // It is open to the sky, whatever the ground does between here and the walls.
+    let height = buried + tunnel.height + tunnel.half_width;
+    (buried > UNDER_DECK).then_some(Section { profile: TunnelProfile::Box, height, ..tunnel })
 }

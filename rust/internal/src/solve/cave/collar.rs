@@ -22,7 +22,8 @@ pub fn add(columns: &Columns, marks: &Marks, chunks: &mut BTreeMap<i32, Surface>
                 let side = side(columns, [corner, end], marks.is_open(cell + aside * outward));
                 side.into_iter().map(|vertex| surface.push(vertex)).collect::<Vec<_>>()
             });
-            let (corner, end) = (surface.push(columns.vertex(corner)), first[first.len() - 1]);
+            let corner = surface.push(columns.vertex(corner));
+            let end = first[first.len() - 1];
             surface.indices.extend([corner, first[0], second[0]]);
             surface.indices.extend(first.windows(2).flat_map(|pair| [pair[0], pair[1], second[0]]));
             surface.indices.extend(second.windows(2).flat_map(|pair| [end, pair[1], pair[0]]));

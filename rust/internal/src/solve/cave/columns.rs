@@ -29,7 +29,9 @@ pub struct Columns<'a> {
 impl<'a> Columns<'a> {
     pub fn new(ground: &'a Ground<'a>, square: IVec2) -> Self {
         let samples = Rect::sized(square * CELLS - 1, IVec2::splat(POINTS as i32));
-        let (cell, last, wide) = (ground.lattice.spacing.x, ground.lattice.size - 1, samples.grow(1));
+        let cell = ground.lattice.spacing.x;
+        let last = ground.lattice.size - 1;
+        let wide = samples.grow(1);
         let around = ground.heights.read(wide);
         let normal = |at: IVec2| {
             let span = ((at + 1).clamp(IVec2::ZERO, last) - (at - 1).clamp(IVec2::ZERO, last)).max(IVec2::ONE);
@@ -86,13 +88,15 @@ impl<'a> Columns<'a> {
 
     /// The heightfield's own vertex.
     pub fn vertex(&self, sample: IVec2) -> Vertex {
-        let (column, at) = (self.samples.index(sample), self.ground.lattice.position(sample).as_vec2());
+        let column = self.samples.index(sample);
+        let at = self.ground.lattice.position(sample).as_vec2();
         Vertex::on_ground(Vec3::new(at.x, self.heights[column], at.y), self.normals[column])
     }
 
     /// Where the heightfield's edge from `sample`, one step along `way`, crosses a level.
     pub fn crossing(&self, sample: IVec2, way: IVec2, level: i32) -> Vertex {
-        let (lattice, [near, far]) = (&self.ground.lattice, [sample, sample + way].map(|at| self.samples.index(at)));
+        let lattice = &self.ground.lattice;
+        let [near, far] = [sample, sample + way].map(|at| self.samples.index(at));
         let above = |column: usize| (level - self.levels[column]) as f32 - self.parts[column];
         let across = clamp(above(near) / (above(near) - above(far)), APART, 1.0 - APART);
         let at = (lattice.position(sample) + way.as_dvec2() * (lattice.spacing.x * f64::from(across))).as_vec2();

@@ -18,7 +18,7 @@ const ROUNDING: f32 = 1.5;
 /// Nothing is dug or filled from this many cells under a bed or a platform, to this many metres above it.
 const KEPT: (i32, f64) = (2, 6.0);
 
-pub struct Field<'a> {
+pub struct ChunkDistances<'a> {
     pub columns: &'a Columns<'a>,
     /// Its first point, which lies one outside the chunk.
     pub origin: IVec3,
@@ -33,20 +33,25 @@ pub fn corners(key: IVec3) -> [IVec3; 2] {
     [key * CELLS - 1, key * CELLS + CELLS + 1]
 }
 
-impl<'a> Field<'a> {
+impl<'a> ChunkDistances<'a> {
     pub fn new(sources: &Sources, columns: &'a Columns<'a>, level: i32, bores: &[&Bore]) -> Self {
         let square = (columns.samples.min + 1) / CELLS;
-        let (corners, space) = (corners(ivec3(square.x, level, square.y)), Space::from(&columns.ground.lattice));
-        let layers = sources.layers.iter().filter_map(|own| space.read(corners, &own.space, &own.volume.shape));
-        let stacked = layers.reduce(|mut all, own| {
-            vectorized!(all.iter_mut().zip(own).for_each(|(all, own)| *all = all.then(own)));
-            all
+        let corners = corners(ivec3(square.x, level, square.y));
+        let space = Space::from(&columns.ground.lattice);
+        let layers = sources.layers.iter().filter_map(|layer| space.read(corners, &layer.space(), &layer.volume.shape));
+        let stacked = layers.reduce(|mut stack, layer| {
+            vectorized!(for (below, above) in stack.iter_mut().zip(layer) {
+                *below = below.then(above);
+            });
+            stack
         });
         let mut bounds = stacked.unwrap_or_else(|| vec![Bounds::default(); LEVEL * POINTS]);
         let mut field = Self { columns, origin: corners[0], values: Vec::new(), floors: Vec::new() };
         field.keep_pinned(&space, KEPT.0, &mut bounds);
         if !bores.is_empty() {
-            bores.iter().for_each(|bore| field.bore(bore, &space, &mut bounds));
+            for bore in bores.iter() {
+                field.bore(bore, &space, &mut bounds);
+            }
             // A tunnel needs its headroom, so it leaves a bed over it only its surface.
             field.keep_pinned(&space, 0, &mut bounds);
         }
@@ -65,7 +70,8 @@ impl<'a> Field<'a> {
         if bore.has_floor && self.floors.is_empty() {
             self.floors = vec![REACH; bounds.len()];
         }
-        let ([low, high], samples) = (bore.bounds(space.cell), self.columns.samples);
+        let [low, high] = bore.bounds(space.cell);
+        let samples = self.columns.samples;
         let [low, high] = space.within(low, high);
         for sample in Rect::new(low.xz(), high.xz() + 1).intersect(samples).points() {
             let Some(slice) = bore.slice(self.columns.ground.lattice.position(sample), space.cell) else { continue };
@@ -86,7 +92,9 @@ impl<'a> Field<'a> {
             let level = self.columns.levels[column];
             for (_, index) in self.run(column, [level - below, level + above]) {
                 bounds[index] = Bounds::default();
-                self.floors.get_mut(index).into_iter().for_each(|floor| *floor = REACH);
+                if let Some(floor) = self.floors.get_mut(index) {
+                    *floor = REACH;
+                }
             }
         }
     }
@@ -95,14 +103,17 @@ impl<'a> Field<'a> {
     fn apply(&mut self, bounds: &[Bounds]) {
         self.values = vec![0.0; bounds.len()];
         let Columns { levels, parts, scales, .. } = self.columns;
-        let (levels, parts, scales) = (&levels[..LEVEL], &parts[..LEVEL], &scales[..LEVEL]);
+        let levels = &levels[..LEVEL];
+        let parts = &parts[..LEVEL];
+        let scales = &scales[..LEVEL];
         let planes = self.values.as_chunks_mut::<LEVEL>().0.iter_mut().zip(bounds.as_chunks::<LEVEL>().0);
         for (level, (values, bounds)) in (self.origin.y..).zip(planes) {
             for column in 0..LEVEL {
                 let ground = ((level - levels[column]) as f32 - parts[column]) * scales[column];
                 let [raised, lowered] =
-                    [bounds[column].raised, bounds[column].lowered].map(|own| f32::from(own) * (1.0 / STEPS));
-                let (low, high) = (raised - REACH, REACH - lowered);
+                    [bounds[column].raised, bounds[column].lowered].map(|steps| f32::from(steps) * (1.0 / STEPS));
+                let low = raised - REACH;
+                let high = REACH - lowered;
                 let fillet = |bound: f32, is_set: f32| {
                     let overlap = max(ROUNDING - (ground - bound).abs(), 0.0);
                     overlap * overlap * (0.25 / ROUNDING) * min(is_set, 1.0)

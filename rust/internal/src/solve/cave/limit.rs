@@ -66,6 +66,10 @@ impl Allowance {
         true
     }
 
+    pub fn taken(&self) -> impl Iterator<Item = IVec3> {
+        self.taken.iter().copied()
+    }
+
     pub fn left(&self) -> usize {
         MAX_CHUNKS - self.taken.len()
     }

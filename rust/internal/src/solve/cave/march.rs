@@ -1,7 +1,7 @@
 //! Marching cubes over one chunk's field, leaving out the ground of every cell that the heightfield still draws.
 
 use super::columns::{APART, POINTS};
-use super::field::{Field, LEVEL, STRIDES, gradient};
+use super::field::{ChunkDistances, LEVEL, STRIDES, gradient};
 use super::openings::Marks;
 use super::table::CASES;
 use super::{CELLS, Surface, Vertex};
@@ -19,16 +19,19 @@ const DEPARTED: f32 = 0.6;
 const DARKEST: f32 = 9.0;
 
 /// One texture slot's weights at the field's points, with the share of them that counts.
-pub struct Coat {
+pub struct TexturePaint {
     pub slot: u8,
     pub weights: Vec<u8>,
     pub alpha: f32,
 }
 
-/// `coats` are topmost first.
-pub fn march(field: &Field, marks: &Marks, coats: &[Coat], surface: &mut Surface) {
-    let (air, columns, cases) = (vectorized!(air_rows(field)), field.columns, &*CASES);
-    let (cells, first) = (columns.cells().size(), field.origin + 1);
+/// `paints` are topmost first.
+pub fn march(field: &ChunkDistances, marks: &Marks, paints: &[TexturePaint], surface: &mut Surface) {
+    let air = vectorized!(air_rows(field));
+    let columns = field.columns;
+    let cases = &*CASES;
+    let cells = columns.cells().size();
+    let first = field.origin + 1;
     // The vertex on each edge that starts in the current level or the next.
     let mut made = vec![[UNMADE; 3]; 2 * CORNERS * CORNERS];
     let mut used = [false; 2];
@@ -41,14 +44,16 @@ pub fn march(field: &Field, marks: &Marks, coats: &[Coat], surface: &mut Surface
         }
         for z in 0..cells.y as usize {
             let rows = [air[y][z], air[y][z + 1], air[y + 1][z], air[y + 1][z + 1]];
-            let (any, all) = (rows[0] | rows[1] | rows[2] | rows[3], rows[0] & rows[1] & rows[2] & rows[3]);
+            let any = rows[0] | rows[1] | rows[2] | rows[3];
+            let all = rows[0] & rows[1] & rows[2] & rows[3];
             let mut crossed = (any | any >> 1) & !(all & all >> 1) & ((1 << cells.x) - 1);
             while crossed != 0 {
                 let x = crossed.trailing_zeros() as usize;
                 crossed &= crossed - 1;
-                let (cube, [bottom, top]) =
-                    (ivec3(x as i32, y as i32, z as i32), columns.span((z + 1) * POINTS + x + 1));
-                let (cell, on_ground) = ((first + cube).xz(), (bottom..=top).contains(&(first.y + cube.y)));
+                let cube = ivec3(x as i32, y as i32, z as i32);
+                let [bottom, top] = columns.span((z + 1) * POINTS + x + 1);
+                let cell = (first + cube).xz();
+                let on_ground = (bottom..=top).contains(&(first.y + cube.y));
                 if on_ground && !marks.is_open(cell) {
                     continue;
                 }
@@ -58,7 +63,7 @@ pub fn march(field: &Field, marks: &Marks, coats: &[Coat], surface: &mut Surface
                     let at = (cube + edge.corner).as_usizevec3();
                     let known = &mut made[(at.y % 2 * CORNERS + at.z) * CORNERS + at.x][edge.axis];
                     if *known == UNMADE {
-                        *known = surface.push(place(field, coats, cube + edge.corner, edge.axis));
+                        *known = surface.push(place(field, paints, cube + edge.corner, edge.axis));
                     }
                     *vertex = *known;
                 }
@@ -75,7 +80,7 @@ pub fn march(field: &Field, marks: &Marks, coats: &[Coat], surface: &mut Surface
 
 /// For each level and row, a bit for each corner that is air.
 #[inline(always)]
-fn air_rows(field: &Field) -> [[u64; CORNERS]; CORNERS] {
+fn air_rows(field: &ChunkDistances) -> [[u64; CORNERS]; CORNERS] {
     let positive = |values: &[f32], start: usize| {
         let row = &values[start..start + CORNERS];
         let first = (0..CELLS as usize).fold(0u32, |bits, x| bits | u32::from(row[x] > 0.0) << x);
@@ -97,7 +102,8 @@ fn air_rows(field: &Field) -> [[u64; CORNERS]; CORNERS] {
 /// The edges that have air at one end only. A surface has at most that many vertices, and about twice the triangles.
 #[inline(always)]
 fn count_crossings(air: &[[u64; CORNERS]; CORNERS]) -> usize {
-    let (rows, mut count) = (air.as_flattened(), 0);
+    let rows = air.as_flattened();
+    let mut count = 0;
     for (index, row) in rows.iter().enumerate() {
         let toward = |step: usize| rows.get(index + step).map_or(0, |next| (row ^ next).count_ones());
         count += ((row ^ row >> 1) as u32).count_ones() + toward(1) + toward(CORNERS);
@@ -107,11 +113,14 @@ fn count_crossings(air: &[[u64; CORNERS]; CORNERS]) -> usize {
 
 /// The vertex on the edge from a corner of the chunk along an axis.
 #[inline]
-fn place(field: &Field, coats: &[Coat], corner: IVec3, axis: usize) -> Vertex {
-    let (columns, way, point) = (field.columns, IVec3::AXES[axis], field.origin + 1 + corner);
+fn place(field: &ChunkDistances, paints: &[TexturePaint], corner: IVec3, axis: usize) -> Vertex {
+    let columns = field.columns;
+    let way = IVec3::AXES[axis];
+    let point = field.origin + 1 + corner;
     let column = (corner.z as usize + 1) * POINTS + corner.x as usize + 1;
     let near = (corner.y as usize + 1) * LEVEL + column;
-    let (ends, far_column) = ([near, near + STRIDES[axis]], column + STRIDES[axis] % LEVEL);
+    let ends = [near, near + STRIDES[axis]];
+    let far_column = column + STRIDES[axis] % LEVEL;
     let root = |values: &[f32]| {
         let [a, b] = ends.map(|end| values[end]);
         ((a > 0.0) != (b > 0.0)).then(|| (a / (a - b), b > 0.0))
@@ -130,7 +139,8 @@ fn place(field: &Field, coats: &[Coat], corner: IVec3, axis: usize) -> Vertex {
             }
             (rock, _) => (&field.values, rock.map_or(0.5, |(across, _)| across)),
         };
-    let (across, space) = (clamp(across, APART, 1.0 - APART), Space::from(&columns.ground.lattice));
+    let across = clamp(across, APART, 1.0 - APART);
+    let space = Space::from(&columns.ground.lattice);
     let mut position = space.position(point) + way.as_dvec3() * (space.cell * f64::from(across));
     if axis == 1 && std::ptr::eq(values, &field.floors) {
         position += to_wall(field, ends[1], point.xz()).as_dvec3() * space.cell;
@@ -141,14 +151,15 @@ fn place(field: &Field, coats: &[Coat], corner: IVec3, axis: usize) -> Vertex {
         position: position.as_vec3(),
         normal: gradient(values, ends, across).normalize_or(Vec3::Y),
         depth: clamp(depth * (1.0 / DEPARTED), -1.0, 1.0) + darkness,
-        paint: if coats.is_empty() { [0; 4] } else { paint(coats, ends, across) },
+        paint: if paints.is_empty() { [0; 4] } else { paint(paints, ends, across) },
     }
 }
 
 /// From a floor's outermost points to the wall beside them, in cells. Left on the grid, the floor's edge would be
 /// a row of saw teeth. Zero for any other point.
-fn to_wall(field: &Field, above: usize, sample: IVec2) -> Vec3 {
-    let (room, slope) = (field.values[above], gradient(&field.values, [above; 2], 0.0) * 0.5);
+fn to_wall(field: &ChunkDistances, above: usize, sample: IVec2) -> Vec3 {
+    let room = field.values[above];
+    let slope = gradient(&field.values, [above; 2], 0.0) * 0.5;
     let is_upright = slope.y.abs() < 0.3 && slope.length() > 0.8;
     let is_inside = field.columns.ground.lattice.rect().grow(-2).contains(sample);
     if is_upright && is_inside && room > 0.0 && room < slope.xz().abs().max_element() {
@@ -158,12 +169,13 @@ fn to_wall(field: &Field, above: usize, sample: IVec2) -> Vec3 {
     }
 }
 
-fn paint(coats: &[Coat], ends: [usize; 2], across: f32) -> [u16; 4] {
-    let (mut weights, mut left) = ([0u8; crate::model::controls::MAX_TEXTURES], u8::MAX);
-    for coat in coats {
-        let [a, b] = ends.map(|end| f32::from(coat.weights[end]));
-        let weight = ((lerp(a, b, across) * coat.alpha + 0.5) as u8).min(left);
-        weights[usize::from(coat.slot)] += weight;
+fn paint(paints: &[TexturePaint], ends: [usize; 2], across: f32) -> [u16; 4] {
+    let mut weights = [0u8; crate::model::controls::MAX_TEXTURES];
+    let mut left = u8::MAX;
+    for paint in paints {
+        let [a, b] = ends.map(|end| f32::from(paint.weights[end]));
+        let weight = ((lerp(a, b, across) * paint.alpha + 0.5) as u8).min(left);
+        weights[usize::from(paint.slot)] += weight;
         left -= weight;
     }
     let mut slots: [u16; crate::model::controls::MAX_TEXTURES] =
@@ -173,7 +185,7 @@ fn paint(coats: &[Coat], ends: [usize; 2], across: f32) -> [u16; 4] {
 }
 
 /// Takes out the triangles, from `start` on, that stand for ground with a hole in it.
-fn drop_holed(field: &Field, marks: &Marks, cell: IVec2, start: usize, surface: &mut Surface) {
+fn drop_holed(field: &ChunkDistances, marks: &Marks, cell: IVec2, start: usize, surface: &mut Surface) {
     for triangle in surface.indices.split_off(start).as_chunks::<3>().0 {
         let corners = triangle.map(|index| surface.vertices[index as usize]);
         let middle = corners.iter().map(|corner| corner.position.xz().as_dvec2()).sum::<glam::DVec2>() / 3.0;

@@ -1,7 +1,7 @@
 //! Caves, overhangs, tunnels and holes: a volume that exists only where the ground has been dug or built out.
 //!
 //! The volume's points stand in columns on the heightfield's samples. Where nothing has been edited, its surface has
-//! the heightfield's own vertices. So a cell near an edit is cut out of the heightfield and made by marching cubes,
+//! the heightfield's surface vertices. So a cell near an edit is cut out of the heightfield and made by marching cubes,
 //! a collar joins the two, and every other cell stays as it was.
 //!
 //! Work goes square by square: all the chunks over 32 × 32 cells are made together.
@@ -16,28 +16,29 @@ mod openings;
 mod sources;
 mod surface;
 mod table;
+mod tunnels;
 
 pub(crate) use bore::Section;
 pub use limit::chunks_per_dab;
 pub use openings::Openings;
+pub(crate) use sources::DugLayer;
 pub use surface::{Surface, Vertex};
 
-use super::rail::Network;
+use super::footprint::Footprints;
 use crate::grid::{Dirty, Grid, Lattice, Pins, Rect};
 use crate::model::bricks;
-use crate::model::diagnostic::Diagnostic;
-use crate::model::inputs::Inputs;
+use crate::model::diagnostic::{Code, Diagnostic};
 use crate::model::layer::Layer;
 use crate::monitor::{Cancelled, Monitor};
 use columns::Columns;
-use field::Field;
+use field::ChunkDistances;
 use glam::{IVec2, IVec3, Vec3Swizzles, ivec3};
 use openings::Survey;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
-use sources::{Sites, Sources};
+use sources::{Refusal, Sources};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use tunnels::Tunnels;
 
 /// Cells along a chunk's side.
 pub const CELLS: i32 = 32;
@@ -58,11 +59,11 @@ pub struct Caves {
     pub openings: Openings,
     /// By X, Z and Y, so that those of one square are together.
     chunks: Arc<BTreeMap<[i32; 3], Arc<Surface>>>,
+    /// What was asked for.
+    layers: Vec<DugLayer>,
+    tunnels: Arc<[Arc<Tunnels>]>,
+    /// What there was room for.
     sources: Arc<Sources>,
-    /// The squares that hold anything.
-    squares: Arc<FxHashSet<IVec2>>,
-    /// What was left out to stay within [`MAX_CHUNKS`].
-    refusals: Vec<Diagnostic>,
 }
 
 impl Caves {
@@ -70,61 +71,52 @@ impl Caves {
         Self {
             openings: Openings::new(size),
             chunks: Arc::default(),
+            layers: Vec::new(),
+            tunnels: Arc::default(),
             sources: Arc::default(),
-            squares: Arc::default(),
-            refusals: Vec::new(),
         }
     }
 
     /// `dirty` covers the samples whose heights or pins have changed.
     pub(crate) fn updated(
         &self,
-        inputs: &Inputs,
-        network: &Network,
+        layers: Vec<DugLayer>,
+        footprints: &Footprints,
         ground: &Ground,
         dirty: &Dirty,
         monitor: &Monitor,
     ) -> Result<Self, Cancelled> {
         let lattice = &ground.lattice;
-        let sources = Sources::gather(inputs, network, ground);
-        let edited = sources.changed_since(&self.sources, lattice);
-        if edited.is_empty() && self.refusals.is_empty() && (dirty.is_empty() || self.squares.is_empty()) {
-            return Ok(Self { sources: sources.into(), ..self.clone() });
+        let tunnels = Tunnels::of_all(footprints, ground, dirty, &self.tunnels);
+        let mut caves = self.clone();
+        let mut stale = dirty.clone();
+        if layers != self.layers || !tunnels.iter().map(Arc::as_ptr).eq(self.tunnels.iter().map(Arc::as_ptr)) {
+            caves.sources = Arc::new(Sources::admit(&layers, &tunnels, lattice));
+            caves.layers = layers;
+            caves.tunnels = tunnels.into();
+            stale = stale.with(&caves.sources.changed_since(&self.sources, lattice));
         }
-        let sources = Arc::new(sources);
-        if let Some(sites) = sources.sites(lattice) {
-            return self.remade(&sources, &sites, ground, &edited.with(dirty), monitor);
+        if !(caves.sources.is_empty() && self.sources.is_empty()) {
+            let mut due = stale.blocks(CELLS, MARGIN, lattice.rect());
+            due.retain(|&square| caves.sources.may_shape(square) || self.sources.may_shape(square));
+            caves.remake(&due, ground, monitor)?;
         }
-        let mut trimmed = Sources::gather(inputs, network, ground);
-        let refusals = trimmed.trim(network, ground);
-        let trimmed = Arc::new(trimmed);
-        let sites = trimmed.sites(lattice).expect("trimmed sources are within the limit");
-        let edited = trimmed.changed_since(&self.sources, lattice);
-        Ok(Self { refusals, ..self.remade(&trimmed, &sites, ground, &edited.with(dirty), monitor)? })
+        Ok(caves)
     }
 
-    /// Makes the squares around the `stale` samples again.
-    fn remade(
-        &self,
-        sources: &Arc<Sources>,
-        sites: &Sites,
-        ground: &Ground,
-        stale: &Dirty,
-        monitor: &Monitor,
-    ) -> Result<Self, Cancelled> {
-        let lattice = &ground.lattice;
-        let squares = sites.squares(lattice);
-        let mut due = stale.blocks(CELLS, MARGIN, lattice.rect());
-        due.retain(|square| squares.contains(square) || self.squares.contains(square));
-
-        let survey = |&square: &IVec2| monitor.check().map(|()| survey(sources, sites, ground, square));
-        let openings = self.openings.updated(&due.par_iter().map(survey).collect::<Result<Vec<_>, _>>()?);
-        let mesh = |&square: &IVec2| monitor.check().map(|()| mesh(sources, sites, ground, &openings, square));
+    /// Makes some squares again.
+    fn remake(&mut self, due: &[IVec2], ground: &Ground, monitor: &Monitor) -> Result<(), Cancelled> {
+        if due.is_empty() {
+            return Ok(());
+        }
+        let survey = |&square: &IVec2| monitor.check().map(|()| survey(&self.sources, ground, square));
+        self.openings = self.openings.updated(&due.par_iter().map(survey).collect::<Result<Vec<_>, _>>()?);
+        let mesh = |&square: &IVec2| monitor.check().map(|()| mesh(&self.sources, ground, &self.openings, square));
         let made = due.par_iter().map(mesh).collect::<Result<Vec<_>, _>>()?;
 
-        let mut chunks = self.chunks.clone();
+        let chunks = Arc::make_mut(&mut self.chunks);
         for (square, surfaces) in due.iter().zip(made) {
-            let (chunks, key) = (Arc::make_mut(&mut chunks), |level| [square.x, square.y, level]);
+            let key = |level| [square.x, square.y, level];
             let old: BTreeMap<_, _> = chunks.extract_if(key(i32::MIN)..=key(i32::MAX), |_, _| true).collect();
             for (level, surface) in surfaces {
                 // One that came out the same is kept, so that its mesh and its collider are too.
@@ -132,7 +124,7 @@ impl Caves {
                 chunks.insert(key(level), same.unwrap_or_else(|| surface.into()));
             }
         }
-        Ok(Self { openings, chunks, sources: sources.clone(), squares: squares.into(), refusals: Vec::new() })
+        Ok(())
     }
 
     /// How many more chunks fit beside the caves of these layers and the tunnels of a `built` terrain. `None` when
@@ -140,13 +132,29 @@ impl Caves {
     pub fn room_left(terrain: &Lattice, layers: &[Layer], built: Option<&Self>) -> Option<usize> {
         let dug =
             layers.iter().flat_map(|layer| limit::chunks_of_volume(terrain, &layer.volume, (&layer.lattice()).into()));
-        let bores = built.into_iter().flat_map(|caves| &caves.sources.bores);
+        let bored = built.into_iter().flat_map(|caves| &caves.sources.tunnels).flat_map(|tunnels| tunnels.chunks());
         let mut allowance = limit::Allowance::default();
-        allowance.take(dug.chain(bores.flat_map(|bore| limit::chunks_of_bore(terrain, bore)))).then(|| allowance.left())
+        allowance.take(dug.chain(bored)).then(|| allowance.left())
     }
 
-    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
-        &self.refusals
+    /// Reports what was left out to stay within [`MAX_CHUNKS`].
+    pub(crate) fn report(&self, footprints: &Footprints) -> Vec<Diagnostic> {
+        let too_many = |what: &str, fix: &str| {
+            let message = format!(
+                "{what} would take caves and tunnels past {MAX_CHUNKS} chunks of {CELLS} cells, so they are left out. \
+                 Raise cell_size, {fix}."
+            );
+            Diagnostic::new(Code::BadSetting, message)
+        };
+        let word = |&refusal: &Refusal| match refusal {
+            Refusal::Layer => Some(too_many("The caves of an edit layer", "or erase some of them")),
+            Refusal::Ribbon(stamp) => {
+                let footprint = footprints.with_stamp(stamp)?;
+                let refusal = too_many("The tunnels of a line", "shorten them, or erase some caves");
+                Some(refusal.at(footprint.ribbon()?.points[0]).about(footprint.subject))
+            }
+        };
+        self.sources.refusals.iter().filter_map(word).collect()
     }
 
     /// Each chunk that has triangles.
@@ -168,35 +176,31 @@ impl Caves {
         if Arc::ptr_eq(&self.chunks, &other.chunks) {
             return Vec::new();
         }
-        let same =
-            |key, own: &Arc<Surface>| other.chunk(key).is_some_and(|theirs| Arc::ptr_eq(own, theirs) || own == theirs);
-        let changed = self.chunks().filter(|&(key, own)| !same(key, own));
+        let same = |key, surface: &Arc<Surface>| {
+            other.chunk(key).is_some_and(|theirs| Arc::ptr_eq(surface, theirs) || surface == theirs)
+        };
+        let changed = self.chunks().filter(|&(key, surface)| !same(key, surface));
         changed.chain(other.chunks().filter(|&(key, _)| self.chunk(key).is_none())).map(|(key, _)| key).collect()
     }
 }
 
-fn survey(sources: &Sources, sites: &Sites, ground: &Ground, square: IVec2) -> Survey {
-    let (mut survey, mut columns) = (Survey::new(sources, &ground.lattice, square), None);
-    for (level, bores) in sites.over(square) {
+fn survey(sources: &Sources, ground: &Ground, square: IVec2) -> Survey {
+    let mut survey = Survey::new(sources, &ground.lattice, square);
+    let mut columns = None;
+    for (level, bores) in sources.over(square) {
         let columns = &*columns.get_or_insert_with(|| Columns::new(ground, square));
-        if columns.levels.iter().any(|&own| own >= level * CELLS - 1)
-            && columns.levels.iter().any(|&own| own <= (level + 1) * CELLS)
+        if columns.levels.iter().any(|&ground| ground >= level * CELLS - 1)
+            && columns.levels.iter().any(|&ground| ground <= (level + 1) * CELLS)
         {
-            survey.inspect(&Field::new(sources, columns, level, bores));
+            survey.inspect(&ChunkDistances::new(sources, columns, level, &bores));
         }
     }
     survey
 }
 
-fn mesh(
-    sources: &Sources,
-    sites: &Sites,
-    ground: &Ground,
-    openings: &Openings,
-    square: IVec2,
-) -> BTreeMap<i32, Surface> {
-    let (mut levels, mut chunks): (BTreeMap<_, _>, BTreeMap<_, Surface>) =
-        (sites.over(square).collect(), BTreeMap::new());
+fn mesh(sources: &Sources, ground: &Ground, openings: &Openings, square: IVec2) -> BTreeMap<i32, Surface> {
+    let mut levels = sources.over(square);
+    let mut chunks = BTreeMap::<_, Surface>::new();
     let marks = openings.marks(Rect::sized(square * CELLS, IVec2::splat(CELLS)).grow(1));
     if levels.is_empty() && marks.is_blank() {
         return chunks;
@@ -210,8 +214,13 @@ fn mesh(
         }
     }
     for (level, bores) in levels {
-        let coats = sources.coats(&ground.lattice, ivec3(square.x, level, square.y));
-        march::march(&Field::new(sources, &columns, level, bores), &marks, &coats, chunks.entry(level).or_default());
+        let paints = sources.paints(&ground.lattice, ivec3(square.x, level, square.y));
+        march::march(
+            &ChunkDistances::new(sources, &columns, level, &bores),
+            &marks,
+            &paints,
+            chunks.entry(level).or_default(),
+        );
     }
     collar::add(&columns, &marks, &mut chunks);
     chunks.retain(|_, surface| surface.finish());
@@ -223,10 +232,12 @@ fn mesh(
 #[doc(hidden)]
 pub fn with_mesher<R>(distance: impl Fn(IVec3) -> f32, work: impl FnOnce(&dyn Fn() -> Surface) -> R) -> R {
     let lattice = Lattice { size: IVec2::splat(CELLS + 1), spacing: glam::DVec2::ONE, origin: glam::DVec2::ZERO };
-    let (heights, pins) = (Grid::new(lattice.size, 1000.0), Pins::covering(lattice.size));
+    let heights = Grid::new(lattice.size, 1000.0);
+    let pins = Pins::covering(lattice.size);
     let ground = Ground { lattice, heights: &heights, pins: &pins };
-    let (columns, [low, high]) = (Columns::new(&ground, IVec2::ZERO), field::corners(IVec3::ZERO));
-    let field = Field {
+    let columns = Columns::new(&ground, IVec2::ZERO);
+    let [low, high] = field::corners(IVec3::ZERO);
+    let field = ChunkDistances {
         columns: &columns,
         origin: low,
         values: bricks::points(low, high).map(distance).collect(),

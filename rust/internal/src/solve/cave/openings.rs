@@ -1,7 +1,7 @@
 //! Which parts of the heightfield are left out: holes, and the cells whose ground marching cubes makes instead.
 
 use super::columns::{Columns, POINTS};
-use super::field::Field;
+use super::field::ChunkDistances;
 use super::{CELLS, Sources};
 use crate::grid::triangles::{cell_at, on_triangles};
 use crate::grid::{Dirty, Grid, Lattice, Rect, TILE};
@@ -44,16 +44,16 @@ impl Survey {
         let samples = Rect::sized(square * CELLS, IVec2::splat(CELLS)).intersect(lattice.rect());
         let mut flags = vec![0; samples.area()];
         for layer in &sources.layers {
-            if layer.volume.holes.occupies(layer.lattice.cover_rect(lattice, samples, DVec2::ZERO)) {
+            if layer.volume.holes.occupies(layer.lattice().cover_rect(lattice, samples, DVec2::ZERO)) {
                 for (at, flags) in samples.points().zip(&mut flags) {
-                    *flags |= HOLE * u8::from(layer.volume.has_hole(&layer.lattice, lattice.position(at)));
+                    *flags |= HOLE * u8::from(layer.volume.has_hole(&layer.lattice(), lattice.position(at)));
                 }
             }
         }
         Self { samples, flags }
     }
 
-    pub fn inspect(&mut self, field: &Field) {
+    pub fn inspect(&mut self, field: &ChunkDistances) {
         let columns: &Columns = field.columns;
         for (at, flags) in self.samples.points().zip(&mut self.flags) {
             let column = columns.samples.index(at);
@@ -111,8 +111,10 @@ impl Openings {
 
     pub(super) fn updated(&self, surveys: &[Survey]) -> Self {
         let mut flags = self.flags.clone();
-        surveys.iter().for_each(|survey| write(&mut flags, survey.samples, &survey.flags));
-        for Survey { samples, flags: own } in surveys {
+        for survey in surveys.iter() {
+            write(&mut flags, survey.samples, &survey.flags);
+        }
+        for Survey { samples, flags: surveyed } in surveys {
             let around = marks(&flags, samples.grow(2));
             if around.flags.iter().all(|flags| flags & (OPEN | HOLE) == 0) {
                 continue;
@@ -122,12 +124,12 @@ impl Openings {
                 |at: IVec2| around.any([at], HOLE) || around.any([at, at - IVec2::X, at - IVec2::Y, at - 1], OPEN);
             // Off the terrain the edge repeats, so that the terrain's own edge is no rim.
             let cut: Vec<_> = wide.points().map(|at| is_cut(at.clamp(IVec2::ZERO, flags.size() - 1))).collect();
-            let derive = |(at, own): (IVec2, &u8)| match cut[wide.index(at)] {
-                true if Rect::around(at).points().all(|near| cut[wide.index(near)]) => own | CUT,
-                true => own | CUT | RIM,
-                false => *own,
+            let derive = |(at, flag): (IVec2, &u8)| match cut[wide.index(at)] {
+                true if Rect::around(at).points().all(|near| cut[wide.index(near)]) => flag | CUT,
+                true => flag | CUT | RIM,
+                false => *flag,
             };
-            write(&mut flags, *samples, &samples.points().zip(own).map(derive).collect::<Vec<_>>());
+            write(&mut flags, *samples, &samples.points().zip(surveyed).map(derive).collect::<Vec<_>>());
         }
         if flags == self.flags { self.clone() } else { Self { flags, near: Arc::default() } }
     }
@@ -204,18 +206,20 @@ impl Openings {
 fn marks(flags: &Grid<u8>, samples: Rect) -> Marks {
     let mut read = flags.read(samples);
     if samples.intersect(flags.rect()) != samples {
-        samples.points().zip(&mut read).filter(|(at, _)| !flags.rect().contains(*at)).for_each(|(_, own)| *own = 0);
+        samples.points().zip(&mut read).filter(|(at, _)| !flags.rect().contains(*at)).for_each(|(_, flag)| *flag = 0);
     }
     Marks { samples, flags: read }
 }
 
 /// `samples` lie in one tile. A tile with no flags is not kept.
 fn write(flags: &mut Grid<u8>, samples: Rect, values: &[u8]) {
-    let (key, width) = (samples.tiles().min, samples.size().x as usize);
+    let key = samples.tiles().min;
+    let width = samples.size().x as usize;
     if flags.read(samples) == values {
         return;
     }
-    let (tile, corner) = (flags.tile_mut(key), samples.min - Rect::of_tile(key).min);
+    let tile = flags.tile_mut(key);
+    let corner = samples.min - Rect::of_tile(key).min;
     for (row, values) in tile[corner.y as usize..].iter_mut().zip(values.chunks(width)) {
         row[corner.x as usize..][..width].copy_from_slice(values);
     }

@@ -1,164 +1,164 @@
 //! All that shapes the volume apart from the ground, and the chunks that it reaches.
 
 use super::bore::Bore;
-use super::limit::{Allowance, chunks_of_bore, chunks_of_volume};
-use super::march::Coat;
-use super::{CELLS, Ground, MAX_CHUNKS, bore, field};
+use super::limit::{Allowance, chunks_of_volume};
+use super::march::TexturePaint;
+use super::tunnels::Tunnels;
+use super::{CELLS, field};
 use crate::grid::{Dirty, Lattice, Rect};
-use crate::model::diagnostic::{Code, Diagnostic, Subject};
 use crate::model::inputs::Inputs;
 use crate::model::volume::{Space, Volume};
-use crate::solve::rail::Network;
-use glam::{IVec2, IVec3, Vec3Swizzles};
-use rustc_hash::FxHashSet;
+use crate::solve::memo::Stamp;
+use glam::{IVec2, IVec3, Vec3Swizzles, ivec3};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-pub struct Placed {
-    pub volume: Volume,
-    pub lattice: Lattice,
-    pub space: Space,
-    weight_alpha: f32,
+/// An edit layer that holds caves or holes. These are all that the stage sees of the inputs.
+#[derive(Clone, PartialEq)]
+pub struct DugLayer {
+    pub(super) volume: Volume,
+    settings: LayerSettings,
+}
+
+/// A change to any of these reaches all of a layer's volume.
+#[derive(Clone, PartialEq)]
+struct LayerSettings {
+    lattice: Lattice,
+    /// The id of each texture slot's paint. It is empty, and the alpha is 0, when the layer has no paint.
+    texture_ids: Vec<u32>,
+    paint_alpha: f32,
+}
+
+impl DugLayer {
+    /// Returns them bottom first.
+    pub fn all_of(inputs: &Inputs) -> Vec<Self> {
+        let mut layers = Vec::new();
+        for edit in inputs.edits.iter().filter(|edit| !edit.layer.volume.is_empty()) {
+            let mut settings =
+                LayerSettings { lattice: edit.layer.lattice(), texture_ids: Vec::new(), paint_alpha: 0.0 };
+            if !edit.layer.volume.paints.is_empty() {
+                settings.texture_ids = inputs.controls.textures.iter().map(|slot| slot.cave_paint_id).collect();
+                settings.paint_alpha = edit.weight_alpha;
+            }
+            layers.push(Self { volume: edit.layer.volume.clone(), settings });
+        }
+        layers
+    }
+
+    pub(super) fn lattice(&self) -> Lattice {
+        self.settings.lattice
+    }
+
+    pub(super) fn space(&self) -> Space {
+        Space::from(&self.settings.lattice)
+    }
+
+    /// Returns the terrain's samples that read some of the layer's points.
+    fn samples_reading(&self, points: &Dirty, terrain: &Lattice) -> Dirty {
+        points.map(|rect| terrain.cover_rect(&self.settings.lattice, rect, self.settings.lattice.spacing))
+    }
+}
+
+/// What has been left out to stay within [`super::MAX_CHUNKS`].
+#[derive(Clone, Copy)]
+pub enum Refusal {
+    Layer,
+    Ribbon(Stamp),
 }
 
 #[derive(Default)]
 pub struct Sources {
-    /// Those that hold anything, bottom first.
-    pub layers: Vec<Placed>,
-    pub bores: Vec<Bore>,
-    /// The id of each texture slot's paint.
-    texture_ids: Vec<u32>,
-}
-
-pub struct Sites<'a> {
-    /// By X, Z and Y, each with the bores that reach it.
-    chunks: BTreeMap<[i32; 3], Vec<&'a Bore>>,
-    holes: Dirty,
+    pub layers: Vec<DugLayer>,
+    pub tunnels: Vec<Arc<Tunnels>>,
+    pub refusals: Vec<Refusal>,
+    /// For each square, the level of each of its chunks that something reaches, and which tunnels if it is those.
+    reached: FxHashMap<IVec2, Vec<(i32, Option<usize>)>>,
+    /// The squares in which a hole may cut a sample.
+    holed: FxHashSet<IVec2>,
 }
 
 impl Sources {
-    pub fn gather(inputs: &Inputs, network: &Network, ground: &Ground) -> Self {
-        let layers = inputs.edits.iter().filter(|edit| !edit.layer.volume.is_empty()).map(|edit| {
-            let lattice = edit.layer.lattice();
-            Placed {
-                volume: edit.layer.volume.clone(),
-                space: Space::from(&lattice),
-                lattice,
-                weight_alpha: edit.weight_alpha,
-            }
-        });
-        let texture_ids = inputs.controls.textures.iter().map(|slot| slot.cave_paint_id).collect();
-        let bores = network.lines.iter().flat_map(|line| bore::survey(line, ground)).collect();
-        Self { layers: layers.collect(), bores, texture_ids }
-    }
-
-    /// Leaves out each layer's caves and each line's tunnels that do not fit in [`MAX_CHUNKS`], and reports them.
-    pub fn trim(&mut self, network: &Network, ground: &Ground) -> Vec<Diagnostic> {
-        let terrain = &ground.lattice;
-        let too_many = |what: &str, fix: &str| {
-            let message = format!(
-                "{what} would take caves and tunnels past {MAX_CHUNKS} chunks of {CELLS} cells, so they are left out. \
-                 Raise cell_size, {fix}."
-            );
-            Diagnostic::new(Code::BadSetting, message)
-        };
+    /// Takes each layer and then each ribbon's tunnels whole, unless they do not fit.
+    pub fn admit(layers: &[DugLayer], tunnels: &[Arc<Tunnels>], terrain: &Lattice) -> Self {
+        let mut sources = Self { layers: layers.to_vec(), ..Self::default() };
         let mut allowance = Allowance::default();
-        let mut found = Vec::new();
-        for layer in &mut self.layers {
-            if !allowance.take(chunks_of_volume(terrain, &layer.volume, layer.space)) {
+        let mut holes = Dirty::default();
+        for layer in &mut sources.layers {
+            if !allowance.take(chunks_of_volume(terrain, &layer.volume, layer.space())) {
                 layer.volume.shape = Default::default();
-                found.push(too_many("The caves of an edit layer", "or erase some of them"));
+                sources.refusals.push(Refusal::Layer);
             }
+            holes = holes.with(&layer.samples_reading(&layer.volume.holes.occupied(), terrain));
         }
-        self.bores.clear();
-        for line in &network.lines {
-            let bores = bore::survey(line, ground);
-            if allowance.take(bores.iter().flat_map(|bore| chunks_of_bore(terrain, bore))) {
-                self.bores.extend(bores);
-            } else {
-                let refusal = too_many("The tunnels of a line", "shorten them, or erase some caves");
-                found.push(refusal.at(line.points[0]).about(Subject::Rail(line.members[0])));
+        sources.holed = holes.blocks(CELLS, 1, terrain.rect()).into_iter().collect();
+        for chunk in allowance.taken() {
+            sources.reached.entry(chunk.xz()).or_default().push((chunk.y, None));
+        }
+        for candidate in tunnels {
+            if !allowance.take(candidate.chunks()) {
+                sources.refusals.push(Refusal::Ribbon(candidate.ribbon));
+                continue;
             }
+            for chunk in candidate.chunks() {
+                sources.reached.entry(chunk.xz()).or_default().push((chunk.y, Some(sources.tunnels.len())));
+            }
+            sources.tunnels.push(candidate.clone());
         }
-        found
+        sources
     }
 
-    /// The samples whose columns may differ.
+    /// Returns the samples whose columns may differ.
     pub fn changed_since(&self, old: &Self, terrain: &Lattice) -> Dirty {
-        let reach = |layer: &Placed, other: &Volume| {
-            layer.volume.diff(other).map(|rect| terrain.cover_rect(&layer.lattice, rect, layer.lattice.spacing))
-        };
-        let mut dirty = Dirty::default();
+        let mut dirty = Tunnels::changed_samples(&old.tunnels, &self.tunnels, terrain);
+        let differing = |layer: &DugLayer, other: &Volume| layer.samples_reading(&layer.volume.diff(other), terrain);
         for index in 0..self.layers.len().max(old.layers.len()) {
-            let is_alike = |new: &Placed, before: &Placed| {
-                let same_paint = (new.weight_alpha, &self.texture_ids) == (before.weight_alpha, &old.texture_ids);
-                new.lattice == before.lattice && (same_paint || new.volume.paints.is_empty())
-            };
-            dirty = match (self.layers.get(index), old.layers.get(index)) {
-                (Some(new), Some(before)) if is_alike(new, before) => dirty.with(&reach(new, &before.volume)),
-                (new, before) => {
-                    new.into_iter().chain(before).fold(dirty, |all, own| all.with(&reach(own, &Volume::default())))
+            match (self.layers.get(index), old.layers.get(index)) {
+                (Some(after), Some(before)) if after.settings == before.settings => {
+                    dirty = dirty.with(&differing(after, &before.volume));
                 }
-            };
-        }
-        let head = self.bores.iter().zip(&old.bores).take_while(|(a, b)| a == b).count();
-        let tail =
-            self.bores[head..].iter().rev().zip(old.bores[head..].iter().rev()).take_while(|(a, b)| a == b).count();
-        for bore in [self, old].into_iter().flat_map(|own| &own.bores[head..own.bores.len() - tail]) {
-            let [low, high] = bore.bounds(terrain.spacing.x);
-            dirty.add(terrain.cover(low.xz(), high.xz()));
+                (after, before) => {
+                    for layer in after.into_iter().chain(before) {
+                        dirty = dirty.with(&differing(layer, &Volume::default()));
+                    }
+                }
+            }
         }
         dirty
     }
 
-    /// `None` when they reach too many chunks.
-    pub fn sites(&self, terrain: &Lattice) -> Option<Sites<'_>> {
-        let dug = self.layers.iter().flat_map(|layer| chunks_of_volume(terrain, &layer.volume, layer.space));
-        let bored = self.bores.iter().flat_map(|bore| chunks_of_bore(terrain, bore).map(move |key| (key, Some(bore))));
-        let mut chunks = BTreeMap::<_, Vec<_>>::new();
-        for (key, bore) in dug.map(|key| (key, None)).chain(bored) {
-            chunks.entry(key.xzy().to_array()).or_default().extend(bore);
-            if chunks.len() > MAX_CHUNKS {
-                return None;
+    pub fn is_empty(&self) -> bool {
+        self.reached.is_empty() && self.holed.is_empty()
+    }
+
+    /// Whether a square can have a chunk or a cut sample.
+    pub fn may_shape(&self, square: IVec2) -> bool {
+        self.holed.contains(&square) || Rect::around(square).points().any(|near| self.reached.contains_key(&near))
+    }
+
+    /// Returns the level of each chunk over a square that something reaches, with its bores.
+    pub fn over(&self, square: IVec2) -> BTreeMap<i32, Vec<&Bore>> {
+        let mut levels = BTreeMap::<_, Vec<_>>::new();
+        for &(level, tunnels) in self.reached.get(&square).into_iter().flatten() {
+            let bores =
+                tunnels.into_iter().flat_map(|place| self.tunnels[place].bores_in(ivec3(square.x, level, square.y)));
+            levels.entry(level).or_default().extend(bores);
+        }
+        levels
+    }
+
+    /// Returns the paint on a chunk, topmost first.
+    pub fn paints(&self, terrain: &Lattice, key: IVec3) -> Vec<TexturePaint> {
+        let mut found = Vec::new();
+        for layer in self.layers.iter().rev() {
+            for (id, paint) in &layer.volume.paints {
+                let Some(slot) = layer.settings.texture_ids.iter().position(|known| known == id) else { continue };
+                let Some(weights) = Space::from(terrain).read(field::corners(key), &layer.space(), paint) else {
+                    continue;
+                };
+                found.push(TexturePaint { slot: slot as u8, weights, alpha: layer.settings.paint_alpha });
             }
         }
-        let holes = self.layers.iter().fold(Dirty::default(), |all, layer| {
-            all.with(
-                &layer
-                    .volume
-                    .holes
-                    .occupied()
-                    .map(|rect| terrain.cover_rect(&layer.lattice, rect, layer.lattice.spacing)),
-            )
-        });
-        Some(Sites { chunks, holes })
-    }
-
-    /// The paint on a chunk, topmost first.
-    pub fn coats(&self, terrain: &Lattice, key: IVec3) -> Vec<Coat> {
-        let paints =
-            self.layers.iter().rev().flat_map(|layer| layer.volume.paints.iter().map(move |paint| (layer, paint)));
-        let coats = paints.filter_map(|(layer, (id, paint))| {
-            let slot = self.texture_ids.iter().position(|own| own == id)? as u8;
-            Some(Coat {
-                slot,
-                weights: Space::from(terrain).read(field::corners(key), &layer.space, paint)?,
-                alpha: layer.weight_alpha,
-            })
-        });
-        coats.collect()
-    }
-}
-
-impl<'a> Sites<'a> {
-    /// The level of each chunk over a square, with its bores.
-    pub fn over(&self, square: IVec2) -> impl Iterator<Item = (i32, &[&'a Bore])> {
-        let chunks = self.chunks.range([square.x, square.y, i32::MIN]..=[square.x, square.y, i32::MAX]);
-        chunks.map(|(key, bores)| (key[2], bores.as_slice()))
-    }
-
-    /// The squares that can have a chunk or a cut sample.
-    pub fn squares(&self, terrain: &Lattice) -> FxHashSet<IVec2> {
-        let around = self.chunks.keys().flat_map(|&[x, z, _]| Rect::around(IVec2::new(x, z)).points());
-        around.chain(self.holes.blocks(CELLS, 1, terrain.rect())).collect()
+        found
     }
 }

@@ -37,7 +37,8 @@ pub struct Case {
 pub static CASES: LazyLock<[Case; 256]> = LazyLock::new(|| std::array::from_fn(case));
 
 fn case(air: usize) -> Case {
-    let (mut segments, mut case) = (segments(air), Case::default());
+    let mut segments = segments(air);
+    let mut case = Case::default();
     while let Some([first, mut next]) = segments.pop() {
         let start = case.edges.len();
         case.edges.push(first);
@@ -58,7 +59,8 @@ fn segments(air: usize) -> Vec<[Edge; 2]> {
         let [u, v] = [2 - side, 1 + side].map(|turn| IVec3::AXES[(axis + turn) % 3]);
         let corner = |step: usize| IVec3::AXES[axis] * side as i32 + [IVec3::ZERO, u, u + v, v][step % 4];
         let edge = |step: usize| {
-            let (a, b) = (corner(step), corner(step + 1));
+            let a = corner(step);
+            let b = corner(step + 1);
             Edge { corner: a.min(b), axis: (a - b).abs().max_position() }
         };
         for enters in (0..4).filter(|&step| !is_air(corner(step)) && is_air(corner(step + 1))) {
@@ -78,9 +80,10 @@ fn fill(edges: &[Edge], first: usize, last: usize) -> (i32, Vec<u8>) {
         if b == a + 1 { 0 } else { cost }
     };
     let through = |apex: usize| {
-        let ((left_cost, left), (right_cost, right)) = (fill(edges, first, apex), fill(edges, apex, last));
-        let own = [first, apex, last].map(|place| place as u8).to_vec();
-        (left_cost + right_cost + chord(first, apex) + chord(apex, last), [left, own, right].concat())
+        let (left_cost, left) = fill(edges, first, apex);
+        let (right_cost, right) = fill(edges, apex, last);
+        let triangle = [first, apex, last].map(|place| place as u8).to_vec();
+        (left_cost + right_cost + chord(first, apex) + chord(apex, last), [left, triangle, right].concat())
     };
     (first + 1..last).map(through).min_by_key(|&(cost, _)| cost).unwrap_or_default()
 }

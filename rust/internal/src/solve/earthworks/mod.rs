@@ -1,80 +1,102 @@
-//! Cuts and fills the ground to the solved beds and platforms.
+//! Cuts and fills the ground to the footprints.
 //!
-//! Each tile has a `Site`: all of the network that reaches it. A tile is built again only when its site or the
+//! Each tile has a `Site`: all of the footprints that reaches it. A tile is built again only when its site or the
 //! ground under it has changed, and depends on nothing else.
 
 mod bed;
 mod blend;
-mod report;
 mod site;
 
-pub use report::{report_breaches, report_clashes};
-pub use site::Sites;
-
-use crate::grid::{Dirty, Grid, Lattice, Pins, Rect, TILE};
+use super::footprint::{Footprint, Footprints, Shape};
+use super::memo::Stamp;
+use crate::geometry::Polyline;
+use crate::grid::{Dirty, Grid, Lattice, Pins, Rect, TILE, TileMap};
 use crate::monitor::{Cancelled, Monitor};
-use blend::Clash;
+use blend::{Built, Contest};
 use glam::IVec2;
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use site::Site;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Earthworks {
     pub ground: Grid<f32>,
     pub pins: Pins,
-    pub sites: Sites,
-    clashes: BTreeMap<(i32, i32), Vec<Clash>>,
+    records: TileMap<Record>,
+}
+
+/// What a tile was built from, and what came to light.
+#[derive(Debug)]
+struct Record {
+    site: Site,
+    owners: Vec<Stamp>,
+    contests: Vec<Contest>,
+}
+
+/// Returns the samples that a footprint's earthworks may depend on it for, or its audit.
+pub fn samples_reached(footprint: &Footprint, lattice: &Lattice) -> Dirty {
+    match &footprint.shape {
+        Shape::Pad(pad) => lattice.points_in(pad.earthworks_area(lattice)).into(),
+        Shape::Ribbon(ribbon) => {
+            let reach = ribbon.earthworks_radius(lattice) + 1.0;
+            let blocks = 0..ribbon.plan.segments.len().div_ceil(Polyline::BLOCK);
+            blocks.map(|block| lattice.points_in(ribbon.plan.block_area(block).grow(reach))).collect()
+        }
+    }
 }
 
 impl Earthworks {
     pub fn new(size: IVec2) -> Self {
-        Self {
-            ground: Grid::new(size, 0.0),
-            pins: Pins::covering(size),
-            sites: Sites::default(),
-            clashes: BTreeMap::new(),
-        }
+        Self { ground: Grid::new(size, 0.0), pins: Pins::covering(size), records: TileMap::covering(size) }
     }
 
-    /// Brings the result up to date with the sites and with `land`, which has changed at `dirty`. Returns the
-    /// samples whose pins have changed.
+    /// Brings the result up to date. The footprints have changed within `moved`, and the land at `land_changed`.
+    /// Returns the samples whose pins have changed.
     pub fn update(
         &mut self,
-        sites: Sites,
+        footprints: &Footprints,
+        moved: &Dirty,
         land: &Grid<f32>,
-        dirty: &Dirty,
+        land_changed: &Dirty,
         lattice: &Lattice,
         monitor: &Monitor,
     ) -> Result<Dirty, Cancelled> {
-        let keys = sites.changed_tiles(&self.sites).with(dirty).tiles(0, land.rect());
-        self.sites = sites;
-        let (worked, bare): (Vec<_>, Vec<_>) = keys.into_iter().partition(|&key| self.sites.get(key).is_some());
-        let build = |&key: &IVec2| {
+        let on_new_land = land_changed.tiles(0, land.rect());
+        let keys = moved.clone().with(land_changed).tiles(0, land.rect());
+        let rebuild = |&key: &IVec2| {
             monitor.check()?;
-            let inputs = self.sites.get(key).zip(land.tile(key));
-            Ok((key, inputs.map(|(site, tile)| blend::build(site, tile, lattice, key))))
+            let is_on_new_land = on_new_land.binary_search_by_key(&(key.y, key.x), |tile| (tile.y, tile.x)).is_ok();
+            let (site, owners) = Site::survey(footprints, lattice, key);
+            let known = self.records.get(key).filter(|record| !is_on_new_land && record.site == site);
+            let built = match known {
+                Some(_) => None,
+                None => land.tile(key).map(|tile| blend::build(&site, tile, lattice, key)),
+            };
+            let contests = built.as_ref().map(|built| &built.contests).or(known.map(|record| &record.contests));
+            let record = Record { contests: contests.cloned().unwrap_or_default(), site, owners };
+            Ok((record, built))
         };
-        let built = worked.par_iter().map(build).collect::<Result<Vec<_>, _>>()?;
+        let results = keys.par_iter().map(rebuild).collect::<Result<Vec<_>, _>>()?;
 
         let mut repinned = Dirty::default();
-        for (key, built) in built.into_iter().chain(bare.into_iter().map(|key| (key, None))) {
-            let (ground, pins, clashes) = match built {
-                Some(built) => (Some(built.ground), Some(built.pins).filter(|pins| pins != &[0; TILE]), built.clashes),
-                None => (land.tile(key).cloned(), None, Vec::new()),
-            };
-            self.ground.set_tile(key, ground);
+        for (key, (record, built)) in keys.into_iter().zip(results) {
+            self.records.set(key, (!record.owners.is_empty()).then(|| Arc::new(record)));
+            let Some(Built { ground, pins, .. }) = built else { continue };
+            self.ground.set_tile(key, Some(ground));
+            let pins = Some(pins).filter(|pins| pins != &[0; TILE]);
             if self.pins.get(key).map(|pins| **pins) != pins {
                 repinned.add(Rect::of_tile(key));
                 self.pins.set(key, pins.map(Arc::new));
             }
-            if clashes.is_empty() {
-                self.clashes.remove(&(key.y, key.x));
-            } else {
-                self.clashes.insert((key.y, key.x), clashes);
-            }
         }
         Ok(repinned)
+    }
+
+    /// Returns the pairs of footprints that want a sample of a tile at different heights, each with the winner first.
+    pub fn contests(&self, key: IVec2) -> impl Iterator<Item = [Stamp; 2]> {
+        self.records.get(key).into_iter().flat_map(|record| {
+            record.contests.iter().map(|contest| [record.owners[contest.winner], record.owners[contest.loser]])
+        })
     }
 
     /// Copies `settled` into `out` on the dirty tiles, with the pinned samples put back to their built heights.
@@ -86,9 +108,8 @@ impl Earthworks {
                 continue;
             }
             for ((row, built), pins) in out.tile_mut(key).iter_mut().zip(built.iter()).zip(pins.iter()) {
-                for x in (pins.trailing_zeros() as usize..TILE - pins.leading_zeros() as usize)
-                    .filter(|x| pins >> x & 1 == 1)
-                {
+                let first_to_last = pins.trailing_zeros() as usize..TILE - pins.leading_zeros() as usize;
+                for x in first_to_last.filter(|x| pins >> x & 1 == 1) {
                     row[x] = built[x];
                 }
             }

@@ -3,10 +3,10 @@
 //! Ids are never interpolated. Each id present gets a plane of weights, pooled over blocks of pixels so that a
 //! wide blend costs no more taps than a narrow one.
 
+use super::recipe::Settings;
 use crate::grid::filter::{Filter, Kernel};
-use crate::grid::{Lattice, Placed, Rect, TILE, Tile};
+use crate::grid::{Lattice, Placed, Raster, Rect, TILE, Tile};
 use crate::model::controls::{BiomePixel, BiomeShape, MAX_BIOMES};
-use crate::model::inputs::Inputs;
 use crate::simd::vectorized;
 use glam::{DVec2, IVec2, ivec2};
 
@@ -64,39 +64,43 @@ impl Blur {
 }
 
 /// Replaces the base on a tile with heights.
-pub fn shape(inputs: &Inputs, rect: Rect, tile: &mut Tile<f32>) {
-    let (lattice, controls) = (inputs.lattice(), &inputs.controls);
-    let Some(map) = controls.biome_map.as_ref().filter(|_| super::shaping_biomes(inputs).next().is_some()) else {
-        return shape_as(inputs, 0, tile);
-    };
+pub fn shape(settings: &Settings, biome_map: Option<&Raster<BiomePixel>>, rect: Rect, tile: &mut Tile<f32>) {
+    let Some(map) = biome_map else { return shape_as(settings, 0, tile) };
+    let lattice = settings.lattice;
     let map = map.on(&lattice);
-    let blur = Blur::new(&map.lattice, controls.blend_distance);
+    let blur = Blur::new(&map.lattice, settings.blend_distance);
     if let Some([id, _, 0]) = map.uniform(map.lattice.cover_rect(&lattice, rect, blur.reach())) {
-        return shape_as(inputs, id, tile);
+        return shape_as(settings, id, tile);
     }
     let filter = Filter::new(blur.radius.to_array().map(Kernel::Bell), &blur.blocks, &lattice, rect);
     let blocks = filter.footprint();
     let planes = blur.weights(&map, blocks);
     let base = *tile;
-    shape_as(inputs, planes[0].0, tile);
+    shape_as(settings, planes[0].0, tile);
     let first = *tile;
     for (id, plane) in &planes[1..] {
-        let (mut own, mut weights) = (base, [0.0; TILE * TILE]);
-        shape_as(inputs, *id, &mut own);
+        let mut shaped = base;
+        let mut weights = [0.0; TILE * TILE];
+        shape_as(settings, *id, &mut shaped);
         filter.apply(|from, row| row.copy_from_slice(&plane[blocks.index(from)..][..row.len()]), &mut weights);
-        let (heights, own, first) = (tile.as_flattened_mut(), own.as_flattened(), first.as_flattened());
-        vectorized!(for (((height, own), first), weight) in heights.iter_mut().zip(own).zip(first).zip(&weights) {
-            *height += (own - first) * weight;
-        });
+        let heights = tile.as_flattened_mut();
+        let shaped = shaped.as_flattened();
+        let first = first.as_flattened();
+        vectorized!(
+            for (((height, shaped), first), weight) in heights.iter_mut().zip(shaped).zip(first).zip(&weights) {
+                *height += (shaped - first) * weight;
+            }
+        );
     }
 }
 
-fn shape_as(inputs: &Inputs, id: u8, tile: &mut Tile<f32>) {
+fn shape_as(settings: &Settings, id: u8, tile: &mut Tile<f32>) {
     let neutral = BiomeShape::default();
-    let shape = inputs.controls.biome(id).map_or(&neutral, |biome| &biome.shape);
-    let (scale, offset) = ((inputs.max_height - inputs.min_height) * shape.scale, inputs.min_height + shape.offset);
+    let shape = settings.biomes.get(&id).unwrap_or(&neutral);
+    let scale = (settings.max_height - settings.min_height) * shape.scale;
+    let offset = settings.min_height + shape.offset;
     let samples = tile.as_flattened_mut();
-    match shape.profile.as_ref().or(inputs.controls.profile.as_ref()) {
+    match shape.profile.as_ref().or(settings.profile.as_ref()) {
         Some(profile) => vectorized!(for value in samples {
             *value = profile.at(*value) * scale + offset;
         }),

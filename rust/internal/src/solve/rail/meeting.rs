@@ -1,76 +1,91 @@
-//! Finds the stretches on which one plan runs close to another, or to a distant part of itself.
+//! Finds the stretches on which one line runs close to another, or to a distant part of itself.
 
-use super::plan::{Plan, Post};
-use glam::DVec2;
-use rstar::primitives::{GeomWithData, Rectangle};
-use rstar::{AABB, RTree};
+use super::course::Course;
+use super::plan::Plan;
+use crate::geometry::{Foot, Polyline};
+use std::ops::RangeInclusive;
 
-/// Segments in one box of the index.
-const RUN: usize = 16;
-
-pub struct Index(RTree<GeomWithData<Rectangle<[f64; 2]>, usize>>);
-
-impl Index {
-    pub fn new(plan: &Plan) -> Self {
-        let boxes = runs(plan).map(|(first, posts)| GeomWithData::new(Rectangle::from_aabb(bounds(posts, 0.0)), first));
-        Self(RTree::bulk_load(boxes.collect()))
-    }
-}
-
-/// The nearest point of the other plan to one post.
-#[derive(Clone, Copy, Debug)]
+/// One point of a line, and the nearest point of another.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
-    pub post: usize,
-    /// The other plan's segment, and the way along it.
-    pub segment: usize,
-    pub across: f64,
-    pub gap: f64,
+    pub point: usize,
+    pub foot: Foot,
 }
 
-impl Contact {
-    /// Interpolates values given at the other plan's posts.
-    pub fn value(&self, at: impl Fn(usize) -> f64) -> f64 {
-        at(self.segment) + (at(self.segment + 1) - at(self.segment)) * self.across
+/// Consecutive points of a line whose pinned samples may overlap another's. There is at least one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Meeting {
+    pub contacts: Vec<Contact>,
+}
+
+/// A line that another one meets.
+#[derive(Clone, Copy)]
+pub struct Neighbour<'a> {
+    /// Its place among the lines. A line may be its own neighbour.
+    pub line: usize,
+    pub meetings: &'a [Meeting],
+}
+
+impl Meeting {
+    pub fn points(&self) -> RangeInclusive<usize> {
+        self.contacts[0].point..=self.contacts[self.contacts.len() - 1].point
+    }
+
+    /// Returns the points of the other line between which the contacts lie.
+    pub fn other_points(&self) -> RangeInclusive<usize> {
+        let segments = self.contacts.iter().map(|contact| contact.foot.segment);
+        segments.clone().min().unwrap_or(0)..=segments.max().unwrap_or(0) + 1
+    }
+
+    pub fn closest(&self) -> &Contact {
+        let closer = |best: &usize, other: &usize| {
+            self.contacts[*best].foot.distance.total_cmp(&self.contacts[*other].foot.distance)
+        };
+        &self.contacts[(0..self.contacts.len()).min_by(closer).unwrap_or(0)]
     }
 }
 
-/// Runs of consecutive posts of `plan` that lie within `reach` of `other`.
-pub fn meetings(plan: &Plan, other: &Plan, index: &Index, reach: f64) -> Vec<Vec<Contact>> {
+/// Returns the meetings of a line with another, which may be itself, in order along the first.
+pub fn meetings(course: &Course, other: &Course) -> Vec<Meeting> {
+    if course.settings.strength == 0.0 || other.settings.strength == 0.0 {
+        return Vec::new();
+    }
+    let is_itself = std::ptr::eq(course, other);
+    let plan = &course.plan;
+    let theirs = &other.plan.polyline;
+    let reach = course.pinned_width + other.pinned_width + 0.5;
     // A line is always near itself; only a part that has gone away and come back counts.
-    let own = std::ptr::eq(plan, other);
-    let apart = |a: &Post, b: &Post| !own || plan.separation(a.distance, b.distance) > 2.0 * reach + 2.0;
+    let counts = |point: usize, segment: usize| {
+        !is_itself || plan.separation(plan.points[point].distance, plan.points[segment].distance) > 2.0 * reach + 2.0
+    };
     let mut contacts: Vec<Contact> = Vec::new();
-    for (first, posts) in runs(plan) {
-        let mut near: Vec<_> =
-            index.0.locate_in_envelope_intersecting(&bounds(posts, reach)).map(|run| run.data).collect();
-        near.sort_unstable();
-        near.retain(|&start| !own || start.abs_diff(first) > 2 * RUN || turns_back(&plan.posts, first, start));
-        let own_posts = if first + posts.len() == plan.posts.len() { posts } else { &posts[..RUN] };
-        for (post, here) in (first..).zip(own_posts) {
-            let segments = near.iter().flat_map(|&start| start..(start + RUN).min(other.posts.len() - 1));
-            let found = segments.filter(|&segment| apart(here, &other.posts[segment])).map(|segment| {
-                let (from, along) = (other.posts[segment].at, other.posts[segment + 1].at - other.posts[segment].at);
-                let across = ((here.at - from).dot(along) / along.length_squared()).clamp(0.0, 1.0);
-                Contact { post, segment, across, gap: here.at.distance(from + along * across) }
-            });
-            contacts.extend(found.filter(|contact| contact.gap <= reach).min_by(|a, b| a.gap.total_cmp(&b.gap)));
+    for block in plan.polyline.blocks_near(theirs.area.grow(reach)) {
+        let mut near = theirs.blocks_near(plan.polyline.block_area(block).grow(reach));
+        near.retain(|&other| !is_itself || other.abs_diff(block) > 2 || turns_back(plan, block, other));
+        let segments = plan.polyline.block_segments(block);
+        let last_point = Some(plan.last()).filter(|&last| last == segments.end);
+        for point in segments.chain(last_point).filter(|_| !near.is_empty()) {
+            let candidates =
+                near.iter().flat_map(|&block| theirs.block_segments(block)).filter(|&segment| counts(point, segment));
+            let feet =
+                candidates.map(|segment| foot_on(theirs, segment, plan, point)).filter(|foot| foot.distance <= reach);
+            contacts.extend(feet.min_by(|a, b| a.distance.total_cmp(&b.distance)).map(|foot| Contact { point, foot }));
         }
     }
-    contacts.chunk_by(|a, b| a.post + 1 == b.post).map(<[Contact]>::to_vec).collect()
+    contacts.chunk_by(|a, b| a.point + 1 == b.point).map(|run| Meeting { contacts: run.to_vec() }).collect()
 }
 
-/// Whether the line bends enough, from one run to a nearby one, that it could come back to itself.
-fn turns_back(posts: &[Post], a: usize, b: usize) -> bool {
-    let (first, last) = (&posts[a.min(b)], &posts[(a.max(b) + RUN).min(posts.len() - 1)]);
+/// Heights are interpolated with this, so it must not round as [`Polyline::foot_on`] does: saved ground would change.
+fn foot_on(polyline: &Polyline, segment: usize, plan: &Plan, point: usize) -> Foot {
+    let at = plan.points[point].at;
+    let piece = &polyline.segments[segment];
+    let across = ((at - piece.from).dot(piece.along) / piece.along.length_squared()).clamp(0.0, 1.0);
+    Foot { segment, across, distance: at.distance(piece.from + piece.along * across) }
+}
+
+/// Whether the line bends enough, from one block to a nearby one, that it could come back to itself.
+fn turns_back(plan: &Plan, block: usize, other: usize) -> bool {
+    let first = &plan.points[plan.polyline.block_segments(block.min(other)).start];
+    let last = &plan.points[plan.polyline.block_segments(block.max(other)).end];
     last.distance - first.distance - first.at.distance(last.at) > 1.0
-}
-
-fn runs(plan: &Plan) -> impl Iterator<Item = (usize, &[Post])> {
-    let last = plan.posts.len() - 1;
-    (0..last).step_by(RUN).map(move |first| (first, &plan.posts[first..=(first + RUN).min(last)]))
-}
-
-fn bounds(posts: &[Post], margin: f64) -> AABB<[f64; 2]> {
-    let corner = |pick: fn(DVec2, DVec2) -> DVec2| posts.iter().fold(posts[0].at, |all, post| pick(all, post.at));
-    AABB::from_corners((corner(DVec2::min) - margin).into(), (corner(DVec2::max) + margin).into())
 }

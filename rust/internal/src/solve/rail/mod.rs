@@ -1,22 +1,24 @@
 //! Rails: from the curves that designers draw to solved lines that keep their grade.
 //!
-//! `route` joins stubs and fills gaps, `plan` samples the result by arc length, `meeting` finds where beds overlap,
-//! `profile` solves the heights, `spans` chooses tunnels and bridges, and `network` runs them in order over all rails.
+//! A line is laid out in plan by itself (`route`, `plan`, `course`). Then `meeting` finds where it overlaps others,
+//! `heights` solves its profile among them, `structures` chooses its tunnels and bridges, and `findings` reports what
+//! could not be had. `network` runs those steps over all lines, and redoes each only where its inputs have changed.
 
-mod fit;
+mod course;
+mod findings;
+mod heights;
 mod line;
 mod meeting;
 mod network;
 mod plan;
-mod profile;
 mod route;
 mod simplify;
 mod spans;
+mod structures;
 
+pub(crate) use heights::LEVEL_CROSSING;
 pub use line::Line;
 pub use network::Network;
-pub(crate) use spans::{Face, Reach};
-pub use spans::{Span, SpanKind};
-
-/// Two beds whose heights differ by no more than this count as one, in metres.
-pub(crate) const BED_TOLERANCE: f32 = 0.02;
+pub(crate) use network::{Given, Settings};
+pub use spans::{Span, SpanKind, overwrite};
+pub(crate) use structures::headroom_needed;

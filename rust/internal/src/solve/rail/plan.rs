@@ -3,16 +3,18 @@
 //! Each piece is sampled by itself, so moving one point of a curve leaves the other pieces' samples as they were.
 
 use super::route::Piece;
+use crate::geometry::Polyline;
 use crate::math::lerp;
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::sync::Arc;
 
 /// The longest step between samples, in metres.
 pub const SPACING: f64 = 1.0;
 /// A turn at a single point is a corner when its cosine is below this: about 8°.
-const CORNER: f64 = 0.99;
+pub const CORNER: f64 = 0.99;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Post {
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlanPoint {
     pub at: DVec2,
     /// Metres along the plan.
     pub distance: f64,
@@ -23,62 +25,80 @@ pub struct Post {
     pub fitted: bool,
 }
 
-/// Two or more posts, no two neighbours in one place. When closed, the last repeats the first.
-#[derive(Clone, Debug)]
+/// Two or more points, no two neighbours in one place. When closed, the last repeats the first.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
-    pub posts: Vec<Post>,
-    pub closed: bool,
+    pub points: Vec<PlanPoint>,
+    pub polyline: Arc<Polyline>,
 }
 
 impl Plan {
+    /// Returns `None` if the pieces have no length in plan.
     pub fn sample(pieces: &[Piece], closed: bool) -> Option<Self> {
-        let mut posts: Vec<Post> = Vec::new();
+        let mut points: Vec<PlanPoint> = Vec::new();
         for piece in pieces {
-            let points = even_points(piece);
-            for (step, point) in points.iter().enumerate() {
-                let tilt = lerp(piece.tilts[0], piece.tilts[1], step as f32 / (points.len() - 1) as f32);
-                let mut post = Post { at: point.xz(), distance: 0.0, drawn: point.y, tilt, fitted: piece.fitted };
-                match posts.last_mut() {
-                    Some(last) if step == 0 || last.at.distance(post.at) < 1e-4 => last.fitted &= piece.fitted,
+            let positions = even_points(piece);
+            for (step, position) in positions.iter().enumerate() {
+                let at = position.xz();
+                match points.last_mut() {
+                    Some(last) if step == 0 || last.at.distance(at) < 1e-4 => last.fitted &= piece.fitted,
                     last => {
-                        post.distance = last.map_or(0.0, |last| last.distance + last.at.distance(post.at));
-                        posts.push(post);
+                        let distance = last.map_or(0.0, |last| last.distance + last.at.distance(at));
+                        let tilt = lerp(piece.tilts[0], piece.tilts[1], step as f32 / (positions.len() - 1) as f32);
+                        points.push(PlanPoint { at, distance, drawn: position.y, tilt, fitted: piece.fitted });
                     }
                 }
             }
         }
-        let last = posts.len().checked_sub(1).filter(|&last| last > 0)?;
+        let last = points.len().checked_sub(1).filter(|&last| last > 0)?;
         if closed {
-            posts[0].fitted &= posts[last].fitted;
-            posts[last] = Post { distance: posts[last].distance, ..posts[0] };
+            points[0].fitted &= points[last].fitted;
+            points[last] = PlanPoint { distance: points[last].distance, ..points[0] };
         }
-        Some(Self { posts, closed })
+        let places: Vec<_> = points.iter().map(|point| point.at).collect();
+        Some(Self { points, polyline: Arc::new(Polyline::new(&places, closed)) })
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.polyline.closed
+    }
+
+    /// Returns the index of the last point, which is also the number of segments.
+    pub fn last(&self) -> usize {
+        self.points.len() - 1
     }
 
     pub fn length(&self) -> f64 {
-        self.posts[self.posts.len() - 1].distance
+        self.points[self.last()].distance
     }
 
-    /// The shorter way along the plan between two distances.
+    pub fn is_end(&self, point: usize) -> bool {
+        !self.is_closed() && (point == 0 || point == self.last())
+    }
+
+    /// Returns the shorter way along the plan between two distances.
     pub fn separation(&self, a: f64, b: f64) -> f64 {
         let direct = (a - b).abs();
-        if self.closed { direct.min(self.length() - direct) } else { direct }
+        if self.is_closed() { direct.min(self.length() - direct) } else { direct }
     }
 
-    /// The directions of travel into and out of a post.
-    pub fn headings(&self, index: usize) -> [DVec2; 2] {
-        let count = self.posts.len() - 1;
-        let segments = match self.closed {
-            true => [(index + count - 1) % count, index % count],
-            false => [index.saturating_sub(1), index.min(count - 1)],
+    /// Returns the directions of travel into and out of a point.
+    pub fn headings(&self, point: usize) -> [DVec2; 2] {
+        let count = self.last();
+        let segments = match self.is_closed() {
+            true => [(point + count - 1) % count, point % count],
+            false => [point.saturating_sub(1), point.min(count - 1)],
         };
-        segments.map(|first| (self.posts[first + 1].at - self.posts[first].at).normalize_or(DVec2::X))
+        segments.map(|segment| self.polyline.segments[segment].direction())
     }
 
-    /// The posts at which the line turns sharply, each with the cosine of its turn.
+    /// Returns the points at which the line turns sharply, each with the cosine of its turn.
     pub fn corners(&self) -> impl Iterator<Item = (usize, f64)> {
-        let turn = |index| (index, self.headings(index)[0].dot(self.headings(index)[1]));
-        (0..self.posts.len()).map(turn).filter(|&(_, cosine)| cosine < CORNER)
+        let turn = |point| {
+            let [into, out] = self.headings(point);
+            (point, into.dot(out))
+        };
+        (0..self.points.len()).map(turn).filter(|&(_, cosine)| cosine < CORNER)
     }
 }
 
@@ -92,13 +112,15 @@ fn even_points(piece: &Piece) -> Vec<DVec3> {
         points.extend((1..steps).map(|step| start + (end - start) * (step as f64 / steps as f64)));
     } else {
         let fine = steps_for(piece.hull_length()).max(32);
-        let (mut lengths, mut last) = (vec![0.0], start.xz());
+        let mut lengths = vec![0.0];
+        let mut last = start.xz();
         for step in 1..=fine {
             let point = piece.at(step as f64 / fine as f64).xz();
             lengths.push(lengths[step - 1] + last.distance(point));
             last = point;
         }
-        let (steps, mut index) = (steps_for(lengths[fine]), 0);
+        let steps = steps_for(lengths[fine]);
+        let mut index = 0;
         for step in 1..steps {
             let wanted = lengths[fine] * step as f64 / steps as f64;
             while lengths[index + 1] < wanted {

@@ -1,8 +1,8 @@
 //! Turns one rail, or the stubs of one line, into a chain of Bézier pieces with its gaps filled.
 
-use crate::geometry::bezier;
+use crate::geometry::{Area, bezier};
 use crate::model::rail::{Knot, Rail};
-use crate::solve::platform::Platform;
+use crate::solve::footprint::Footprints;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// Points closer than this in plan are one point, in metres.
@@ -28,7 +28,8 @@ pub struct Piece {
 
 impl Piece {
     fn between(from: &Knot, to: &Knot, origin: Origin, fitted: bool) -> Self {
-        let (start, end) = (from.position, to.position);
+        let start = from.position;
+        let end = to.position;
         let [out, back] = if origin == Origin::Join { [DVec3::ZERO; 2] } else { [from.handle_out, to.handle_in] };
         Self { points: [start, start + out, end + back, end], tilts: [from.tilt, to.tilt], origin, fitted }
     }
@@ -59,7 +60,7 @@ impl Piece {
 }
 
 /// The chain, and whether it is closed. It is empty when the members have no length in plan.
-pub fn route(members: &[&Rail], platforms: &[Platform]) -> (Vec<Piece>, bool) {
+pub fn route(members: &[&Rail], platforms: &Footprints) -> (Vec<Piece>, bool) {
     let closed = members.len() == 1 && members[0].closed;
     let mut pieces = Vec::new();
     // The handles at a stub's ends shape no span, but tell which way the track goes on.
@@ -76,7 +77,8 @@ pub fn route(members: &[&Rail], platforms: &[Platform]) -> (Vec<Piece>, bool) {
         let mut add = |from: &Knot, to: &Knot, origin| {
             let mut piece = Piece::between(from, to, origin, origin == Origin::Join || rail.settings.follows_terrain);
             if origin == Origin::Drawn && is_gap(&piece, rail, platforms) {
-                (piece.origin, piece.fitted) = (Origin::Gap, true);
+                piece.origin = Origin::Gap;
+                piece.fitted = true;
             }
             if piece.hull_length() > SAME_PLACE {
                 pieces.push(piece);
@@ -98,10 +100,12 @@ pub fn route(members: &[&Rail], platforms: &[Platform]) -> (Vec<Piece>, bool) {
     (curve_gaps(&pieces, &hints, closed), closed)
 }
 
-fn is_gap(piece: &Piece, rail: &Rail, platforms: &[Platform]) -> bool {
+fn is_gap(piece: &Piece, rail: &Rail, platforms: &Footprints) -> bool {
+    let reach = f64::from(rail.settings.influence_radius);
     let near = |point: DVec3| {
-        let distances = platforms.iter().map(|platform| (platform.distance(point.xz()), platform.station));
-        let in_reach = distances.filter(|&(distance, _)| distance <= rail.settings.influence_radius.into());
+        let candidates = platforms.near(Area::at(point.xz()).grow(reach));
+        let distances = candidates.map(|platform| (platform.distance(point.xz()), platform.subject));
+        let in_reach = distances.filter(|&(distance, _)| distance <= reach);
         in_reach.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, station)| station)
     };
     rail.settings.fill_gaps
@@ -109,7 +113,9 @@ fn is_gap(piece: &Piece, rail: &Rail, platforms: &[Platform]) -> bool {
         && near(piece.points[0]).is_some_and(|first| near(piece.points[3]).is_some_and(|second| first != second))
 }
 
-/// Which stubs to reverse, so that the joins between them are as short as they can be.
+/// Returns which stubs to reverse, so that the joins between them are as short as they can be.
+///
+/// This is the Viterbi algorithm, with two states for each stub.
 fn directions(members: &[&Rail]) -> Vec<bool> {
     let end = |rail: &Rail, last: bool| rail.knots[if last { rail.knots.len() - 1 } else { 0 }].position.xz();
     let mut lengths = [0.0; 2];

@@ -22,12 +22,14 @@ impl Line {
                 open.push(corner.unwrap_or(from.midpoint(to)));
                 continue;
             }
-            knots.last_mut().into_iter().for_each(|knot| knot.handle_out = out);
+            if let Some(previous) = knots.last_mut() {
+                previous.handle_out = out;
+            }
             knots.push(Knot { handle_in: back, ..knot(to) });
             from = to;
             open.pop();
         }
-        if let Some(end) = knots.pop_if(|_| self.closed) {
+        if let Some(end) = knots.pop_if(|_| self.is_closed()) {
             knots[0].handle_in = end.handle_in;
         }
         knots
@@ -48,10 +50,12 @@ impl Line {
     }
 
     fn strays(&self, from: usize, to: usize, [out, back]: [DVec3; 2], tolerance: f64) -> bool {
-        let (start, end) = (self.points[from], self.points[to]);
+        let start = self.points[from];
+        let end = self.points[to];
         (from + 1..to).any(|index| {
             let at = |t: f64| bezier([start, start + out, end + back, end], t);
-            let (point, length) = (self.points[index], self.offsets[to] - self.offsets[from]);
+            let point = self.points[index];
+            let length = self.offsets[to] - self.offsets[from];
             let heading = (self.points[index + 1] - self.points[index - 1]).normalize_or_zero();
             // A few steps along the curve find the place that is abreast of the point.
             let abreast = (0..4).fold((self.offsets[index] - self.offsets[from]) / length, |t, _| {

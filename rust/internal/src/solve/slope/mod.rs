@@ -7,11 +7,14 @@
 //!
 //! Only each tile's rim of the envelopes is kept. A tile is solved from its input and its neighbours' rims.
 
-mod audit;
+mod breach;
+mod costs;
 mod limits;
+mod rim;
+mod sweep;
 mod window;
 
-pub use audit::Audit;
+pub use breach::{Breach, breaches};
 pub use limits::Limits;
 
 use crate::grid::{Dirty, Grid, Pins, Rect, TILE, Tile, TileMap};
@@ -20,9 +23,10 @@ use crate::monitor::{Cancelled, Monitor};
 use crate::simd::vectorized;
 use glam::{IVec2, ivec2};
 use rayon::prelude::*;
+use rim::{NeighbourMarks, Rim};
 use std::collections::HashSet;
 use std::sync::Arc;
-use window::{Rim, Visit};
+use window::Visit;
 
 /// One use of the solver.
 pub struct Pass<'a> {
@@ -142,17 +146,17 @@ impl Limited {
         self.relax(pass, queue, before, monitor, |neighbour, (key, visit)| {
             let inside = members.contains(&neighbour);
             if !inside {
-                latest.insert(key, (visit.pulls, visit.strands));
+                latest.insert(key, visit.marks);
             }
             inside
         })?;
-        let outside = |pick: fn((u16, u16)) -> u16| {
+        let outside = |pick: fn(NeighbourMarks) -> u16| {
             let marked = latest.iter().flat_map(|(&key, &marks)| neighbours(key, pick(marks)));
             let mut keys: Vec<_> = marked.filter(|&key| tiles.contains(key) && !members.contains(&key)).collect();
             sort_keys(&mut keys);
             keys
         };
-        Ok((outside(|marks| marks.0), outside(|marks| marks.1)))
+        Ok((outside(|marks| marks.pulled), outside(|marks| marks.stranded)))
     }
 
     /// Visits tiles until none pulls on a neighbour that `admit` lets in. Each visit offers it all neighbours.
@@ -184,7 +188,10 @@ impl Limited {
                     batch.par_iter().map(|&key| window::visit(pass, key, &self.rims, before)).collect();
                 for (&key, visit) in batch.iter().zip(visits) {
                     for (bit, neighbour) in Rect::around(key).points().enumerate() {
-                        if tiles.contains(neighbour) && admit(neighbour, (key, &visit)) && visit.pulls >> bit & 1 == 1 {
+                        if tiles.contains(neighbour)
+                            && admit(neighbour, (key, &visit))
+                            && visit.marks.pulled >> bit & 1 == 1
+                        {
                             waiting[colour(neighbour)].push(neighbour);
                         }
                     }
@@ -216,10 +223,11 @@ fn read_padded(grid: &Grid<f32>, key: IVec2, out: &mut Padded<f32>) {
     let rect = Rect::of_tile(key).grow(1);
     let whole = rect.intersect(grid.rect()) == rect;
     match [-1, 0, 1].map(|dx| grid.tile(key + ivec2(dx, 0))) {
-        [Some(left), Some(own), Some(right)] if whole => {
+        [Some(left), Some(middle), Some(right)] if whole => {
             for (z, row) in out[1..=TILE].iter_mut().enumerate() {
-                (row[0], row[SIDE - 1]) = (left[z][TILE - 1], right[z][0]);
-                row[1..=TILE].copy_from_slice(&own[z]);
+                row[0] = left[z][TILE - 1];
+                row[SIDE - 1] = right[z][0];
+                row[1..=TILE].copy_from_slice(&middle[z]);
             }
             grid.read_row(rect.min, &mut out[0]);
             grid.read_row(ivec2(rect.min.x, rect.max.y - 1), &mut out[SIDE - 1]);

@@ -13,6 +13,7 @@ use crate::math::tan_degrees;
 use crate::model::diagnostic::{Checker, Diagnostic};
 use crate::model::layer::Layer;
 use crate::monitor::{Cancelled, Monitor};
+use crate::setting::Setting;
 use crate::terrain::{Map, Terrain};
 use glam::{DVec2, IVec2, Vec2};
 use rayon::prelude::*;
@@ -26,6 +27,12 @@ const FINEST: i32 = 4096;
 const ROUNDS: [u32; 4] = [24, 8, 3, 2];
 /// How far each level cuts in all.
 const INCISION: [f32; 4] = [0.75, 0.4, 0.25, 0.15];
+
+pub const AMOUNT: Setting = Setting::new("amount", 1.0, [0.0, 10.0]);
+pub const EVAPORATION: Setting = Setting::new("evaporation", 0.02, [0.0, 1.0]).slider(0.0, 1.0, 0.001);
+pub const CAPACITY: Setting = Setting::new("capacity", 1.0, [0.0, 100.0]).slider(0.0, 10.0, 0.01);
+pub const THERMAL_AMOUNT: Setting = Setting::new("thermal_amount", 0.5, [0.0, 10.0]);
+pub const TALUS: Setting = Setting::new("talus_degrees", 42.0, [0.0, 89.0]).slider(0.0, 89.0, 0.1).unit("°");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Erosion {
@@ -43,12 +50,19 @@ pub struct Erosion {
 
 impl Default for Erosion {
     fn default() -> Self {
-        Self { seed: 0, amount: 1.0, evaporation: 0.02, capacity: 1.0, thermal_amount: 0.5, talus_degrees: 42.0 }
+        Self {
+            seed: 0,
+            amount: AMOUNT.initial(),
+            evaporation: EVAPORATION.initial(),
+            capacity: CAPACITY.initial(),
+            thermal_amount: THERMAL_AMOUNT.initial(),
+            talus_degrees: TALUS.initial(),
+        }
     }
 }
 
 /// Heights row after row.
-pub(crate) struct Field {
+pub(crate) struct Heightfield {
     pub size: IVec2,
     pub spacing: Vec2,
     pub heights: Vec<f32>,
@@ -63,13 +77,13 @@ pub struct Eroded {
 impl Erosion {
     /// Replaces settings that are out of range, and says so.
     pub fn repair(&mut self) -> Vec<Diagnostic> {
-        let (mut found, default) = (Vec::new(), Self::default());
+        let mut found = Vec::new();
         let mut check = Checker { found: &mut found, owner: None };
-        check.range("amount", &mut self.amount, [0.0, 10.0], default.amount);
-        check.range("evaporation", &mut self.evaporation, [0.0, 1.0], default.evaporation);
-        check.range("capacity", &mut self.capacity, [0.0, 100.0], default.capacity);
-        check.range("thermal_amount", &mut self.thermal_amount, [0.0, 10.0], default.thermal_amount);
-        check.range("talus_degrees", &mut self.talus_degrees, [0.0, 89.0], default.talus_degrees);
+        check.setting(AMOUNT, &mut self.amount);
+        check.setting(EVAPORATION, &mut self.evaporation);
+        check.setting(CAPACITY, &mut self.capacity);
+        check.setting(THERMAL_AMOUNT, &mut self.thermal_amount);
+        check.setting(TALUS, &mut self.talus_degrees);
         found
     }
 
@@ -81,7 +95,9 @@ impl Erosion {
             levels.iter().enumerate().map(|(index, level)| (level.rect().area() * rounds(index) as usize) as f32).sum();
         // The change so far, the sediment laid down and the strongest flow, on the latest level.
         let (mut planes, mut last): ([Vec<f32>; 3], Option<&Lattice>) = Default::default();
-        let (mut river, mut carried_off, mut done) = (River::default(), 0.0, 0.0);
+        let mut river = River::default();
+        let mut carried_off = 0.0;
+        let mut done = 0.0;
         for (index, level) in levels.iter().enumerate() {
             let natural = resample(terrain.lattice(), level, Kernel::Linear, |from, row| {
                 terrain.natural_heights().read_row(from, row)
@@ -89,7 +105,7 @@ impl Erosion {
             let [change, sediment, mut flow] =
                 planes.map(|plane| last.map_or(vec![0.0; natural.len()], |last| refine(&plane, last, level)));
             let heights = natural.iter().zip(change).map(|(natural, change)| natural + change).collect();
-            let mut field = Field { size: level.size, spacing: level.spacing.as_vec2(), heights };
+            let mut field = Heightfield { size: level.size, spacing: level.spacing.as_vec2(), heights };
             let cells = (level.size.max_element() - 1) as f32;
             let rain = Rain {
                 incision: self.amount * INCISION[index.min(INCISION.len() - 1)] / rounds(index) as f32,
@@ -122,7 +138,8 @@ impl Erosion {
                 monitor.reach(done / work * 0.95);
             }
             field.heights.iter_mut().zip(natural).for_each(|(height, natural)| *height -= natural);
-            (planes, last) = ([field.heights, std::mem::take(&mut river.sediment), flow], Some(level));
+            planes = [field.heights, std::mem::take(&mut river.sediment), flow];
+            last = Some(level);
         }
         Ok(Eroded { layer: into_layer(planes, &levels[levels.len() - 1], terrain, mask), carried_off })
     }
@@ -172,7 +189,8 @@ fn refine(plane: &[f32], from: &Lattice, to: &Lattice) -> Vec<f32> {
 }
 
 fn into_layer(mut planes: [Vec<f32>; 3], level: &Lattice, terrain: &Terrain, mask: Option<&Map>) -> Layer {
-    let (rect, half) = (level.rect(), terrain.lattice().extent() * 0.5);
+    let rect = level.rect();
+    let half = terrain.lattice().extent() * 0.5;
     if let Some(sampler) = mask.map(|mask| terrain.sampler(mask)) {
         let weight = |at| sampler.at(level.position(at).min(half)).unwrap_or_default().clamp(0.0, 1.0);
         let weights: Vec<_> = (0..level.size.y)
@@ -180,7 +198,9 @@ fn into_layer(mut planes: [Vec<f32>; 3], level: &Lattice, terrain: &Terrain, mas
             .flat_map_iter(|z| (0..level.size.x).map(move |x| IVec2::new(x, z)))
             .map(weight)
             .collect();
-        planes.iter_mut().for_each(|plane| plane.iter_mut().zip(&weights).for_each(|(value, weight)| *value *= weight));
+        for plane in planes.iter_mut() {
+            plane.iter_mut().zip(&weights).for_each(|(value, weight)| *value *= weight);
+        }
     }
     let [change, sediment, flow] = planes;
     let mut layer = Layer::on(level);

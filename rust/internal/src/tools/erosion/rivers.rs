@@ -3,7 +3,7 @@
 //! The cut is solved implicitly from the outlets upward, after Braun and Willett, so it is stable at any strength.
 //! Each cell picks its way down with a little chance, which keeps streams off the grid's eight directions.
 
-use super::Field;
+use super::Heightfield;
 use crate::math::mix;
 use glam::IVec2;
 use rayon::prelude::*;
@@ -38,7 +38,7 @@ pub struct River {
 
 impl River {
     /// Returns the material that left over the edge, as metres of one cell.
-    pub fn run(&mut self, field: &mut Field, rain: &Rain, seed: u32) -> f64 {
+    pub fn run(&mut self, field: &mut Heightfield, rain: &Rain, seed: u32) -> f64 {
         let filled = rain.overflows.then(|| fill_hollows(field));
         self.route(field, filled.as_ref().unwrap_or(&field.heights), seed);
         self.gather(rain);
@@ -54,14 +54,18 @@ impl River {
         self.deposit(field, rain)
     }
 
-    fn route(&mut self, field: &Field, surface: &[f32], seed: u32) {
-        let (size, width) = (field.size, field.size.x as usize);
+    fn route(&mut self, field: &Heightfield, surface: &[f32], seed: u32) {
+        let size = field.size;
+        let width = field.size.x as usize;
         let per_metre = NEIGHBOURS.map(|step| 1.0 / (IVec2::from(step).as_vec2() * field.spacing).length());
         self.receivers.resize(surface.len(), 0);
         self.receivers.par_chunks_mut(width).with_min_len(16).enumerate().for_each(|(z, row)| {
             for (x, receiver) in row.iter_mut().enumerate() {
-                let (cell, inner) = (z * width + x, x > 0 && z > 0 && x + 1 < width && z + 1 < size.y as usize);
-                let (chance, mut steepest, mut best) = (mix(mix(seed) ^ cell as u32), 0.0, cell);
+                let cell = z * width + x;
+                let inner = x > 0 && z > 0 && x + 1 < width && z + 1 < size.y as usize;
+                let chance = mix(mix(seed) ^ cell as u32);
+                let mut steepest = 0.0;
+                let mut best = cell;
                 for (way, &(dx, dz)) in NEIGHBOURS.iter().enumerate() {
                     if inner || (0..size.x).contains(&(x as i32 + dx)) && (0..size.y).contains(&(z as i32 + dz)) {
                         let next = cell.wrapping_add_signed((dz * size.x + dx) as isize);
@@ -99,13 +103,17 @@ impl River {
         }
     }
 
-    fn deposit(&mut self, field: &mut Field, rain: &Rain) -> f64 {
-        let (size, heights, mut carried_off) = (field.size, &mut field.heights, 0.0);
+    fn deposit(&mut self, field: &mut Heightfield, rain: &Rain) -> f64 {
+        let size = field.size;
+        let heights = &mut field.heights;
+        let mut carried_off = 0.0;
         // A stream's bed is not built above the lowest stream that feeds it.
         let mut ceilings = vec![f32::INFINITY; heights.len()];
         let mut stranded = Vec::new();
         for cell in self.order.iter().map(|&cell| cell as usize) {
-            let (receiver, water, load) = (self.receivers[cell] as usize, self.water[cell], self.load[cell]);
+            let receiver = self.receivers[cell] as usize;
+            let water = self.water[cell];
+            let load = self.load[cell];
             let carried =
                 rain.capacity * rain.incision * water * water.sqrt() * (heights[cell] - heights[receiver]).max(0.0);
             let dropped = ((load - carried) * 0.5).min((ceilings[cell] - heights[cell]) * 0.9).max(0.0);
@@ -125,13 +133,15 @@ impl River {
                 stranded.push((at, load - dropped));
             }
         }
-        stranded.into_iter().for_each(|(at, load)| spread(field, at, load));
+        for (at, load) in stranded {
+            spread(field, at, load);
+        }
         carried_off
     }
 }
 
 /// Lays a load that ended in a hollow as a low mound, wider for a larger load.
-fn spread(field: &mut Field, centre: IVec2, load: f32) {
+fn spread(field: &mut Heightfield, centre: IVec2, load: f32) {
     let radius = ((load / field.spacing.x * 12.0).sqrt().sqrt() * 1.5).clamp(1.0, 24.0) + 1.0;
     let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
     let cells = crate::grid::Rect::sized(centre, IVec2::ONE).grow(radius as i32).intersect(all);
@@ -144,9 +154,10 @@ fn spread(field: &mut Field, centre: IVec2, load: f32) {
 
 /// The ground with every hollow filled to its spill point, and tilted toward it just enough to drain. The tilt is
 /// uneven, or streams would cross a lake in straight lines.
-fn fill_hollows(field: &Field) -> Vec<f32> {
+fn fill_hollows(field: &Heightfield) -> Vec<f32> {
     let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
-    let (mut filled, mut reached) = (field.heights.clone(), vec![false; field.heights.len()]);
+    let mut filled = field.heights.clone();
+    let mut reached = vec![false; field.heights.len()];
     // The bits of a float, arranged to order as its value does, above the cell's number.
     let key = |height: f32, cell: usize| {
         Reverse(u64::from(height.to_bits() ^ ((height.to_bits() as i32 >> 31) as u32 | 1 << 31)) << 32 | cell as u64)
@@ -158,7 +169,8 @@ fn fill_hollows(field: &Field) -> Vec<f32> {
     }
     while let Some(Reverse(lowest)) = open.pop() {
         let cell = lowest as u32 as usize;
-        let (at, level) = (IVec2::new(cell as i32 % field.size.x, cell as i32 / field.size.x), filled[cell]);
+        let at = IVec2::new(cell as i32 % field.size.x, cell as i32 / field.size.x);
+        let level = filled[cell];
         for next in NEIGHBOURS
             .map(|step| at + IVec2::from(step))
             .into_iter()

@@ -4,7 +4,7 @@ use super::Stamp;
 use crate::grid::{Lattice, Rect, TILE, box_blur};
 use crate::math::{lerp, smoothstep};
 use crate::noise::Noise;
-use crate::tools::erosion::{Field, rivers, thermal};
+use crate::tools::erosion::{Heightfield, rivers, thermal};
 use glam::IVec2;
 
 /// One dab of raise at full strength, as a share of the brush's radius.
@@ -120,7 +120,8 @@ impl Sculptor {
             }
             Self::Pinch => {
                 // The finest detail is left out, or it would grow into spikes.
-                let (fine, wide) = (dab.mean(1), dab.mean(dab.margin));
+                let fine = dab.mean(1);
+                let wide = dab.mean(dab.margin);
                 each(&|i, _| ((fine[i] - wide[i]) * 0.15).clamp(-dab.radius * RISE, dab.radius * RISE))
             }
             Self::Cliff(steepens) => {
@@ -158,7 +159,8 @@ impl Sculptor {
 impl Dab<'_> {
     /// The mean over `reach` points each way, at each point of the rectangle.
     fn mean(&self, reach: i32) -> Vec<f32> {
-        let (wide, read) = (self.rect.grow(self.margin), self.rect.grow(reach));
+        let wide = self.rect.grow(self.margin);
+        let read = self.rect.grow(reach);
         let row = |z| &self.heights[wide.index(IVec2::new(read.min.x, z))..][..read.size().x as usize];
         let heights = (read.min.y..read.max.y).map(row).collect::<Vec<_>>().concat();
         if reach == 0 { heights } else { box_blur(&heights, read.size(), IVec2::splat(reach)) }
@@ -171,7 +173,8 @@ impl Dab<'_> {
     }
 
     fn noise(&self, noise: &Noise) -> Vec<f32> {
-        let (mut values, mut tile) = (vec![0.0; self.rect.area()], [[0.0; TILE]; TILE]);
+        let mut values = vec![0.0; self.rect.area()];
+        let mut tile = [[0.0; TILE]; TILE];
         for key in self.rect.tiles().points() {
             noise.fill_tile(self.lattice, key, &mut tile);
             for at in self.rect.intersect(Rect::of_tile(key)).points() {
@@ -181,7 +184,7 @@ impl Dab<'_> {
         values
     }
 
-    fn field(&self, heights: &[f32]) -> Field {
-        Field { size: self.rect.size(), spacing: self.lattice.spacing.as_vec2(), heights: heights.to_vec() }
+    fn field(&self, heights: &[f32]) -> Heightfield {
+        Heightfield { size: self.rect.size(), spacing: self.lattice.spacing.as_vec2(), heights: heights.to_vec() }
     }
 }

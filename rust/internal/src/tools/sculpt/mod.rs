@@ -4,20 +4,25 @@
 //! read the natural ground, so that a cutting or a terrace step is never baked into the layer.
 
 mod brushes;
+mod preview;
+pub mod settings;
 mod stamp;
 
 pub use brushes::{Sculptor, Towards};
+pub use preview::preview_stamp;
 pub use stamp::{Blend, Preset, Stamp, StampShape};
 
 use super::brush::Brush;
+use super::stroke::{CanvasFull, Stroke};
 use crate::grid::filter::{Filter, Kernel};
 use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice, Rect};
 use crate::math::lerp;
 use crate::model::inputs::{Inputs, MAX_HEIGHT};
 use crate::model::layer::{Deltas, Edit, Layer};
+use crate::solve::natural;
 use brushes::Dab;
-use glam::{DVec2, IVec2};
+use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
 
 /// The step between dabs, as a share of the radius.
@@ -27,9 +32,12 @@ const DABS_PER_SECOND: f64 = 15.0;
 /// The largest radius, in the layer's points, which keeps a dab to a fraction of a second.
 const MAX_RADIUS: f64 = 1024.0;
 
+/// Points from one corner of a tile to the opposite one, rounded up.
+const TILE_DIAGONAL: f64 = 91.0;
+
 pub struct Sculpting {
     sculptor: Sculptor,
-    inputs: Inputs,
+    recipe: natural::Recipe,
     /// The natural ground before the stroke, made as it is needed.
     natural: Grid<f32>,
     before: Deltas,
@@ -39,15 +47,41 @@ pub struct Sculpting {
     alpha: f32,
     first: Option<(DVec2, f32)>,
     last: Option<(DVec2, f32)>,
-    /// The share of the way to the next dab that travel, and that waiting, have covered.
-    progress: [f64; 2],
+    /// The share of the way to the next dab that the brush has moved.
+    travelled: f64,
+    /// The share of the time to the next dab that it has been held still.
+    waited: f64,
     count: u32,
+}
+
+impl Stroke for Sculpting {
+    type Canvas = Layer;
+
+    fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec3, pressure: f32) -> Result<(), CanvasFull> {
+        self.move_to(layer, brush, position.xz(), pressure);
+        Ok(())
+    }
+
+    fn hold(&mut self, layer: &mut Layer, brush: &Brush, seconds: f64) {
+        let placed = matches!(self.sculptor, Sculptor::Ramp { .. } | Sculptor::Stamp(_));
+        let Some((position, pressure)) = self.last.filter(|_| !placed && seconds > 0.0) else { return };
+        self.waited += seconds.min(10.0) * DABS_PER_SECOND;
+        while self.waited >= 1.0 - 1e-6 {
+            self.waited -= 1.0;
+            self.dab(layer, &self.usable(brush), position, pressure);
+        }
+    }
+
+    fn lift(&mut self) {
+        self.last = None;
+    }
 }
 
 impl Sculpting {
     /// `inputs` are repaired and hold `edit`, whose layer has a cell size and whose alpha is not zero.
-    pub fn new(inputs: Inputs, edit: &Edit, sculptor: Sculptor) -> Self {
-        let (terrain, lattice) = (inputs.lattice(), edit.layer.lattice());
+    pub fn new(inputs: &Inputs, edit: &Edit, sculptor: Sculptor) -> Self {
+        let terrain = inputs.lattice();
+        let lattice = edit.layer.lattice();
         let slack = lattice.spacing * 1e-3;
         let covering = lattice.cover(terrain.origin + slack, terrain.origin + terrain.extent() - slack);
         Self {
@@ -56,22 +90,18 @@ impl Sculpting {
             before: edit.layer.deltas.clone(),
             bounds: covering.intersect(Rect::default().grow(Deltas::MAX_INDEX)),
             alpha: edit.height_alpha,
-            inputs,
+            recipe: natural::Recipe::of(inputs),
             lattice,
             first: None,
             last: None,
-            progress: [0.0; 2],
+            travelled: 0.0,
+            waited: 0.0,
             count: 0,
         }
     }
 
-    /// The next position will start a new line.
-    pub fn lift(&mut self) {
-        self.last = None;
-    }
-
     /// Moves the brush to `position`. Giving the last position again is one more dab there.
-    pub fn extend(&mut self, layer: &mut Layer, brush: &Brush, position: DVec2, pressure: f32) {
+    fn move_to(&mut self, layer: &mut Layer, brush: &Brush, position: DVec2, pressure: f32) {
         let brush = self.usable(brush);
         if self.first.is_none() {
             self.first = Some((position, self.height_before(position)));
@@ -84,27 +114,16 @@ impl Sculpting {
             return self.dab(layer, &brush, position, pressure);
         };
         let steps = from.distance(position) / (brush.radius * SPACING);
-        let mut next = 1.0 - self.progress[0];
+        let mut next = 1.0 - self.travelled;
         while next <= steps + 1e-6 {
             let at = from.lerp(position, next / steps);
             self.dab(layer, &brush, at, lerp(first_pressure, pressure, (next / steps) as f32));
             // Far off the terrain, all the dabs that cannot reach it are passed over at once.
-            let away = (at.abs() - self.inputs.lattice().extent() * 0.5).max_element() - brush.radius;
+            let away = (at.abs() - self.recipe.settings.lattice.extent() * 0.5).max_element() - brush.radius;
             next += (away / (brush.radius * SPACING)).floor().max(1.0);
         }
-        self.progress[0] = (steps - next).rem_euclid(1.0);
-        self.progress[0] *= f64::from(self.progress[0] < 1.0 - 1e-6);
-    }
-
-    /// Keeps the brush where it is for a time.
-    pub fn hold(&mut self, layer: &mut Layer, brush: &Brush, seconds: f64) {
-        let placed = matches!(self.sculptor, Sculptor::Ramp { .. } | Sculptor::Stamp(_));
-        let Some((position, pressure)) = self.last.filter(|_| !placed && seconds > 0.0) else { return };
-        self.progress[1] += seconds.min(10.0) * DABS_PER_SECOND;
-        while self.progress[1] >= 1.0 - 1e-6 {
-            self.progress[1] -= 1.0;
-            self.dab(layer, &self.usable(brush), position, pressure);
-        }
+        self.travelled = (steps - next).rem_euclid(1.0);
+        self.travelled *= f64::from(self.travelled < 1.0 - 1e-6);
     }
 
     fn usable(&self, brush: &Brush) -> Brush {
@@ -118,23 +137,20 @@ impl Sculpting {
         let all = self.natural.rect();
         let samples = Rect::new(samples.min.clamp(all.min, all.max - 1), samples.max.clamp(IVec2::ONE, all.max));
         let missing: Vec<_> = samples.tiles().points().filter(|&key| self.natural.tile(key).is_none()).collect();
-        let made: Vec<_> = missing
-            .into_par_iter()
-            .map(|key| (key, Some(crate::solve::natural::make_tile(&self.inputs, key))))
-            .collect();
+        let made: Vec<_> = missing.into_par_iter().map(|key| (key, Some(self.recipe.make_tile(key)))).collect();
         self.natural.extend(made);
     }
 
     fn height_before(&mut self, position: DVec2) -> f32 {
-        let terrain = self.inputs.lattice();
+        let terrain = self.recipe.settings.lattice;
         self.make_natural(terrain.cover(position, position).grow(1));
         height_at(&self.natural, &terrain, position)
     }
 
     /// The natural ground before the stroke, at a rectangle of the layer's points.
     fn ground_before(&mut self, rect: Rect) -> Vec<f32> {
-        let (filter, mut heights) =
-            (Filter::new([Kernel::Linear; 2], &self.inputs.lattice(), &self.lattice, rect), vec![0.0; rect.area()]);
+        let filter = Filter::new([Kernel::Linear; 2], &self.recipe.settings.lattice, &self.lattice, rect);
+        let mut heights = vec![0.0; rect.area()];
         self.make_natural(filter.footprint());
         filter.apply(|from, row| self.natural.read_row(from, row), &mut heights);
         heights
@@ -189,7 +205,7 @@ impl Sculpting {
             weights: &weights,
             radius: brush.radius as f32,
             first_height: self.first.map_or(0.0, |first| first.1),
-            range: [self.inputs.min_height, self.inputs.max_height],
+            range: [self.recipe.settings.min_height, self.recipe.settings.max_height],
             count: self.count,
         });
         self.count += 1;
@@ -205,20 +221,22 @@ impl Sculpting {
 
     /// Makes a ramp or a stamp anew from the ground before the stroke, so that it follows the pointer.
     fn place(&mut self, layer: &mut Layer, brush: &Brush, position: DVec2) {
-        let (here, (start, first_height)) = (self.height_before(position), self.first.unwrap_or_default());
+        let here = self.height_before(position);
+        let (start, first_height) = self.first.unwrap_or_default();
         let from = if matches!(self.sculptor, Sculptor::Ramp { .. }) { start } else { position };
         let reach = brush.radius * std::f64::consts::SQRT_2;
         let rect = self.lattice.cover(from.min(position) - reach, from.max(position) + reach).intersect(self.bounds);
         layer.deltas = self.before.clone();
-        let (travel, turn) =
-            (position - from, if let Sculptor::Stamp(stamp) = &self.sculptor { stamp.turn() } else { DVec2::X });
+        let travel = position - from;
+        let turn = if let Sculptor::Stamp(stamp) = &self.sculptor { stamp.turn() } else { DVec2::X };
         let path = crate::geometry::Segment::new(from, position);
         let near = |part: &Rect| {
-            path.offset(self.lattice.position(part.min)).length() <= reach + self.lattice.spacing.x * 91.0
+            path.offset(self.lattice.position(part.min)).length() <= reach + self.lattice.spacing.x * TILE_DIAGONAL
         };
         for part in rect.tiles().points().map(|key| Rect::of_tile(key).intersect(rect)).filter(near).collect::<Vec<_>>()
         {
-            let (ground, mut deltas) = (self.ground_before(part), self.before.read(part));
+            let ground = self.ground_before(part);
+            let mut deltas = self.before.read(part);
             let moves = part.points().zip(ground).map(|(at, ground)| {
                 let offset = self.lattice.position(at) - from;
                 if let Sculptor::Stamp(stamp) = &self.sculptor {

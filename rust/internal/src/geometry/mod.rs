@@ -1,4 +1,10 @@
-//! Segments and curves, with no notion of what they are for.
+//! Segments, curves and areas, with no notion of what they are for.
+
+mod area;
+mod polyline;
+
+pub use area::{Area, AreaIndex};
+pub use polyline::{Foot, Polyline};
 
 use glam::{DVec2, DVec3};
 
@@ -30,6 +36,28 @@ impl Segment {
         position - self.from - self.along * self.across(position)
     }
 
+    /// Returns the least distance between two segments, which is zero if they cross.
+    pub(crate) fn distance_to(&self, other: &Self) -> f64 {
+        let ends = |segment: &Self| [segment.from, segment.from + segment.along];
+        let separates = |line: &Self, [start, end]: [DVec2; 2]| {
+            line.along.perp_dot(start - line.from) * line.along.perp_dot(end - line.from) < 0.0
+        };
+        if separates(self, ends(other)) && separates(other, ends(self)) {
+            return 0.0;
+        }
+        let offsets =
+            ends(other).map(|end| self.offset(end)).into_iter().chain(ends(self).map(|end| other.offset(end)));
+        offsets.map(DVec2::length).fold(f64::INFINITY, f64::min)
+    }
+
+    pub(crate) fn area(&self) -> Area {
+        Area::around([self.from, self.from + self.along])
+    }
+
+    pub(crate) fn direction(&self) -> DVec2 {
+        self.along.normalize_or(DVec2::X)
+    }
+
     pub fn bounds(&self) -> (DVec2, DVec2) {
         (self.from.min(self.from + self.along), self.from.max(self.from + self.along))
     }
@@ -40,6 +68,8 @@ impl Segment {
 /// It takes de Casteljau's steps, in a form that keeps a level curve exactly level.
 pub fn bezier([a, b, c, d]: [DVec3; 4], t: f64) -> DVec3 {
     let step = |a: DVec3, b: DVec3| a + (b - a) * t;
-    let (first, second, third) = (step(a, b), step(b, c), step(c, d));
+    let first = step(a, b);
+    let second = step(b, c);
+    let third = step(c, d);
     step(step(first, second), step(second, third))
 }

@@ -1,0 +1,105 @@
+//! Groups rails into lines, and lays out again those that an edit may have changed.
+
+use super::Given;
+use crate::geometry::{Area, AreaIndex};
+use crate::model::diagnostic::Diagnostic;
+use crate::model::rail::Rail;
+use crate::solve::footprint::Footprints;
+use crate::solve::memo::{Memo, pair_up};
+use crate::solve::rail::course::Course;
+use glam::Vec3Swizzles;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Every line in plan, in order of precedence.
+#[derive(Debug, Default)]
+pub struct Layout {
+    pub lines: Vec<Arc<Laid>>,
+    /// The area in which a platform, the land or another line can matter to each.
+    pub index: Arc<AreaIndex>,
+}
+
+#[derive(Debug)]
+pub struct Laid {
+    /// What it was laid from. Their indexes may since have changed.
+    rails: Vec<Rail>,
+    area: Area,
+    pub course: Result<Memo<Course>, Diagnostic>,
+}
+
+/// Returns the rails of each line: one alone, or all the stubs with one line name.
+pub fn group(rails: &[Rail]) -> Vec<Vec<&Rail>> {
+    let mut lines: Vec<Vec<&Rail>> = Vec::new();
+    let mut places = FxHashMap::default();
+    for rail in rails {
+        let place = if rail.line.is_empty() { lines.len() } else { *places.entry(&rail.line).or_insert(lines.len()) };
+        match lines.get_mut(place) {
+            Some(members) => members.push(rail),
+            None => lines.push(vec![rail]),
+        }
+    }
+    lines
+}
+
+impl Layout {
+    /// Returns the new layout, and the place that each of its lines had in this one.
+    pub fn updated(
+        &self,
+        groups: &[Vec<&Rail>],
+        given: &Given,
+        old_platforms: &Footprints,
+    ) -> (Self, Vec<Option<usize>>) {
+        let mut has_new_platforms = vec![false; self.lines.len()];
+        for platform in given.platforms.differences(old_platforms).iter().flat_map(|difference| difference.sides()) {
+            for line in self.index.overlapping(platform.area(&given.settings.lattice)) {
+                has_new_platforms[line] = true;
+            }
+        }
+        let mut may_have_new_land = vec![false; self.lines.len()];
+        for &rect in given.land_changed.rects() {
+            for line in self.index.overlapping(given.settings.lattice.area_reading(rect)) {
+                may_have_new_land[line] = true;
+            }
+        }
+
+        let old_keys: Vec<_> = self.lines.iter().map(|laid| key_of(&laid.rails[0])).collect();
+        let new_keys: Vec<_> = groups.iter().map(|members| key_of(members[0])).collect();
+        let former_places = pair_up(&old_keys, &new_keys);
+        let lay = |(members, &former): (&Vec<&Rail>, &Option<usize>)| {
+            let Some(former) = former else { return Arc::new(Laid::new(members, given, None)) };
+            let old = &self.lines[former];
+            let lies_on_land = || old.course.iter().all(|course| course.lies_on(given.land, &given.settings.lattice));
+            match old.is_from(members) && !has_new_platforms[former] && (!may_have_new_land[former] || lies_on_land()) {
+                true => old.clone(),
+                false => Arc::new(Laid::new(members, given, old.course.as_ref().ok())),
+            }
+        };
+        let lines: Vec<_> = groups.par_iter().zip(&former_places).map(lay).collect();
+        let areas: Vec<_> = lines.iter().map(|laid| laid.area).collect();
+        let index = if areas == self.index.areas() { self.index.clone() } else { Arc::new(self.index.updated(areas)) };
+        (Self { lines, index }, former_places)
+    }
+}
+
+fn key_of(rail: &Rail) -> (&str, Option<[u64; 3]>) {
+    (&rail.name, rail.knots.first().map(|knot| knot.position.to_array().map(f64::to_bits)))
+}
+
+impl Laid {
+    fn new(members: &[&Rail], given: &Given, old: Option<&Memo<Course>>) -> Self {
+        let course = Course::lay(members, given.platforms, given.land, &given.settings.lattice);
+        let knots = members.iter().flat_map(|rail| &rail.knots).map(|knot| knot.position.xz());
+        let influence = members.iter().map(|rail| rail.settings.influence_radius).fold(0.0, f32::max);
+        let near_knots = Area::around(knots).grow(influence.into());
+        Self {
+            rails: members.iter().map(|&rail| rail.clone()).collect(),
+            area: course.as_ref().map_or(near_knots, |course| course.meeting_area().union(near_knots)),
+            course: course.map(|course| Memo::new(course, old)),
+        }
+    }
+
+    fn is_from(&self, members: &[&Rail]) -> bool {
+        self.rails.len() == members.len() && self.rails.iter().zip(members).all(|(old, new)| old.has_shape_of(new))
+    }
+}
