@@ -13,9 +13,9 @@ func _initialize() -> void:
 
 
 func _export(arguments: Array) -> String:
-	var paths := arguments.filter(func(own: String) -> bool: return not own.begins_with("--"))
+	var paths := arguments.filter(func(argument: String) -> bool: return not argument.begins_with("--"))
 	var options := {}
-	for flag: String in arguments.filter(func(own: String) -> bool: return own.begins_with("--")):
+	for flag: String in arguments.filter(func(argument: String) -> bool: return argument.begins_with("--")):
 		var parts := flag.trim_prefix("--").split("=", true, 1)
 		var key := parts[0].replace("-", "_")
 		options[key] = parts[1] if parts.size() > 1 else true

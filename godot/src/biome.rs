@@ -1,5 +1,7 @@
 //! The `TerrainBiome` resource.
 
+use crate::hints::slider;
+use belvedere_internal::model::controls;
 use godot::classes::{Curve, Resource};
 use godot::prelude::*;
 
@@ -21,12 +23,15 @@ pub struct TerrainBiome {
     pub height_profile: Option<Gd<Curve>>,
 
     /// Multiplies the height above [member TerrainGenerator.min_height].
-    #[export(range = (0.0, 4.0, 0.01, or_greater, or_less))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(controls::BIOME_SCALE))]
+    #[init(val = controls::BIOME_SCALE.default)]
     pub height_scale: f64,
 
     /// Metres added to the ground.
-    #[export(range = (-100.0, 100.0, 0.1, or_greater, or_less, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(controls::BIOME_OFFSET))]
+    #[init(val = controls::BIOME_OFFSET.default)]
     pub height_offset: f64,
 
     base: Base<Resource>,

@@ -2,8 +2,8 @@
 
 use crate::control_map::TerrainControlMap;
 use crate::copying::Copying;
-use crate::map_names::NameHistory;
-use crate::threads;
+use crate::{convert, threads};
+use belvedere_internal::model::map_names::NameHistory;
 use godot::prelude::*;
 use std::sync::Mutex;
 
@@ -53,13 +53,13 @@ impl TerrainChannel {
     /// Returns [member former_names].
     #[func]
     fn get_former_names(&self) -> PackedStringArray {
-        self.names().stored_former()
+        convert::packed_strings(&self.names().former)
     }
 
     /// Sets [member former_names].
     #[func]
     fn set_former_names(&mut self, names: PackedStringArray) {
-        *threads::lock(&self.names) = NameHistory::with_former(&names);
+        *threads::lock(&self.names) = NameHistory::with_former(convert::strings(&names));
     }
 }
 

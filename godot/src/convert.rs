@@ -32,6 +32,14 @@ pub fn rect2i(rect: Rect) -> Rect2i {
     Rect2i::new(vector2i(rect.min), vector2i(rect.size()))
 }
 
+pub fn strings(packed: &PackedStringArray) -> Vec<String> {
+    packed.as_slice().iter().map(String::from).collect()
+}
+
+pub fn packed_strings(strings: &[String]) -> PackedStringArray {
+    strings.iter().map(GString::from).collect()
+}
+
 /// The choice that an enum property stands for, or the first if it is out of range.
 pub fn choice<T: Copy>(index: i32, choices: &[T]) -> T {
     *choices.get(index as usize).unwrap_or(&choices[0])

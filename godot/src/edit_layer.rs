@@ -1,11 +1,13 @@
 //! The `TerrainEditLayer` resource.
 
 use crate::control::MaskKeys;
+use crate::hints::slider;
 use crate::stored::{Codec, Stored};
 use crate::{aftermath, convert, lost, threads, workers};
 use belvedere_internal::grid::codec::DecodeError;
 use belvedere_internal::grid::{Lattice, Rect};
 use belvedere_internal::model::inputs::MAX_HEIGHT;
+use belvedere_internal::model::layer;
 use belvedere_internal::model::layer::{Deltas, Edit, Layer};
 use glam::{DVec2, IVec2};
 use godot::classes::Resource;
@@ -60,12 +62,14 @@ pub struct TerrainEditLayer {
     #[export]
     locked: bool,
     /// Multiplies its heights. 1 is unchanged, and a negative value subtracts.
-    #[export(range = (-2.0, 2.0, 0.01, or_greater, or_less))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(layer::HEIGHT_ALPHA))]
+    #[init(val = layer::HEIGHT_ALPHA.default)]
     height_alpha: f64,
     /// How much of its paint on masks and caves counts.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(layer::WEIGHT_ALPHA))]
+    #[init(val = layer::WEIGHT_ALPHA.default)]
     weight_alpha: f64,
     /// Metres between its points, or 0 until it is first used. Changing it scales the work.
     #[var(get, set, usage_flags = [NONE])]

@@ -1,5 +1,7 @@
 //! The `TerrainErosion` resource.
 
+use crate::hints::slider;
+use belvedere_internal::tools::erosion;
 use belvedere_internal::tools::erosion::Erosion;
 use godot::prelude::*;
 
@@ -16,26 +18,31 @@ pub struct TerrainErosion {
 
     /// How deep water cuts. 0 is none.
     #[export_group(name = "Hydraulic")]
-    #[export(range = (0.0, 10.0, 0.01))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(erosion::AMOUNT))]
+    #[init(val = erosion::AMOUNT.default)]
     amount: f64,
     /// The share of a stream that dries up in a hundredth of the terrain's width. More gives shorter valleys.
-    #[export(range = (0.0, 1.0, 0.001))]
-    #[init(val = 0.02)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(erosion::EVAPORATION))]
+    #[init(val = erosion::EVAPORATION.default)]
     evaporation: f64,
     /// How much sediment water carries. Less fills the valley floors.
-    #[export(range = (0.0, 10.0, 0.01, or_greater))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(erosion::CAPACITY))]
+    #[init(val = erosion::CAPACITY.default)]
     capacity: f64,
 
     /// How much of the ground that is steeper than [member talus_degrees] slides down. 0 is none.
     #[export_group(name = "Thermal")]
-    #[export(range = (0.0, 10.0, 0.01))]
-    #[init(val = 0.5)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(erosion::THERMAL_AMOUNT))]
+    #[init(val = erosion::THERMAL_AMOUNT.default)]
     thermal_amount: f64,
     /// The steepest slope that loose ground keeps.
-    #[export(range = (0.0, 89.0, 0.1, degrees))]
-    #[init(val = 42.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(erosion::TALUS))]
+    #[init(val = erosion::TALUS.default)]
     talus_degrees: f64,
     base: Base<Resource>,
 }

@@ -40,10 +40,10 @@ impl ToGodot for Options {
         let mut all = VarDictionary::new();
         for (key, value) in &self.0 {
             let value = match value {
-                Value::Flag(own) => own.to_variant(),
-                Value::Number(own) => own.to_variant(),
-                Value::Size(own) => own.to_variant(),
-                Value::Text(own) => own.to_variant(),
+                Value::Flag(inner) => inner.to_variant(),
+                Value::Number(inner) => inner.to_variant(),
+                Value::Size(inner) => inner.to_variant(),
+                Value::Text(inner) => inner.to_variant(),
             };
             all.set(key.as_str(), &value);
         }
@@ -80,19 +80,19 @@ impl Options {
     }
 
     pub fn flag(&self, key: &str) -> Result<Option<bool>, FileError> {
-        self.get(key, "true or false", |value| if let Value::Flag(own) = *value { Some(own) } else { None })
+        self.get(key, "true or false", |value| if let Value::Flag(inner) = *value { Some(inner) } else { None })
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>, FileError> {
         self.get(key, "a finite number", |value| match *value {
-            Value::Number(own) if own.is_finite() => Some(own),
+            Value::Number(inner) if inner.is_finite() => Some(inner),
             _ => None,
         })
     }
 
     pub fn size(&self, key: &str) -> Result<Option<glam::UVec2>, FileError> {
         self.get(key, "a Vector2i, or one number for a square", |value| match *value {
-            Value::Size(own) => crate::convert::ivec2(own).try_into().ok(),
+            Value::Size(inner) => crate::convert::ivec2(inner).try_into().ok(),
             Value::Number(side) => Some(glam::UVec2::splat(side as u32)),
             _ => None,
         })
@@ -101,7 +101,7 @@ impl Options {
     pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>, FileError> {
         let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
         self.get(key, &format!("one of: {}", names.join(", ")), |value| match value {
-            Value::Text(own) => choices.iter().find(|choice| choice.0 == own).map(|choice| choice.1),
+            Value::Text(inner) => choices.iter().find(|choice| choice.0 == inner).map(|choice| choice.1),
             _ => None,
         })
     }

@@ -2,6 +2,7 @@
 //! results into nodes and resources. No algorithm lives here, and no engine object goes to a worker thread.
 
 mod aftermath;
+mod authoring;
 mod biome;
 mod channel;
 mod control;
@@ -14,10 +15,10 @@ mod erosion;
 mod export;
 mod files;
 mod generator;
+mod hints;
 mod images;
 mod list;
 mod lost;
-mod map_names;
 mod painter;
 mod scatter;
 mod scatter_item;
@@ -44,7 +45,8 @@ mod entry {
         fn on_stage_init(stage: InitStage) {
             // One library serves the editor and exported games, where gdext would warn that it holds the editor's
             // help. gdext reads this between the two stages.
-            let (system, name) = (Os::singleton(), "GDRUST_SUPPRESSED_WARNINGS");
+            let system = Os::singleton();
+            let name = "GDRUST_SUPPRESSED_WARNINGS";
             match stage {
                 InitStage::Servers if !system.has_feature("editor") && !system.has_environment(name) => {
                     system.set_environment(name, DOCS_WARNING);

@@ -1,6 +1,8 @@
 //! The `TerrainScatterItem` resource, and the meshes and shapes that it stands for.
 
 use crate::convert::world_transform;
+use crate::hints::slider;
+use belvedere_internal::scatter;
 use godot::classes::{CollisionShape3D, CylinderShape3D, Material, Mesh, MeshInstance3D, Shape3D};
 use godot::prelude::*;
 
@@ -15,8 +17,9 @@ pub struct TerrainScatterItem {
     #[export]
     pub scene: Option<Gd<PackedScene>>,
     /// How often it is chosen, against the other items.
-    #[export(range = (0.0, 10.0, 0.01, or_greater))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::ITEM_WEIGHT))]
+    #[init(val = scatter::ITEM_WEIGHT.default)]
     pub weight: f64,
     /// Of its trunk or body. It is the obstacle in navigation, and the collider if its scene has no shapes.
     #[export(range = (0.01, 10.0, 0.01, or_greater, suffix = "m"))]
@@ -53,7 +56,8 @@ impl TerrainScatterItem {
 
 impl Source {
     pub fn parts(&self) -> Parts {
-        let (Self(mesh, scene, radius, blocks), mut parts) = (self, Parts::default());
+        let Self(mesh, scene, radius, blocks) = self;
+        let mut parts = Parts::default();
         match scene.as_ref().filter(|scene| scene.can_instantiate()).and_then(|scene| scene.instantiate()) {
             Some(root) => {
                 // A placement replaces the root's own transform, as it does when promoted.

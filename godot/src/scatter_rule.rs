@@ -1,7 +1,9 @@
 //! The `TerrainScatterRule` resource.
 
-use crate::map_names::{MapNames, MapReference};
+use crate::hints::{self, slider};
 use crate::threads;
+use belvedere_internal::model::map_names::{MapNames, MapReference};
+use belvedere_internal::scatter;
 use belvedere_internal::scatter::Rule;
 use godot::prelude::*;
 use std::sync::Mutex;
@@ -13,20 +15,22 @@ pub struct TerrainScatterRule {
     /// The name of any map of the terrain. Heights are in the terrain's local space. It follows a renamed mask or
     /// channel.
     #[export]
-    #[var(hint = ENUM_SUGGESTION, hint_string = "slope,height,biome_id,rail_distance,station_distance,mask:rail,mask:platform,flow,sediment")]
+    #[var(hint = ENUM_SUGGESTION, hint_string = hints::map_names())]
     #[init(val = "slope".into())]
     pub map: GString,
     /// The least value that allows the full density.
     #[export]
-    #[init(val = f64::NEG_INFINITY)]
-    min_value: f64,
+    #[init(val = scatter::RULE_MIN.default)]
+    pub min_value: f64,
     /// The greatest value that allows the full density.
     #[export]
-    #[init(val = f64::INFINITY)]
-    max_value: f64,
+    #[init(val = scatter::RULE_MAX.default)]
+    pub max_value: f64,
     /// How far outside that range the density falls to nothing, in the map's own unit.
-    #[export(range = (0.0, 50.0, 0.01, or_greater))]
-    feather: f64,
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::RULE_FEATHER))]
+    #[init(val = scatter::RULE_FEATHER.default)]
+    pub feather: f64,
     /// For biomes and channels: when not empty, these values are allowed instead of the range.
     #[export]
     ids: PackedInt32Array,

@@ -2,7 +2,9 @@
 
 use crate::control_map::TerrainControlMap;
 use crate::copying::Copying;
-use crate::map_names::MapReference;
+use crate::hints::slider;
+use belvedere_internal::model::controls;
+use belvedere_internal::model::map_names::MapReference;
 use godot::classes::base_material_3d::TextureParam;
 use godot::classes::{BaseMaterial3D, Texture2D};
 use godot::prelude::*;
@@ -89,7 +91,9 @@ pub struct TerrainTexture {
     #[init(val = true)]
     pub paint_visible: bool,
     /// How far the ground is lowered under full paint.
-    #[export(range = (-5.0, 5.0, 0.01, or_greater, or_less, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(controls::CARVE_DEPTH))]
+    #[init(val = controls::CARVE_DEPTH.default)]
     pub paint_carve_depth: f64,
     /// The paint.
     #[var(set, usage_flags = [STORAGE])]

@@ -2,6 +2,7 @@
 //! cannot be, so every call into the core that may run in parallel goes through here.
 
 use belvedere_internal::monitor::Monitor;
+use belvedere_internal::schedule;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -83,7 +84,9 @@ pub fn shut_down() {
         std::mem::take(&mut workers.threads)
     };
     // A worker that panicked has already reported it.
-    threads.into_iter().for_each(|thread| drop(thread.join()));
+    for thread in threads {
+        drop(thread.join());
+    }
 }
 
 /// Work in the background. Dropping it cancels it.
@@ -102,7 +105,8 @@ pub enum Progress<R> {
 
 impl<R: Send + 'static> Job<R> {
     pub fn start(lane: Lane, work: impl FnOnce(&Monitor) -> R + Send + 'static) -> Self {
-        let (monitor, (sender, result)) = (Arc::new(Monitor::default()), channel());
+        let monitor = Arc::new(Monitor::default());
+        let (sender, result) = channel();
         let mut workers = workers();
         workers.running.retain(|monitor| monitor.strong_count() > 0);
         workers.running.push(Arc::downgrade(&monitor));
@@ -119,9 +123,15 @@ impl<R: Send + 'static> Job<R> {
             Err(TryRecvError::Disconnected) => Progress::Failed,
         }
     }
+}
 
-    pub fn age(&self) -> Duration {
+impl<R> schedule::Job for Job<R> {
+    fn age(&self) -> Duration {
         self.started.elapsed()
+    }
+
+    fn fraction(&self) -> f32 {
+        self.monitor.fraction()
     }
 }
 

@@ -11,7 +11,8 @@ var _type: Variant.Type
 
 
 func _init(object: Object, property: String, title: String = "") -> void:
-	var info: Dictionary = object.get_property_list().filter(func(own: Dictionary) -> bool: return own.name == property)[0]
+	var is_wanted := func(entry: Dictionary) -> bool: return entry.name == property
+	var info: Dictionary = object.get_property_list().filter(is_wanted)[0]
 	_type = info.type
 	if info.hint == PROPERTY_HINT_ENUM:
 		_add_choices(info.hint_string.split(","), title)

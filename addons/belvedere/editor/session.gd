@@ -88,9 +88,9 @@ func index_in(property: StringName, node: Node, of: TerrainGenerator = terrain) 
 
 ## The terrain that lists a node as a rail or a station.
 func terrain_listing(node: Node) -> TerrainGenerator:
-	for own: TerrainGenerator in terrains():
-		if maxi(index_in("rail_paths", node, own), index_in("station_paths", node, own)) >= 0:
-			return own
+	for candidate: TerrainGenerator in terrains():
+		if maxi(index_in("rail_paths", node, candidate), index_in("station_paths", node, candidate)) >= 0:
+			return candidate
 	return null
 
 
@@ -133,10 +133,16 @@ func group_named(id: String) -> Tools.Group:
 	return groups.filter(func(group: Tools.Group) -> bool: return group.id == id)[0]
 
 
-func group_of(own: Tools.Tool) -> Tools.Group:
+func group_of(member: Tools.Tool) -> Tools.Group:
+	return group_named(member.group)
+
+
+## Null for a mode that is no brush's.
+func tool_of_mode(mode: int) -> Tools.Tool:
 	for group: Tools.Group in groups:
-		if own in group.tools:
-			return group
+		for member: Tools.Tool in group.tools:
+			if member.mode == mode:
+				return member
 	return null
 
 
@@ -152,7 +158,7 @@ func current_layer() -> TerrainEditLayer:
 		if in_its_place and in_its_place.resource_name == chosen.resource_name:
 			return in_its_place
 	var layers := terrain.edit_layers.filter(is_instance_valid)
-	var open := layers.filter(func(own: TerrainEditLayer) -> bool: return own.get_refusal().is_empty())
+	var open := layers.filter(func(listed: TerrainEditLayer) -> bool: return listed.get_refusal().is_empty())
 	return open[-1] if open else null
 
 
@@ -165,7 +171,7 @@ func choose_layer(chosen: TerrainEditLayer) -> void:
 
 ## Points the editor's painter at the layer that the next stroke is for.
 func aim_at_layer() -> void:
-	_own_painter.edit_layer = current_layer() if tool.sculpts() or tool.carves() or masks_into_layer else null
+	_own_painter.edit_layer = current_layer() if tool.sculpts or tool.carves or masks_into_layer else null
 
 
 ## Whether new stations, rails and rail points are put on the ground.
@@ -210,9 +216,7 @@ func overlay() -> Vector2i:
 
 
 func biome_name(id: int) -> String:
-	var layers := terrain.control_layers
-	var biome: TerrainBiome = layers.biomes[id] if layers and id < layers.biomes.size() else null
-	return biome.resource_name if biome and biome.resource_name else Edits.default_biome_name(id)
+	return TerrainAuthoring._get_biome_name(terrain.control_layers, id)
 
 
 func biome_color(id: int) -> Color:
@@ -232,14 +236,13 @@ func mask_color(index: int) -> Color:
 
 
 func mask_name(index: int) -> String:
-	var layers := terrain.control_layers
-	var named: bool = layers and index < layers.mask_names.size() and layers.mask_names[index]
-	return layers.mask_names[index] if named else "mask_%d" % index
+	return TerrainAuthoring._get_mask_name(terrain.control_layers, index)
 
 
 ## The editor's painter keeps one size for the cave brushes, and one for the rest.
 func _swap_size() -> void:
-	if painter == _own_painter and tool.carves() != (painter.mode >= TerrainControlPainter.MODE_DIG):
+	var last := tool_of_mode(painter.mode)
+	if painter == _own_painter and tool.carves != (last != null and last.carves):
 		var settings := EditorInterface.get_editor_settings()
 		var other: float = settings.get_project_metadata(SETTINGS, "other_brush_size", CAVE_BRUSH_SIZE)
 		settings.set_project_metadata(SETTINGS, "other_brush_size", painter.brush_size)
@@ -279,7 +282,5 @@ func _refresh() -> void:
 
 
 func _follow_mode() -> void:
-	for group: Tools.Group in groups:
-		for own: Tools.Tool in group.tools:
-			if own.mode == painter.mode:
-				tool = own
+	if tool_of_mode(painter.mode):
+		tool = tool_of_mode(painter.mode)

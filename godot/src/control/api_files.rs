@@ -107,20 +107,24 @@ impl TerrainControlLayers {
             let mask = |color| (255.0, false, vec![(0, "none".into(), [0; 3]), (255, name.clone(), color)]);
             let (gain, wide, palette) = match terrain.map_named(&map)? {
                 Map::BiomeId => {
-                    let biomes = (0..).zip(self.biomes.iter_shared()).filter_map(|(id, own)| Some((id, own?)));
-                    (1.0, false, biomes.map(|(id, own)| (id, own.get_name().into(), rgb(own.bind().color))).collect())
+                    let biomes = (0..).zip(self.biomes.iter_shared()).filter_map(|(id, biome)| Some((id, biome?)));
+                    (
+                        1.0,
+                        false,
+                        biomes.map(|(id, biome)| (id, biome.get_name().into(), rgb(biome.bind().color))).collect(),
+                    )
                 }
                 Map::Mask(index) => mask(rgb(self.get_mask_color(index as i32))),
-                Map::RailMask | Map::PlatformMask => mask([255; 3]),
+                Map::RailMask(_) | Map::PlatformMask(_) => mask([255; 3]),
                 Map::Channel(_) => {
-                    let own =
+                    let channel =
                         self.channels.iter_shared().flatten().find(|channel| channel.get_name() == name.as_str())?;
-                    let own = own.bind();
+                    let channel = channel.bind();
                     let swatch = |(place, &value): (usize, &i32)| {
-                        let color = own.colors.get(place).map_or(default_color(value as u8), rgb);
-                        (value, own.labels.get(place).map_or(value.to_string(), String::from), color)
+                        let color = channel.colors.get(place).map_or(default_color(value as u8), rgb);
+                        (value, channel.labels.get(place).map_or(value.to_string(), String::from), color)
                     };
-                    (1.0, own.bits > 8, own.values.as_slice().iter().enumerate().map(swatch).collect())
+                    (1.0, channel.bits > 8, channel.values.as_slice().iter().enumerate().map(swatch).collect())
                 }
                 _ => return None,
             };

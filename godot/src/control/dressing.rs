@@ -3,12 +3,12 @@
 use super::TerrainControlLayers;
 use crate::control_map::TerrainControlMap;
 use crate::list::List;
-use crate::map_names::MapNames;
 use crate::texture::TerrainTexture;
 use crate::{lost, threads};
 use belvedere_internal::grid::Raster;
 use belvedere_internal::model::controls::{Channel, ControlMap, Controls, TextureSlot};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::map_names::MapNames;
 use godot::prelude::*;
 
 /// Copies of textures or channels, each with its own paint. A stand-in stays, so that its file is still named.

@@ -4,8 +4,10 @@
 //! content, so its name, colour and offset can follow it. It also has a key, which never changes. Edit layers keep
 //! their paint by that key, so theirs follows too, and a new mask does not inherit a removed one's.
 
-use crate::map_names::NameHistory;
+use crate::convert;
+use belvedere_internal::model::controls::default_mask_name;
 use belvedere_internal::model::identity::former_places;
+use belvedere_internal::model::map_names::NameHistory;
 use godot::prelude::*;
 
 /// Keys are issued in turn, and then again from the first. A layer's stored form has room for this many.
@@ -147,7 +149,7 @@ impl Masks {
         for (index, mask) in self.masks.iter_mut().enumerate() {
             let name = self.settled.names.get(index).filter(|name| !name.is_empty());
             mask.is_named = name.is_some();
-            mask.names.notice(&name.map_or_else(|| format!("mask_{index}"), String::from));
+            mask.names.notice(&name.map_or_else(|| default_mask_name(index), String::from));
             mask.color = self.colors.get(index).unwrap_or_else(|| default_color(index as i32));
             mask.height_offset = self.height_offsets.get(index).unwrap_or_default();
         }
@@ -211,7 +213,7 @@ impl Masks {
             stored.set("key", mask.key);
         }
         if !mask.names.former.is_empty() {
-            stored.set("former_names", &mask.names.stored_former());
+            stored.set("former_names", &convert::packed_strings(&mask.names.former));
         }
     }
 
@@ -230,7 +232,9 @@ impl Masks {
         let restore = |(index, (stored, content)): (usize, (&Variant, Option<InstanceId>))| {
             let stored = stored.try_to::<VarDictionary>().unwrap_or_default();
             let key = stored.get_or_nil("key").try_to().unwrap_or(index as u8);
-            let names = NameHistory::with_former(&stored.get_or_nil("former_names").try_to().unwrap_or_default());
+            let names = NameHistory::with_former(convert::strings(
+                &stored.get_or_nil("former_names").try_to().unwrap_or_default(),
+            ));
             Mask { names, ..Mask::new(content, key, index) }
         };
         self.masks = masks.enumerate().map(restore).collect();

@@ -1,9 +1,11 @@
-//! The `TerrainControlLayers` resource: its properties, and the palette's operations.
+//! The `TerrainControlLayers` resource: its properties.
 
 mod api_files;
 mod dressing;
+mod maps;
 mod masks;
 mod painting;
+mod palette;
 mod profiles;
 mod read;
 mod slot;
@@ -11,7 +13,7 @@ mod slots;
 mod texture;
 
 pub use masks::MaskKeys;
-pub use painting::{Inks, MadeMap};
+pub use painting::MadeMap;
 pub use read::Reading;
 pub use slots::Address;
 pub use texture::image_of;
@@ -20,12 +22,11 @@ use crate::biome::TerrainBiome;
 use crate::channel::TerrainChannel;
 use crate::control_map::TerrainControlMap;
 use crate::copying::Copying;
+use crate::hints::slider;
 use crate::list::List;
 use crate::texture::TerrainTexture;
-use crate::{aftermath, convert, lost, threads};
-use belvedere_internal::model::controls::{ControlMap, MAX_BIOMES, MAX_MASKS, MapKind, default_color};
-use belvedere_internal::model::inputs::BUILT_IN_MASKS;
-use glam::DVec2;
+use crate::{convert, lost, threads};
+use belvedere_internal::model::controls;
 use godot::classes::{Curve, Resource, Texture2D};
 use godot::prelude::*;
 use profiles::Profiles;
@@ -63,7 +64,7 @@ pub struct TerrainControlLayers {
     #[export_group(name = "Biomes")]
     #[export]
     #[var(set)]
-    biomes: List<Option<Gd<TerrainBiome>>>,
+    pub biomes: List<Option<Gd<TerrainBiome>>>,
 
     /// Red is the biome id, green a second id, and blue the second's share. A grey id map works too.
     #[export]
@@ -71,8 +72,9 @@ pub struct TerrainControlLayers {
     biome_map: PhantomVar<Option<Gd<Texture2D>>>,
 
     /// The width in metres over which one biome's ground turns into the next one's.
-    #[export(range = (0.0, 200.0, 0.5, or_greater, suffix = "m"))]
-    #[init(val = 32.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(controls::BLEND_DISTANCE))]
+    #[init(val = controls::BLEND_DISTANCE.default)]
     biome_blend_distance: f64,
 
     /// Red from 0 to 1 is a limit from 0° to 90°, so white is no limit.
@@ -154,7 +156,9 @@ impl TerrainControlLayers {
             );
         }
         if std::mem::replace(&mut self.resolution, resolution) != resolution {
-            self.painted_maps().iter().for_each(|map| map.bind().resize(size));
+            for map in self.painted_maps().iter() {
+                map.bind().resize(size);
+            }
             self.base_mut().emit_changed();
         }
     }
@@ -200,25 +204,25 @@ impl TerrainControlLayers {
 
     /// Returns [member mask_names].
     #[func]
-    fn get_mask_names(&self) -> List<GString> {
+    pub fn get_mask_names(&self) -> List<GString> {
         List(self.slots().roll.names.clone())
     }
 
     /// Sets [member mask_names].
     #[func]
-    fn set_mask_names(&mut self, names: List<GString>) {
+    pub fn set_mask_names(&mut self, names: List<GString>) {
         self.slots().roll.names = if self.is_copy() { names.duplicate_shallow() } else { names.0 };
     }
 
     /// Returns [member mask_colors].
     #[func]
-    fn get_mask_colors(&self) -> PackedColorArray {
+    pub fn get_mask_colors(&self) -> PackedColorArray {
         self.slots().roll.colors.clone()
     }
 
     /// Sets [member mask_colors].
     #[func]
-    fn set_mask_colors(&mut self, colors: PackedColorArray) {
+    pub fn set_mask_colors(&mut self, colors: PackedColorArray) {
         self.slots().roll.colors = colors;
     }
 
@@ -273,94 +277,6 @@ impl TerrainControlLayers {
         threads::lock(&self.slots).restore(&maps, self.id(), is_copy);
         self.base_mut().emit_changed();
     }
-
-    /// Adds a biome in a colour of its own, and returns its id, or -1 when all 256 are taken.
-    #[func]
-    fn add_biome(&mut self, name: GString) -> i32 {
-        // Paint of a removed biome keeps its id, so a free id is reused only as a last resort.
-        let next = Some(self.biomes.len()).filter(|&next| next < MAX_BIOMES);
-        let Some(id) = next.or_else(|| self.biomes.iter_shared().position(|biome| biome.is_none())) else { return -1 };
-        let mut biomes: Vec<_> = self.biomes.iter_shared().collect();
-        biomes.resize(biomes.len().max(id + 1), None);
-        biomes[id] = Some(TerrainBiome::with(&name.to_string(), default_color(id as u8)));
-        self.biomes = biomes.into_iter().collect();
-        self.base_mut().emit_changed();
-        id as i32
-    }
-
-    /// Empties a biome's entry. The other biomes keep their ids, and its own paint becomes neutral.
-    #[func]
-    fn remove_biome(&mut self, id: i32) {
-        self.biomes = (0..).zip(self.biomes.iter_shared()).map(|(own, biome)| biome.filter(|_| own != id)).collect();
-        self.base_mut().emit_changed();
-    }
-
-    /// Adds an unpainted mask, and returns its index, or -1 when all 32 are taken. A name in use gets a number.
-    #[func(gd_self)]
-    fn add_mask(this: Gd<Self>, name: GString) -> i32 {
-        let blank = ControlMap::blank(MapKind::Mask, convert::ivec2(this.bind().resolution));
-        aftermath::read(&this, |layers| layers.add_painted_mask(&name.to_string(), blank))
-            .map_or(-1, |index| index as i32)
-    }
-
-    /// Removes a mask with its paint, that in edit layers too. The other masks keep their indexes, names and height
-    /// offsets.
-    #[func]
-    fn remove_mask(&mut self, index: i32) {
-        let mut slots = self.settled();
-        let Some(index) = usize::try_from(index).ok().filter(|&index| index < slots.masks.len()) else { return };
-        slots.put(Address::Mask(index), Slot::vacant());
-        slots.roll.retire(index);
-        drop(slots);
-        self.base_mut().emit_changed();
-    }
-
-    /// The index of every mask that has not been removed.
-    #[func]
-    fn get_mask_indexes(&self) -> PackedInt32Array {
-        (0..).zip(&self.settled().masks).filter(|(_, slot)| !slot.vacant).map(|(index, _)| index).collect()
-    }
-
-    /// The size in metres that the paint covers, or zero before the first stroke.
-    #[func]
-    fn get_paint_extent(&self) -> Vector2 {
-        let extents = self.painted_maps().into_iter().filter_map(|map| map.bind().pixels.read(ControlMap::extent)?);
-        convert::vector2(extents.fold(DVec2::ZERO, DVec2::max))
-    }
-
-    /// Stretches all the paint to cover `extent` metres, around the terrain's centre.
-    #[func]
-    fn stretch_paint(&mut self, extent: Vector2) {
-        if !(extent.is_finite() && extent.x > 0.0 && extent.y > 0.0) {
-            return godot_error!("The paint cannot be stretched to {extent}. Give both sides in metres, above zero.");
-        }
-        let [now, wanted] =
-            [self.get_paint_extent(), extent].map(|extent| DVec2::new(extent.x.into(), extent.y.into()));
-        for map in self.painted_maps() {
-            map.bind().pixels.change(|pixels| pixels.set_extent(pixels.extent().map(|extent| extent / now * wanted)));
-        }
-        self.base_mut().emit_changed();
-    }
-
-    /// The resources that hold the pixels, by names such as `biome` and `mask_0`, for saving them as files.
-    #[func]
-    fn get_control_maps(&self) -> VarDictionary {
-        self.control_maps().iter().map(|(name, map)| (name.to_variant(), map.to_variant())).collect()
-    }
-
-    /// The colour of a mask, whether or not it has an entry in [member mask_colors].
-    #[func]
-    pub fn get_mask_color(&self, index: i32) -> Color {
-        let chosen = usize::try_from(index).ok().and_then(|index| self.slots().roll.colors.get(index));
-        chosen.unwrap_or_else(|| masks::default_color(index))
-    }
-
-    /// The colour of a biome id, whether or not it has an entry in [member biomes].
-    #[func]
-    fn get_biome_color(&self, id: i32) -> Color {
-        let [red, green, blue] = default_color(id as u8);
-        self.biomes.entry(id).map_or(Color::from_rgba8(red, green, blue, 255), |biome| biome.bind().color)
-    }
 }
 
 impl TerrainControlLayers {
@@ -403,43 +319,6 @@ impl TerrainControlLayers {
         lost::message(&self.base(), || "control_layers".into()).or_else(|| self.slots().refusal())
     }
 
-    /// The maps that it holds itself, by the names that their files get.
-    pub fn own_maps(&self) -> Vec<(String, Gd<TerrainControlMap>)> {
-        let mut maps = Vec::new();
-        for (address, slot) in self.read_textures().iter_mut() {
-            maps.extend(slot.map.clone().map(|map| (address.file_name(), map)));
-        }
-        maps.extend(self.restored.clone().map(|map| ("restored".into(), map)));
-        maps
-    }
-
-    /// Those of its textures and channels too.
-    fn control_maps(&self) -> Vec<(String, Gd<TerrainControlMap>)> {
-        let paint = |(name, holder): (String, Gd<Resource>)| Some((name, holder.get("paint").try_to().ok()?));
-        self.own_maps().into_iter().chain(self.dressing().into_iter().filter_map(paint)).collect()
-    }
-
-    /// Puts another map in the place of one that it holds itself.
-    pub fn replace_map(&mut self, old: &Gd<TerrainControlMap>, new: Gd<TerrainControlMap>) {
-        let new = Some(TerrainControlMap::claimed(new, self.id(), false));
-        if self.restored.as_ref() == Some(old) {
-            self.restored.clone_from(&new);
-        }
-        let mut slots = self.settled();
-        for (_, slot) in slots.iter_mut().filter(|(_, slot)| slot.map.as_ref() == Some(old)) {
-            slot.map.clone_from(&new);
-        }
-        slots.publish();
-        slots.settle();
-    }
-
-    fn painted_maps(&self) -> Vec<Gd<TerrainControlMap>> {
-        let painted = |(_, slot): (Address, &mut Slot)| slot.map.clone().filter(|_| slot.is_painted());
-        let own: Vec<_> = self.slots().iter_mut().filter_map(painted).collect();
-        let paints = self.dressing().into_iter().filter_map(|(_, holder)| holder.get("paint").try_to().ok());
-        own.into_iter().chain(paints).chain(self.restored.clone()).collect()
-    }
-
     fn assign(&mut self, address: Address, texture: Option<Gd<Texture2D>>) {
         if let Some(slot) = self
             .slots()
@@ -449,21 +328,5 @@ impl TerrainControlLayers {
             *slot = Slot::assigned(texture, self.id());
         }
         self.base_mut().emit_changed();
-    }
-
-    /// Returns the new mask's index, unless all are taken.
-    fn add_painted_mask(&self, name: &str, pixels: ControlMap) -> Option<usize> {
-        if self.refusal().is_some() {
-            return None;
-        }
-        let mut slots = self.settled();
-        let vacancy = slots.masks.iter().position(|slot| slot.vacant);
-        let index = Some(vacancy.unwrap_or(slots.masks.len())).filter(|&index| index < MAX_MASKS)?;
-        let is_free = |name: &String| !BUILT_IN_MASKS.contains(&name.as_str()) && !slots.roll.names.contains(name);
-        let name = [name.into()].into_iter().chain((2..).map(|number| format!("{name}_{number}"))).find(is_free)?;
-        slots.put(Address::Mask(index), Slot::painted(pixels, self.id()));
-        slots.roll.name(index, &name, 0.0);
-        aftermath::emit_changed(&self.to_gd());
-        Some(index)
     }
 }

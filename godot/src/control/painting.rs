@@ -5,6 +5,7 @@ use super::{Address, MAX_PAINT_SIDE, TerrainControlLayers};
 use crate::control_map::TerrainControlMap;
 use crate::texture::TerrainTexture;
 use crate::{aftermath, convert, lost, workers};
+use belvedere_internal::model::controls::default_mask_name;
 use belvedere_internal::model::controls::{ControlMap, MAX_MASKS, MAX_TEXTURES, MapKind};
 use belvedere_internal::tools::paint::Ink;
 use glam::DVec2;
@@ -74,7 +75,7 @@ impl TerrainControlLayers {
             // A script may have named the mask before it was painted.
             let name = slots.roll.names.get(index).filter(|name| !name.is_empty());
             let offset = slots.roll.height_offsets.get(index).unwrap_or_default();
-            slots.roll.name(index, &name.map_or_else(|| format!("mask_{index}"), String::from), offset);
+            slots.roll.name(index, &name.map_or_else(|| default_mask_name(index), String::from), offset);
             made.key.set(Some(slots.roll.rekey(index, made.key.get())));
         }
         aftermath::emit_changed(&self.to_gd());
@@ -166,7 +167,8 @@ impl TerrainControlLayers {
         let mut texture = self.paintable_texture(index)?;
         let ids: Vec<_> =
             self.textures.iter_shared().map(|slot| slot.map_or(0, |slot| slot.bind().cave_paint_id)).collect();
-        let (earlier, id) = (&ids[..index as usize], ids[index as usize]);
+        let earlier = &ids[..index as usize];
+        let id = ids[index as usize];
         if id == 0 || earlier.contains(&id) {
             texture.bind_mut().cave_paint_id = ids.into_iter().fold(taken, u32::max).saturating_add(1);
         }

@@ -17,7 +17,9 @@ impl Profiles {
     /// `Ok(None)` for a missing or empty curve, which is the identity. An error when it is not finite.
     pub fn of(&mut self, curve: Option<&Gd<Curve>>) -> Result<Option<Profile>, ()> {
         let Some(curve) = curve.filter(|curve| curve.get_point_count() > 0) else { return Ok(None) };
-        let (id, first, last) = (curve.instance_id(), curve.get_min_domain(), curve.get_max_domain());
+        let id = curve.instance_id();
+        let first = curve.get_min_domain();
+        let last = curve.get_max_domain();
         let shape = (curve.get("_data"), first, last);
         if self.known.get(&id).is_none_or(|(known, _)| *known != shape) {
             self.known.retain(|id, _| id.lookup_validity());

@@ -1,10 +1,10 @@
 //! Reads the control layers into the core's plain data.
 
 use super::{Address, MaskKeys, TerrainControlLayers};
-use crate::map_names::{MapId, MapNames};
 use crate::{lost, threads};
 use belvedere_internal::model::controls::{Biome, BiomeShape, ControlMap, Controls, Mask};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::map_names::{MapId, MapNames};
 use godot::classes::Curve;
 use godot::prelude::*;
 
@@ -57,11 +57,11 @@ impl TerrainControlLayers {
     fn map_names(&self) -> MapNames {
         let slots = self.slots();
         let masks = slots.roll.identities().zip(&slots.masks).filter(|(_, slot)| !slot.vacant);
-        let masks = masks.map(|((key, names), _)| (MapId::Mask(self.id(), key), names.clone()));
+        let masks = masks.map(|((key, names), _)| (MapId::Mask(self.id().to_i64(), key), names.clone()));
         let channels = self.channels.iter_shared().flatten();
         MapNames(
             masks
-                .chain(channels.map(|channel| (MapId::Channel(channel.instance_id()), channel.bind().names())))
+                .chain(channels.map(|channel| (MapId::Channel(channel.instance_id().to_i64()), channel.bind().names())))
                 .collect(),
         )
     }
@@ -95,7 +95,8 @@ impl TerrainControlLayers {
                 _ => {}
             }
         }
-        let (names, masks) = (slots.roll.names.len(), controls.masks.len());
+        let names = slots.roll.names.len();
+        let masks = controls.masks.len();
         if names > masks && readable {
             let message = format!(
                 "mask_names has {names} entries for {masks} masks. Remove the spare names, or add their masks."

@@ -104,7 +104,7 @@ impl Slots {
             return;
         }
         for (texture, slot) in
-            textures.iter_mut().zip(&mut self.masks).filter(|(own, slot)| slot.outlasts(own.as_ref()))
+            textures.iter_mut().zip(&mut self.masks).filter(|(texture, slot)| slot.outlasts(texture.as_ref()))
         {
             *texture = slot.texture();
         }

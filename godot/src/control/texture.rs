@@ -50,7 +50,8 @@ pub fn image_of(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
 
 /// A lossy import looks like any other image. Only its import settings tell.
 fn is_lossy(texture: &Gd<Texture2D>) -> bool {
-    let (path, mut settings) = (format!("{}.import", texture.get_path()), ConfigFile::new_gd());
+    let path = format!("{}.import", texture.get_path());
+    let mut settings = ConfigFile::new_gd();
     FileAccess::file_exists(&path)
         && settings.load(&path) == godot::global::Error::OK
         && settings.has_section_key("params", "compress/mode")

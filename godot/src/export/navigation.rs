@@ -13,6 +13,8 @@ use godot::prelude::*;
 /// The most samples, and the most of the baker's own cells, along a side.
 const MOST_SAMPLES: i32 = 1024;
 const MOST_CELLS: f32 = 4096.0;
+/// The corners of an octagon that holds a circle are this many radii from its centre.
+const OCTAGON_CORNER: f32 = 1.083;
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
@@ -27,8 +29,8 @@ impl TerrainGenerator {
         if crate::threads::refuses(this.upcast_ref(), "build_navigation_source") {
             return None;
         }
-        let own = this.bind();
-        let terrain = own.built()?;
+        let generator = this.bind();
+        let terrain = generator.built()?;
         let samples = crate::generator::api_maps::clipped(terrain, region)?;
         let mesh = terrain.mesh(
             samples,
@@ -41,7 +43,7 @@ impl TerrainGenerator {
         let mut source =
             ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D").try_to::<Gd<Resource>>().ok()?;
         source.call("add_faces", &[faces.to_variant(), Transform3D::IDENTITY.to_variant()]);
-        drop(own);
+        drop(generator);
         for (centre, radius, height) in TerrainScatter::obstacles_on(&this) {
             let corner = |step: i32| {
                 point(
@@ -49,11 +51,12 @@ impl TerrainGenerator {
                         + glam::Quat::from_rotation_y(step as f32 * std::f32::consts::FRAC_PI_4)
                             * Vec3::X
                             * radius
-                            * 1.083,
+                            * OCTAGON_CORNER,
                 )
             };
             // It starts below the prop's foot, to reach the ground on its downhill side.
-            let (outline, foot) = ((0..8).map(corner).collect::<PackedVector3Array>(), point(centre).y - radius - 1.0);
+            let outline = (0..8).map(corner).collect::<PackedVector3Array>();
+            let foot = point(centre).y - radius - 1.0;
             source.call(
                 "add_projected_obstruction",
                 &[outline.to_variant(), foot.to_variant(), (height + radius + 1.0).to_variant(), false.to_variant()],

@@ -8,7 +8,7 @@ use crate::scatter::TerrainScatter;
 use crate::{threads, workers};
 use belvedere_files::write::export::{self, Export};
 use belvedere_files::{Error as FileError, Result};
-use belvedere_internal::terrain::{Map, Terrain};
+use belvedere_internal::terrain::{Quantity, Terrain};
 use godot::global::Error;
 use godot::prelude::*;
 use std::sync::Arc;
@@ -30,9 +30,9 @@ impl TerrainGenerator {
         let file = files::on_disk(&path);
         let written = current(&this).and_then(|terrain| {
             let map = crate::generator::api_maps::named(&terrain, &name).map_err(FileError::Refused)?;
-            let span = match map {
-                Map::BiomeId | Map::Channel(_) => Some((0.0, 65535.0)),
-                Map::Mask(_) | Map::RailMask | Map::PlatformMask | Map::Trace(_) | Map::Opening => Some((0.0, 1.0)),
+            let span = match map.quantity() {
+                Quantity::Id => Some((0.0, 65535.0)),
+                Quantity::Share => Some((0.0, 1.0)),
                 _ => None,
             };
             let rect = terrain.lattice().rect();
@@ -78,9 +78,11 @@ fn export_terrain(this: &Gd<TerrainGenerator>, dir: &GString, options: &Options)
     if dir.is_empty() {
         return Err(FileError::Refused("No folder is named. Name one.".into()));
     }
-    let (terrain, place) = (current(this)?, world_transform(this));
+    let terrain = current(this)?;
+    let place = world_transform(this);
     let layers = this.bind().control_layers.clone().unwrap_or_else(crate::control::TerrainControlLayers::new_gd);
-    let (placements, lattice) = (TerrainScatter::placements_on(this), terrain.lattice());
+    let placements = TerrainScatter::placements_on(this);
+    let lattice = terrain.lattice();
     let export = Export {
         source_scene: this.get_owner().unwrap_or(this.clone().upcast()).get_scene_file_path().into(),
         size: lattice.size.as_uvec2(),
@@ -95,7 +97,9 @@ fn export_terrain(this: &Gd<TerrainGenerator>, dir: &GString, options: &Options)
     let folder = files::on_disk(dir);
     workers::run(|| {
         export.write(&folder, options, |name, places, values| {
-            terrain.map_named(name).into_iter().for_each(|map| terrain.sampler(&map).fill(places, values));
+            if let Some(map) = terrain.map_named(name) {
+                terrain.sampler(&map).fill(places, values);
+            }
         })
     })
 }

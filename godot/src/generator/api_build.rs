@@ -1,6 +1,7 @@
 //! `TerrainGenerator`'s constants and signals, and the methods that build it.
 
-use super::runtime::{Budget, Event};
+use super::display::Budget;
+use super::runtime::Event;
 use super::{__godot_TerrainGenerator_Funcs, TerrainGenerator};
 use crate::convert::{Frame, rect2i, vector3};
 use crate::list::List;
@@ -63,36 +64,6 @@ impl TerrainGenerator {
     /// The platform takes the height of the natural ground under the node.
     #[constant]
     const STATION_HEIGHT_TERRAIN: i32 = 1;
-    /// No overlay.
-    #[constant]
-    const PREVIEW_NONE: i32 = 0;
-    /// The biome colours, with their borders.
-    #[constant]
-    const PREVIEW_BIOME: i32 = 1;
-    /// How steep the ground is.
-    #[constant]
-    const PREVIEW_SLOPE: i32 = 2;
-    /// The mask chosen by [member preview_mask_index].
-    #[constant]
-    const PREVIEW_MASK_INDEX: i32 = 3;
-    /// The slope limit in force.
-    #[constant]
-    const PREVIEW_SLOPE_LIMIT: i32 = 4;
-    /// The distance to the nearest line.
-    #[constant]
-    const PREVIEW_RAIL_DISTANCE: i32 = 5;
-    /// The distance to the nearest station.
-    #[constant]
-    const PREVIEW_STATION_DISTANCE: i32 = 6;
-    /// How far the ground is below or above the natural ground.
-    #[constant]
-    const PREVIEW_CUT_FILL: i32 = 7;
-    /// Contour lines.
-    #[constant]
-    const PREVIEW_CONTOURS: i32 = 8;
-    /// The channel chosen by [member preview_mask_index], in its palette's colours.
-    #[constant]
-    const PREVIEW_CHANNEL: i32 = 9;
 
     /// Emitted each frame while a build runs in the background, and with 1 at the end of every build.
     #[signal]
@@ -192,7 +163,8 @@ impl TerrainGenerator {
     /// when there is no one place. `node` is a [NodePath] from the terrain.
     #[func]
     fn get_diagnostics(&self) -> Array<VarDictionary> {
-        let (frame, nodes) = (Frame::of(&self.base()), self.runtime.built.as_ref().map(|snapshot| &snapshot.nodes));
+        let frame = Frame::of(&self.base());
+        let nodes = self.runtime.built.as_ref().map(|snapshot| &snapshot.nodes);
         let entries = self.runtime.diagnostics().map(|found| {
             let node = found.subject.and_then(|subject| nodes?.path(subject).cloned()).unwrap_or_else(|| ".".into());
             let position = frame.world(found.position.unwrap_or_default());
@@ -261,7 +233,8 @@ impl TerrainGenerator {
 
 impl TerrainGenerator {
     fn follow_tree(&mut self, signal: &str, method: &str, flags: ConnectFlags) {
-        let (callable, tree) = (self.base().callable(method), Engine::singleton().get_main_loop());
+        let callable = self.base().callable(method);
+        let tree = Engine::singleton().get_main_loop();
         if let Some(mut tree) = tree.filter(|tree| tree.has_signal(signal) && !tree.is_connected(signal, &callable)) {
             tree.connect_flags(signal, &callable, flags);
         }
@@ -363,11 +336,11 @@ impl TerrainGenerator {
                 "The node is null or in another tree, so it was not added. Put it in the terrain's scene first."
             );
         };
-        let mut own = this.bind_mut();
-        let mut paths = list(&mut own).duplicate_shallow();
-        if own.without(&paths, Some(node.clone())).len() == paths.len() {
+        let mut generator = this.bind_mut();
+        let mut paths = list(&mut generator).duplicate_shallow();
+        if generator.without(&paths, Some(node.clone())).len() == paths.len() {
             paths.push(&terrain.get_path_to(&node));
         }
-        *list(&mut own) = List(paths);
+        *list(&mut generator) = List(paths);
     }
 }

@@ -5,11 +5,11 @@ use super::scene::Snapshot;
 use super::{TerrainGenerator, pipeline};
 use crate::edit_layer::TerrainEditLayer;
 use crate::erosion::TerrainErosion;
-use crate::map_names::MapReference;
 use crate::threads;
 use crate::workers::{self, Job, Lane, Progress};
 use belvedere_internal::model::inputs::BUILT_IN_MASKS;
 use belvedere_internal::model::layer::Layer;
+use belvedere_internal::model::map_names::MapReference;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::terrain::Terrain;
 use godot::global::Error;
@@ -76,8 +76,8 @@ impl TerrainGenerator {
             .controls
             .masks
             .iter()
-            .filter(|own| !own.is_vacant())
-            .map(|own| own.name.as_str())
+            .filter(|mask| !mask.is_vacant())
+            .map(|mask| mask.name.as_str())
             .chain(BUILT_IN_MASKS)
             .collect();
         if !mask.is_empty() && !names.contains(&mask.as_str()) {
@@ -86,7 +86,9 @@ impl TerrainGenerator {
         if let Some((_, message)) = pipeline::refusal(&inputs, self.runtime.view.as_deref()) {
             return Err(message);
         }
-        erosion.repair().iter().for_each(|found| godot_warn!("{}", found.message));
+        for found in erosion.repair().iter() {
+            godot_warn!("{}", found.message);
+        }
         let known = self.shared_terrain();
         Ok(move |monitor: &Monitor| {
             let terrain = Terrain::build(inputs, known.as_deref(), &Monitor::default()).ok()?;

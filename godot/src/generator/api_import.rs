@@ -35,7 +35,9 @@ impl TerrainGenerator {
             return Error::ERR_UNAVAILABLE;
         }
         let imported = read(&path, &options).map(|(heights, properties)| {
-            heights.warnings.iter().for_each(|warning| godot_warn!("{path}: {warning}"));
+            for warning in heights.warnings.iter() {
+                godot_warn!("{path}: {warning}");
+            }
             properties.iter_shared().for_each(|(name, value)| this.set(&name.to_string(), &value));
         });
         files::report("import", &path, imported)
@@ -76,16 +78,21 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
         "big_endian",
     ])?;
     let layout = Layout { size: options.size("size")?, big_endian: options.flag("big_endian")? };
-    let (encoding, smooth) = (options.choice("encoding", &ENCODINGS)?, options.flag("smooth")?);
-    let (side, cell) = (options.number("longer_side")?, options.number("cell_size")?);
+    let encoding = options.choice("encoding", &ENCODINGS)?;
+    let smooth = options.flag("smooth")?;
+    let side = options.number("longer_side")?;
+    let cell = options.number("cell_size")?;
     if side.is_some_and(|side| !(2.0..=f64::from(MAX_SIDE)).contains(&side)) || cell.is_some_and(|cell| cell <= 0.0) {
         return Err(FileError::Refused(format!("Keep longer_side from 2 to {MAX_SIDE}, and cell_size above 0.")));
     }
-    let (low, high, path) = (options.number("min_height")?, options.number("max_height")?, files::on_disk(path));
+    let low = options.number("min_height")?;
+    let high = options.number("max_height")?;
+    let path = files::on_disk(path);
     let heights = workers::run(|| {
         Heights::of(read::open(&path, layout)?, encoding.unwrap_or_default(), smooth.unwrap_or_default())
     })?;
-    let (low, high) = (low.or(heights.metres.map(|own| own.0.into())), high.or(heights.metres.map(|own| own.1.into())));
+    let low = low.or(heights.metres.map(|range| range.0.into()));
+    let high = high.or(heights.metres.map(|range| range.1.into()));
     if low.zip(high).is_some_and(|(low, high)| low > high) {
         return Err(FileError::Refused("min_height is above max_height. Correct one of them.".into()));
     }
@@ -94,7 +101,9 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
     let mut properties =
         vdict! { "base_heightmap" => &image.to_variant(), "resolution" => convert::vector2i(resolution.as_ivec2()) };
     for (name, value) in [("min_height", low), ("max_height", high), ("cell_size", cell.or(own_cell))] {
-        value.into_iter().for_each(|value| properties.set(name, value));
+        if let Some(value) = value {
+            properties.set(name, value);
+        }
     }
     Ok((heights, properties))
 }

@@ -2,10 +2,10 @@
 
 use super::surface::Surface;
 use super::{TerrainGenerator, published};
-use crate::map_names::MapNames;
 use crate::{convert, images, threads, workers};
 use belvedere_internal::grid::Rect;
-use belvedere_internal::terrain::{Map, Terrain};
+use belvedere_internal::model::map_names::MapNames;
+use belvedere_internal::terrain::{Map, Quantity, Terrain};
 use godot::classes::image::Format;
 use godot::classes::{ArrayMesh, Image, MeshInstance3D};
 use godot::prelude::*;
@@ -34,7 +34,8 @@ impl TerrainGenerator {
         #[opt(default = 1)] step: i32,
     ) -> Option<Gd<Image>> {
         let (terrain, map) = find_map(&this, &name)?;
-        let (samples, step) = (clipped(&terrain, region)?, step.clamp(1, 1 << 14));
+        let samples = clipped(&terrain, region)?;
+        let step = step.clamp(1, 1 << 14);
         let rect = Rect::new(samples.min / step, (samples.max - 1) / step + 1);
         let values = workers::run(|| terrain.sampler(&map).read(rect, step));
         match map {
@@ -52,8 +53,9 @@ impl TerrainGenerator {
         let mut values = PackedFloat32Array::new();
         let Some((terrain, map)) = find_map(&this, &name) else { return values };
         values.resize(positions.len());
-        let (frame, sampler, is_height) =
-            (published::frame(&this), terrain.sampler(&map), matches!(map, Map::Height | Map::NaturalHeight));
+        let frame = published::frame(&this);
+        let sampler = terrain.sampler(&map);
+        let is_height = map.quantity() == Quantity::Elevation;
         let has_holes = map == Map::Height && terrain.caves().openings.may_cut(terrain.lattice().rect());
         let fill = |(values, positions): (&mut [f32], &[Vector3])| {
             let places: Vec<_> = positions.iter().map(|&position| frame.plan(position)).collect();
@@ -99,7 +101,7 @@ impl TerrainGenerator {
     /// The nodes that draw the ground now. They are internal, and their meshes change as the viewer moves.
     #[func]
     fn get_chunks(&self) -> Array<Gd<MeshInstance3D>> {
-        self.runtime.chunks.nodes().filter(|node| node.is_instance_valid()).cloned().collect()
+        self.runtime.display.chunks.nodes().filter(|node| node.is_instance_valid()).cloned().collect()
     }
 
     /// The terrain as plain [MeshInstance3D] and [StaticBody3D] nodes that need no extension, under a new node

@@ -40,7 +40,8 @@ impl TerrainGenerator {
     fn raycast(this: Gd<Self>, from: Vector3, direction: Vector3) -> VarDictionary {
         let hit = ask(&this, from, |terrain, frame, _| {
             let hit = terrain.raycast(frame.local(from), frame.to_local.transform_vector3(dvec3(direction)))?;
-            let (position, normal) = (frame.world(hit.position), frame.world_direction(hit.normal.as_dvec3()));
+            let position = frame.world(hit.position);
+            let normal = frame.world_direction(hit.normal.as_dvec3());
             Some(vdict! { "position" => position, "normal" => normal, "distance" => from.distance_to(position) })
         });
         hit.unwrap_or_default()

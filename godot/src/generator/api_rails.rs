@@ -1,8 +1,9 @@
 //! `TerrainGenerator`'s questions about solved lines and platforms. An index is a place in the node's own list.
 
-use super::{TerrainGenerator, rail_curve};
+use super::{TerrainGenerator, rail_curve, spans};
 use crate::convert::{vector2, vector3};
 use belvedere_internal::query::Volumes;
+use belvedere_internal::solve::footprint::Outline;
 use belvedere_internal::solve::rail::Line;
 use glam::{DAffine3, DVec3};
 use godot::classes::Curve3D;
@@ -14,7 +15,8 @@ impl TerrainGenerator {
     /// whole line. It has a point about every metre; with a `tolerance` in metres it has few points, with handles.
     #[func]
     fn get_rail_curve(&self, index: i32, #[opt(default = 0.0)] tolerance: f64) -> Option<Gd<Curve3D>> {
-        let (line, mut curve) = (self.line(index)?, Curve3D::new_gd());
+        let line = self.line(index)?;
+        let mut curve = Curve3D::new_gd();
         rail_curve::fill(&mut curve, line, DAffine3::IDENTITY, tolerance.max(0.0));
         Some(curve)
     }
@@ -25,7 +27,8 @@ impl TerrainGenerator {
     fn get_nearest_rail(this: Gd<Self>, position: Vector3) -> VarDictionary {
         let nearest = super::api_queries::ask(&this, position, |terrain, frame, at| {
             let found = terrain.nearest_rail(at)?;
-            let (point, direction) = (frame.world(found.point), frame.world_direction(found.direction));
+            let point = frame.world(found.point);
+            let direction = frame.world_direction(found.direction);
             Some(
                 vdict! { "index" => found.index as i64, "offset" => found.offset, "point" => point, "direction" => direction },
             )
@@ -37,8 +40,7 @@ impl TerrainGenerator {
     /// `tunnel` or `bridge`, and the others are metres along [method get_rail_curve].
     #[func]
     fn get_rail_spans(&self, index: i32) -> Array<VarDictionary> {
-        let spans = self.line(index).into_iter().flat_map(Line::spans);
-        spans.map(|span| vdict! { "kind" => span.kind.name(), "start" => span.start, "end" => span.end }).collect()
+        self.line(index).into_iter().flat_map(Line::spans).map(spans::to_dictionary).collect()
     }
 
     /// A solved line against the land, point by point, or an empty dictionary. `points` are in local space,
@@ -55,7 +57,7 @@ impl TerrainGenerator {
                 "rails" => &line.members.iter().map(|&member| member as i32).collect::<PackedInt32Array>(),
                 "max_grade" => line.settings.max_grade,
                 "bed_width" => line.settings.bed_width,
-                "tunnel_size" => vector2(self.runtime.terrain().map(|own| own.tunnel_size(line)).unwrap_or_default()),
+                "tunnel_size" => vector2(self.runtime.terrain().map(|terrain| terrain.tunnel_size(line)).unwrap_or_default()),
                 "influence_radius" => line.settings.influence_radius,
             }
         });
@@ -66,19 +68,21 @@ impl TerrainGenerator {
     /// `radius` (0 for a rectangle), `size`, `blend_distance`, `yard_radius` and `is_stop`.
     #[func]
     fn get_station_platform(&self, index: i32) -> VarDictionary {
-        let platforms = self.runtime.terrain().into_iter().flat_map(|terrain| &terrain.network().platforms);
-        let mut found = platforms.filter(|platform| platform.station == index as usize).map(|platform| {
-            vdict! {
-                "position" => vector3(platform.position()),
-                "axis" => vector3(DVec3::new(platform.axis.x, 0.0, platform.axis.y)),
-                "radius" => platform.radius,
-                "size" => vector2(platform.half_size * 2.0),
-                "blend_distance" => platform.blend_distance,
-                "yard_radius" => platform.yard_radius,
-                "is_stop" => platform.is_stop,
-            }
-        });
-        found.next().unwrap_or_default()
+        let platform = self.runtime.terrain().and_then(|terrain| terrain.network().platform_of(index as usize)?.pad());
+        let Some(pad) = platform else { return VarDictionary::new() };
+        let (half_size, radius) = match pad.outline {
+            Outline::Rounded { half_size, radius } => (half_size, radius),
+            Outline::Polygon(_) => Default::default(),
+        };
+        vdict! {
+            "position" => vector3(pad.position()),
+            "axis" => vector3(DVec3::new(pad.axis.x, 0.0, pad.axis.y)),
+            "radius" => radius,
+            "size" => vector2(half_size * 2.0),
+            "blend_distance" => pad.blend_distance,
+            "yard_radius" => pad.yard_radius,
+            "is_stop" => !pad.gives_way,
+        }
     }
 
     /// The earth that rails and stations move, as `{cut_m3, fill_m3, tunnel_m3}`. What tunnels take out is not part of

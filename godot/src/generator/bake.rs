@@ -1,11 +1,12 @@
 //! Turns a terrain into built-in nodes.
 
 use super::chunks::Look;
-use super::colliders::{Physics, Piece};
+use super::colliders::{self, Physics};
 use super::surface::Surface;
 use belvedere_internal::grid::Rect;
 use belvedere_internal::terrain::Terrain;
 use belvedere_internal::view::MAX_MESH_VERTICES;
+use belvedere_internal::view::collision::Piece;
 use glam::IVec2;
 use godot::classes::MeshInstance3D;
 use godot::prelude::*;
@@ -19,7 +20,8 @@ pub fn bake(terrain: &Terrain, lod: u32, mut look: Look, physics: Option<Physics
         return Err("The bake would have more than 4097 × 4097 vertices, so nothing was made. Raise lod.".into());
     }
     look.material.get_or_insert_with(super::materials::plain);
-    let (mut root, side) = (Node3D::new_alloc(), CELLS << lod);
+    let mut root = Node3D::new_alloc();
+    let side = CELLS << lod;
     let mut adopt = |mut node: Gd<Node>, name: String| {
         node.set_name(&name);
         root.add_child(&node);
@@ -42,7 +44,7 @@ pub fn bake(terrain: &Terrain, lod: u32, mut look: Look, physics: Option<Physics
             Piece::Ground([x, z]) => format!("Body_{x}_{z}"),
             Piece::Cave([x, y, z]) => format!("Cave_{x}_{y}_{z}"),
         };
-        if let Some(body) = physics.as_ref().and_then(|physics| piece.body(terrain, physics)) {
+        if let Some(body) = physics.as_ref().and_then(|physics| colliders::body(piece, terrain, physics)) {
             adopt(body.upcast(), name);
         }
     }

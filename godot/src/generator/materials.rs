@@ -2,11 +2,11 @@
 //!
 //! A user's material is never written to. If it includes our code, a private copy follows its parameters.
 
+use super::overlays::{Overlay, Style};
 use super::pictures::Pictures;
 use super::texture_set::TextureSet;
 use crate::control::TerrainControlLayers;
 use crate::watch::Watch;
-use belvedere_internal::model::controls::Controls;
 use belvedere_internal::terrain::Terrain;
 use belvedere_internal::view::{Picture, Viewer, Weight, weights};
 use godot::classes::base_material_3d::Flags;
@@ -16,16 +16,6 @@ use godot::prelude::*;
 const SHADERS: &str = "res://addons/belvedere/shaders";
 /// The size of `belvedere_viewers` in the shader include.
 pub const MAX_VIEWERS: usize = 4;
-
-/// The map that an overlay shows, for each value of `biome_preview_mode` that needs one.
-fn overlay_map(mode: i32, index: i32, controls: &Controls, channel: &str) -> Option<String> {
-    match mode {
-        3 => Some(controls.masks.get(index as usize).map_or(String::new(), |mask| format!("mask:{}", mask.name))),
-        4..=7 => Some(["slope_limit", "rail_distance", "station_distance", "cut_fill"][mode as usize - 4].into()),
-        9 => Some(format!("channel:{channel}")),
-        _ => None,
-    }
-}
 
 /// Shows the vertex colours with nothing of the add-on's.
 pub fn plain() -> Gd<Material> {
@@ -60,7 +50,9 @@ impl Mirror {
             let (ours, theirs): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with("belvedere_"));
             self.copy =
                 (!ours.is_empty()).then(|| (ShaderMaterial::new_gd(), theirs.iter().map(StringName::from).collect()));
-            self.copy.iter_mut().for_each(|(copy, _)| copy.set_shader(&self.shader.resource));
+            if let Some((copy, _)) = &mut self.copy {
+                copy.set_shader(&self.shader.resource);
+            }
         }
         let (copy, names) = self.copy.as_mut()?;
         for name in names.iter() {
@@ -82,7 +74,7 @@ impl Mirror {
 #[derive(PartialEq)]
 struct Fed {
     materials: [Option<Gd<ShaderMaterial>>; 2],
-    mode: i32,
+    overlay_mode: Option<i32>,
     pictures: u64,
     heights: [f32; 2],
     palette: Vec<Vector4>,
@@ -99,7 +91,7 @@ pub struct Materials {
     own_overlay: Option<Gd<ShaderMaterial>>,
     /// The ground's material if it includes our code, and the overlay if one is shown.
     active: [Option<Gd<ShaderMaterial>>; 2],
-    mode: i32,
+    overlay: Option<&'static Overlay>,
     /// The sRGB colours of the mask or channel shown, each with its value.
     palette: Vec<Vector4>,
     /// The name of the channel shown.
@@ -110,7 +102,8 @@ pub struct Materials {
 
 impl Materials {
     /// Reads the textures, and the colours of the mask or channel that an overlay shows.
-    pub fn follow(&mut self, layers: Option<&Gd<TerrainControlLayers>>, mode: i32, index: i32) {
+    pub fn follow(&mut self, layers: Option<&Gd<TerrainControlLayers>>, overlay: Option<&'static Overlay>, index: i32) {
+        self.overlay = overlay;
         // The borrow is exclusive for the reason given at `threads::alone`.
         let mut layers = layers.cloned();
         let layers = layers.as_mut().map(Gd::bind_mut);
@@ -118,7 +111,10 @@ impl Materials {
             &layers.as_ref().map(|layers| layers.textures.iter_shared().collect::<Vec<_>>()).unwrap_or_default(),
         );
         let entry = |Color { r, g, b, .. }: Color, value: i32| Vector4::new(r, g, b, value as f32);
-        let channel = layers.as_ref().filter(|_| mode == 9).and_then(|layers| layers.channels.entry(index));
+        let channel = layers
+            .as_ref()
+            .filter(|_| overlay.is_some_and(|overlay| matches!(overlay.style, Style::Channel)))
+            .and_then(|layers| layers.channels.entry(index));
         self.channel = channel.as_ref().map(|channel| channel.get_name().into()).unwrap_or_default();
         self.palette = match channel {
             Some(channel) => channel
@@ -134,7 +130,7 @@ impl Materials {
     }
 
     /// The material and the overlay to draw with.
-    pub fn choose(&mut self, chosen: Option<&Gd<Material>>, mode: i32) -> [Option<Gd<Material>>; 2] {
+    pub fn choose(&mut self, chosen: Option<&Gd<Material>>) -> [Option<Gd<Material>>; 2] {
         let (material, ours) = match chosen {
             None => {
                 let textured = usize::from(!self.textures.is_empty());
@@ -148,11 +144,11 @@ impl Materials {
                 (copy.clone().map_or(chosen.clone(), Gd::upcast), copy)
             }
         };
-        let shown = (1..=9).contains(&mode);
+        let shown = self.overlay.is_some();
         if shown && self.own_overlay.is_none() {
             self.own_overlay = own_material("overlay");
         }
-        (self.active, self.mode) = ([ours, self.own_overlay.clone().filter(|_| shown)], mode);
+        self.active = [ours, self.own_overlay.clone().filter(|_| shown)];
         [Some(material), self.active[1].clone().map(Gd::upcast)]
     }
 
@@ -168,7 +164,14 @@ impl Materials {
         let mut pictures =
             if self.active.iter().any(Option::is_some) { vec![Picture::Normals, Picture::Biomes] } else { Vec::new() };
         pictures.extend(self.active[0].is_some().then(|| Picture::Splat(Vec::new())));
-        pictures.extend(overlay_map(self.mode, mask, &inputs.controls, &self.channel).map(Picture::Map));
+        let mask = inputs.controls.masks.get(mask as usize);
+        let overlay_map = self.overlay.and_then(|overlay| match overlay.style {
+            Style::Mask => Some(mask.map_or(String::new(), |mask| format!("mask:{}", mask.name))),
+            Style::Channel => Some(format!("channel:{}", self.channel)),
+            Style::Map(name, _) => Some(name.into()),
+            Style::Biomes | Style::Contours | Style::Steepness(_) => None,
+        });
+        pictures.extend(overlay_map.map(Picture::Map));
         pictures
     }
 
@@ -177,7 +180,7 @@ impl Materials {
         let heights = [terrain.inputs().min_height, terrain.inputs().max_height];
         let fed = Some(Fed {
             materials: self.active.clone(),
-            mode: self.mode,
+            overlay_mode: self.overlay.map(|overlay| overlay.mode),
             pictures: pictures.revision,
             heights,
             palette: self.palette.clone(),
@@ -186,7 +189,8 @@ impl Materials {
         });
         let morphs = self.active[0].is_some();
         if fed != self.fed {
-            (self.fed, self.viewers) = (fed, None);
+            self.fed = fed;
+            self.viewers = None;
             for material in self.active.iter_mut().flatten() {
                 pictures.bind(material);
                 material.set_shader_parameter("belvedere_height_range", &Vector2::from_array(heights).to_variant());
@@ -195,7 +199,9 @@ impl Materials {
                     "belvedere_palette",
                     &PackedVector4Array::from(self.palette.as_slice()).to_variant(),
                 );
-                material.set_shader_parameter("belvedere_overlay", &self.mode.to_variant());
+            }
+            if let Some((overlay, material)) = self.overlay.zip(self.active[1].as_mut()) {
+                overlay.bind(material);
             }
         }
         if self.viewers.as_ref().is_none_or(|known| (known.0.as_slice(), known.1) != (viewers, reach)) {

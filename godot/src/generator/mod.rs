@@ -8,23 +8,32 @@ mod api_rails;
 mod bake;
 mod chunks;
 mod colliders;
+mod display;
+mod frame;
 mod heightmap;
 pub(crate) mod materials;
 mod nodes;
 mod pictures;
 mod pipeline;
 mod published;
-mod rail_curve;
+pub(crate) mod rail_curve;
 mod runtime;
 mod scene;
+pub(crate) mod spans;
 mod surface;
 mod texture_set;
 mod viewers;
 
 use crate::control::TerrainControlLayers;
 use crate::edit_layer::TerrainEditLayer;
+use crate::hints::slider;
 use crate::list::List;
 use crate::{lost, storage};
+use belvedere_internal::model::inputs;
+use belvedere_internal::model::island;
+use belvedere_internal::model::rail;
+use belvedere_internal::model::station;
+use belvedere_internal::noise;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Material, PhysicsMaterial};
 use godot::prelude::*;
@@ -52,19 +61,24 @@ pub struct TerrainGenerator {
 
     /// Samples along X and Z, each from 2 to 16384.
     #[export_group(name = "Shape")]
-    #[export(range = (2.0, 16384.0, 1.0, hide_slider))]
-    #[init(val = Vector2i::new(513, 513))]
+    #[export]
+    #[var(hint = RANGE, hint_string = &format!("{},hide_slider", slider(inputs::RESOLUTION)))]
+    #[init(val = Vector2i::splat(inputs::RESOLUTION.default as i32))]
     resolution: Vector2i,
     /// Metres between samples.
-    #[export(range = (0.01, 16.0, 0.01, or_greater, suffix = "m"))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::CELL_SIZE))]
+    #[init(val = inputs::CELL_SIZE.default)]
     cell_size: f64,
     /// The height that base 0 maps to.
-    #[export(range = (-500.0, 500.0, 0.1, or_greater, or_less, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::LOWEST))]
+    #[init(val = inputs::LOWEST.default)]
     min_height: f64,
     /// The height that base 1 maps to.
-    #[export(range = (0.0, 1000.0, 0.1, or_greater, or_less, suffix = "m"))]
-    #[init(val = 64.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::HIGHEST))]
+    #[init(val = inputs::HIGHEST.default)]
     pub max_height: f64,
 
     /// Picks the landscape. A seed gives the same ground on every machine.
@@ -76,7 +90,9 @@ pub struct TerrainGenerator {
     #[export]
     base_heightmap: Option<Gd<Image>>,
     /// The height of the sea. An island ends below it, and fitted rails on an island stay above it.
-    #[export(range = (-100.0, 100.0, 0.1, or_greater, or_less, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::SEA_LEVEL))]
+    #[init(val = inputs::SEA_LEVEL.default)]
     sea_level: f64,
     /// The kind of noise. Perlin is the fastest. Flat is level ground at [member min_height].
     #[export_subgroup(name = "Noise", prefix = "noise_")]
@@ -86,43 +102,53 @@ pub struct TerrainGenerator {
     #[export(enum = (FBM, Ridged, Billow, Hybrid))]
     noise_fractal: i32,
     /// Hills per metre, in the first octave.
-    #[export(range = (0.0001, 0.1, 0.00001, exp, or_greater, suffix = "/m"))]
-    #[init(val = 0.004)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(noise::FREQUENCY))]
+    #[init(val = noise::FREQUENCY.default)]
     noise_frequency: f64,
     /// How many ever finer layers of noise are added.
-    #[export(range = (1.0, 16.0, 1.0))]
-    #[init(val = 6)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(noise::OCTAVES))]
+    #[init(val = noise::OCTAVES.default as i32)]
     noise_octaves: i32,
     /// The ratio of each octave's frequency to the last's.
-    #[export(range = (1.0, 4.0, 0.01))]
-    #[init(val = 2.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(noise::LACUNARITY))]
+    #[init(val = noise::LACUNARITY.default)]
     noise_lacunarity: f64,
     /// The ratio of each octave's height to the last's. More is rougher.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[init(val = 0.42)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(noise::GAIN))]
+    #[init(val = noise::GAIN.default)]
     noise_gain: f64,
     /// About how far the noise is pushed sideways, which bends ridges and valleys.
-    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(noise::WARP))]
+    #[init(val = noise::WARP.default)]
     noise_warp: f64,
     /// How often the push of [member noise_warp] changes direction, per metre.
-    #[export(range = (0.0001, 0.1, 0.00001, exp, or_greater, suffix = "/m"))]
-    #[init(val = 0.004)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(noise::WARP_FREQUENCY))]
+    #[init(val = noise::WARP_FREQUENCY.default)]
     noise_warp_frequency: f64,
     /// Sinks the land toward the edge, to below [member sea_level].
     #[export_subgroup(name = "Island", prefix = "island_")]
     #[export]
     island_enabled: bool,
     /// The share of the way from the edge to the centre over which the land rises.
-    #[export(range = (0.01, 1.0, 0.01))]
-    #[init(val = 0.6)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(island::FALLOFF))]
+    #[init(val = island::FALLOFF.default)]
     island_falloff: f64,
     /// How far below [member sea_level] the edge ends.
-    #[export(range = (0.1, 100.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 10.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(island::DEPTH))]
+    #[init(val = island::DEPTH.default)]
     island_depth: f64,
     /// 0 gives an oval coast, and 1 deep bays.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[init(val = 0.5)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(island::ROUGHNESS))]
+    #[init(val = island::ROUGHNESS.default)]
     island_roughness: f64,
 
     /// The painted biomes, slope limits and masks. The first stroke creates them.
@@ -133,15 +159,19 @@ pub struct TerrainGenerator {
     #[export]
     pub edit_layers: List<Option<Gd<TerrainEditLayer>>>,
     /// No ground is steeper than this, earthworks included. 90 is no limit. A lower painted limit wins.
-    #[export(range = (0.0, 90.0, 0.1, degrees))]
-    #[init(val = 90.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::MAX_SLOPE))]
+    #[init(val = inputs::MAX_SLOPE.default)]
     max_slope_degrees: f64,
     /// How much of an over-steep slope is mended by cutting. 1 only cuts, and 0 only fills.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[init(val = 0.5)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::CUT_SHARE))]
+    #[init(val = inputs::CUT_SHARE.default)]
     slope_cut_share: f64,
     /// Snaps the natural ground to terraces this far apart. 0 is off, and turning it off loses nothing.
-    #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::HEIGHT_STEP))]
+    #[init(val = inputs::HEIGHT_STEP.default)]
     height_step: f64,
 
     /// The [Path3D] nodes that the ground must follow: railways, roads, paths or canals. The earlier wins a conflict.
@@ -149,27 +179,31 @@ pub struct TerrainGenerator {
     #[export]
     rail_paths: List<NodePath>,
     /// How far from the line the earthworks meet untouched land.
-    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 20.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::INFLUENCE_RADIUS))]
+    #[init(val = rail::INFLUENCE_RADIUS.default)]
     rail_influence_radius: f64,
     /// How far the ground moves to the bed. At 0 the rail only gives its distance map.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[init(val = 1.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::STRENGTH))]
+    #[init(val = rail::STRENGTH.default)]
     rail_flatten_strength: f64,
     /// The width of the level bed.
-    #[export(range = (0.0, 40.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 6.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::BED_WIDTH))]
+    #[init(val = rail::BED_WIDTH.default)]
     rail_bed_width: f64,
     /// The steepest that the line may be, as rise over run: 0.07 is 7%.
-    #[export(range = (0.0, 0.5, 0.001, or_greater))]
-    #[init(val = 0.07)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::MAX_GRADE))]
+    #[init(val = rail::MAX_GRADE.default)]
     rail_max_grade: f64,
     /// Whether the line takes the curve's own heights, or is fitted to the land.
     #[export(enum = (Curve, Terrain))]
     rail_height_mode: i32,
     /// Turns a span without handles between two stations into a smooth curve that follows the land.
     #[export]
-    #[init(val = true)]
+    #[init(val = rail::RailSettings::default().fill_gaps)]
     rail_fill_gaps: bool,
     /// Rails with the same non-empty line name are stubs of one line, joined in the order of [member rail_paths].
     #[export]
@@ -178,26 +212,34 @@ pub struct TerrainGenerator {
     #[export(node_path = ("Path3D"))]
     rail_output_path: NodePath,
     /// Gives cuttings and embankments straight faces at this angle. 0 gives a rounded blend.
-    #[export(range = (0.0, 89.0, 0.1, degrees))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::SIDE_SLOPE))]
+    #[init(val = rail::SIDE_SLOPE.default)]
     rail_side_slope_degrees: f64,
     /// The line is a bridge where it is more than this above the land, and where it crosses over a rail. The ground
     /// there is left alone: build the bridge from [method get_rail_spans]. 0 is off.
-    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::BRIDGE_HEIGHT))]
+    #[init(val = rail::BRIDGE_HEIGHT.default)]
     rail_bridge_height: f64,
     /// The line tunnels where the land is more than this above it. Keep it a few metres over
     /// [member rail_tunnel_height], or the roof breaks through. 0 is off.
-    #[export(range = (0.0, 60.0, 0.1, or_greater, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::TUNNEL_DEPTH))]
+    #[init(val = rail::TUNNEL_DEPTH.default)]
     rail_tunnel_depth: f64,
     /// The shape of a tunnel's walls and roof.
     #[export(enum = (Arch, Round, Box))]
     rail_tunnel_profile: i32,
     /// The width of a tunnel's floor. It is at least the bed's, and a cell's diagonal more on each side.
-    #[export(range = (1.0, 40.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 9.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::TUNNEL_WIDTH))]
+    #[init(val = rail::TUNNEL_WIDTH.default)]
     rail_tunnel_width: f64,
     /// From a tunnel's floor to its crown.
-    #[export(range = (1.0, 30.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 7.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::TUNNEL_HEIGHT))]
+    #[init(val = rail::TUNNEL_HEIGHT.default)]
     rail_tunnel_height: f64,
 
     /// The [Node3D] nodes that stand on level platforms. The earlier wins a conflict.
@@ -205,28 +247,36 @@ pub struct TerrainGenerator {
     #[export]
     station_paths: List<NodePath>,
     /// The radius of a round platform.
-    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 15.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(station::RADIUS))]
+    #[init(val = station::RADIUS.default)]
     station_influence_radius: f64,
     /// Added to the station's height to give the platform's.
-    #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(station::FLATTEN_HEIGHT))]
+    #[init(val = station::FLATTEN_HEIGHT.default)]
     station_flatten_height: f64,
     /// How far from the platform's edge the earthworks meet untouched land.
-    #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "m"))]
-    #[init(val = 20.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(station::BLEND_DISTANCE))]
+    #[init(val = station::BLEND_DISTANCE.default)]
     station_blend_distance: f64,
     /// How far from the station `mask:platform` reaches, when that is beyond the platform.
-    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(station::YARD_RADIUS))]
+    #[init(val = station::YARD_RADIUS.default)]
     station_yard_radius: f64,
     /// The sides of a rectangular platform that turns with the node, along its X and Z. Zero is round.
-    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(station::SIZE))]
+    #[init(val = Vector2::splat(station::SIZE.initial()))]
     station_size: Vector2,
     /// Whether a platform takes its height from the node, or from the natural ground under it.
     #[export(enum = (Node, Terrain))]
     station_height_mode: i32,
     /// A line is level with each stop that it touches. Any other station is a lookout, which gives way to the bed.
     #[export]
-    #[init(val = true)]
+    #[init(val = station::StationSettings::default().is_stop)]
     station_is_stop: bool,
 
     /// Draws the ground. When empty, a material that shows the biome colours is used.
@@ -235,7 +285,7 @@ pub struct TerrainGenerator {
     material: Option<Gd<Material>>,
     /// An overlay that is drawn over any material.
     #[export]
-    #[var(hint = ENUM, hint_string = "None,Biome,Slope,Mask Index,Slope Limit,Rail Distance,Station Distance,Cut and Fill,Contours,Channel")]
+    #[var(hint = ENUM, hint_string = overlays::mode_names())]
     biome_preview_mode: i32,
     /// The mask that the Mask Index overlay shows, or the channel that the Channel overlay does.
     #[export(range = (0.0, 31.0, 1.0))]
@@ -342,3 +392,5 @@ impl INode3D for TerrainGenerator {
 
 // After the class, because the block that declares its signals uses macros that the derive defines.
 mod api_build;
+
+mod overlays;

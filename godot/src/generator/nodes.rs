@@ -1,6 +1,6 @@
 //! Reads the rail and station nodes, with the overrides in their metadata.
 
-use super::TerrainGenerator;
+use super::{TerrainGenerator, spans};
 use crate::convert::{Viewpoint, choice, dvec3};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic, Subject};
 use belvedere_internal::model::inputs::Inputs;
@@ -81,8 +81,8 @@ impl<'a> Overrides<'a> {
         Self { node, subject, names: node.get_meta_list().iter_shared().map(String::from).collect(), found }
     }
 
-    fn own<T: FromGodot>(&mut self, name: &str, wanted: &str) -> Option<T> {
-        let value = self.names.iter().any(|own| own == name).then(|| self.node.get_meta(name))?;
+    fn value<T: FromGodot>(&mut self, name: &str, wanted: &str) -> Option<T> {
+        let value = self.names.iter().any(|known| known == name).then(|| self.node.get_meta(name))?;
         let converted = value.try_to_relaxed().ok();
         if converted.is_none() {
             let message = format!(
@@ -95,24 +95,23 @@ impl<'a> Overrides<'a> {
     }
 
     fn number(&mut self, name: &str, shared: f64) -> f32 {
-        self.own(name, "a number").unwrap_or(shared) as f32
+        self.value(name, "a number").unwrap_or(shared) as f32
     }
 
     fn flag(&mut self, name: &str, shared: bool) -> bool {
-        self.own(name, "true or false").unwrap_or(shared)
+        self.value(name, "true or false").unwrap_or(shared)
     }
 
     fn forced_spans(&mut self) -> Vec<ForcedSpan> {
         let read = |entry: &Variant| {
-            let entry = entry.try_to::<AnyDictionary>().ok()?;
-            let (name, end) = (entry.get("kind")?.to_string(), |key: &str| entry.get(key)?.try_to_relaxed().ok());
-            let kind = SpanKind::ALL.into_iter().find(|kind| kind.name() == name)?;
-            Some(ForcedSpan { structure: kind.structure(), start: end("start")?, end: end("end")? })
+            let span = spans::from_variant(entry)?;
+            Some(ForcedSpan { structure: span.kind.structure(), start: span.start, end: span.end })
         };
-        let entries = self.own::<AnyArray>("rail_forced_spans", "an array").into_iter();
+        let entries = self.value::<AnyArray>(spans::METADATA, "an array").into_iter();
         let entries: Vec<_> = entries.flat_map(|entries| entries.iter_shared().collect::<Vec<_>>()).collect();
         let problems = entries.iter().filter(|entry| read(entry).is_none()).map(|entry| {
-            let (name, kinds) = (self.node.get_name(), SpanKind::ALL.map(SpanKind::name).join(", "));
+            let name = self.node.get_name();
+            let kinds = SpanKind::ALL.map(SpanKind::name).join(", ");
             let message = format!(
                 "rail_forced_spans of \"{name}\" holds {entry}, which is ignored. Give it a start, an end and one of \
                  these as its kind: {kinds}."
@@ -132,27 +131,29 @@ impl<'a> Overrides<'a> {
     }
 }
 
-pub fn read(own: &TerrainGenerator, inputs: &mut Inputs, found: &mut Vec<Diagnostic>) -> Nodes {
-    let terrain = own.base();
+pub fn read(generator: &TerrainGenerator, inputs: &mut Inputs, found: &mut Vec<Diagnostic>) -> Nodes {
+    let terrain = generator.base();
     let frame = Viewpoint::of(&terrain);
     let mut nodes = Nodes {
-        rails: own.rail_paths.iter_shared().collect(),
-        stations: own.station_paths.iter_shared().collect(),
+        rails: generator.rail_paths.iter_shared().collect(),
+        stations: generator.station_paths.iter_shared().collect(),
         outputs: Vec::new(),
     };
     for (index, node) in resolve::<Node3D>(&terrain, ("station_paths", &nodes.stations), Subject::Station, found) {
         let mut meta = Overrides::of(&node, Subject::Station(index), found);
-        let size = meta.own("station_size", "a Vector2").unwrap_or(own.station_size);
+        let size = meta.value("station_size", "a Vector2").unwrap_or(generator.station_size);
         let settings = StationSettings {
-            radius: meta.number("station_influence_radius", own.station_influence_radius),
-            flatten_height: meta.number("station_flatten_height", own.station_flatten_height),
-            blend_distance: meta.number("station_blend_distance", own.station_blend_distance),
-            yard_radius: meta.number("station_yard_radius", own.station_yard_radius),
+            radius: meta.number("station_influence_radius", generator.station_influence_radius),
+            flatten_height: meta.number("station_flatten_height", generator.station_flatten_height),
+            blend_distance: meta.number("station_blend_distance", generator.station_blend_distance),
+            yard_radius: meta.number("station_yard_radius", generator.station_yard_radius),
             size: size.to_array().into(),
-            on_ground: meta.number("station_height_mode", own.station_height_mode.into()) == 1.0,
-            is_stop: meta.flag("station_is_stop", own.station_is_stop),
+            on_ground: meta.number("station_height_mode", generator.station_height_mode.into()) == 1.0,
+            is_stop: meta.flag("station_is_stop", generator.station_is_stop),
         };
-        let (space, name, groups) = (frame.space_of(&node), node.get_name().to_string(), meta.groups());
+        let space = frame.space_of(&node);
+        let name = node.get_name().to_string();
+        let groups = meta.groups();
         inputs.stations.push(Station {
             index,
             name,
@@ -167,23 +168,28 @@ pub fn read(own: &TerrainGenerator, inputs: &mut Inputs, found: &mut Vec<Diagnos
     for (place, (index, node)) in paths.iter().enumerate() {
         let (index, mut meta) = (*index, Overrides::of(node, Subject::Rail(*index), found));
         let settings = RailSettings {
-            influence_radius: meta.number("rail_influence_radius", own.rail_influence_radius),
-            strength: meta.number("rail_flatten_strength", own.rail_flatten_strength),
-            bed_width: meta.number("rail_bed_width", own.rail_bed_width),
-            max_grade: meta.number("rail_max_grade", own.rail_max_grade),
-            follows_terrain: meta.number("rail_height_mode", own.rail_height_mode.into()) == 1.0,
-            fill_gaps: meta.flag("rail_fill_gaps", own.rail_fill_gaps),
-            side_slope_degrees: meta.number("rail_side_slope_degrees", own.rail_side_slope_degrees),
-            tunnel_depth: meta.number("rail_tunnel_depth", own.rail_tunnel_depth),
-            bridge_height: meta.number("rail_bridge_height", own.rail_bridge_height),
+            influence_radius: meta.number("rail_influence_radius", generator.rail_influence_radius),
+            strength: meta.number("rail_flatten_strength", generator.rail_flatten_strength),
+            bed_width: meta.number("rail_bed_width", generator.rail_bed_width),
+            max_grade: meta.number("rail_max_grade", generator.rail_max_grade),
+            follows_terrain: meta.number("rail_height_mode", generator.rail_height_mode.into()) == 1.0,
+            fill_gaps: meta.flag("rail_fill_gaps", generator.rail_fill_gaps),
+            side_slope_degrees: meta.number("rail_side_slope_degrees", generator.rail_side_slope_degrees),
+            tunnel_depth: meta.number("rail_tunnel_depth", generator.rail_tunnel_depth),
+            bridge_height: meta.number("rail_bridge_height", generator.rail_bridge_height),
             tunnel: TunnelShape {
-                profile: choice(meta.number("rail_tunnel_profile", own.rail_tunnel_profile.into()) as i32, &PROFILES),
-                width: meta.number("rail_tunnel_width", own.rail_tunnel_width),
-                height: meta.number("rail_tunnel_height", own.rail_tunnel_height),
+                profile: choice(
+                    meta.number("rail_tunnel_profile", generator.rail_tunnel_profile.into()) as i32,
+                    &PROFILES,
+                ),
+                width: meta.number("rail_tunnel_width", generator.rail_tunnel_width),
+                height: meta.number("rail_tunnel_height", generator.rail_tunnel_height),
             },
         };
-        let line = meta.own::<GString>("rail_line", "text").as_ref().unwrap_or(&own.rail_line).to_string();
-        let (curve, name, groups) = (node.get_curve(), node.get_name().to_string(), meta.groups());
+        let line = meta.value::<GString>("rail_line", "text").as_ref().unwrap_or(&generator.rail_line).to_string();
+        let curve = node.get_curve();
+        let name = node.get_name().to_string();
+        let groups = meta.groups();
         let knots =
             curve.as_ref().map(|curve| knots(curve, frame.space_of(&node.clone().upcast()))).unwrap_or_default();
         inputs.rails.push(Rail {
@@ -198,9 +204,9 @@ pub fn read(own: &TerrainGenerator, inputs: &mut Inputs, found: &mut Vec<Diagnos
         });
 
         // The inspector writes a path in metadata from the rail, and a script may well write it from the terrain.
-        let output = match meta.own::<NodePath>("rail_output_path", "a NodePath") {
+        let output = match meta.value::<NodePath>("rail_output_path", "a NodePath") {
             Some(path) => (find::<Path3D>(node, &path).or_else(|_| find(&terrain, &path)), path),
-            None if place == 0 => (find(&terrain, &own.rail_output_path), own.rail_output_path.clone()),
+            None if place == 0 => (find(&terrain, &generator.rail_output_path), generator.rail_output_path.clone()),
             None => continue,
         };
         let (code, problem) = match output {

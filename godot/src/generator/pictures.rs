@@ -64,10 +64,11 @@ impl Pictures {
 
     pub fn bind(&self, material: &mut ShaderMaterial) {
         for (name, (texture, paging)) in
-            UNIFORMS.iter().zip(&self.textures).filter_map(|(name, own)| Some((name, own.as_ref()?)))
+            UNIFORMS.iter().zip(&self.textures).filter_map(|(name, paged)| Some((name, paged.as_ref()?)))
         {
             let Paging { texels, side, count } = paging;
-            let (scale, shift) = ((1.0 / texels.spacing).as_vec2(), (-texels.origin / texels.spacing).as_vec2());
+            let scale = (1.0 / texels.spacing).as_vec2();
+            let shift = (-texels.origin / texels.spacing).as_vec2();
             let pages = Vector4::new(texels.size.x as f32, texels.size.y as f32, *side as f32, count.x as f32);
             material.set_shader_parameter(*name, &texture.to_variant());
             material.set_shader_parameter(

@@ -1,42 +1,16 @@
 //! One pass from inputs to things that the engine can take. It touches no engine object, so any thread may run it.
 
 use super::surface::Surface;
-use belvedere_internal::grid::Rect;
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::{BuildError, Terrain};
-use belvedere_internal::view::{Part, Picture, PictureUpdate, View, ViewSettings, Viewer};
-use glam::{DVec3, Vec3Swizzles};
+use belvedere_internal::view::{Part, PictureUpdate, Sight, View};
+use glam::DVec3;
 use godot::global::Error;
 use rayon::prelude::*;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-
-/// How the terrain is being looked at.
-#[derive(Clone)]
-pub struct Sight {
-    pub eyes: Vec<DVec3>,
-    pub detail: f32,
-    pub pictures: Vec<Picture>,
-    /// Whether what is drawn no longer matches the last view, so that all of it has to be made again.
-    pub needs_redraw: bool,
-}
-
-impl Sight {
-    pub fn on(&self, terrain: &Terrain) -> ViewSettings {
-        let half = terrain.lattice().extent() * 0.5;
-        let viewer = |eye: &DVec3| {
-            let ground = terrain.height(eye.xz().clamp(-half, half)).unwrap_or_default();
-            Viewer { position: eye.xz(), altitude: (eye.y - f64::from(ground)).abs() }
-        };
-        ViewSettings {
-            viewers: self.eyes.iter().map(viewer).collect(),
-            detail: self.detail,
-            pictures: self.pictures.clone(),
-        }
-    }
-}
 
 pub struct Outcome {
     pub view: Arc<View>,
@@ -76,6 +50,7 @@ pub fn run(
     inputs: Option<Inputs>,
     old: Option<&View>,
     sight: &Sight,
+    needs_redraw: bool,
     monitor: &Monitor,
 ) -> Result<Option<Outcome>, BuildError> {
     let known = old.map(|old| &old.terrain);
@@ -87,14 +62,14 @@ pub fn run(
         (_, None) => return Ok(None),
     };
     let start = Instant::now();
-    let drawn = old.filter(|_| !sight.needs_redraw);
+    let drawn = old.filter(|_| !needs_redraw);
     let mut update = View::update(drawn, terrain.clone(), &sight.on(&terrain), monitor)?;
     if let (None, Some(known)) = (drawn, known) {
         update.change = (!Arc::ptr_eq(known, &terrain)).then(|| Change::between(Some(known), &terrain));
     }
     let surfaces = update.meshes.into_par_iter().map(|(chunk, mesh)| (chunk, Surface::pack(mesh))).collect();
     Ok(Some(Outcome {
-        bounds: update.change.as_ref().and_then(|change| bounds(change, &terrain, known.map(Arc::as_ref))),
+        bounds: update.change.as_ref().and_then(|change| change.bounds(known.map(Arc::as_ref), &terrain)),
         view: Arc::new(update.view),
         change: update.change,
         surfaces,
@@ -103,22 +78,4 @@ pub fn run(
         view_time: start.elapsed(),
         is_whole: drawn.is_none(),
     }))
-}
-
-fn bounds(change: &Change, new: &Terrain, old: Option<&Terrain>) -> Option<[DVec3; 2]> {
-    let resized = old.is_some_and(|old| old.lattice() != new.lattice());
-    // A sample shapes the cells all round it.
-    let changed = change.heights.bounds().union(change.paint.bounds()).union(change.openings.bounds());
-    let corners = |terrain: &Terrain| {
-        let rect: Rect =
-            if resized { terrain.lattice().rect() } else { changed.grow(1).intersect(terrain.lattice().rect()) };
-        let ([low, high], [near, far]) =
-            (terrain.height_range(rect), [rect.min, rect.max - 1].map(|at| terrain.lattice().position(at)));
-        [DVec3::new(near.x, low.into(), near.y), DVec3::new(far.x, high.into(), far.y)]
-    };
-    let ground = old.into_iter().chain([new]).filter(|_| !changed.is_empty()).map(corners);
-    let caves =
-        old.into_iter().chain([new]).flat_map(|own| change.caves.iter().filter_map(|&key| own.caves().chunk(key)));
-    let boxes = ground.chain(caves.map(|surface| surface.bounds.map(|corner| corner.as_dvec3())));
-    boxes.reduce(|all, own| [all[0].min(own[0]), all[1].max(own[1])])
 }

@@ -43,7 +43,7 @@ pub fn fill(curve: &mut Curve3D, line: &Line, space: DAffine3, tolerance: f64) {
     // One change, not one for each point: each makes the path and its followers update.
     curve.set_block_signals(true);
     curve.set("_data", &vdict! { "points" => &points, "tilts" => &tilts }.to_variant());
-    curve.set_closed(line.closed);
+    curve.set_closed(line.is_closed());
     if tolerance == 0.0 {
         curve.set_bake_interval(1.5);
     }

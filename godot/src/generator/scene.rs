@@ -7,12 +7,12 @@ use super::nodes::{self, Nodes};
 use crate::control::{MaskKeys, Reading};
 use crate::convert::{Frame, choice, ivec2};
 use crate::edit_layer::TerrainEditLayer;
-use crate::map_names::MapNames;
 use crate::{lost, threads};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::island::Island;
 use belvedere_internal::model::layer::Edit;
+use belvedere_internal::model::map_names::MapNames;
 use belvedere_internal::noise::{Fractal, Noise, NoiseKind};
 use godot::prelude::*;
 

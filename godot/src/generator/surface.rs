@@ -35,7 +35,8 @@ impl Surface {
         let frames = mesh.normals.iter().map(|&normal| {
             // The tangent runs along +X, as U does. The small term gives one to a wall that faces along Z.
             let tangent = Vec3::new(normal.y + 1e-20, -normal.x, 0.0);
-            let ([a, b], [c, d]) = (octahedral(normal), octahedral(tangent));
+            let [a, b] = octahedral(normal);
+            let [c, d] = octahedral(tangent);
             [a, b, c, d * 0.5 + 0.5].map(|value| (value * 65_535.0) as i32 as u16)
         });
         let vertices =

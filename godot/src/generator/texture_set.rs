@@ -37,7 +37,8 @@ impl Packed {
         let mut changed = std::mem::replace(&mut self.channels, channels) != channels;
         for (source, wanted) in self.sources.iter_mut().zip(wanted) {
             if source.as_ref().map(|watch| &watch.resource) != wanted.as_ref() {
-                (*source, changed) = (wanted.clone().map(Watch::new), true);
+                *source = wanted.clone().map(Watch::new);
+                changed = true;
             }
             changed |= source.as_mut().is_some_and(Watch::take_change);
         }
@@ -54,12 +55,14 @@ impl Packed {
             copy.resize_ex(side, side).interpolation(Interpolation::TRILINEAR).done();
             Pixels::of(&copy, false)
         };
-        let ([albedo, height, normal, roughness, ao], channels) = (self.sources.each_ref().map(read), self.channels);
+        let [albedo, height, normal, roughness, ao] = self.sources.each_ref().map(read);
+        let channels = self.channels;
         let texel = |index: i32| {
             let at = |pixels: &Option<Pixels>, or: [f32; 4]| {
                 pixels.as_ref().map_or(or, |pixels| pixels.at(IVec2::new(index % side, index / side)))
             };
-            let ([r, g, b, _], [x, y, ..]) = (at(&albedo, [1.0; 4]), at(&normal, [0.5; 4]));
+            let [r, g, b, _] = at(&albedo, [1.0; 4]);
+            let [x, y, ..] = at(&normal, [0.5; 4]);
             let height = at(&height, [if albedo.is_some() { (r + g + b) / 3.0 } else { 0.5 }; 4])[0];
             let bytes = |values: [f32; 4]| values.map(|value| (value * 255.0 + 0.5) as u8);
             (
@@ -105,13 +108,15 @@ impl TextureSet {
             self.pack();
         }
         let numbers = slots.iter().map(|slot| {
-            let own = slot.bind();
-            let (Color { r, g, b, .. }, band) = (own.albedo_color, own.auto_slope_range);
-            let tiling = Vector4::new(own.tiling as f32, own.detiling as f32, own.auto_enabled.into(), 0.0);
+            let settings = slot.bind();
+            let Color { r, g, b, .. } = settings.albedo_color;
+            let band = settings.auto_slope_range;
+            let tiling =
+                Vector4::new(settings.tiling as f32, settings.detiling as f32, settings.auto_enabled.into(), 0.0);
             [
-                Vector4::new(r, g, b, own.roughness as f32),
+                Vector4::new(r, g, b, settings.roughness as f32),
                 tiling,
-                Vector4::new(band.x, band.y, own.auto_slope_feather as f32, 0.0),
+                Vector4::new(band.x, band.y, settings.auto_slope_feather as f32, 0.0),
             ]
         });
         let numbers: Vec<_> = numbers.collect();
@@ -120,7 +125,8 @@ impl TextureSet {
         let cave_slots =
             Vector3i::from_array([floor.or(wall), wall, roof.or(wall)].map(|slot| slot.map_or(-1, |slot| slot as i32)));
         self.revision += u64::from((&numbers, cave_slots) != (&self.numbers, self.cave_slots));
-        (self.numbers, self.cave_slots) = (numbers, cave_slots);
+        self.numbers = numbers;
+        self.cave_slots = cave_slots;
     }
 
     fn pack(&mut self) {
@@ -153,7 +159,8 @@ impl TextureSet {
         for (name, array) in ["belvedere_albedos", "belvedere_surfaces"].into_iter().zip(&self.arrays) {
             material.set_shader_parameter(name, &array.to_variant());
         }
-        let place = |weight: Weight| weights.iter().position(|&own| own == weight).map_or(-1.0, |place| place as f32);
+        let place =
+            |weight: Weight| weights.iter().position(|&listed| listed == weight).map_or(-1.0, |place| place as f32);
         let numbers = self.numbers.iter().enumerate().flat_map(|(slot, &[tint, tiling, band])| {
             [
                 tint,

@@ -1,11 +1,11 @@
 //! Finds the places around which detail and collision are wanted.
 
 use super::TerrainGenerator;
-use super::colliders::Coverage;
 use super::materials::MAX_VIEWERS;
 use super::nodes::find;
 use crate::convert::Frame;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::view::collision::Coverage;
 use glam::{DVec3, Vec3Swizzles};
 use godot::classes::{Control, Engine, SubViewport};
 use godot::prelude::*;

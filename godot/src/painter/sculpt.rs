@@ -2,15 +2,14 @@
 
 use super::{TerrainControlPainter as Painter, unit};
 use crate::convert::{Frame, choice};
-use crate::generator::TerrainGenerator;
 use crate::images::Pixels;
 use crate::watch::Watch;
 use crate::workers;
-use belvedere_internal::grid::{Grid, Raster, Rect};
-use belvedere_internal::model::inputs::MAX_HEIGHT;
+use belvedere_internal::grid::{Grid, Raster};
 use belvedere_internal::noise::{Fractal, Noise};
-use belvedere_internal::tools::sculpt::{Blend, Preset, Sculptor, Stamp, StampShape, Towards};
-use glam::{DVec2, DVec3, IVec2};
+use belvedere_internal::setting::Setting;
+use belvedere_internal::tools::sculpt::{Blend, Preset, Sculptor, Stamp, StampShape, Towards, preview_stamp, settings};
+use glam::{DVec3, Vec3Swizzles};
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
@@ -20,17 +19,11 @@ const PRESETS: [Preset; 7] =
     [Preset::Dome, Preset::Cone, Preset::Bell, Preset::Mesa, Preset::Ridge, Preset::Crater, Preset::Noise];
 const BLENDS: [Blend; 5] = [Blend::Add, Blend::Subtract, Blend::Replace, Blend::Max, Blend::Min];
 
-fn within(name: &str, value: f64, low: f32, high: f32) -> Result<f32, String> {
-    Some(value as f32)
-        .filter(|value| (low..=high).contains(value))
-        .ok_or(format!("{name} is {value}. Set it between {low} and {high}."))
-}
-
 /// The stamp's image, read again only when it changes.
 #[derive(Default)]
 pub struct StampPixels(Option<(Watch<Texture2D>, Option<Raster<f32>>)>);
 
-fn stamp(painter: &mut Painter) -> Result<Stamp, String> {
+pub fn stamp(painter: &mut Painter) -> Result<Stamp, String> {
     let shape = match &painter.stamp_image {
         None => StampShape::Preset(choice(painter.stamp_preset, &PRESETS)),
         Some(texture) => {
@@ -51,8 +44,8 @@ fn stamp(painter: &mut Painter) -> Result<Stamp, String> {
             )
         }
     };
-    let height = within("stamp_height", painter.stamp_height, -MAX_HEIGHT, MAX_HEIGHT)?;
-    let degrees = within("stamp_rotation_degrees", painter.stamp_rotation_degrees, -1e6, 1e6)?.into();
+    let height = settings::STAMP_HEIGHT.accept(painter.stamp_height)?;
+    let degrees = settings::STAMP_ROTATION.accept(painter.stamp_rotation_degrees)?.into();
     Ok(Stamp {
         shape,
         height: if painter.invert { -height } else { height },
@@ -61,68 +54,53 @@ fn stamp(painter: &mut Painter) -> Result<Stamp, String> {
     })
 }
 
-fn noise(painter: &Painter) -> Result<Noise, String> {
-    let scale = within("noise_scale", painter.noise_scale, 0.1, 1e5)?;
-    Ok(Noise {
+pub fn noise(painter: &mut Painter) -> Result<Sculptor, String> {
+    let scale = settings::NOISE_SCALE.accept(painter.noise_scale)?;
+    Ok(Sculptor::Noise(Noise {
         seed: painter.noise_seed,
         fractal: choice(painter.noise_fractal, &FRACTALS),
         frequency: 1.0 / scale,
-        octaves: within("noise_octaves", painter.noise_octaves.into(), 1.0, 16.0)? as u32,
-        lacunarity: within("noise_lacunarity", painter.noise_lacunarity, 1.0, 4.0)?,
+        octaves: settings::NOISE_OCTAVES.accept(painter.noise_octaves.into())? as u32,
+        lacunarity: settings::NOISE_LACUNARITY.accept(painter.noise_lacunarity)?,
         gain: unit(painter.noise_gain),
         warp: if painter.noise_fractal == Painter::FRACTAL_WARPED {
-            within("noise_warp_share", painter.noise_warp_share, 0.0, 10.0)? * scale
+            settings::NOISE_WARP_SHARE.accept(painter.noise_warp_share)? * scale
         } else {
             0.0
         },
         warp_frequency: 0.7 / scale,
         ..Noise::default()
-    })
-}
-
-/// `None` when the mode does not sculpt.
-pub fn sculptor(painter: &mut Painter, terrain: &Gd<TerrainGenerator>) -> Result<Option<Sculptor>, String> {
-    let invert = painter.invert;
-    Ok(Some(match painter.mode {
-        Painter::MODE_RAISE | Painter::MODE_LOWER if invert == (painter.mode == Painter::MODE_LOWER) => Sculptor::Raise,
-        Painter::MODE_RAISE | Painter::MODE_LOWER => Sculptor::Lower,
-        Painter::MODE_SMOOTH => Sculptor::Smooth,
-        Painter::MODE_WIDE_SMOOTH => Sculptor::WideSmooth,
-        Painter::MODE_RELAX => Sculptor::Relax,
-        Painter::MODE_FLATTEN => Sculptor::Flatten(choice(painter.flatten_mode, &TOWARDS)),
-        Painter::MODE_SET_HEIGHT => {
-            let floor = Frame::of(terrain).to_world.translation.y as f32;
-            Sculptor::SetHeight(
-                within("target_height", painter.target_height, floor - MAX_HEIGHT, floor + MAX_HEIGHT)? - floor,
-            )
-        }
-        Painter::MODE_ERASE => Sculptor::Erase,
-        Painter::MODE_NOISE => Sculptor::Noise(noise(painter)?),
-        Painter::MODE_TERRACE => {
-            let steps = within("terrace_steps", painter.terrace_steps.into(), 1.0, 10_000.0)? as u32;
-            Sculptor::Terrace { steps, sharpness: unit(painter.terrace_sharpness) }
-        }
-        Painter::MODE_RAMP => Sculptor::Ramp { flipped: invert },
-        Painter::MODE_THERMAL_EROSION => Sculptor::Thermal(within("talus_degrees", painter.talus_degrees, 0.0, 89.0)?),
-        Painter::MODE_HYDRAULIC_EROSION => Sculptor::Hydraulic,
-        Painter::MODE_PINCH if invert => Sculptor::Smooth,
-        Painter::MODE_PINCH => Sculptor::Pinch,
-        Painter::MODE_CLIFF => Sculptor::Cliff(!invert),
-        Painter::MODE_STAMP => Sculptor::Stamp(stamp(painter)?),
-        _ => return Ok(None),
     }))
 }
 
+pub fn flatten(painter: &mut Painter) -> Result<Sculptor, String> {
+    Ok(Sculptor::Flatten(choice(painter.flatten_mode, &TOWARDS)))
+}
+
+pub fn set_height(painter: &mut Painter) -> Result<Sculptor, String> {
+    // The setting is the world's Y, so its range moves with the terrain.
+    let floor = painter.get_target().map_or(0.0, |terrain| Frame::of(&terrain).to_world.translation.y as f32);
+    let setting =
+        Setting { allowed: settings::TARGET_HEIGHT.allowed.map(|end| end + floor), ..settings::TARGET_HEIGHT };
+    Ok(Sculptor::SetHeight(setting.accept(painter.target_height)? - floor))
+}
+
+pub fn terrace(painter: &mut Painter) -> Result<Sculptor, String> {
+    let steps = settings::TERRACE_STEPS.accept(painter.terrace_steps.into())? as u32;
+    Ok(Sculptor::Terrace { steps, sharpness: unit(painter.terrace_sharpness) })
+}
+
+pub fn thermal(painter: &mut Painter) -> Result<Sculptor, String> {
+    Ok(Sculptor::Thermal(settings::TALUS.accept(painter.talus_degrees)?))
+}
+
 pub fn preview(painter: &mut Painter, centre: Vector3, side: i32) -> Option<PackedVector3Array> {
-    let (target, stamp, brush) = (painter.get_target()?, stamp(painter).ok()?, painter.brush());
-    let (bound, frame, turn) = (target.bind(), Frame::of(&target), stamp.turn());
-    let (terrain, centre) = (bound.terrain()?, frame.plan(centre));
-    let base = terrain.height(centre)?;
-    let point = |step: IVec2| {
-        let own = (step.as_dvec2() / f64::from(side - 1) * 2.0 - 1.0) * brush.radius;
-        let at = centre + (turn * DVec2::new(1.0, -1.0)).rotate(own);
-        let height = terrain.height(at).map_or(f32::NAN, |ground| ground + stamp.moves(&brush, own, ground, base));
-        Vector3 { y: frame.elevation(at, height), ..frame.world(DVec3::new(at.x, 0.0, at.y)) }
-    };
-    Some(Rect::sized(IVec2::ZERO, IVec2::splat(side)).points().map(point).collect())
+    let target = painter.get_target()?;
+    let terrain = target.bind().shared_terrain()?;
+    let frame = Frame::of(&target);
+    let points = preview_stamp(&stamp(painter).ok()?, &terrain, &painter.brush(), frame.plan(centre), side);
+    // A height of NaN must not spread to X and Z.
+    let to_world =
+        |point: DVec3| Vector3 { y: frame.elevation(point.xz(), point.y as f32), ..frame.world(point.with_y(0.0)) };
+    Some(points.into_iter().map(to_world).collect())
 }

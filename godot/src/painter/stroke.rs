@@ -1,24 +1,32 @@
 //! The `TerrainStroke` object.
 
-use super::editing::Edited;
-use super::paint::Painted;
 use crate::aftermath;
 use crate::storage::Claim;
 use godot::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub enum Record {
-    Paint(Box<Painted>),
-    Layer(Box<Edited>),
+/// One thing that a stroke did.
+pub trait Undo {
+    fn can_apply(&self, _forward: bool) -> bool {
+        true
+    }
+
+    /// Does it again (`forward`), or takes it back.
+    fn apply(&self, forward: bool);
+
+    /// Whether it is not worth an entry in the history by itself.
+    fn is_empty(&self) -> bool {
+        false
+    }
+
+    fn byte_size(&self) -> usize {
+        0
+    }
 }
 
-impl Record {
-    /// Returns false if it could not be applied, and has done nothing.
-    fn apply(&self, forward: bool) -> bool {
-        match self {
-            Self::Paint(painted) => painted.apply(forward),
-            Self::Layer(edited) => edited.apply(forward),
-        }
+impl Undo for Claim {
+    fn apply(&self, forward: bool) {
+        Self::apply(self, forward);
     }
 }
 
@@ -28,8 +36,9 @@ impl Record {
 #[derive(GodotClass)]
 #[class(tool, no_init, base = RefCounted)]
 pub struct TerrainStroke {
-    record: Record,
-    claim: Option<Claim>,
+    /// The control layers or the edit layer that it worked on.
+    resource: Gd<Resource>,
+    steps: Vec<Box<dyn Undo>>,
     is_undone: AtomicBool,
 }
 
@@ -50,43 +59,37 @@ impl TerrainStroke {
     /// Whether the stroke changed nothing.
     #[func]
     fn is_empty(&self) -> bool {
-        self.claim.is_none()
-            && match &self.record {
-                Record::Paint(painted) => painted.is_empty(),
-                Record::Layer(edited) => edited.is_empty(),
-            }
+        self.steps.iter().all(|step| step.is_empty())
     }
 
     /// The bytes of the tiles that it holds.
     #[func]
     fn get_byte_size(&self) -> i64 {
-        match &self.record {
-            Record::Paint(painted) => painted.byte_size() as i64,
-            Record::Layer(edited) => edited.byte_size() as i64,
-        }
+        self.steps.iter().map(|step| step.byte_size() as i64).sum()
     }
 }
 
 impl TerrainStroke {
-    pub(super) fn of(record: Record, claim: Option<Claim>) -> Gd<Self> {
-        Gd::from_object(Self { record, claim, is_undone: AtomicBool::new(false) })
+    pub(super) fn of(resource: Gd<Resource>, steps: Vec<Box<dyn Undo>>) -> Gd<Self> {
+        Gd::from_object(Self { resource, steps, is_undone: AtomicBool::new(false) })
     }
 
     fn apply(&self, forward: bool) {
         if self.is_undone.load(Ordering::Relaxed) != forward {
             return;
         }
+        if !self.steps.iter().all(|step| step.can_apply(forward)) {
+            return godot_error!(
+                "The stroke was made at another resolution, so it was left as it is. Set that resolution again first."
+            );
+        }
         aftermath::hold(|| {
-            if forward {
-                self.claim.iter().for_each(|claim| claim.apply(true));
-            }
-            if !self.record.apply(forward) {
-                return;
+            match forward {
+                true => self.steps.iter().for_each(|step| step.apply(true)),
+                false => self.steps.iter().rev().for_each(|step| step.apply(false)),
             }
             self.is_undone.store(!forward, Ordering::Relaxed);
-            if !forward {
-                self.claim.iter().for_each(|claim| claim.apply(false));
-            }
+            aftermath::emit_changed(&self.resource);
         });
     }
 }

@@ -30,10 +30,11 @@ impl TerrainScatter {
     /// The foot, radius and height of every prop that blocks navigation on a terrain, in its local space.
     pub fn obstacles_on(terrain: &Gd<TerrainGenerator>) -> Vec<(Vec3, f32, f32)> {
         let mut obstacles = Vec::new();
-        Self::each_on(terrain, |own| {
-            obstacles.extend(own.runtime.props().filter_map(|Prop { item, transform }| {
-                let (radius, height) = own.runtime.items.get(*item as usize)?.obstacle?;
-                let (across, up) = (transform.x_axis.length(), transform.y_axis.length());
+        Self::each_on(terrain, |scatter| {
+            obstacles.extend(scatter.runtime.props().filter_map(|Prop { item, transform }| {
+                let (radius, height) = scatter.runtime.items.get(*item as usize)?.obstacle?;
+                let across = transform.x_axis.length();
+                let up = transform.y_axis.length();
                 Some((transform.translation.into(), radius * across, height * up))
             }));
         });
@@ -42,15 +43,15 @@ impl TerrainScatter {
 
     pub fn placements_on(terrain: &Gd<TerrainGenerator>) -> Vec<Placement> {
         let mut placements = Vec::new();
-        Self::each_on(terrain, |own| {
+        Self::each_on(terrain, |scatter| {
             let asset = |item: Gd<super::TerrainScatterItem>| {
                 let item = item.bind();
                 let source = item.scene.clone().map(Gd::upcast::<Resource>).or(item.mesh.clone().map(Gd::upcast))?;
                 (!source.is_built_in()).then(|| source.get_path().to_string())
             };
-            let assets: Vec<_> = own.items.iter_shared().map(|item| item.and_then(asset)).collect();
-            let name = own.base().get_name().to_string();
-            placements.extend(own.runtime.props().enumerate().map(|(index, prop)| Placement {
+            let assets: Vec<_> = scatter.items.iter_shared().map(|item| item.and_then(asset)).collect();
+            let name = scatter.base().get_name().to_string();
+            placements.extend(scatter.runtime.props().enumerate().map(|(index, prop)| Placement {
                 name: format!("{name}_{index}"),
                 asset: assets.get(prop.item as usize).cloned().flatten(),
                 transform: prop.transform,

@@ -7,10 +7,12 @@ mod runtime;
 
 use crate::convert::{Frame, world_transform};
 use crate::generator::TerrainGenerator;
+use crate::hints::slider;
 use crate::list::List;
 use crate::scatter_item::TerrainScatterItem;
 use crate::scatter_rule::TerrainScatterRule;
 use crate::{aftermath, threads};
+use belvedere_internal::scatter;
 use belvedere_internal::scatter::Prop;
 use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
@@ -44,28 +46,36 @@ pub struct TerrainScatter {
     #[export]
     seed: i64,
     /// Props per square metre, where the rules and the spacing allow. A scatter holds at most a million.
-    #[export(range = (0.0001, 50.0, 0.0001, exp, or_greater, or_less, suffix = "/m²"))]
-    #[init(val = 0.01)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::DENSITY))]
+    #[init(val = scatter::DENSITY.default)]
     density: f64,
     /// No two props are closer than this. It caps the density at about 0.55 divided by its square.
-    #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::MIN_SPACING))]
+    #[init(val = scatter::MIN_SPACING.default)]
     min_spacing: f64,
 
     /// The least and the greatest size.
     #[export_group(name = "Variation")]
-    #[export(range = (0.01, 10.0, 0.01, or_greater))]
-    #[init(val = Vector2::ONE)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::SCALE))]
+    #[init(val = Vector2::splat(scatter::SCALE.initial()))]
     scale_range: Vector2,
     /// The least and the greatest factor on the height alone.
-    #[export(range = (0.01, 10.0, 0.01, or_greater))]
-    #[init(val = Vector2::ONE)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::STRETCH))]
+    #[init(val = Vector2::splat(scatter::STRETCH.initial()))]
     stretch_range: Vector2,
     /// Props turn by up to this either way.
-    #[export(range = (0.0, 180.0, 1.0, degrees))]
-    #[init(val = 180.0)]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::YAW))]
+    #[init(val = scatter::YAW.default)]
     yaw_degrees: f64,
     /// 0 stands props upright, and 1 along the ground's normal.
-    #[export(range = (0.0, 1.0, 0.01))]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::ALIGNMENT))]
+    #[init(val = scatter::ALIGNMENT.default)]
     normal_alignment: f64,
 
     /// Props further from the camera than this are not drawn, a region at a time. 0 is no limit.
@@ -106,7 +116,8 @@ impl INode3D for TerrainScatter {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::READY {
             self.base_mut().add_to_group(GROUP);
-            let (tick, tree) = (self.base().callable("_tick"), Engine::singleton().get_main_loop());
+            let tick = self.base().callable("_tick");
+            let tree = Engine::singleton().get_main_loop();
             tree.filter(|tree| !tree.is_connected("process_frame", &tick))
                 .map(|mut tree| tree.connect("process_frame", &tick));
             self.follow();
@@ -188,7 +199,7 @@ impl TerrainScatter {
         let at = Vec3::from((self.to_world().affine_inverse() * position).to_array());
         let distances =
             (0..).zip(self.runtime.props().map(|prop| f64::from(at.distance(prop.transform.translation.into()))));
-        distances.filter(|own| own.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(-1, |own| own.0)
+        distances.filter(|entry| entry.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(-1, |entry| entry.0)
     }
 
     /// Takes a placement out for good, and returns a node that stands for it, in no tree and with the placement's
@@ -246,10 +257,12 @@ impl TerrainScatter {
         let item = items.iter().position(|item| item.as_ref().is_some_and(matches)).unwrap_or(items.len());
         if item == items.len() {
             let mut made = TerrainScatterItem::new_gd();
-            let mut own = made.bind_mut();
+            let mut new_item = made.bind_mut();
             // It is only adopted, not scattered.
-            (own.scene, own.mesh, own.weight) = (scene, mesh, 0.0);
-            drop(own);
+            new_item.scene = scene;
+            new_item.mesh = mesh;
+            new_item.weight = 0.0;
+            drop(new_item);
             items.push(Some(made));
             self.items = items.into_iter().collect();
         }
@@ -260,7 +273,8 @@ impl TerrainScatter {
     /// What is wrong, in the form of [method TerrainGenerator.get_diagnostics].
     #[func]
     fn get_diagnostics(&self) -> Array<VarDictionary> {
-        let (position, node) = (self.to_world().origin, NodePath::from("."));
+        let position = self.to_world().origin;
+        let node = NodePath::from(".");
         let all = self.runtime.refusal.iter().chain(&self.runtime.diagnostics);
         all.map(|found| vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }).collect()
     }

@@ -30,8 +30,8 @@ pub fn affine(transform: Transform3D) -> Affine3A {
 pub fn build(props: &[Prop], items: &[Parts], look: Look) -> Option<Gd<Node3D>> {
     let mut nodes: Vec<Gd<Node3D>> = Vec::new();
     for (item, parts) in (0..).zip(items) {
-        let own: Vec<_> = props.iter().filter(|prop| prop.item == item).map(|prop| prop.transform).collect();
-        if own.is_empty() {
+        let transforms: Vec<_> = props.iter().filter(|prop| prop.item == item).map(|prop| prop.transform).collect();
+        if transforms.is_empty() {
             continue;
         }
         for (mesh, material, place) in &parts.meshes {
@@ -40,11 +40,12 @@ pub fn build(props: &[Prop], items: &[Parts], look: Look) -> Option<Gd<Node3D>> 
                 let [a, b, c, origin] = (*prop * place).to_cols_array_2d();
                 [0, 1, 2].map(|row| [a[row], b[row], c[row], origin[row]])
             };
-            let (mut batch, mut node) = (MultiMesh::new_gd(), MultiMeshInstance3D::new_alloc());
+            let mut batch = MultiMesh::new_gd();
+            let mut node = MultiMeshInstance3D::new_alloc();
             batch.set_transform_format(TransformFormat::TRANSFORM_3D);
             batch.set_mesh(mesh);
-            batch.set_instance_count(own.len() as i32);
-            batch.set_buffer(&own.iter().map(rows).collect::<Vec<_>>().as_flattened().as_flattened().into());
+            batch.set_instance_count(transforms.len() as i32);
+            batch.set_buffer(&transforms.iter().map(rows).collect::<Vec<_>>().as_flattened().as_flattened().into());
             node.set_multimesh(&batch);
             node.set_material_override(material.as_ref());
             node.set_visibility_range_end(look.range);
@@ -53,10 +54,12 @@ pub fn build(props: &[Prop], items: &[Parts], look: Look) -> Option<Gd<Node3D>> 
             );
             nodes.push(node.upcast());
         }
-        nodes.extend(look.collision_layer.map(|layer| body(&own, parts, layer).upcast()));
+        nodes.extend(look.collision_layer.map(|layer| body(&transforms, parts, layer).upcast()));
     }
     let mut holder = (!nodes.is_empty()).then(Node3D::new_alloc)?;
-    nodes.iter().for_each(|node| holder.add_child(node));
+    for node in nodes.iter() {
+        holder.add_child(node);
+    }
     Some(holder)
 }
 

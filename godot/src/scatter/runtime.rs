@@ -32,7 +32,9 @@ impl Region {
     }
 
     fn free(self) {
-        self.node.into_iter().for_each(|(node, _)| aftermath::free(node));
+        if let Some((node, _)) = self.node {
+            aftermath::free(node);
+        }
     }
 }
 
@@ -190,7 +192,8 @@ impl TerrainScatter {
         let terrain = target.as_ref().and_then(|target| target.bind().shared_terrain());
         let all_now = self.accept(settings, terrain) || has_lost_nodes;
         if let Some(target) = target.filter(|_| self.runtime.refusal.is_none()) {
-            let (mut holder, place) = (self.holder(), world_transform(&target));
+            let mut holder = self.holder();
+            let place = world_transform(&target);
             if holder.get_transform() != place {
                 holder.set_transform(place);
             }
@@ -219,7 +222,8 @@ impl TerrainScatter {
         if same_settings && runtime.terrain.as_ref().map(Arc::as_ptr) == terrain.as_ref().map(Arc::as_ptr) {
             return false;
         }
-        let (scatter, old) = (&settings.scatter, std::mem::replace(&mut runtime.terrain, terrain.clone()));
+        let scatter = &settings.scatter;
+        let old = std::mem::replace(&mut runtime.terrain, terrain.clone());
         let key = (scatter.seed, scatter.density, scatter.min_spacing);
         let pattern = runtime
             .pattern
@@ -236,7 +240,9 @@ impl TerrainScatter {
             None => runtime.retain(|_| false),
         }
         workers::discard(old, false);
-        (runtime.pattern, runtime.settings, runtime.refusal) = (Some(pattern), Some(settings), None);
+        runtime.pattern = Some(pattern);
+        runtime.settings = Some(settings);
+        runtime.refusal = None;
         true
     }
 
@@ -247,7 +253,8 @@ impl TerrainScatter {
         else {
             return Ok(());
         };
-        let (scatter, reach) = (&settings.scatter, settings.view_distance);
+        let scatter = &settings.scatter;
+        let reach = settings.view_distance;
         let mut wanted =
             scatter.regions(terrain.lattice(), pattern, settings.near_viewer_only.then_some((eyes, reach)))?;
         let nearest =
@@ -267,7 +274,9 @@ impl TerrainScatter {
         let range = if reach > 0.0 { (reach + pattern.region_side() * 0.71) as f32 } else { 0.0 };
         for (region, props) in wanted.into_iter().zip(placed) {
             let node = region::build(&props, items, Look { range, ..settings.look });
-            node.iter().for_each(|node| aftermath::attach(holder, node, InternalMode::DISABLED));
+            if let Some(node) = &node {
+                aftermath::attach(holder, node, InternalMode::DISABLED);
+            }
             let node = node.map(|node| (node.clone(), node.get_child_count()));
             regions.insert((region.y, region.x), Region { props, node });
         }

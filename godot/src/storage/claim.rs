@@ -34,8 +34,8 @@ impl Claim {
     /// Puts the copies in (`forward`), or the other scene's resources back.
     pub fn apply(&self, forward: bool) {
         if self.terrain.is_instance_valid() {
-            for [theirs, own] in &self.swaps {
-                if forward { replace(&self.terrain, theirs, own) } else { replace(&self.terrain, own, theirs) }
+            for [theirs, ours] in &self.swaps {
+                if forward { replace(&self.terrain, theirs, ours) } else { replace(&self.terrain, ours, theirs) }
             }
             scenes::note_what_it_holds(&self.terrain);
         }
@@ -51,7 +51,7 @@ impl Claim {
 
     /// What stands for a resource now.
     pub fn copy_of(&self, resource: &Gd<Resource>) -> Option<Gd<Resource>> {
-        self.swaps.iter().find(|[theirs, _]| theirs == resource).map(|[_, own]| own.clone())
+        self.swaps.iter().find(|[theirs, _]| theirs == resource).map(|[_, ours]| ours.clone())
     }
 }
 
@@ -72,8 +72,8 @@ pub fn claim(terrain: &Gd<Node>, work: Work) -> Result<Option<Claim>, String> {
                 terrain.get_name()
             ));
         }
-        let (own, foreign): (Vec<_>, Vec<_>) = held.into_iter().partition(|resource| is_own(terrain, resource));
-        own.iter().for_each(scenes::expect_edit_by_owner);
+        let (owned, foreign): (Vec<_>, Vec<_>) = held.into_iter().partition(|resource| is_own(terrain, resource));
+        owned.iter().for_each(scenes::expect_edit_by_owner);
         swaps.extend(
             foreign.into_iter().filter_map(|resource| Some([resource.clone(), copy(&resource, Version::Shown)?])),
         );
@@ -93,11 +93,11 @@ pub fn separate(terrain: &Gd<Node>, version: Version, wanted: impl Fn(&Entry) ->
         if !wanted(&entry) || is_own_in(terrain, &resource, &home) {
             continue;
         }
-        let Some(own) = copy(&resource, version) else { continue };
+        let Some(ours) = copy(&resource, version) else { continue };
         match (entry.holder.map(Gd::try_cast::<TerrainControlLayers>), entry.data) {
-            (Some(Ok(mut layers)), Data::Map(map)) => layers.bind_mut().replace_map(&map, own.cast()),
-            (Some(Err(mut holder)), _) => holder.set("paint", &own.to_variant()),
-            _ => replace(terrain, &resource, &own),
+            (Some(Ok(mut layers)), Data::Map(map)) => layers.bind_mut().replace_map(&map, ours.cast()),
+            (Some(Err(mut holder)), _) => holder.set("paint", &ours.to_variant()),
+            _ => replace(terrain, &resource, &ours),
         }
         has_copied = true;
     }
@@ -203,13 +203,13 @@ fn copy(resource: &Gd<Resource>, version: Version) -> Option<Gd<Resource>> {
 
 /// A duplicate has its own paint. This one has its own biomes and profiles too, unless those have files.
 pub fn copy_control_layers(layers: &Gd<Resource>) -> Option<Gd<Resource>> {
-    let own = |value: Variant| match value.try_to::<Gd<Resource>>() {
+    let owned_copy = |value: Variant| match value.try_to::<Gd<Resource>>() {
         Ok(mut resource) if resource.is_built_in() => resource.call("duplicate", &[true.to_variant()]),
         _ => value,
     };
     let mut copy = layers.clone().call("duplicate", &[]).try_to::<Gd<Resource>>().ok()?;
-    let biomes: VarArray = copy.get("biomes").try_to::<AnyArray>().ok()?.iter_shared().map(own).collect();
-    let profile = own(copy.get("height_profile"));
+    let biomes: VarArray = copy.get("biomes").try_to::<AnyArray>().ok()?.iter_shared().map(owned_copy).collect();
+    let profile = owned_copy(copy.get("height_profile"));
     copy.set("biomes", &biomes.to_variant());
     copy.set("height_profile", &profile);
     Some(copy)

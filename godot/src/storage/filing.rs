@@ -43,7 +43,9 @@ pub fn save_scene(root: &Gd<Node>, packed: &mut Gd<PackedScene>, path: &GString,
     let mut filing = Filing::new(|resource| terrains.iter().any(|terrain| scenes::has_owned(terrain, resource)));
     // What is in the user's own files is saved even if it comes with an instance, since it may be painted from here.
     for held in terrains.iter().map(Named::on) {
-        held.filed_holders.iter().for_each(|holder| filing.save_holder_if_changed(holder));
+        for holder in held.filed_holders.iter() {
+            filing.save_holder_if_changed(holder);
+        }
         let shared = held.entries.iter().filter(|entry| folder::is_shared(&entry.data.resource()));
         shared.for_each(|entry| save_in_place(&entry.data));
     }
@@ -127,7 +129,9 @@ impl<F: Fn(&Gd<Resource>) -> bool> Filing<F> {
         }
         let home = holder.get_path();
         let named = Named::by(holder);
-        named.filed_holders.iter().for_each(|inner| self.save_holder_if_changed(inner));
+        for inner in named.filed_holders.iter() {
+            self.save_holder_if_changed(inner);
+        }
         let embedded = self.file_data(&named, &home);
         let digest = digest(holder);
         let is_current = HOLDER_DIGESTS.with_borrow(|digests| digests.get(&holder.instance_id()) == Some(&digest));

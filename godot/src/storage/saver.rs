@@ -32,7 +32,9 @@ impl IResourceFormatSaver for TerrainSaver {
             resource.is_class("PackedScene") || named::is_holder(resource) || named::has_script(resource)
         };
         !write::is_writing()
-            && resource.is_some_and(|own| may_hold_data(&own) || Data::of(&own).is_some() || lost::is_lost(&own))
+            && resource.is_some_and(|resource| {
+                may_hold_data(&resource) || Data::of(&resource).is_some() || lost::is_lost(&resource)
+            })
     }
 
     fn recognize_path(&self, _resource: Option<Gd<Resource>>, _path: GString) -> bool {

@@ -15,7 +15,7 @@ use std::collections::{HashMap, HashSet};
 struct Known {
     root: InstanceId,
     /// What has been its own, and stays so when the scene's file is renamed or moved.
-    own: HashSet<InstanceId>,
+    owned: HashSet<InstanceId>,
     /// The layers of other scenes that it shows, as they were when its own scene last came to the front.
     borrowed: HashMap<InstanceId, LayerState>,
 }
@@ -65,8 +65,9 @@ pub fn terrains_in(root: &Gd<Node>) -> Vec<Gd<Node>> {
 /// Whether a resource has been this terrain's own while it was open.
 pub fn has_owned(terrain: &Gd<Node>, resource: &Gd<Resource>) -> bool {
     let id = resource.instance_id();
-    SCENES
-        .with_borrow(|scenes| scenes.terrains.get(&terrain.instance_id()).is_some_and(|known| known.own.contains(&id)))
+    SCENES.with_borrow(|scenes| {
+        scenes.terrains.get(&terrain.instance_id()).is_some_and(|known| known.owned.contains(&id))
+    })
 }
 
 /// A terrain has entered the tree: its scene has been opened or brought to the front, or it has been added to one.
@@ -98,10 +99,10 @@ fn open(terrain: &Gd<Node>, root: &Gd<Node>) {
         known.root != root.instance_id() && node(known.root).is_some_and(|old| old.get_scene_file_path() == home)
     };
     SCENES.with_borrow_mut(|scenes| {
-        let own = scenes.terrains.values().filter(is_predecessor).flat_map(|known| &known.own).copied().collect();
+        let owned = scenes.terrains.values().filter(is_predecessor).flat_map(|known| &known.owned).copied().collect();
         scenes
             .terrains
-            .insert(terrain.instance_id(), Known { root: root.instance_id(), own, borrowed: HashMap::new() });
+            .insert(terrain.instance_id(), Known { root: root.instance_id(), owned, borrowed: HashMap::new() });
     });
     // A scene that was copied names the original's files, and so has been given the very same resources.
     let named_files = namers::named_by_file(&home);
@@ -123,19 +124,19 @@ fn open(terrain: &Gd<Node>, root: &Gd<Node>) {
 
 /// Records which resources are a terrain's own, and the state of the layers that are not.
 pub fn note_what_it_holds(terrain: &Gd<Node>) {
-    let mut own = Vec::new();
+    let mut owned = Vec::new();
     let mut borrowed = Vec::new();
     for (resource, is_own) in claim::holdings(terrain) {
         if is_own {
-            own.push(resource.instance_id());
+            owned.push(resource.instance_id());
         } else if let Ok(layer) = resource.try_cast::<TerrainEditLayer>() {
             borrowed.push((layer.instance_id(), layer.bind().state()));
         }
     }
     SCENES.with_borrow_mut(|scenes| {
         if let Some(known) = scenes.terrains.get_mut(&terrain.instance_id()) {
-            known.own.retain(|id| id.lookup_validity());
-            known.own.extend(own);
+            known.owned.retain(|id| id.lookup_validity());
+            known.owned.extend(owned);
             for (id, state) in borrowed.into_iter().filter(|_| terrain.is_inside_tree()) {
                 known.borrowed.entry(id).or_insert(state);
             }

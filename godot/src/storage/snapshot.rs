@@ -119,8 +119,8 @@ fn read<T>(resource: &Gd<Resource>) -> Option<Reading>
 where
     T: WithBaseField + Inherits<Resource> + Bounds<Declarer = DeclUser>,
 {
-    let mut own = resource.clone().try_cast::<T>().ok()?;
-    let mut exclusive = own.bind_mut();
+    let mut typed = resource.clone().try_cast::<T>().ok()?;
+    let mut exclusive = typed.bind_mut();
     let _open_to_this_thread = exclusive.base_mut();
     let copy = Data::of(resource).map(|data| data.copy().resource()).or_else(|| new_like(resource))?;
     Some(Reading { copy, properties: stored_properties(resource) })

@@ -55,7 +55,7 @@ func _rebuild() -> void:
 		choices.item_selected.connect(func(index: int) -> void: _session.use(tools[index]))
 		add_child(choices)
 	var titles := BRUSH.merged(_tool.options).merged(OUTLINE)
-	if _tool.sculpts() or _tool.carves() and _tool.mode != TerrainControlPainter.MODE_CAVE_TEXTURE:
+	if _tool.sculpts or _tool.carves and not _tool.paints_caves:
 		titles.brush_opacity = "Strength"
 	for property: String in titles:
 		_fields[property] = Field.new(_session.painter, property, titles[property])
@@ -69,6 +69,6 @@ func _rebuild() -> void:
 	var keys: Array[String] = []
 	if _tool.inverse:
 		keys.append("%s %s" % ["Cmd" if OS.has_feature("macos") else "Ctrl", _tool.inverse])
-	if _tool.smoothing >= 0:
+	if _tool.smoothing != Tools.NO_MODE:
 		keys.append("Shift smooths")
 	Style.label(self, ", ".join(keys) if _tool.mode != Tools.NO_MODE else _tool.hint, true)

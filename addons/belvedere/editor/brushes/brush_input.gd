@@ -112,7 +112,7 @@ func _pick(point: Vector3) -> void:
 	var terrain := _session.terrain
 	if not point.is_finite() or terrain.get_biome_id(point) < 0:
 		return
-	match _session.group_of(_session.tool).id:
+	match _session.tool.group:
 		"biome":
 			_session.set_option("biome_id", terrain.get_biome_id(point))
 		"slope_limit":

@@ -14,7 +14,7 @@ const STAMP_LINES := 21
 static func draw(canvas: Control, session: Session, centre: Vector3, project: Callable) -> void:
 	var painter := session.painter
 	var color := color_of(session)
-	if session.tool.is_solid() and not session.picking:
+	if session.tool.is_solid and not session.picking:
 		_draw_solid(canvas, session, centre, project)
 	elif not session.picking:
 		_ring(canvas, _outline(session, centre, painter.get_brush_radius()), project, color, 2.0)
@@ -30,7 +30,7 @@ static func draw(canvas: Control, session: Session, centre: Vector3, project: Ca
 
 
 static func color_of(session: Session) -> Color:
-	match session.group_of(session.tool).id:
+	match session.tool.group:
 		"biome":
 			return session.biome_color(session.painter.biome_id).lightened(0.35)
 		"slope_limit":

@@ -31,7 +31,7 @@ func is_stroking() -> bool:
 func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool, smooth: bool) -> void:
 	end_stroke()
 	var settings := [painter.mode, painter.invert]
-	smooth = smooth and tool.smoothing >= 0
+	smooth = smooth and tool.smoothing != Tools.NO_MODE
 	painter.mode = tool.smoothing if smooth else tool.mode
 	painter.invert = painter.invert != invert
 	var error := painter.begin_stroke()
@@ -41,7 +41,7 @@ func begin_stroke(painter: TerrainControlPainter, tool: Tools.Tool, invert: bool
 		Style.warn(painter.get_refusal())
 		return
 	_painter = painter
-	_is_solid = tool.is_solid()
+	_is_solid = tool.is_solid
 	_has_met_ground = false
 	_point = Vector3.INF
 	_title = "Terrain: %s%s" % [tool.title, " (Smooth)" if smooth else " (Inverted)" if invert else ""]
@@ -90,7 +90,7 @@ func end_stroke() -> void:
 	history.add_do_method(stroke, "redo")
 	if layers and layers.biomes.is_empty() and layers.get_control_maps().has("biome"):
 		history.add_undo_property(layers, "biomes", layers.biomes)
-		Edits.add_first_biomes(layers)
+		TerrainAuthoring._add_first_biomes(layers)
 		history.add_do_property(layers, "biomes", layers.biomes)
 	# This comes last, since control layers that the stroke made are taken away only if they are empty again.
 	history.add_undo_method(stroke, "undo")

@@ -42,6 +42,6 @@ func _toggle_picking() -> void:
 
 func _refresh() -> void:
 	visible = _session.is_painting() or not _follows_selection
-	var current := _session.group_of(_session.tool).id if _session.tool else "cancel"
+	var current := _session.tool.group if _session.tool else "cancel"
 	for id: String in _buttons:
 		_buttons[id].set_pressed_no_signal(id == current or id == "eyedropper" and _session.picking)

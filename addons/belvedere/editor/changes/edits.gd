@@ -8,8 +8,6 @@ const Style := preload("../style.gd")
 const PALETTE: Array[String] = [
 	"biomes", "mask_names", "mask_colors", "mask_height_offsets", "textures", "channels", "maps"
 ]
-## How far a written-back curve may stray from the solved line in plan, in metres.
-const WRITE_BACK_TOLERANCE := 0.1
 
 var history: EditorUndoRedoManager
 var storage: Storage
@@ -18,17 +16,6 @@ var storage: Storage
 func _init(own_history: EditorUndoRedoManager, own_storage: Storage) -> void:
 	history = own_history
 	storage = own_storage
-
-
-static func default_biome_name(id: int) -> String:
-	return "Biome %d" % id if id else "Ground"
-
-
-## Gives layers with no biomes the ones that the palette has been offering.
-static func add_first_biomes(layers: TerrainControlLayers) -> void:
-	if layers.biomes.is_empty():
-		for id: int in 2:
-			layers.add_biome(default_biome_name(id))
 
 
 ## Calls `change` with the terrain's control layers, made if they are missing, and records what it does to them.
@@ -94,9 +81,9 @@ func make_unique(terrain: TerrainGenerator) -> void:
 	if terrain.control_layers:
 		record(terrain, "control_layers", TerrainStorage._copy_control_layers(terrain.control_layers))
 	# A layer that did not load stays, so that its file is still named.
-	var own := func(layer: TerrainEditLayer) -> Resource:
+	var copy_of := func(layer: TerrainEditLayer) -> Resource:
 		return layer.copy() if layer and not layer.get_error() else layer
-	record(terrain, "edit_layers", terrain.edit_layers.map(own))
+	record(terrain, "edit_layers", terrain.edit_layers.map(copy_of))
 	history.commit_action()
 
 
@@ -134,16 +121,11 @@ func write_back(terrain: TerrainGenerator, stub: int) -> void:
 	var stubs: PackedInt32Array = terrain.get_rail_profile(stub).rails
 	var index := stubs[0]
 	var path: Path3D = terrain.get_node(terrain.rail_paths[index])
-	var curve := terrain.get_rail_curve(index, WRITE_BACK_TOLERANCE)
-	var space := path.global_transform.affine_inverse() * terrain.global_transform
-	for point: int in curve.point_count:
-		curve.set_point_position(point, space * curve.get_point_position(point))
-		curve.set_point_in(point, space.basis * curve.get_point_in(point))
-		curve.set_point_out(point, space.basis * curve.get_point_out(point))
+	var curve := TerrainAuthoring._get_written_back(terrain, index, path)
 	var kept: Array[NodePath] = []
-	for own: int in terrain.rail_paths.size():
-		if own == index or own not in stubs:
-			kept.append(terrain.rail_paths[own])
+	for rail: int in terrain.rail_paths.size():
+		if rail == index or rail not in stubs:
+			kept.append(terrain.rail_paths[rail])
 	history.create_action("Terrain: Write Solved Line Back", UndoRedo.MERGE_DISABLE, terrain)
 	record(path, "curve", curve)
 	record(path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE)

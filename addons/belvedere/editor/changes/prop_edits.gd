@@ -4,8 +4,6 @@ extends RefCounted
 
 const Edits := preload("edits.gd")
 const Style := preload("../style.gd")
-## The baker's grid is at most this many cells along a side.
-const NAVIGATION_CELLS := 2048.0
 
 
 static func scatters_on(terrain: TerrainGenerator) -> Array:
@@ -17,10 +15,7 @@ static func add_scatter(edits: Edits, terrain: TerrainGenerator) -> TerrainScatt
 	var scatter := TerrainScatter.new()
 	scatter.name = "Scatter"
 	scatter.items = [TerrainScatterItem.new()]
-	for map: String in ["mask:rail", "mask:platform"]:
-		scatter.rules.append(TerrainScatterRule.new())
-		scatter.rules[-1].map = map
-		scatter.rules[-1].max_value = 0.0
+	scatter.rules = TerrainAuthoring._make_starting_rules()
 	edits.history.create_action("Terrain: Add Scatter", UndoRedo.MERGE_DISABLE, terrain)
 	edits.record_new_node(terrain, scatter)
 	edits.history.commit_action()
@@ -37,10 +32,7 @@ static func mask_of(edits: Edits, scatter: TerrainScatter) -> int:
 	var add := func(layers: TerrainControlLayers) -> int:
 		var index := layers.add_mask(scatter.name.to_snake_case())
 		if index >= 0:
-			var rule := TerrainScatterRule.new()
-			rule.map = "mask:" + layers.mask_names[index]
-			rule.min_value = 1.0
-			rule.feather = 1.0
+			var rule := TerrainAuthoring._make_mask_rule(layers.mask_names[index])
 			edits.record(scatter, "rules", scatter.rules + [rule])
 			Style.warn(
 				"%s now stands only where you paint. To clear patches instead, invert its new rule." % scatter.name
@@ -105,9 +97,7 @@ static func bake_navigation(edits: Edits, terrain: TerrainGenerator) -> void:
 	var mesh: NavigationMesh = (
 		known.navigation_mesh.duplicate() if known and known.navigation_mesh else NavigationMesh.new()
 	)
-	var least := snappedf(maxf(terrain.get_extent().x, terrain.get_extent().y) / NAVIGATION_CELLS, 0.25)
-	mesh.cell_size = maxf(mesh.cell_size, least)
-	mesh.agent_radius = ceilf(mesh.agent_radius / mesh.cell_size) * mesh.cell_size
+	TerrainAuthoring._fit_navigation_mesh(mesh, terrain.get_extent())
 	var source := terrain.build_navigation_source(known) as NavigationMeshSourceGeometryData3D
 	if source == null:
 		return

@@ -171,12 +171,14 @@ func _draw_step(from: int, to: int, area: Rect2) -> void:
 func _draw_marks(area: Rect2) -> void:
 	var across := func(start: float, end: float) -> Rect2:
 		return Rect2((_to_plot * Vector2(start, 0)).x, area.position.y, (end - start) * _to_plot.x.x, area.size.y)
-	for span: Dictionary in _spans.filter(func(own: Dictionary) -> bool: return own.kind in Style.STRUCTURE_COLORS):
+	for span: Dictionary in _spans.filter(
+		func(candidate: Dictionary) -> bool: return candidate.kind in Style.STRUCTURE_COLORS
+	):
 		var box: Rect2 = across.call(span.start, span.end)
 		if box.size.x > Style.scaled(44):
 			var place := Vector2(box.get_center().x, box.end.y - Style.scaled(7))
 			Style.draw_text(_plot, place, span.kind.capitalize(), true)
-	for span: Dictionary in SpanMenu.forced_on(_first_stub()):
+	for span: Dictionary in TerrainAuthoring._get_forced_spans(_first_stub()):
 		var box: Rect2 = across.call(span.start, span.end).intersection(area)
 		var color: Color = Style.STRUCTURE_COLORS.get(str(span.kind), Color(CUT, 1.0))
 		_plot.draw_line(Vector2(box.position.x, box.end.y), box.end, color, Style.scaled(4))

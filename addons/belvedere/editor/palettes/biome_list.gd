@@ -2,8 +2,6 @@
 extends "named_list.gd"
 ## The palette of biomes.
 
-const Edits := preload("../changes/edits.gd")
-
 var _color := ColorPickerButton.new()
 
 
@@ -28,13 +26,9 @@ func refresh() -> void:
 
 ## Until there are biomes, it offers the two that the first stroke will make.
 func _rows() -> Array:
-	var biomes: Array = session.terrain.control_layers.biomes if session.terrain.control_layers else []
 	var rows := []
-	for id: int in biomes.size() if biomes else 2:
-		if biomes.is_empty() or biomes[id]:
-			rows.append(
-				{"id": id, "name": session.biome_name(id), "color": session.biome_color(id), "hint": "Id %d" % id}
-			)
+	for id: int in TerrainAuthoring._get_biome_ids(session.terrain.control_layers):
+		rows.append({"id": id, "name": session.biome_name(id), "color": session.biome_color(id), "hint": "Id %d" % id})
 	return rows
 
 
@@ -64,7 +58,7 @@ func _biome(id: int) -> TerrainBiome:
 	if not session.edits.storage.claim(terrain, "control_layers"):
 		return null
 	if terrain.control_layers == null or terrain.control_layers.biomes.is_empty():
-		session.edits.change_palette(terrain, "Add Biomes", Edits.add_first_biomes)
+		session.edits.change_palette(terrain, "Add Biomes", TerrainAuthoring._add_first_biomes)
 	return terrain.control_layers.biomes[id] if id >= 0 and id < terrain.control_layers.biomes.size() else null
 
 
@@ -75,19 +69,16 @@ func _inspect() -> void:
 
 
 func _add() -> void:
-	var add := func(layers: TerrainControlLayers) -> int:
-		Edits.add_first_biomes(layers)
-		return layers.add_biome(Edits.default_biome_name(layers.biomes.size()))
-	var id: Variant = session.edits.change_palette(session.terrain, "Add Biome", add)
+	var id: Variant = session.edits.change_palette(session.terrain, "Add Biome", TerrainAuthoring._add_biome)
 	if id == -1:
-		Style.warn("All 256 biomes are in use. Remove one first.")
+		Style.warn("All %d biomes are in use. Remove one first." % TerrainAuthoring._get_limits().biomes)
 	elif id != null:
 		_choose(id)
 
 
 func _remove() -> void:
 	var remove := func(layers: TerrainControlLayers) -> void:
-		Edits.add_first_biomes(layers)
+		TerrainAuthoring._add_first_biomes(layers)
 		layers.remove_biome(_current())
 	session.edits.change_palette(session.terrain, "Remove Biome", remove)
 	session.set_option("biome_id", _rows()[-1].id if _rows() else 0)

@@ -85,16 +85,8 @@ func _inspect() -> void:
 
 
 func _add() -> void:
-	var channel := TerrainChannel.new()
-	var names := _channels().filter(is_instance_valid).map(func(own: Resource) -> String: return own.resource_name)
+	var channel := TerrainAuthoring._make_channel(session.terrain.control_layers)
 	var index := _channels().size()
-	var number := index
-	while "channel_%d" % number in names:
-		number += 1
-	channel.resource_name = "channel_%d" % number
-	var palette := _longer_palette(channel)
-	for property: String in palette:
-		channel.set(property, palette[property])
 	session.edits.put_entry(session.terrain, "Add Channel", "channels", index, channel)
 	session.set_option("channel_index", index)
 	session.set_option("channel_value", channel.values[-1])
@@ -102,19 +94,9 @@ func _add() -> void:
 
 func _add_value() -> void:
 	if _chosen():
-		var palette := _longer_palette(_chosen())
+		var palette := TerrainAuthoring._get_longer_palette(_chosen())
 		session.edits.set_on_entry(session.terrain, "Add Channel Value", "channels", _current() / STRIDE, palette)
 		session.set_option("channel_value", palette["values"][-1])
-
-
-## A channel's palette with one more value, by property.
-func _longer_palette(channel: TerrainChannel) -> Dictionary:
-	var value: int = Array(channel.values).max() + 1 if channel.values else 1
-	return {
-		"values": channel.values + PackedInt32Array([value]),
-		"labels": channel.labels + PackedStringArray(["Value %d" % value]),
-		"colors": channel.colors + PackedColorArray([Color.from_hsv(fmod(value * 0.382, 1.0), 0.65, 0.95)]),
-	}
 
 
 func _remove() -> void:

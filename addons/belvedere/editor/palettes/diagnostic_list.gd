@@ -38,13 +38,13 @@ func refresh() -> void:
 	_shown = found
 	_tree.clear()
 	_tree.create_item()
-	for own: Dictionary in found.slice(0, MOST):
+	for problem: Dictionary in found.slice(0, MOST):
 		var item := _tree.create_item()
-		item.set_text(0, own.message)
+		item.set_text(0, problem.message)
 		item.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
 		item.set_custom_color(0, Style.color("warning_color"))
-		item.set_tooltip_text(0, "%s\nClick to go there. Double-click to select the node." % own.code)
-		item.set_metadata(0, own)
+		item.set_tooltip_text(0, "%s\nClick to go there. Double-click to select the node." % problem.code)
+		item.set_metadata(0, problem)
 
 
 func _jump() -> void:

@@ -32,7 +32,7 @@ func _init(own_session: Session) -> void:
 
 func refresh() -> void:
 	super()
-	var paints_masks := session.tool != null and session.group_of(session.tool).id == "mask"
+	var paints_masks := session.tool != null and session.tool.group == "mask"
 	_takes_masks.visible = paints_masks and _chosen() != null
 	_strength.visible = _chosen() != null and not paints_masks
 	_menu.disabled = _chosen() == null

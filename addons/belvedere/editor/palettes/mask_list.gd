@@ -45,32 +45,19 @@ func _rename(index: int, text: String) -> void:
 	if text != session.mask_name(index) and "mask:" + text in session.terrain.get_map_names():
 		Style.warn('There is a mask called "%s" already. Choose another name.' % text)
 		return
-	_change("Rename Mask", "mask_names", index, text)
+	session.edits.change_palette(session.terrain, "Rename Mask", TerrainAuthoring._rename_mask.bind(index, text))
 
 
 func _recolour() -> void:
 	if _color.color != session.mask_color(_current()):
-		_change("Recolour Mask", "mask_colors", _current(), _color.color)
-
-
-func _change(title: String, property: String, index: int, value: Variant) -> void:
-	var change := func(layers: TerrainControlLayers) -> void:
-		if layers.get_mask_indexes().is_empty():
-			layers.add_mask("mask_0")
-		var values: Variant = layers.get(property).duplicate()
-		for missing: int in range(values.size(), index + 1):
-			values.append(layers.get_mask_color(missing) if value is Color else "")
-		values[index] = value
-		layers.set(property, values)
-	session.edits.change_palette(session.terrain, title, change)
+		var recolor := TerrainAuthoring._recolor_mask.bind(_current(), _color.color)
+		session.edits.change_palette(session.terrain, "Recolour Mask", recolor)
 
 
 func _add() -> void:
-	var add := func(layers: TerrainControlLayers) -> int:
-		return layers.add_mask("mask_%d" % layers.get_mask_indexes().size())
-	var index: Variant = session.edits.change_palette(session.terrain, "Add Mask", add)
+	var index: Variant = session.edits.change_palette(session.terrain, "Add Mask", TerrainAuthoring._add_mask)
 	if index == -1:
-		Style.warn("All 32 masks are in use. Remove one first.")
+		Style.warn("All %d masks are in use. Remove one first." % TerrainAuthoring._get_limits().masks)
 	elif index != null:
 		_choose(index)
 

@@ -53,8 +53,8 @@ func _refresh() -> void:
 	if not visible:
 		return
 	_sharing.visible = painting and _session.terrains().any(_shares_work)
-	var shown: Array = LISTS.get(_session.group_of(_session.tool).id if _session.tool else "", ["Layers"])
-	if _session.tool and _session.tool.mode == TerrainControlPainter.MODE_CAVE_TEXTURE:
+	var shown: Array = LISTS.get(_session.tool.group if _session.tool else "", ["Layers"])
+	if _session.tool and _session.tool.paints_caves:
 		shown = ["Textures", "Layers"]
 	for list: Control in _lists:
 		list.visible = painting and str(list.name) in shown
@@ -64,10 +64,10 @@ func _refresh() -> void:
 
 
 func _shares_work(other: TerrainGenerator) -> bool:
-	var own := _session.terrain
-	var work := ([own.control_layers] + own.edit_layers).filter(is_instance_valid)
+	var terrain := _session.terrain
+	var work := ([terrain.control_layers] + terrain.edit_layers).filter(is_instance_valid)
 	return (
-		other != own
+		other != terrain
 		and work.any(func(part: Resource) -> bool: return part in [other.control_layers] + other.edit_layers)
 	)
 

@@ -2,15 +2,6 @@
 extends "named_list.gd"
 ## The texture slots, topmost first. Textures and materials can be dropped on a row, or below them for a new slot.
 
-const MOST := 16
-## Parts of a file's name that say what a dropped texture is for.
-const ROLES := {
-	"normal_texture": ["normal", "nrm", "nor"],
-	"roughness_texture": ["rough", "roughness", "orm", "arm"],
-	"ao_texture": ["ao", "occlusion", "ambientocclusion", "orm", "arm"],
-	"height_texture": ["height", "disp", "displacement"],
-}
-
 
 func _init(own_session: Session) -> void:
 	super(own_session, "Textures", "Drop texture files or a material here, or press +.")
@@ -24,8 +15,9 @@ func _init(own_session: Session) -> void:
 ## Fills a slot from files, or with an index past the last makes a new one.
 func fill(index: int, paths: PackedStringArray) -> void:
 	var slots := _slots()
-	if index >= MOST:
-		Style.warn("All %d texture slots are in use. Remove one first." % MOST)
+	var most: int = TerrainAuthoring._get_limits().textures
+	if index >= most:
+		Style.warn("All %d texture slots are in use. Remove one first." % most)
 		return
 	var known: TerrainTexture = slots[index] if index < slots.size() else null
 	# The files go into a duplicate first, to see which properties they change.
@@ -55,12 +47,7 @@ func _take(slot: TerrainTexture, dropped: Resource, file: String) -> void:
 	if dropped is BaseMaterial3D:
 		slot.from_material = dropped
 	elif dropped is Texture2D:
-		var words := Array(file.to_lower().replace("-", "_").replace("normalgl", "normal").split("_"))
-		var roles := ROLES.keys().filter(func(role: String) -> bool: return words.any(ROLES[role].has))
-		for role: String in roles if roles else ["albedo_texture"]:
-			slot.set(role, dropped)
-		if "roughness_texture" in roles:
-			slot.roughness_channel = 1 if "ao_texture" in roles else 0
+		TerrainAuthoring._take_texture(slot, dropped, file)
 
 
 func _slots() -> Array:
@@ -98,7 +85,7 @@ func _current() -> int:
 
 func _choose(index: int) -> void:
 	session.set_option("texture_index", index)
-	if session.tool == null or session.tool.mode != TerrainControlPainter.MODE_CAVE_TEXTURE:
+	if session.tool == null or not session.tool.paints_caves:
 		session.use_group(session.group_named("texture"))
 
 

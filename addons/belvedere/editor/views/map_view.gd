@@ -70,7 +70,7 @@ func _is_ours() -> bool:
 func _fill_picture() -> void:
 	var terrain := _session.terrain
 	var step := maxi(1, maxi(terrain.resolution.x, terrain.resolution.y) / TEXELS)
-	var group := _session.group_of(_session.tool).id if _session.tool else ""
+	var group := _session.tool.group if _session.tool else ""
 	var painted := (
 		"slope_limit" if group == "slope_limit" else "mask:" + _session.mask_name(_session.painter.mask_index)
 	)

@@ -1,0 +1,160 @@
+//! What stands for a terrain in the engine: its meshes, textures, materials and colliders.
+//!
+//! Nodes are added and freed through `aftermath`, so a user's handlers may run between any two borrows.
+
+use super::chunks::{Chunks, Look};
+use super::colliders::{Colliders, Physics};
+use super::materials::Materials;
+use super::overlays::Overlay;
+use super::pictures::{Pictures, Upload};
+use super::pipeline::Outcome;
+use crate::aftermath;
+use crate::control::TerrainControlLayers;
+use belvedere_internal::model::inputs::Inputs;
+use belvedere_internal::view::collision::Coverage;
+use belvedere_internal::view::{Part, Sight, View};
+use glam::DVec3;
+use godot::classes::ArrayMesh;
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+use std::time::Instant;
+
+/// The generator's properties that need no build, as they are in this frame.
+pub struct Presentation {
+    pub node: Gd<Node3D>,
+    /// With the user's material, and no overlay.
+    pub look: Look,
+    pub physics: Physics,
+    pub coverage: Coverage,
+    pub control_layers: Option<Gd<TerrainControlLayers>>,
+    pub overlay: Option<&'static Overlay>,
+    /// The mask or the channel that the overlay shows.
+    pub overlay_index: i32,
+    pub eyes: Vec<DVec3>,
+    pub detail: f32,
+}
+
+/// The time that a build or a frame may spend on the main thread.
+#[derive(Clone, Copy)]
+pub struct Budget {
+    /// `None` when the caller waits for everything.
+    pub deadline: Option<Instant>,
+    /// Whether colliders may be made.
+    pub collides: bool,
+    /// A frame that has uploaded no build makes one collider in any case, so that a slow machine still gets there.
+    pub is_idle: bool,
+}
+
+impl Budget {
+    pub const UNLIMITED: Self = Self { deadline: None, collides: true, is_idle: false };
+
+    pub fn has_time(&self) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    }
+}
+
+/// A result on its way to the renderer.
+pub struct Staging {
+    pub outcome: Outcome,
+    meshes: Vec<(Part, Gd<ArrayMesh>)>,
+    uploads: Vec<Upload>,
+    /// Whether it took more than a frame to send. The swap is then a frame's work too.
+    is_large: bool,
+}
+
+impl From<Outcome> for Staging {
+    fn from(mut outcome: Outcome) -> Self {
+        let uploads = outcome.pictures.drain(..).map(Upload::from).collect();
+        Self { outcome, meshes: Vec::new(), uploads, is_large: false }
+    }
+}
+
+#[derive(Default)]
+pub struct Display {
+    /// Everything generated hangs from this internal node with no owner, so it is neither saved nor duplicated.
+    holder: Option<Gd<Node3D>>,
+    /// How many children the holder had when its colliders were last checked.
+    child_count: i32,
+    /// Whether what is drawn no longer matches the last view, so that all of it has to be made again.
+    pub needs_redraw: bool,
+    pub chunks: Chunks,
+    pub colliders: Colliders,
+    pictures: Pictures,
+    materials: Materials,
+}
+
+impl Display {
+    /// Whatever a user has freed of the holder is forgotten here, and so made again.
+    fn holder(&mut self, terrain: &Gd<Node3D>) -> Gd<Node3D> {
+        let holder = aftermath::alive(&self.holder).unwrap_or_else(|| {
+            let mut holder = Node3D::new_alloc();
+            holder.set_name("Generated");
+            aftermath::attach(terrain, &holder, InternalMode::BACK);
+            self.child_count = -1;
+            holder
+        });
+        self.holder = Some(holder.clone());
+        if self.child_count != holder.get_child_count() {
+            self.child_count = holder.get_child_count();
+            self.colliders.replace_freed();
+        }
+        holder
+    }
+
+    /// Applies the properties that need no build, and returns how a terrain with these inputs is being looked at.
+    pub fn dress(&mut self, wanted: &Presentation, inputs: Option<&Inputs>) -> Sight {
+        self.holder(&wanted.node);
+        self.needs_redraw |= self.chunks.forget_freed();
+        self.materials.follow(wanted.control_layers.as_ref(), wanted.overlay, wanted.overlay_index);
+        let [material, overlay] = self.materials.choose(wanted.look.material.as_ref());
+        self.chunks.set_look(Look { material, overlay, ..wanted.look });
+        self.colliders.set_physics(wanted.physics.clone());
+        let pictures = inputs.map(|inputs| self.materials.pictures(wanted.overlay_index, inputs)).unwrap_or_default();
+        Sight { eyes: wanted.eyes.clone(), detail: wanted.detail, pictures }
+    }
+
+    /// Sends as much of a result as there is time for, and returns whether it is ready to be swapped in.
+    pub fn send(&mut self, staging: &mut Staging, terrain: &Gd<Node3D>, budget: Budget) -> bool {
+        let holder = self.holder(terrain);
+        let mut may_swap = true;
+        loop {
+            if let Some((part, surface)) = staging.outcome.surfaces.pop() {
+                staging.meshes.push((part, surface.to_mesh()));
+                self.chunks.reserve(&holder, staging.meshes.len());
+            } else if !staging.uploads.iter_mut().any(|upload| self.pictures.send_page(upload)) {
+                return may_swap;
+            }
+            may_swap = !staging.is_large;
+            if !budget.has_time() {
+                staging.is_large = true;
+                return false;
+            }
+        }
+    }
+
+    /// Shows a result that has all been sent.
+    pub fn swap(&mut self, staging: Staging, terrain: &Gd<Node3D>) -> Outcome {
+        let Staging { outcome, meshes, uploads, .. } = staging;
+        let holder = self.holder(terrain);
+        for upload in uploads {
+            self.pictures.finish(upload);
+        }
+        let removed = if outcome.is_whole { self.chunks.parts() } else { outcome.removed.clone() };
+        self.chunks.swap(&holder, &removed, meshes);
+        self.needs_redraw &= !outcome.is_whole;
+        outcome
+    }
+
+    /// Feeds the shaders, and works out which colliders are due.
+    pub fn settle(&mut self, view: &View, sight: &Sight, coverage: &Coverage) {
+        let settings = sight.on(&view.terrain);
+        let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
+        self.materials.feed(&view.terrain, &self.pictures, viewers, view.layout.reach);
+        self.colliders.plan(&view.terrain, None, coverage);
+    }
+
+    /// Makes the most urgent collider, and returns whether there was one.
+    pub fn make_collider(&mut self, view: &View) -> bool {
+        aftermath::alive(&self.holder).is_some_and(|holder| self.colliders.build_next(&holder, &view.terrain))
+    }
+}

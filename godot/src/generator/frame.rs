@@ -1,0 +1,82 @@
+//! Hands the generator's properties to its runtime.
+
+use super::TerrainGenerator;
+use super::chunks::Look;
+use super::colliders::Physics;
+use super::display::{Budget, Presentation};
+use super::overlays::Overlay;
+use super::runtime::Runtime;
+use crate::aftermath;
+use godot::global::Error;
+use godot::prelude::*;
+
+impl TerrainGenerator {
+    pub(super) fn look(&self) -> Look {
+        Look {
+            material: self.material.clone(),
+            overlay: None,
+            cast_shadow: self.cast_shadow,
+            layers: self.render_layers,
+            gi_mode: self.gi_mode,
+        }
+    }
+
+    pub(super) fn physics(&self) -> Physics {
+        Physics { layer: self.collision_layer, mask: self.collision_mask, material: self.collision_material.clone() }
+    }
+
+    fn presentation(&self) -> Presentation {
+        let (mode, index) = self.runtime.preview.unwrap_or((self.biome_preview_mode, self.preview_mask_index));
+        Presentation {
+            node: self.base().clone(),
+            look: self.look(),
+            physics: self.physics(),
+            coverage: self.coverage(),
+            control_layers: self.control_layers.clone(),
+            overlay: Overlay::of_mode(mode),
+            overlay_index: index,
+            eyes: self.eyes(),
+            detail: self.lod_detail as f32,
+        }
+    }
+
+    pub(super) fn build_now(&mut self) -> Result<(), Error> {
+        let snapshot = self.snapshot();
+        let presentation = self.presentation();
+        self.runtime.build_now(snapshot, &presentation)
+    }
+
+    pub(super) fn request_build(&mut self) {
+        let snapshot = self.snapshot();
+        self.runtime.request(snapshot);
+        self.start_ticking();
+    }
+
+    /// Does one frame's work, up to the colliders. Returns what is left of the frame, unless there is nothing to do.
+    pub(super) fn advance(&mut self) -> Option<Budget> {
+        let deadline = Runtime::frame_deadline();
+        let is_in_tree = self.base().is_inside_tree();
+        self.collect_erosion();
+        if !is_in_tree && !self.runtime.is_generating() {
+            self.stop_ticking_if_idle();
+            return None;
+        }
+        if self.auto_regenerate && is_in_tree && self.runtime.requested.is_some() {
+            let snapshot = self.snapshot();
+            if self.runtime.requested.as_deref() != Some(&snapshot) {
+                self.runtime.request(snapshot);
+            }
+        }
+        let presentation = self.presentation();
+        Some(self.runtime.advance(&presentation, deadline))
+    }
+
+    /// Spends what is left of the frame. A collider costs most when it enters the tree, and that runs users' handlers,
+    /// so the terrain is borrowed anew for each.
+    pub(super) fn finish_frame(this: &Gd<Self>, budget: Budget) {
+        let mut is_first_step = true;
+        while aftermath::change(this, |terrain| terrain.runtime.spend(budget, is_first_step)) == Some(true) {
+            is_first_step = false;
+        }
+    }
+}
