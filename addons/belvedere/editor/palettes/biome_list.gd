@@ -58,7 +58,8 @@ func _biome(id: int) -> TerrainBiome:
 	if not session.edits.storage.claim(terrain, "control_layers"):
 		return null
 	if terrain.control_layers == null or terrain.control_layers.biomes.is_empty():
-		session.edits.change_palette(terrain, "Add Biomes", TerrainAuthoring._add_first_biomes)
+		var add := func(layers: TerrainControlLayers) -> void: TerrainAuthoring._add_first_biomes(layers)
+		session.edits.change_palette(terrain, "Add Biomes", add)
 	return terrain.control_layers.biomes[id] if id >= 0 and id < terrain.control_layers.biomes.size() else null
 
 
@@ -69,7 +70,8 @@ func _inspect() -> void:
 
 
 func _add() -> void:
-	var id: Variant = session.edits.change_palette(session.terrain, "Add Biome", TerrainAuthoring._add_biome)
+	var add := func(layers: TerrainControlLayers) -> int: return TerrainAuthoring._add_biome(layers)
+	var id: Variant = session.edits.change_palette(session.terrain, "Add Biome", add)
 	if id == -1:
 		Style.warn("All %d biomes are in use. Remove one first." % TerrainAuthoring._get_limits().biomes)
 	elif id != null:

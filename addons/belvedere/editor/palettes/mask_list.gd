@@ -45,17 +45,20 @@ func _rename(index: int, text: String) -> void:
 	if text != session.mask_name(index) and "mask:" + text in session.terrain.get_map_names():
 		Style.warn('There is a mask called "%s" already. Choose another name.' % text)
 		return
-	session.edits.change_palette(session.terrain, "Rename Mask", TerrainAuthoring._rename_mask.bind(index, text))
+	var rename := func(layers: TerrainControlLayers) -> void: TerrainAuthoring._rename_mask(layers, index, text)
+	session.edits.change_palette(session.terrain, "Rename Mask", rename)
 
 
 func _recolour() -> void:
 	if _color.color != session.mask_color(_current()):
-		var recolor := TerrainAuthoring._recolor_mask.bind(_current(), _color.color)
+		var recolor := func(layers: TerrainControlLayers) -> void:
+			TerrainAuthoring._recolor_mask(layers, _current(), _color.color)
 		session.edits.change_palette(session.terrain, "Recolour Mask", recolor)
 
 
 func _add() -> void:
-	var index: Variant = session.edits.change_palette(session.terrain, "Add Mask", TerrainAuthoring._add_mask)
+	var add := func(layers: TerrainControlLayers) -> int: return TerrainAuthoring._add_mask(layers)
+	var index: Variant = session.edits.change_palette(session.terrain, "Add Mask", add)
 	if index == -1:
 		Style.warn("All %d masks are in use. Remove one first." % TerrainAuthoring._get_limits().masks)
 	elif index != null:
