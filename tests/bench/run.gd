@@ -1,6 +1,7 @@
 extends SceneTree
 ## Measures one part of the benchmarks, as ratios to Y: the time that Godot's own noise takes.
 
+const Network = preload("network.gd")
 const Scene = preload("scene.gd")
 
 var yardstick
@@ -12,7 +13,7 @@ func _initialize():
 	noise.noise_type = FastNoiseLite.TYPE_PERLIN
 	noise.fractal_octaves = 6
 	noise.frequency = 1.0 / 512
-	yardstick = median(5, func(): noise.get_image(2049, 2049, false, false, false))
+	yardstick = range(7).map(func(_run): return median(1, noise.get_image.bind(2049, 2049, false, false, false))).min()
 	print("Y is %.0f ms on %d cores" % [yardstick, OS.get_processor_count()])
 	await call("_" + OS.get_cmdline_user_args()[0])
 	quit()
@@ -81,6 +82,32 @@ func _edits():
 	small.resolution = Vector2i(4097, 4097)
 	small.export_map("height", "user://height.png")
 	report_time("Import of a 4097² 16-bit PNG", median(5, func(): small.import_heightmap("user://height.png")), 2.0)
+
+
+func _network():
+	var targets = {"Move a pad": 0.02, "Drag a point of a line": 0.04, "preview_rail of 500 m": 0.03}
+	var few = {}
+	for count in [100, 1000]:
+		var network = Network.new(root, count)
+		var terrain = network.terrain
+		var whole = median(1, terrain.generate)
+		var problems = terrain.get_diagnostics().filter(func(found): return found.code != "deep_earthworks")
+		var counts = [count, whole, terrain.get_rail_junctions().size(), problems.size()]
+		print("%d lines and pads: built in %.0f ms, with %d junctions and %d problems" % counts)
+		print_stages(terrain)
+		var edits = [network.move_pad, network.drag_point, network.preview]
+		for title in targets:
+			var time = median(41, edits.pop_front())
+			if count == 100:
+				few[title] = time
+				report_time(title, time, targets[title])
+			else:
+				report("%s (%.1f ms)" % [title, time], time / few[title], "times", 3)
+			if title != "preview_rail of 500 m":
+				print_stages(terrain)
+		terrain.auto_regenerate = true
+		report_time("An idle frame (%d)" % count, median(201, terrain._tick), 0.001 * count / 100)
+		terrain.free()
 
 
 func _caves():

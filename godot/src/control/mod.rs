@@ -14,6 +14,7 @@ mod texture;
 
 pub use masks::MaskKeys;
 pub use painting::MadeMap;
+pub use profiles::Profiles;
 pub use read::Reading;
 pub use slots::Address;
 pub use texture::image_of;
@@ -29,7 +30,6 @@ use crate::{convert, lost, threads};
 use belvedere_internal::model::controls;
 use godot::classes::{Curve, Resource, Texture2D};
 use godot::prelude::*;
-use profiles::Profiles;
 use slot::Slot;
 use slots::Slots;
 use std::sync::{Mutex, MutexGuard};

@@ -1,11 +1,13 @@
 //! `TerrainGenerator`'s constants and signals, and the methods that build it.
 
 use super::display::Budget;
+use super::nodes::Nodes;
 use super::runtime::Event;
 use super::{__godot_TerrainGenerator_Funcs, TerrainGenerator};
 use crate::convert::{Frame, rect2i, vector3};
 use crate::list::List;
 use crate::{aftermath, threads};
+use belvedere_internal::model::diagnostic::Diagnostic;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Engine, Path3D};
 use godot::global::Error;
@@ -58,6 +60,18 @@ impl TerrainGenerator {
     /// Upright walls under a flat roof.
     #[constant]
     const TUNNEL_BOX: i32 = 2;
+    /// Lines that cross are both made level there.
+    #[constant]
+    const CROSSING_LEVEL: i32 = 0;
+    /// The line takes the other one's surface, cross-slope included, and leaves that line alone.
+    #[constant]
+    const CROSSING_MATCH: i32 = 1;
+    /// The line goes over the other one, on a bridge.
+    #[constant]
+    const CROSSING_OVER: i32 = 2;
+    /// The line goes under the other one, in a tunnel.
+    #[constant]
+    const CROSSING_UNDER: i32 = 3;
     /// The platform takes the node's height.
     #[constant]
     const STATION_HEIGHT_NODE: i32 = 0;
@@ -73,7 +87,8 @@ impl TerrainGenerator {
     #[signal]
     fn generated(changed: Aabb);
 
-    /// Emitted when maps differ after a build. `region` covers every sample that changed in any of them.
+    /// Emitted after a build, once for each region in which maps differ. `region` covers the samples that changed in
+    /// each of the maps that are named, and no map is named twice in one build.
     #[signal]
     fn maps_changed(names: PackedStringArray, region: Rect2i);
 
@@ -165,12 +180,7 @@ impl TerrainGenerator {
     fn get_diagnostics(&self) -> Array<VarDictionary> {
         let frame = Frame::of(&self.base());
         let nodes = self.runtime.built.as_ref().map(|snapshot| &snapshot.nodes);
-        let entries = self.runtime.diagnostics().map(|found| {
-            let node = found.subject.and_then(|subject| nodes?.path(subject).cloned()).unwrap_or_else(|| ".".into());
-            let position = frame.world(found.position.unwrap_or_default());
-            vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }
-        });
-        entries.collect()
+        self.runtime.diagnostics().map(|found| describe(found, nodes, &frame)).collect()
     }
 
     /// The milliseconds that each stage of the latest build took, by name. The names are for reading, and may change.
@@ -229,6 +239,13 @@ impl TerrainGenerator {
         }
         Self::generate(this);
     }
+}
+
+/// Returns a diagnostic as scripts see it.
+pub(super) fn describe(found: &Diagnostic, nodes: Option<&Nodes>, frame: &Frame) -> VarDictionary {
+    let node = found.subject.and_then(|subject| nodes?.path(subject).cloned()).unwrap_or_else(|| ".".into());
+    let position = frame.world(found.position.unwrap_or_default());
+    vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }
 }
 
 impl TerrainGenerator {

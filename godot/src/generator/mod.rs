@@ -3,6 +3,7 @@
 mod api_erosion;
 mod api_import;
 pub(crate) mod api_maps;
+mod api_network;
 mod api_queries;
 mod api_rails;
 mod bake;
@@ -34,6 +35,7 @@ use belvedere_internal::model::island;
 use belvedere_internal::model::rail;
 use belvedere_internal::model::station;
 use belvedere_internal::noise;
+use godot::classes::Curve;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Material, PhysicsMaterial};
 use godot::prelude::*;
@@ -44,7 +46,8 @@ use runtime::Runtime;
 /// Stations ([Node3D]) and rails ([Path3D]) are hard constraints: the ground is level under each platform and
 /// follows each line. Metadata on such a node with the name of a `rail_*` or `station_*` property overrides that
 /// property for the node. A rail's metadata `rail_forced_spans`, an array of `{kind, start, end}` as
-/// [method get_rail_spans] gives, makes stretches tunnels, bridges or earthworks whatever their depth. Nothing
+/// [method get_rail_spans] gives, makes stretches tunnels, bridges or earthworks whatever their depth. Its
+/// `rail_stops`, an array of [NodePath], are stations that the line runs through wherever they are moved. Nothing
 /// generated is saved with the scene.
 ///
 /// Positions in and out of methods are in world space. Maps, meshes and curves are in the terrain's local space,
@@ -193,11 +196,25 @@ pub struct TerrainGenerator {
     #[var(hint = RANGE, hint_string = slider(rail::BED_WIDTH))]
     #[init(val = rail::BED_WIDTH.default)]
     rail_bed_width: f64,
+    /// Multiplies the bed's width, from the line's start to its end.
+    #[export]
+    rail_width_curve: Option<Gd<Curve>>,
     /// The steepest that the line may be, as rise over run: 0.07 is 7%.
     #[export]
     #[var(hint = RANGE, hint_string = slider(rail::MAX_GRADE))]
     #[init(val = rail::MAX_GRADE.default)]
     rail_max_grade: f64,
+    /// The least radius of a curve, seen from above. Above 0, points without handles are the waypoints of a fair curve,
+    /// and a span with handles is followed as drawn. 0 is off.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::MIN_RADIUS))]
+    #[init(val = rail::MIN_RADIUS.default)]
+    rail_min_radius: f64,
+    /// The least radius of a change of grade. 0 chooses one that suits the grade.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::VERTICAL_RADIUS))]
+    #[init(val = rail::VERTICAL_RADIUS.default)]
+    rail_vertical_radius: f64,
     /// Whether the line takes the curve's own heights, or is fitted to the land.
     #[export(enum = (Curve, Terrain))]
     rail_height_mode: i32,
@@ -216,6 +233,28 @@ pub struct TerrainGenerator {
     #[var(hint = RANGE, hint_string = slider(rail::SIDE_SLOPE))]
     #[init(val = rail::SIDE_SLOPE.default)]
     rail_side_slope_degrees: f64,
+    /// Banks the bed, and the floor of a tunnel, with the tilt of the curve's points.
+    #[export]
+    rail_use_tilt: bool,
+    /// Banks the bed on curves as suits this speed. It is level at stops and junctions. 0 is off.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::DESIGN_SPEED))]
+    #[init(val = rail::DESIGN_SPEED.default)]
+    rail_design_speed: f64,
+    /// The most that [member rail_design_speed] banks the bed.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::MAX_BANK))]
+    #[init(val = rail::MAX_BANK.default)]
+    rail_max_bank_degrees: f64,
+    /// What the line does where it crosses another: both are level, or it takes the other's surface, goes over it on a
+    /// bridge or goes under it in a tunnel.
+    #[export(enum = (Level, Match, Over, Under))]
+    rail_crossing: i32,
+    /// The least height from the lower bed to the upper, where one line passes over another.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(rail::CLEARANCE))]
+    #[init(val = rail::CLEARANCE.default)]
+    rail_clearance: f64,
     /// The line is a bridge where it is more than this above the land, and where it crosses over a rail. The ground
     /// there is left alone: build the bridge from [method get_rail_spans]. 0 is off.
     #[export]
@@ -271,6 +310,9 @@ pub struct TerrainGenerator {
     #[var(hint = RANGE, hint_string = slider(station::SIZE))]
     #[init(val = Vector2::splat(station::SIZE.initial()))]
     station_size: Vector2,
+    /// The corners of a platform, in order, along the node's X and Z. It replaces the size and the radius.
+    #[export]
+    station_outline: PackedVector2Array,
     /// Whether a platform takes its height from the node, or from the natural ground under it.
     #[export(enum = (Node, Terrain))]
     station_height_mode: i32,

@@ -4,6 +4,7 @@
 
 use super::display::{Budget, Display, Presentation, Staging};
 use super::heightmap::Heightmap;
+use super::nodes::RailCache;
 use super::pipeline::{self, Outcome};
 use super::published::Publication;
 use super::rail_curve::{Outputs, Write};
@@ -14,6 +15,7 @@ use crate::workers::{self, Job, Lane, Progress};
 use belvedere_internal::grid::Rect;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::monitor::Monitor;
+use belvedere_internal::query::Change;
 use belvedere_internal::schedule::Scheduler;
 use belvedere_internal::terrain::{BuildError, Terrain};
 use belvedere_internal::view::{Sight, View};
@@ -68,6 +70,7 @@ pub struct Runtime {
     pub preview: Option<(i32, i32)>,
     pub erosion: Option<super::api_erosion::Eroding>,
     pub heightmap: Heightmap,
+    pub rail_cache: RailCache,
     outputs: Outputs,
     publication: Publication,
 }
@@ -110,7 +113,9 @@ impl Runtime {
     fn accept(&mut self, snapshot: Snapshot) -> Result<Rc<Snapshot>, Error> {
         let snapshot = self.requested.insert(Rc::new(snapshot)).clone();
         self.first_build_due = false;
-        let Some((error, message)) = pipeline::refusal(&snapshot.inputs, self.view.as_deref()) else {
+        let of_scene = snapshot.refusal.clone().map(|message| (Error::ERR_INVALID_PARAMETER, message));
+        let Some((error, message)) = of_scene.or_else(|| pipeline::refusal(&snapshot.inputs, self.view.as_deref()))
+        else {
             return Ok(snapshot);
         };
         self.refuse(message);
@@ -215,16 +220,19 @@ impl Runtime {
     fn record_build(&mut self, outcome: &Outcome, snapshot: Rc<Snapshot>) {
         let writes = self.outputs.due(&snapshot.nodes, outcome.view.terrain.network());
         self.events.extend(writes.into_iter().map(|write| Event::Output(write.into())));
-        if self.requested.as_ref().is_some_and(|latest| latest.inputs.resolution == snapshot.inputs.resolution) {
+        if self
+            .requested
+            .as_ref()
+            .is_some_and(|latest| latest.refusal.is_none() && latest.inputs.resolution == snapshot.inputs.resolution)
+        {
             self.refusal = None;
         }
         self.built = Some(snapshot);
         self.swapped_at = Some(Instant::now());
         self.view_time = outcome.view_time;
         self.held.push(Event::Progress(1.0));
-        if let Some(maps) = outcome.change.as_ref().map(|change| &change.maps).filter(|maps| !maps.is_empty()) {
-            let region = maps.iter().fold(Rect::default(), |all, (_, rect)| all.union(*rect));
-            self.held.push(Event::MapsChanged(maps.iter().map(|(name, _)| name.clone()).collect(), region));
+        for (names, region) in outcome.change.iter().flat_map(Change::maps_by_region) {
+            self.held.push(Event::MapsChanged(names, region));
         }
         self.held.push(Event::Generated(outcome.bounds));
     }

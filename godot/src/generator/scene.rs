@@ -33,6 +33,8 @@ pub struct Snapshot {
     /// What was wrong with the scene.
     pub diagnostics: Vec<Diagnostic>,
     pub nodes: Nodes,
+    /// Why the scene cannot be built, if that is known already.
+    pub refusal: Option<String>,
     pub map_names: MapNames,
 }
 
@@ -92,9 +94,12 @@ impl TerrainGenerator {
             stations: Vec::new(),
         };
         self.check_viewers(&mut found);
-        let nodes = nodes::read(self, &mut inputs, &mut found);
+        let mut cache = std::mem::take(&mut self.runtime.rail_cache);
+        let nodes = nodes::read(self, &mut cache, &mut inputs, &mut found);
+        self.runtime.rail_cache = cache;
+        let refusal = nodes.as_ref().err().cloned();
         found.extend(inputs.repair());
-        Snapshot { inputs, diagnostics: found, nodes, map_names }
+        Snapshot { inputs, diagnostics: found, nodes: nodes.unwrap_or_default(), refusal, map_names }
     }
 }
 

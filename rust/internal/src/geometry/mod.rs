@@ -1,6 +1,7 @@
 //! Segments, curves and areas, with no notion of what they are for.
 
 mod area;
+pub mod fair;
 mod polyline;
 
 pub use area::{Area, AreaIndex};

@@ -25,6 +25,10 @@ pub struct Foot {
 }
 
 impl Foot {
+    pub fn nearest_point(&self) -> usize {
+        self.segment + usize::from(self.across > 0.5)
+    }
+
     /// Interpolates values that are given at the polyline's points.
     pub fn interpolate(&self, value_at: impl Fn(usize) -> f64) -> f64 {
         let start = value_at(self.segment);

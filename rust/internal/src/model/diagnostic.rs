@@ -16,6 +16,9 @@ pub enum Code {
     GradeUnreachable,
     ConstraintConflict,
     SlopeLimitUnreachable,
+    RadiusUnreachable,
+    StopUnserved,
+    TunnelInOpenAir,
 }
 
 impl Code {
@@ -33,6 +36,9 @@ impl Code {
             Self::GradeUnreachable => "grade_unreachable",
             Self::ConstraintConflict => "constraint_conflict",
             Self::SlopeLimitUnreachable => "slope_limit_unreachable",
+            Self::RadiusUnreachable => "radius_unreachable",
+            Self::StopUnserved => "stop_unserved",
+            Self::TunnelInOpenAir => "tunnel_in_open_air",
         }
     }
 }

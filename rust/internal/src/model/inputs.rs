@@ -15,6 +15,8 @@ use glam::{DVec2, IVec2};
 pub const MAX_HEIGHT: f32 = 16_000.0;
 /// Rails and stations lie within this many metres of the centre.
 pub const MAX_REACH: f64 = 1e6;
+/// The most rails of one terrain, and the most stations.
+pub const MAX_NODES: usize = 10_000;
 /// The masks that every terrain has.
 pub const BUILT_IN_MASKS: [&str; 2] = ["platform", "rail"];
 

@@ -1,6 +1,7 @@
 //! What people author, as plain data with its limits and its stored form. No solver and no brush lives here.
 
 pub(crate) mod bricks;
+pub mod committed;
 mod control_map;
 pub mod controls;
 pub mod diagnostic;
@@ -11,5 +12,6 @@ pub mod layer;
 pub mod map_names;
 pub mod profile;
 pub mod rail;
+pub mod spelling;
 pub mod station;
 pub mod volume;

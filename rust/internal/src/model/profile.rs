@@ -1,11 +1,17 @@
-//! A curve that remaps the base, held as a dense table.
+//! A curve that remaps the base or scales a width, held as a dense table.
 
 use crate::math::{clamp, lerp};
 use std::sync::Arc;
 
 /// Even samples over base 0..1. Outside that the ends hold. The values may leave 0..1 and need not rise.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Profile(Arc<[f32; Profile::STEPS + 1]>);
+
+impl PartialEq for Profile {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
+    }
+}
 
 impl Profile {
     const STEPS: usize = 2048;

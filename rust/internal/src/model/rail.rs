@@ -1,10 +1,13 @@
 //! Rails as designers draw them: a curve, and the settings of the line that it asks for.
 
+use super::committed::Committed;
 use super::diagnostic::{Checker, Code, Diagnostic, Subject};
 use super::inputs::DISTANCES;
+use super::profile::Profile;
 use super::station::within_reach;
 use crate::setting::Setting;
 use glam::DVec3;
+use std::sync::Arc;
 
 /// The longest line, in metres.
 pub const MAX_LENGTH: f64 = 200_000.0;
@@ -21,6 +24,13 @@ pub const TUNNEL_DEPTH: Setting = Setting::new("rail_tunnel_depth", 0.0, DISTANC
 pub const TUNNEL_WIDTH: Setting = Setting::new("rail_tunnel_width", 9.0, [1.0, 200.0]).slider(1.0, 40.0, 0.1).unit("m");
 pub const TUNNEL_HEIGHT: Setting =
     Setting::new("rail_tunnel_height", 7.0, [1.0, 100.0]).slider(1.0, 30.0, 0.1).unit("m");
+pub const MIN_RADIUS: Setting = Setting::new("rail_min_radius", 0.0, DISTANCES).slider(0.0, 500.0, 0.1).unit("m");
+pub const VERTICAL_RADIUS: Setting =
+    Setting::new("rail_vertical_radius", 0.0, [0.0, 100_000.0]).slider(0.0, 5000.0, 1.0).unit("m");
+pub const DESIGN_SPEED: Setting =
+    Setting::new("rail_design_speed", 0.0, [0.0, 2000.0]).slider(0.0, 300.0, 1.0).unit("km/h");
+pub const MAX_BANK: Setting = Setting::new("rail_max_bank_degrees", 6.0, [0.0, 45.0]).slider(0.0, 45.0, 0.1).unit("°");
+pub const CLEARANCE: Setting = Setting::new("rail_clearance", 6.0, [0.0, 1000.0]).slider(0.0, 30.0, 0.1).unit("m");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RailSettings {
@@ -41,6 +51,29 @@ pub struct RailSettings {
     /// The line is a bridge where it is more than this above the land, and over other lines. 0 is never.
     pub bridge_height: f32,
     pub tunnel: TunnelShape,
+    /// The least radius in plan. Above 0, points without handles are the waypoints of a fair curve.
+    pub min_radius: f32,
+    /// The least radius of a change of grade, or 0 for one that suits the grade.
+    pub vertical_radius: f32,
+    /// Whether the bed banks with the curve's tilt.
+    pub uses_tilt: bool,
+    /// In km/h. Above 0, the bed banks on curves as suits this speed.
+    pub design_speed: f32,
+    pub max_bank_degrees: f32,
+    pub crossing: Crossing,
+    /// The least metres from the lower bed to the upper, where it goes over or under another line.
+    pub clearance: f32,
+}
+
+/// What a line does where it crosses another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crossing {
+    /// Both are made level, if they can be.
+    Level,
+    /// It takes the earlier line's surface, cross-slope included, and leaves that line alone.
+    Match,
+    Over,
+    Under,
 }
 
 /// The cross-section of a tunnel, in metres.
@@ -79,6 +112,13 @@ impl Default for RailSettings {
                 width: TUNNEL_WIDTH.initial(),
                 height: TUNNEL_HEIGHT.initial(),
             },
+            min_radius: MIN_RADIUS.initial(),
+            vertical_radius: VERTICAL_RADIUS.initial(),
+            uses_tilt: false,
+            design_speed: DESIGN_SPEED.initial(),
+            max_bank_degrees: MAX_BANK.initial(),
+            crossing: Crossing::Level,
+            clearance: CLEARANCE.initial(),
         }
     }
 }
@@ -128,15 +168,34 @@ pub struct Rail {
     pub settings: RailSettings,
     /// Where two overlap, the later counts.
     pub forced_spans: Vec<ForcedSpan>,
+    /// Multiplies the bed's width, from the line's start to its end.
+    pub width_curve: Option<Profile>,
+    /// The `index` of each station that the line runs through, in order.
+    pub stops: Vec<usize>,
+    /// Replaces the curve, and is never moved.
+    pub committed: Option<Arc<Committed>>,
 }
 
 impl Rail {
-    /// Whether it gives the same line as another. Only its index and its groups may differ.
+    /// Whether it gives the same line as another, through the same platforms. Its groups and its indexes may differ.
     pub(crate) fn has_shape_of(&self, other: &Self) -> bool {
         // Every field is named, so that a new one cannot be forgotten here.
-        let Self { index: _, groups: _, name, knots, closed, line, settings, forced_spans } = self;
+        let Self {
+            index: _,
+            groups: _,
+            name,
+            knots,
+            closed,
+            line,
+            settings,
+            forced_spans,
+            width_curve,
+            stops: _,
+            committed,
+        } = self;
         (name, knots, closed, line) == (&other.name, &other.knots, &other.closed, &other.line)
             && (settings, forced_spans) == (&other.settings, &other.forced_spans)
+            && (width_curve, committed) == (&other.width_curve, &other.committed)
     }
 
     /// Returns whether the rail can be used.
@@ -151,8 +210,8 @@ impl Rail {
             );
             return false;
         }
-        if self.knots.is_empty() {
-            found.push(self.bad_curve("its curve has no points. Add two or more"));
+        if self.knots.is_empty() && self.stops.is_empty() && self.committed.is_none() {
+            found.push(self.bad_curve("its curve has no points. Add two or more, or give it rail_stops"));
             return false;
         }
         let settings = &mut self.settings;
@@ -166,6 +225,11 @@ impl Rail {
         check.setting(BRIDGE_HEIGHT, &mut settings.bridge_height);
         check.setting(TUNNEL_WIDTH, &mut settings.tunnel.width);
         check.setting(TUNNEL_HEIGHT, &mut settings.tunnel.height);
+        check.setting(MIN_RADIUS, &mut settings.min_radius);
+        check.setting(VERTICAL_RADIUS, &mut settings.vertical_radius);
+        check.setting(DESIGN_SPEED, &mut settings.design_speed);
+        check.setting(MAX_BANK, &mut settings.max_bank_degrees);
+        check.setting(CLEARANCE, &mut settings.clearance);
         self.forced_spans.retain(|&ForcedSpan { start, end, .. }| {
             let usable = start < end;
             if !usable {

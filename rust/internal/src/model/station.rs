@@ -2,8 +2,12 @@
 
 use super::diagnostic::{Checker, Code, Diagnostic, Subject};
 use super::inputs::{DISTANCES, HEIGHTS, MAX_HEIGHT, MAX_REACH};
+use crate::geometry::{AreaIndex, Segment};
 use crate::setting::Setting;
 use glam::{DVec2, DVec3, Vec2};
+
+/// The most corners of an outline.
+pub const MAX_CORNERS: usize = 256;
 
 pub const RADIUS: Setting = Setting::new("station_influence_radius", 15.0, DISTANCES).slider(0.0, 100.0, 0.1).unit("m");
 pub const FLATTEN_HEIGHT: Setting =
@@ -55,6 +59,8 @@ pub struct Station {
     /// The station's own X axis in plan. Zero stands for the terrain's.
     pub axis: DVec2,
     pub settings: StationSettings,
+    /// The corners of a platform, along the station's own X and Z. When there are any, they replace its size and radius.
+    pub outline: Vec<DVec2>,
 }
 
 impl Station {
@@ -77,8 +83,57 @@ impl Station {
         check.setting(YARD_RADIUS, &mut settings.yard_radius);
         check.named("station_size.x", SIZE, &mut settings.size.x);
         check.named("station_size.y", SIZE, &mut settings.size.y);
+        if let Err(problem) = self.tidy_outline() {
+            let message = format!("The station_outline of \"{}\" is ignored, since {problem}.", self.name);
+            found.push(Diagnostic::new(Code::BadSetting, message).at(self.position).about(subject));
+            self.outline.clear();
+        }
         true
     }
+
+    /// Drops repeated corners. The error gives the cause and the fix.
+    fn tidy_outline(&mut self) -> Result<(), String> {
+        let corners = &mut self.outline;
+        if corners.is_empty() {
+            return Ok(());
+        }
+        if corners.len() > MAX_CORNERS {
+            return Err(format!("it has {} corners. Give it at most {MAX_CORNERS}", corners.len()));
+        }
+        let reach = f64::from(DISTANCES[1]);
+        if let Some(corner) = corners.iter().position(|corner| !corner.abs().cmple(DVec2::splat(reach)).all()) {
+            return Err(format!("corner {corner} is not a number, or is too far away. Keep it within {reach} m"));
+        }
+        corners.dedup_by(|next, last| next.distance(*last) < 1e-4);
+        if corners.len() > 1 && corners[0].distance(corners[corners.len() - 1]) < 1e-4 {
+            corners.pop();
+        }
+        let sides = sides_of(corners);
+        if let Some([first, second]) = crossing_sides(&sides) {
+            return Err(format!(
+                "it crosses itself: side {first} meets side {second}. List its corners in order round it"
+            ));
+        }
+        let doubled_area: f64 = sides.iter().map(|side| side.from.perp_dot(side.along)).sum();
+        if doubled_area.abs() < 1e-6 {
+            return Err("it has no area. Give it three or more corners that are not in a line".into());
+        }
+        Ok(())
+    }
+}
+
+pub fn sides_of(corners: &[DVec2]) -> Vec<Segment> {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&from, &to)| Segment::new(from, to)).collect()
+}
+
+/// Returns the first two sides that meet anywhere but at a corner which they share.
+fn crossing_sides(sides: &[Segment]) -> Option<[usize; 2]> {
+    let index = AreaIndex::new(sides.iter().map(Segment::area).collect());
+    sides.iter().enumerate().find_map(|(first, side)| {
+        let are_apart = |second: usize| second > first + 1 && second - first < sides.len() - 1;
+        let meets = |&second: &usize| are_apart(second) && side.distance_to(&sides[second]) < 1e-9;
+        Some([first, index.overlapping(side.area()).filter(meets).min()?])
+    })
 }
 
 /// False for NaN too.

@@ -7,6 +7,7 @@ use crate::solve::slope::Limits;
 use crate::terrain::distance::Target;
 use crate::terrain::{Map, Terrain};
 use glam::{DVec3, IVec3, Vec3Swizzles};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Change {
     /// Samples of the final ground.
@@ -86,7 +87,8 @@ impl Change {
             Map::StationDistance(group) => measured(Target::Stations(group)),
         };
         let mut names = new.map_names();
-        let gone: Vec<_> = old.map_names().into_iter().filter(|name| !names.contains(name)).collect();
+        let kept: FxHashSet<_> = names.iter().collect();
+        let gone: Vec<_> = old.map_names().into_iter().filter(|name| !kept.contains(name)).collect();
         names.extend(gone);
         let maps = names.into_iter().map(|name| {
             let rect =
@@ -122,6 +124,20 @@ impl Change {
             boxes.extend(caves.map(|surface| surface.bounds.map(|corner| corner.as_dvec3())));
         }
         boxes.into_iter().reduce(|[low, high], [other_low, other_high]| [low.min(other_low), high.max(other_high)])
+    }
+
+    /// Returns each rectangle in which some maps differ, with their names.
+    pub fn maps_by_region(&self) -> Vec<(Vec<String>, Rect)> {
+        let mut groups: Vec<(Vec<String>, Rect)> = Vec::new();
+        let mut places = FxHashMap::default();
+        for (name, rect) in &self.maps {
+            let place = *places.entry((rect.min, rect.max)).or_insert(groups.len());
+            match groups.get_mut(place) {
+                Some((names, _)) => names.push(name.clone()),
+                None => groups.push((vec![name.clone()], *rect)),
+            }
+        }
+        groups
     }
 
     /// Where one map differs.

@@ -51,6 +51,41 @@ impl Terrain {
         volumes
     }
 
+    /// Returns the earth that is moved within a station's blend, and nearer to it than to any other footprint.
+    pub fn station_earthworks(&self, station: usize) -> Volumes {
+        let mut volumes = Volumes::default();
+        let Some(platform) = self.network().platforms.of_station(station) else { return volumes };
+        let Some(pad) = platform.pad() else { return volumes };
+        let is_its_own = |sample: IVec2| {
+            let at = self.lattice.position(sample);
+            let distance = pad.distance(at);
+            let is_in_reach = distance <= pad.blend_distance.max(self.lattice.diagonal());
+            is_in_reach
+                && (distance <= 0.0 || self.footprints().nearest(at, distance, Some(platform.stamp())).is_none())
+        };
+        for key in self.lattice.points_in(pad.earthworks_area(&self.lattice)).tiles().points() {
+            self.add_moved_earth(key, is_its_own, &mut volumes);
+        }
+        volumes
+    }
+
+    /// Returns how much more earth is moved than for another terrain on the same land.
+    pub(super) fn earthworks_beyond(&self, other: &Self) -> Volumes {
+        let tiles: Vec<_> = self.heights().tiles().unshared(other.heights().tiles()).into_iter().collect();
+        let differences = self.footprints().differences(other.footprints());
+        let [before, after] = [(other, false), (self, true)].map(|(terrain, is_new)| {
+            let footprints =
+                differences.iter().filter_map(|difference| if is_new { difference.new } else { difference.old });
+            let tunnels = footprints.filter_map(|footprint| Some(terrain.tunnel_volume(footprint.ribbon()?)));
+            let mut volumes = Volumes { tunnel: tunnels.fold(0.0, |sum, volume| sum + volume), ..Volumes::default() };
+            for &key in &tiles {
+                terrain.add_moved_earth(key, |_| true, &mut volumes);
+            }
+            volumes
+        });
+        Volumes { cut: after.cut - before.cut, fill: after.fill - before.fill, tunnel: after.tunnel - before.tunnel }
+    }
+
     fn tunnel_volume(&self, ribbon: &Ribbon) -> f64 {
         let segments = ribbon.plan.segments.iter().zip(&ribbon.structures);
         let length: f64 = segments
@@ -63,8 +98,11 @@ impl Terrain {
     /// Adds the cut and the fill at the samples of a tile that count.
     fn add_moved_earth(&self, key: IVec2, counts: impl Fn(IVec2) -> bool, volumes: &mut Volumes) {
         let Some((built, land)) = self.heights().tile(key).zip(self.land_heights().tile(key)) else { return };
-        for sample in self.heights().tile_rect(key).points().filter(|&sample| counts(sample)) {
+        for sample in self.heights().tile_rect(key).points() {
             let index = Rect::of_tile(key).index(sample);
+            if built.as_flattened()[index] == land.as_flattened()[index] || !counts(sample) {
+                continue;
+            }
             // A sample on the edge stands for half a cell.
             let is_on_edge = sample.cmpeq(IVec2::ZERO) | sample.cmpeq(self.lattice.size - 1);
             let area =

@@ -6,7 +6,7 @@ use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice};
 use crate::model::diagnostic::Subject;
 use crate::model::inputs::MAX_HEIGHT;
-use crate::model::station::Station;
+use crate::model::station::{Station, sides_of};
 use glam::{Vec2, Vec3Swizzles};
 use std::sync::Arc;
 
@@ -46,7 +46,10 @@ fn pad_of(station: &Station, natural: &Grid<f32>, lattice: &Lattice) -> Pad {
     Pad {
         centre,
         axis: station.axis,
-        outline: Outline::Rounded { half_size: settings.size.as_dvec2() * 0.5, radius },
+        outline: match station.outline.is_empty() {
+            true => Outline::Rounded { half_size: settings.size.as_dvec2() * 0.5, radius },
+            false => Outline::Polygon(sides_of(&station.outline)),
+        },
         height: (footing + settings.flatten_height).clamp(-MAX_HEIGHT, MAX_HEIGHT),
         blend_distance: settings.blend_distance.into(),
         yard_radius: settings.yard_radius.into(),

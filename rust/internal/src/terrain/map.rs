@@ -76,8 +76,8 @@ pub const BUILT_IN_MAPS: &[BuiltInMap] = &[
     row("opening", Quantity::Share, Groups::None, |_| Map::Opening),
     row("flow", Quantity::Share, Groups::None, |_| Map::Trace(0)),
     row("sediment", Quantity::Share, Groups::None, |_| Map::Trace(1)),
-    row("mask:platform", Quantity::Share, Groups::None, Map::PlatformMask),
-    row("mask:rail", Quantity::Share, Groups::None, Map::RailMask),
+    row("mask:platform", Quantity::Share, Groups::OfStations, Map::PlatformMask),
+    row("mask:rail", Quantity::Share, Groups::OfRails, Map::RailMask),
 ];
 
 impl Map {

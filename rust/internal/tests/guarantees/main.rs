@@ -10,7 +10,10 @@ pub use released_names::*;
 #[path = "../../../core/tests/core/scenes.rs"]
 mod scenes;
 
+mod alignment;
+mod breaches;
 mod incremental;
 mod kept;
+mod networks;
 mod surface;
 mod waivers;

@@ -88,7 +88,6 @@ proptest! {
     }
 
     #[test]
-    #[ignore = "a bed is level beyond its line's end, so on a steep grade the last cell is more than 2 cm off"]
     fn a_bed_is_at_its_line_at_its_ends(inputs in any_limited_scene()) {
         check_beds(&inputs, true)?;
     }

@@ -6,11 +6,13 @@ use crate::grid::triangles::height_at;
 use crate::grid::{Lattice, Rect};
 use crate::model::rail::Structure;
 use crate::solve::footprint::{BED_TOLERANCE, Footprint, PAD_TOLERANCE, Pad, Ribbon, Shape};
-use crate::solve::rail::{LEVEL_CROSSING, headroom_needed};
+use crate::solve::rail::headroom_needed;
 use glam::{DVec3, IVec2, Vec3Swizzles};
 
 /// Footprints are measured at this many places in a cell's width.
 const PROBES_PER_CELL: f64 = 4.0;
+/// A tunnel's floor is built up from this many cells below, so it would stand on a pad that is any nearer.
+const FLOOR_CELLS: f64 = 3.5;
 
 pub(super) fn inspect(finished: &Finished, key: IVec2, tile: &mut TileFaults) {
     let lattice = &finished.limits.settings.lattice;
@@ -87,7 +89,8 @@ fn check_tunnels_under(finished: &Finished, platform: &Footprint, pad: &Pad, are
             let gap = f64::from(pad.height) - position.y;
             if area.contains(position.xz())
                 && pad.distance(position.xz()) <= width
-                && gap > LEVEL_CROSSING
+                && gap.abs() > BED_TOLERANCE.into()
+                && gap > -FLOOR_CELLS * lattice.spacing.x
                 && gap < needed
             {
                 tile.add(Fault {

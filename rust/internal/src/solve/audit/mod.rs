@@ -153,9 +153,11 @@ fn word(fault: &Fault, involved: &[&super::footprint::Footprint]) -> Diagnostic 
         }
         Kind::NoHeadroom { gap, needed } => {
             let message = format!(
-                "Rail \"{}\" near {at} tunnels {gap:.1} m under {}, and needs {needed:.1} m. Move one up or down, or \
+                "Rail \"{}\" near {at} tunnels {:.1} m {} {}, and needs {needed:.1} m under it. Move one up or down, or \
                  lower rail_tunnel_height.",
                 first.name,
+                gap.abs(),
+                if gap > 0.0 { "under" } else { "above" },
                 last.title()
             );
             (Code::ConstraintConflict, first.subject, message)

@@ -4,6 +4,7 @@
 //! segments in reach are averaged, with weights that close in on the nearest one as the bed is approached (Shepard's
 //! method). Each segment offers its own plane, not its end's height, which keeps an even grade exactly even.
 
+use super::nearest::{Block, maybe_nearest};
 use super::site::{BedSegment, Stretch};
 use crate::grid::{TILE, Tile};
 use crate::math::{clamp, max, min, smoothstep};
@@ -68,12 +69,25 @@ impl BedSegment {
 
     /// Calls `visit` with each row in reach, that row's Z, and the whole groups of columns that are in reach.
     #[inline(always)]
-    fn each_row(&self, radius: f32, cell: f32, mut visit: impl FnMut(usize, f32, Range<usize>)) {
+    fn each_row(&self, radius: f32, cell: f32, visit: impl FnMut(usize, f32, Range<usize>)) {
+        self.each_row_of(&[0..TILE, 0..TILE], radius, cell, visit);
+    }
+
+    /// Like [`Self::each_row`], within one block.
+    #[inline(always)]
+    fn each_row_of(
+        &self,
+        [columns, rows]: &Block,
+        radius: f32,
+        cell: f32,
+        mut visit: impl FnMut(usize, f32, Range<usize>),
+    ) {
         let centre = self.from + self.direction * (self.length * 0.5);
         let reach = radius + self.length * 0.5;
-        let index = |metres: f32| clamp(metres / cell, 0.0, TILE as f32) as usize;
-        let groups = index(centre.x - reach) / LANES..index(centre.x + reach + cell).div_ceil(LANES);
-        for z in index(centre.y - reach)..index(centre.y + reach + cell) {
+        let index =
+            |metres: f32, within: &Range<usize>| clamp(metres / cell, within.start as f32, within.end as f32) as usize;
+        let groups = index(centre.x - reach, columns) / LANES..index(centre.x + reach + cell, columns).div_ceil(LANES);
+        for z in index(centre.y - reach, rows)..index(centre.y + reach + cell, rows) {
             visit(z, z as f32 * cell, groups.clone());
         }
     }
@@ -95,11 +109,18 @@ struct Sweep<'a> {
     cell: f32,
     /// The X of each column.
     xs: [f32; TILE],
+    /// Each segment with each block in which it may be the nearest. They are in order within a block.
+    maybe_nearest: Vec<(&'a BedSegment, Block)>,
 }
 
 impl Bed {
     pub fn new(stretch: &Stretch, cell: f32) -> Self {
-        let sweep = Sweep { stretch, cell, xs: std::array::from_fn(|x| x as f32 * cell) };
+        let sweep = Sweep {
+            stretch,
+            cell,
+            xs: std::array::from_fn(|x| x as f32 * cell),
+            maybe_nearest: maybe_nearest(stretch, cell),
+        };
         let mut distance = [[stretch.radius * stretch.radius * 1.01; TILE]; TILE];
         let nearest_height = vectorized!(sweep.of_nearest(
             &mut distance,
@@ -129,8 +150,9 @@ impl Sweep<'_> {
     #[inline(always)]
     fn of_nearest(&self, squares: &mut Tile<f32>, value: impl Fn(&BedSegment, Place) -> f32) -> Tile<f32> {
         let mut values = [[0.0; TILE]; TILE];
-        for segment in &self.stretch.segments {
-            segment.each_row(
+        for (segment, block) in &self.maybe_nearest {
+            segment.each_row_of(
+                block,
                 self.stretch.radius,
                 self.cell,
                 #[inline(always)]
@@ -184,6 +206,10 @@ impl Sweep<'_> {
                 #[inline(always)]
                 |segment, place, base| segment.height - base + segment.rise(place) + segment.bank(place, width)
             ));
+        }
+        let first_height = self.stretch.segments[0].height;
+        if self.stretch.segments.iter().all(|segment| segment.grade == 0.0 && segment.height == first_height) {
+            return [[first_height; TILE]; TILE];
         }
         vectorized!(self.average(
             distances,

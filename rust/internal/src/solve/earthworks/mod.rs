@@ -5,6 +5,7 @@
 
 mod bed;
 mod blend;
+mod nearest;
 mod site;
 
 use super::footprint::{Footprint, Footprints, Shape};

@@ -3,6 +3,7 @@
 use super::Footprint;
 use crate::geometry::{Area, AreaIndex};
 use crate::grid::Lattice;
+use crate::model::diagnostic::Subject;
 use crate::solve::memo::Stamp;
 use glam::DVec2;
 use rustc_hash::FxHashMap;
@@ -46,6 +47,17 @@ impl Footprints {
 
     pub fn all(&self) -> &[Arc<Footprint>] {
         &self.ranked
+    }
+
+    pub fn of_station(&self, index: usize) -> Option<&Footprint> {
+        // Stations come first, and mostly in order, so the search starts from that place.
+        let (earlier, later) = self.ranked.split_at((index + 1).min(self.ranked.len()));
+        earlier
+            .iter()
+            .rev()
+            .chain(later)
+            .find(|footprint| footprint.subject == Subject::Station(index))
+            .map(Arc::as_ref)
     }
 
     pub fn with_stamp(&self, stamp: Stamp) -> Option<&Footprint> {

@@ -9,6 +9,19 @@ use crate::grid::{Lattice, Placed, Raster, Rect, TILE, Tile};
 use crate::model::controls::{BiomePixel, BiomeShape, MAX_BIOMES};
 use crate::simd::vectorized;
 use glam::{DVec2, IVec2, ivec2};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+/// A block of more pixels than this is read for many tiles, so its sums are worth keeping.
+const LARGE_BLOCK: i32 = 256;
+
+/// Each id that is present, in order, with the sum of its weights in each of some blocks.
+type Sums = Vec<(u8, Vec<u32>)>;
+
+/// The sums of the large blocks that the tiles of one build have needed.
+#[derive(Default)]
+pub struct Pooled(Mutex<FxHashMap<IVec2, Arc<OnceLock<Sums>>>>);
 
 pub struct Blur {
     /// Pixels pooled into one block, along each axis.
@@ -35,8 +48,35 @@ impl Blur {
         (self.radius + 2.0) * self.blocks.spacing
     }
 
-    /// Each id's share of each of the blocks, in order of id.
-    fn weights(&self, map: &Placed<BiomePixel>, blocks: Rect) -> Vec<(u8, Vec<f32>)> {
+    /// Returns each id's share of each of the blocks, in order of id.
+    fn weights(&self, map: &Placed<BiomePixel>, blocks: Rect, pooled: &Pooled) -> Vec<(u8, Vec<f32>)> {
+        let sums = if self.pool.element_product() > LARGE_BLOCK {
+            self.shared_sums(map, blocks, pooled)
+        } else {
+            self.sums(map, blocks)
+        };
+        let full = (255 * self.pool.element_product()) as f32;
+        sums.into_iter()
+            .map(|(id, plane)| (id, plane.into_iter().map(|weight| weight as f32 / full).collect()))
+            .collect()
+    }
+
+    /// Like [`Self::sums`], but no block is summed again for another tile.
+    fn shared_sums(&self, map: &Placed<BiomePixel>, blocks: Rect, pooled: &Pooled) -> Sums {
+        let entries: Vec<_> = {
+            let mut known = pooled.0.lock().unwrap_or_else(PoisonError::into_inner);
+            blocks.points().map(|block| (block, known.entry(block).or_default().clone())).collect()
+        };
+        let mut planes = BTreeMap::new();
+        for (block, entry) in entries {
+            for (id, sum) in entry.get_or_init(|| self.sums(map, Rect::sized(block, IVec2::ONE))) {
+                planes.entry(*id).or_insert_with(|| vec![0; blocks.area()])[blocks.index(block)] = sum[0];
+            }
+        }
+        planes.into_iter().collect()
+    }
+
+    fn sums(&self, map: &Placed<BiomePixel>, blocks: Rect) -> Sums {
         let mut planes: [Vec<u32>; MAX_BIOMES] = std::array::from_fn(|_| Vec::new());
         let mut add = |id: u8, index: usize, weight: u8, count: usize| {
             let plane = &mut planes[usize::from(id)];
@@ -57,14 +97,18 @@ impl Blur {
                 }
             }
         }
-        let full = (255 * self.pool.element_product()) as f32;
-        let present = (0..=u8::MAX).zip(planes).filter(|(_, plane)| !plane.is_empty());
-        present.map(|(id, plane)| (id, plane.into_iter().map(|weight| weight as f32 / full).collect())).collect()
+        (0..=u8::MAX).zip(planes).filter(|(_, plane)| !plane.is_empty()).collect()
     }
 }
 
 /// Replaces the base on a tile with heights.
-pub fn shape(settings: &Settings, biome_map: Option<&Raster<BiomePixel>>, rect: Rect, tile: &mut Tile<f32>) {
+pub fn shape(
+    settings: &Settings,
+    biome_map: Option<&Raster<BiomePixel>>,
+    pooled: &Pooled,
+    rect: Rect,
+    tile: &mut Tile<f32>,
+) {
     let Some(map) = biome_map else { return shape_as(settings, 0, tile) };
     let lattice = settings.lattice;
     let map = map.on(&lattice);
@@ -74,7 +118,7 @@ pub fn shape(settings: &Settings, biome_map: Option<&Raster<BiomePixel>>, rect: 
     }
     let filter = Filter::new(blur.radius.to_array().map(Kernel::Bell), &blur.blocks, &lattice, rect);
     let blocks = filter.footprint();
-    let planes = blur.weights(&map, blocks);
+    let planes = blur.weights(&map, blocks, pooled);
     let base = *tile;
     shape_as(settings, planes[0].0, tile);
     let first = *tile;

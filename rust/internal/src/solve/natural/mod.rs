@@ -4,6 +4,7 @@ mod biomes;
 mod island;
 mod recipe;
 
+pub use biomes::Pooled;
 pub use recipe::Recipe;
 
 use crate::grid::filter::Kernel;
@@ -24,17 +25,18 @@ impl Recipe {
     /// Makes the tiles of `ground` that hold stale samples again.
     pub fn update(&self, ground: &mut Grid<f32>, stale: &Dirty, monitor: &Monitor) -> Result<(), Cancelled> {
         let keys = stale.tiles(0, ground.rect());
+        let pooled = Pooled::default();
         let done = AtomicUsize::new(0);
         let tiles = keys.par_iter().map(|&key| {
             monitor.check()?;
             monitor.reach(PROGRESS * done.fetch_add(1, Ordering::Relaxed) as f32 / keys.len() as f32);
-            Ok((key, Some(self.make_tile(key))))
+            Ok((key, Some(self.make_tile(key, &pooled))))
         });
         ground.extend(tiles.collect::<Result<Vec<_>, _>>()?);
         Ok(())
     }
 
-    pub fn make_tile(&self, key: IVec2) -> Arc<Tile<f32>> {
+    pub fn make_tile(&self, key: IVec2, pooled: &Pooled) -> Arc<Tile<f32>> {
         let settings = &self.settings;
         let lattice = &settings.lattice;
         let samples = Rect::of_tile(key);
@@ -43,7 +45,7 @@ impl Recipe {
             Some(map) => map.on(lattice).resample(Kernel::Linear, lattice, samples, tile.as_flattened_mut()),
             None => settings.noise.fill_tile(lattice, key, &mut tile),
         }
-        biomes::shape(settings, self.biome_map.as_ref(), samples, &mut tile);
+        biomes::shape(settings, self.biome_map.as_ref(), pooled, samples, &mut tile);
         for (raster, offset) in self.masks.iter().zip(&settings.mask_offsets) {
             let mut mask = [0.0; TILE * TILE];
             raster.on(lattice).resample(Kernel::Spline, lattice, samples, &mut mask);

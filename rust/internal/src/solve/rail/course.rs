@@ -1,14 +1,19 @@
 //! One line laid out in plan, with the land under it and the stops that it touches. It knows of no other line.
 
+use super::banking;
+use super::fairing::{self, Shortfall};
 use super::plan::{CORNER, Plan};
-use super::route::{Origin, Piece, route};
+use super::route::{Origin, Piece, Route};
 use crate::geometry::{Area, Segment};
 use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice};
+use crate::model::committed::Committed;
 use crate::model::diagnostic::{Code, Diagnostic, place};
-use crate::model::rail::{ForcedSpan, MAX_LENGTH, Rail, RailSettings};
-use crate::solve::footprint::{Footprints, Pad};
+use crate::model::rail::{BED_WIDTH, Crossing, ForcedSpan, MAX_LENGTH, Rail, RailSettings, Structure};
+use crate::solve::footprint::{Footprint, Footprints, Pad};
+use crate::solve::memo::Stamp;
 use glam::{DVec3, Vec3Swizzles};
+use std::sync::Arc;
 
 #[derive(Debug, PartialEq)]
 pub struct Course {
@@ -25,6 +30,11 @@ pub struct Course {
     pub pinned_width: f64,
     /// The height of the land at each point.
     pub land: Vec<f64>,
+    /// The cross-slope at each point, if it met no other line.
+    pub cross_slopes: Vec<f32>,
+    pub committed: Option<Arc<Committed>>,
+    /// Whether it uses none of the settings that need it to be solved together with the lines that it meets.
+    pub is_plain: bool,
     pub stops: Vec<Stop>,
     /// For each point, the one of those that it is level with.
     pub stop_at: Vec<Option<usize>>,
@@ -35,44 +45,99 @@ pub struct Course {
 pub struct Stop {
     pub name: String,
     pub height: f32,
+    pub platform: Stamp,
 }
 
 impl Course {
-    /// `members` are one rail, or the stubs of one line. The error says why they make no line.
+    /// `members` are one rail, or the stubs of one line, and `own_stops` the platforms that it must run through. The error
+    /// says why they make no line.
     pub fn lay(
         members: &[&Rail],
+        own_stops: &[&Footprint],
         platforms: &Footprints,
         land: &Grid<f32>,
         lattice: &Lattice,
     ) -> Result<Self, Diagnostic> {
         let rail = members[0];
-        let (pieces, closed) = route(members, platforms);
-        if pieces.iter().map(Piece::hull_length).sum::<f64>() > MAX_LENGTH {
-            return Err(
-                rail.bad_curve(&format!("it is longer than {} km. Split it or shorten it", MAX_LENGTH / 1000.0))
-            );
-        }
-        let plan = Plan::sample(&pieces, closed).ok_or_else(|| {
-            rail.bad_curve("seen from above, all its points are in one place. Add a point, or move one")
-        })?;
-        let half_widths = vec![rail.settings.bed_width * 0.5; plan.points.len()];
+        let settings = rail.settings;
+        let pads: Vec<_> = own_stops.iter().filter_map(|stop| Some(&**stop.pad()?)).collect();
+        let mut route = Route::new(members, &pads, platforms);
+        let plan = match &rail.committed {
+            Some(committed) => Plan::of_committed(committed),
+            None => plan_of(&mut route, rail, platforms)?,
+        };
+        let half_widths = half_widths(rail, &plan);
         let widest = half_widths.iter().copied().fold(0.0, f32::max).into();
+        let is_banked = settings.uses_tilt || settings.design_speed > 0.0;
+        let is_shaped = settings.min_radius > 0.0 || settings.vertical_radius > 0.0 || rail.width_curve.is_some();
         let mut course = Self {
             name: if members.len() > 1 { rail.line.clone() } else { rail.name.clone() },
-            settings: rail.settings,
+            settings,
             forced_spans: rail.forced_spans.clone(),
             has_fitted_points: plan.points.iter().any(|point| point.fitted),
             half_widths,
             widest,
             pinned_width: widest + lattice.diagonal(),
             land: land_under(&plan, land, lattice).collect(),
+            cross_slopes: Vec::new(),
+            committed: rail.committed.clone(),
+            is_plain: !is_banked && !is_shaped && own_stops.is_empty() && settings.crossing == Crossing::Level,
             stops: Vec::new(),
             stop_at: vec![None; plan.points.len()],
-            diagnostics: report_reshaping(rail, &pieces, widest).into_iter().collect(),
+            diagnostics: Vec::new(),
             plan,
         };
-        course.find_stops(platforms, lattice.diagonal());
+        let straights = route.stop_straights.iter().map(|(stop, straight)| (own_stops[*stop], straight));
+        course.find_stops(platforms, straights, lattice.diagonal());
+        if let Some(committed) = &rail.committed {
+            // It still serves the stops that it touches, but they no longer set its height.
+            course.stop_at.fill(None);
+            course.cross_slopes = committed.points.iter().map(|point| point.cross_slope).collect();
+            return Ok(course);
+        }
+        course.cross_slopes =
+            banking::held(&course.plan, &banking::wanted(&course.plan, &settings), &course.level_at_stops());
+        course.diagnostics = match settings.min_radius > 0.0 {
+            true => course.report_radius(&route),
+            false => report_reshaping(rail, &route.pieces, widest).into_iter().collect(),
+        };
         Ok(course)
+    }
+
+    /// Returns a cross-slope of nothing for each point at a stop.
+    pub fn level_at_stops(&self) -> Vec<Option<f32>> {
+        self.stop_at.iter().map(|stop| stop.map(|_| 0.0)).collect()
+    }
+
+    /// Returns the structure that the designer has chosen at about a point.
+    pub fn forced_at(&self, point: usize) -> Option<Structure> {
+        let distance = self.plan.points[point].distance;
+        self.forced_spans.iter().rfind(|span| (span.start..span.end).contains(&distance)).map(|span| span.structure)
+    }
+
+    fn report_radius(&self, route: &Route) -> Vec<Diagnostic> {
+        let least = self.settings.min_radius;
+        let word = |shortfall| {
+            let (at, what) = match shortfall {
+                Shortfall::TooTight { at, radius } => {
+                    let fix = "Lengthen its handles, give its stops more room, or lower rail_min_radius.";
+                    (at, format!("curves with a radius of {radius:.1} m, limit {least} m. {fix}"))
+                }
+                Shortfall::LeavesWaypoint { at, miss, radius } => {
+                    let fix = "Move them apart, or lower rail_min_radius.";
+                    (
+                        at,
+                        format!(
+                            "misses a point by {miss:.1} m: the points there allow a radius of {radius:.1} m, limit {least} m. {fix}"
+                        ),
+                    )
+                }
+            };
+            let foot = self.plan.polyline.nearest(at.xz(), f64::INFINITY, |_| true);
+            let height = foot.filter(|_| self.settings.follows_terrain).map_or(at.y, |foot| self.land[foot.segment]);
+            self.report(Code::RadiusUnreachable, at.with_y(height), what)
+        };
+        fairing::shortfalls(route, &self.plan, least.into(), self.widest.max(1.0)).into_iter().map(word).collect()
     }
 
     pub fn lies_on(&self, land: &Grid<f32>, lattice: &Lattice) -> bool {
@@ -92,6 +157,14 @@ impl Course {
         self.plan.points[point].fitted
     }
 
+    pub fn drawn_points(&self) -> impl Iterator<Item = usize> {
+        (0..self.plan.points.len()).filter(|&point| !self.is_fitted(point))
+    }
+
+    pub fn is_banked(&self) -> bool {
+        self.settings.uses_tilt || self.settings.design_speed > 0.0
+    }
+
     pub fn stop_height(&self, point: usize) -> Option<f64> {
         self.stop_at[point].map(|stop| self.stops[stop].height.into())
     }
@@ -108,17 +181,22 @@ impl Course {
 
     /// Gives each point the first stop whose platform its part of the bed touches. Both are held `margin` metres
     /// beyond their edges.
-    fn find_stops(&mut self, platforms: &Footprints, margin: f64) {
+    fn find_stops<'a>(
+        &mut self,
+        platforms: &'a Footprints,
+        straights: impl Iterator<Item = (&'a Footprint, &'a Pad)>,
+        margin: f64,
+    ) {
         let last = self.plan.last();
         let mut beside = self.stop_at.clone();
-        for platform in platforms.near(self.meeting_area()) {
-            let Some(pad) = platform.pad().filter(|pad| !pad.gives_way) else { continue };
+        let near = platforms.near(self.meeting_area()).filter_map(|platform| Some((platform, &**platform.pad()?)));
+        for (platform, pad) in near.filter(|(_, pad)| !pad.gives_way).chain(straights) {
             let touching = self.points_touching(pad, margin);
             if touching.is_empty() {
                 continue;
             }
             let stop = self.stops.len();
-            self.stops.push(Stop { name: platform.name.clone(), height: pad.height });
+            self.stops.push(Stop { name: platform.name.clone(), height: pad.height, platform: platform.stamp() });
             for point in touching {
                 self.stop_at[point].get_or_insert(stop);
                 // The platform's edge falls between two points, so the one beyond is level too.
@@ -152,6 +230,36 @@ impl Course {
         });
         points
     }
+}
+
+fn plan_of(route: &mut Route, rail: &Rail, platforms: &Footprints) -> Result<Plan, Diagnostic> {
+    let radius = f64::from(rail.settings.min_radius);
+    if radius == 0.0 {
+        route.curve_gaps();
+    }
+    let too_long = || rail.bad_curve(&format!("it is longer than {} km. Split it or shorten it", MAX_LENGTH / 1000.0));
+    if route.hull_length() > MAX_LENGTH {
+        return Err(too_long());
+    }
+    let plan = match radius > 0.0 {
+        true => Plan::sample(&fairing::fair(route, radius, platforms), route.closed),
+        false => Plan::sample(&route.pieces, route.closed),
+    };
+    match plan {
+        Some(plan) if plan.length() > MAX_LENGTH => Err(too_long()),
+        Some(plan) => Ok(plan),
+        None => Err(rail.bad_curve("seen from above, all its points are in one place. Add a point, or move one")),
+    }
+}
+
+fn half_widths(rail: &Rail, plan: &Plan) -> Vec<f32> {
+    let width_at = |distance: f64| match &rail.width_curve {
+        Some(curve) => {
+            (rail.settings.bed_width * curve.at((distance / plan.length()) as f32)).clamp(0.0, BED_WIDTH.allowed[1])
+        }
+        None => rail.settings.bed_width,
+    };
+    plan.points.iter().map(|point| width_at(point.distance) * 0.5).collect()
 }
 
 fn land_under(plan: &Plan, land: &Grid<f32>, lattice: &Lattice) -> impl Iterator<Item = f64> {

@@ -1,32 +1,44 @@
 //! Reports what one solved line could not have, or has at a price.
 
 use super::course::Course;
-use super::heights::{LEVEL_CROSSING, Profile};
-use super::meeting::Meeting;
-use super::structures::{Placed, headroom_needed, largest, underpass};
+use super::heights::Profile;
+use super::junctions::Encounter;
+use super::meeting_findings;
+use super::structures::{Met, Placed, largest};
 use crate::grid::Lattice;
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::model::rail::Structure;
-use crate::solve::footprint::BED_TOLERANCE;
+use crate::solve::footprint::{BED_TOLERANCE, runs};
 
+/// A tunnel is reported if the land is below half its height for this many metres.
+const OPEN_AIR: f64 = 10.0;
+/// A vertical radius counts as kept down to this share of it.
+const KEPT_SHARE: f64 = 0.99;
 /// Cuttings and embankments beyond this many metres are reported.
 const DEEP: f64 = 20.0;
 
+#[derive(Debug, Default, PartialEq)]
+pub struct Findings {
+    pub diagnostics: Vec<Diagnostic>,
+    /// Where it shares a surface with an earlier line, or with itself.
+    pub junctions: Vec<Encounter>,
+}
+
 /// The structures of the line and its neighbours are their final ones.
-pub fn of_line(line: Placed, neighbours: &[(Placed, &[Meeting])], lattice: &Lattice) -> Vec<Diagnostic> {
+pub fn of_line(line: Placed, neighbours: &[Met], lattice: &Lattice) -> Findings {
     let mut found = line.course.diagnostics.clone();
     found.extend(unreachable_stops(line.course, line.profile));
     found.extend(regrading(line.course, line.profile));
+    found.extend(sharpest_change_of_grade(line).or_else(|| folded_bed(line)));
     found.extend(deepest_earthworks(line));
-    for (other, meetings) in neighbours {
-        for meeting in *meetings {
-            found.extend(squeezed_tunnel(line, *other, meeting, lattice));
-            if std::ptr::eq(line.course, other.course) {
-                found.extend(over_its_own_bed(line, meeting));
-            }
+    found.extend(tunnel_in_open_air(line));
+    let mut findings = Findings { diagnostics: found, junctions: Vec::new() };
+    for met in neighbours {
+        for meeting in met.meetings {
+            meeting_findings::add(line, met, meeting, lattice, &mut findings);
         }
     }
-    found
+    findings
 }
 
 impl Placed<'_> {
@@ -69,8 +81,7 @@ fn unreachable_stops(course: &Course, profile: &Profile) -> Vec<Diagnostic> {
 /// Reports the drawn point that has moved furthest from its curve.
 fn regrading(course: &Course, profile: &Profile) -> Option<Diagnostic> {
     let points = &course.plan.points;
-    let drawn = (0..points.len()).filter(|&point| !points[point].fitted);
-    let (point, moved) = largest(drawn.map(|point| (point, profile.heights[point] - points[point].drawn)));
+    let (point, moved) = profile.regraded;
     if moved.abs() <= BED_TOLERANCE.into() {
         return None;
     }
@@ -103,28 +114,57 @@ fn deepest_earthworks(line: Placed) -> Option<Diagnostic> {
     Some(line.report(Code::DeepEarthworks, point, what))
 }
 
-/// Reports a tunnel that passes under a bed or another tunnel with too little rock between.
-fn squeezed_tunnel(line: Placed, other: Placed, meeting: &Meeting, lattice: &Lattice) -> Option<Diagnostic> {
-    let contacts = meeting.contacts.iter().filter(|contact| {
-        line.structure_at(contact.point) == Structure::Tunnel
-            && other.structures[contact.foot.segment] != Structure::Bridge
-    });
-    let rises = contacts.map(|contact| (contact.point, line.rise_to(&other, contact)));
-    let (point, gap) = rises.filter(|&(_, rise)| rise > LEVEL_CROSSING).min_by(|a, b| a.1.total_cmp(&b.1))?;
-    let needed = headroom_needed(line.course.settings.tunnel.height, lattice);
+fn sharpest_change_of_grade(line: Placed) -> Option<Diagnostic> {
+    let plan = &line.course.plan;
+    let least = line.course.settings.vertical_radius;
+    if least == 0.0 || line.course.committed.is_some() {
+        return None;
+    }
+    let surface = line.surface();
+    let curvature_at = |point: usize| {
+        let [into, out] = plan.segments_at(point);
+        (
+            point,
+            (surface.grade(out) - surface.grade(into)) / plan.segment_length(into).midpoint(plan.segment_length(out)),
+        )
+    };
+    let (point, curvature) = largest((0..plan.points.len()).map(curvature_at));
+    let radius = 1.0 / curvature.abs();
     let what = format!(
-        "tunnels {gap:.1} m under rail \"{}\", and needs {needed:.1} m. Move one up or down, or lower rail_tunnel_height.",
-        other.course.name
+        "changes grade with a radius of {radius:.0} m, limit {least} m. Give it more room between its stops and junctions, \
+         or lower rail_vertical_radius."
     );
-    (gap < needed).then(|| line.report(Code::ConstraintConflict, point, what))
+    (radius < f64::from(least) * KEPT_SHARE).then(|| line.report(Code::RadiusUnreachable, point, what))
 }
 
-fn over_its_own_bed(line: Placed, meeting: &Meeting) -> Option<Diagnostic> {
-    let underpass = underpass(line, meeting)?;
+fn folded_bed(line: Placed) -> Option<Diagnostic> {
+    let (point, error) = line.profile.too_sharp?;
     let what = format!(
-        "runs over its own bed, {:.2} m higher. The lower track keeps the ground. Move one aside, or set \
-         rail_bridge_height.",
-        underpass.gap
+        "has no room for a vertical curve, so it folds, and a bed there is {:.0} cm off. Give it more room between its stops, junctions and \
+         crossings, or raise rail_max_grade.",
+        (error * 100.0).ceil()
     );
-    Some(line.report(Code::ConstraintConflict, underpass.worst_point, what))
+    Some(line.report(Code::RadiusUnreachable, point, what))
+}
+
+/// Reports the longest stretch of a forced tunnel that has no hill to go through.
+fn tunnel_in_open_air(line: Placed) -> Option<Diagnostic> {
+    let course = line.course;
+    if course.forced_spans.is_empty() {
+        return None;
+    }
+    let half_height = f64::from(course.settings.tunnel.height) * 0.5;
+    let is_exposed = |point: usize| {
+        let is_forced =
+            line.structure_at(point) == Structure::Tunnel && course.forced_at(point) == Some(Structure::Tunnel);
+        is_forced && course.land[point] < line.profile.heights[point] + half_height
+    };
+    let exposed = runs(&(0..course.plan.last()).map(is_exposed).collect::<Vec<_>>()).into_iter().filter(|run| run.0);
+    let distance = |point: usize| course.plan.points[point].distance;
+    let (middle, length) =
+        largest(exposed.map(|(_, run)| (run.start.midpoint(run.end), distance(run.end) - distance(run.start))));
+    let what = format!(
+        "has a forced tunnel that runs {length:.0} m through open air. Lower the line, or shorten the span in rail_forced_spans."
+    );
+    (length >= OPEN_AIR).then(|| line.report(Code::TunnelInOpenAir, middle, what))
 }

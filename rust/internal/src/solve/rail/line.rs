@@ -1,6 +1,7 @@
 //! A solved line, and what can be asked of it.
 
 use crate::geometry::Segment;
+use crate::model::committed::{Committed, CommittedPoint};
 use crate::model::rail::RailSettings;
 use crate::solve::footprint::Ribbon;
 use crate::solve::memo::Memo;
@@ -31,6 +32,17 @@ impl Line {
     /// Returns half the width that the settings give the bed.
     pub fn half_bed(&self) -> f64 {
         f64::from(self.settings.bed_width) * 0.5
+    }
+
+    /// Returns the line as it is now, in a form that no edit moves.
+    pub fn commit(&self) -> Committed {
+        let point = |point: usize| CommittedPoint {
+            position: self.points[point],
+            tilt: self.tilts[point],
+            cross_slope: self.cross_slopes[point],
+            structure: self.structure_at(point),
+        };
+        Committed { points: (0..self.points.len()).map(point).collect(), closed: self.is_closed() }
     }
 
     pub fn segments(&self) -> impl Iterator<Item = Segment> + Clone {

@@ -37,6 +37,11 @@ impl Meeting {
         segments.clone().min().unwrap_or(0)..=segments.max().unwrap_or(0) + 1
     }
 
+    /// A line's meeting with itself is found from both sides. This tells the side that comes first along it.
+    pub fn is_first_side(&self) -> bool {
+        self.contacts[0].point < *self.other_points().start()
+    }
+
     pub fn closest(&self) -> &Contact {
         let closer = |best: &usize, other: &usize| {
             self.contacts[*best].foot.distance.total_cmp(&self.contacts[*other].foot.distance)

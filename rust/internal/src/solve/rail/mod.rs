@@ -1,22 +1,31 @@
 //! Rails: from the curves that designers draw to solved lines that keep their grade.
 //!
-//! A line is laid out in plan by itself (`route`, `plan`, `course`). Then `meeting` finds where it overlaps others,
+//! A line is laid out in plan by itself (`stops`, `route`, `fairing`, `plan`, `banking`, `course`).
+//! Then `meeting` finds where it overlaps others,
 //! `heights` solves its profile among them, `structures` chooses its tunnels and bridges, and `findings` reports what
 //! could not be had. `network` runs those steps over all lines, and redoes each only where its inputs have changed.
 
+mod banking;
 mod course;
+mod crossing;
+mod fairing;
 mod findings;
 mod heights;
+mod junctions;
 mod line;
 mod meeting;
+mod meeting_findings;
 mod network;
 mod plan;
 mod route;
 mod simplify;
 mod spans;
+mod station_findings;
+mod stops;
 mod structures;
+mod surface;
 
-pub(crate) use heights::LEVEL_CROSSING;
+pub use junctions::Junction;
 pub use line::Line;
 pub use network::Network;
 pub(crate) use network::{Given, Settings};

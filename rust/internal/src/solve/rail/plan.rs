@@ -3,9 +3,11 @@
 //! Each piece is sampled by itself, so moving one point of a curve leaves the other pieces' samples as they were.
 
 use super::route::Piece;
-use crate::geometry::Polyline;
+use crate::geometry::{Foot, Polyline};
 use crate::math::lerp;
+use crate::model::committed::Committed;
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// The longest step between samples, in metres.
@@ -59,6 +61,81 @@ impl Plan {
         Some(Self { points, polyline: Arc::new(Polyline::new(&places, closed)) })
     }
 
+    pub fn of_committed(line: &Committed) -> Self {
+        let places: Vec<_> = line.points.iter().map(|point| point.position.xz()).collect();
+        let mut points: Vec<PlanPoint> = Vec::new();
+        for (point, &at) in line.points.iter().zip(&places) {
+            let distance = points.last().map_or(0.0, |last| last.distance + last.at.distance(at));
+            points.push(PlanPoint { at, distance, drawn: point.position.y, tilt: point.tilt, fitted: false });
+        }
+        Self { points, polyline: Arc::new(Polyline::new(&places, line.closed)) }
+    }
+
+    pub fn segment_length(&self, segment: usize) -> f64 {
+        self.points[segment + 1].distance - self.points[segment].distance
+    }
+
+    pub fn distance_of(&self, foot: &Foot) -> f64 {
+        foot.interpolate(|point| self.points[point].distance)
+    }
+
+    pub fn position_of(&self, foot: &Foot) -> DVec2 {
+        self.points[foot.segment].at.lerp(self.points[foot.segment + 1].at, foot.across)
+    }
+
+    pub fn heading_at(&self, foot: &Foot) -> DVec2 {
+        self.polyline.segments[foot.segment].direction()
+    }
+
+    /// Returns the metres that a position lies to the right of its foot.
+    pub fn aside(&self, foot: &Foot, position: DVec2) -> f64 {
+        self.heading_at(foot).perp_dot(position - self.points[foot.segment].at)
+    }
+
+    /// Returns the metres that a position lies past the plan's end, which are negative before its start.
+    pub fn overrun(&self, foot: &Foot, position: DVec2) -> f64 {
+        let is_at_end =
+            self.is_end(foot.segment) && foot.across == 0.0 || self.is_end(foot.segment + 1) && foot.across == 1.0;
+        if is_at_end { self.heading_at(foot).dot(position - self.position_of(foot)) } else { 0.0 }
+    }
+
+    pub fn foot_of_point(&self, point: usize) -> Foot {
+        let segment = point.min(self.last() - 1);
+        Foot { segment, across: (point - segment) as f64, distance: 0.0 }
+    }
+
+    /// Returns the nearest place to a position on the segments that start at some points.
+    pub fn nearest_among(&self, points: RangeInclusive<usize>, position: DVec2) -> Foot {
+        let first = (*points.start()).min(self.last() - 1);
+        let last = (*points.end()).min(self.last() - 1);
+        let square = |segment: &usize| self.polyline.segments[*segment].offset(position).length_squared();
+        let nearest = (first..=last).min_by(|a, b| square(a).total_cmp(&square(b)));
+        self.polyline.foot_on(nearest.unwrap_or(first), position)
+    }
+
+    /// Returns the place at some metres along the plan, or the nearer end.
+    pub fn foot_at(&self, distance: f64) -> Foot {
+        let segment = self.points.partition_point(|point| point.distance <= distance).clamp(1, self.last()) - 1;
+        let across = (distance - self.points[segment].distance) / self.segment_length(segment);
+        Foot { segment, across: across.clamp(0.0, 1.0), distance: 0.0 }
+    }
+
+    /// Returns the segments into and out of a point. At an end they are the same one.
+    pub fn segments_at(&self, point: usize) -> [usize; 2] {
+        let count = self.last();
+        match self.is_closed() {
+            true => [(point + count - 1) % count, point % count],
+            false => [point.saturating_sub(1), point.min(count - 1)],
+        }
+    }
+
+    /// Returns the radians turned in a metre, positive to the right.
+    pub fn curvature(&self, point: usize) -> f64 {
+        let [into, out] = self.headings(point);
+        let [before, after] = self.segments_at(point).map(|segment| self.segment_length(segment));
+        libm::atan2(into.perp_dot(out), into.dot(out)) / before.midpoint(after)
+    }
+
     pub fn is_closed(&self) -> bool {
         self.polyline.closed
     }
@@ -84,12 +161,7 @@ impl Plan {
 
     /// Returns the directions of travel into and out of a point.
     pub fn headings(&self, point: usize) -> [DVec2; 2] {
-        let count = self.last();
-        let segments = match self.is_closed() {
-            true => [(point + count - 1) % count, point % count],
-            false => [point.saturating_sub(1), point.min(count - 1)],
-        };
-        segments.map(|segment| self.polyline.segments[segment].direction())
+        self.segments_at(point).map(|segment| self.polyline.segments[segment].direction())
     }
 
     /// Returns the points at which the line turns sharply, each with the cosine of its turn.

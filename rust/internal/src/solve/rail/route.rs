@@ -1,8 +1,9 @@
 //! Turns one rail, or the stubs of one line, into a chain of Bézier pieces with its gaps filled.
 
+use super::stops;
 use crate::geometry::{Area, bezier};
 use crate::model::rail::{Knot, Rail};
-use crate::solve::footprint::Footprints;
+use crate::solve::footprint::{Footprints, Pad};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// Points closer than this in plan are one point, in metres.
@@ -15,6 +16,8 @@ pub enum Origin {
     Gap,
     /// From one stub to the next.
     Join,
+    /// The straight along one of the line's own stops.
+    Platform,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +33,17 @@ impl Piece {
     fn between(from: &Knot, to: &Knot, origin: Origin, fitted: bool) -> Self {
         let start = from.position;
         let end = to.position;
-        let [out, back] = if origin == Origin::Join { [DVec3::ZERO; 2] } else { [from.handle_out, to.handle_in] };
+        let [out, back] = if origin == Origin::Drawn { [from.handle_out, to.handle_in] } else { [DVec3::ZERO; 2] };
         Self { points: [start, start + out, end + back, end], tilts: [from.tilt, to.tilt], origin, fitted }
+    }
+
+    pub fn straight(from: DVec3, to: DVec3, tilts: [f32; 2], origin: Origin, fitted: bool) -> Self {
+        Self { points: [from, from, to, to], tilts, origin, fitted }
+    }
+
+    /// Whether its shape is given, rather than made up to fill a gap.
+    fn is_known(&self) -> bool {
+        matches!(self.origin, Origin::Drawn | Origin::Platform)
     }
 
     pub fn is_straight(&self) -> bool {
@@ -59,45 +71,77 @@ impl Piece {
     }
 }
 
-/// The chain, and whether it is closed. It is empty when the members have no length in plan.
-pub fn route(members: &[&Rail], platforms: &Footprints) -> (Vec<Piece>, bool) {
-    let closed = members.len() == 1 && members[0].closed;
-    let mut pieces = Vec::new();
-    // The handles at a stub's ends shape no span, but tell which way the track goes on.
-    let mut hints = Vec::new();
-    let mut last: Option<Knot> = None;
-    for (rail, reversed) in members.iter().zip(directions(members)) {
-        let mut knots = rail.knots.clone();
-        if reversed {
-            knots.reverse();
-            for knot in &mut knots {
-                *knot = Knot { handle_in: knot.handle_out, handle_out: knot.handle_in, tilt: -knot.tilt, ..*knot };
-            }
-        }
-        let mut add = |from: &Knot, to: &Knot, origin| {
-            let mut piece = Piece::between(from, to, origin, origin == Origin::Join || rail.settings.follows_terrain);
-            if origin == Origin::Drawn && is_gap(&piece, rail, platforms) {
+/// A line as a chain of pieces. It has none when its rails have no length in plan.
+pub struct Route {
+    pub pieces: Vec<Piece>,
+    pub closed: bool,
+    /// For each piece, the way that the handles at its two ends point. Those at a stub's ends shape no span, but tell
+    /// which way the track goes on.
+    hints: Vec<[Option<DVec2>; 2]>,
+    /// The level straight at each of the line's own stops, as a pad with no width.
+    pub stop_straights: Vec<(usize, Pad)>,
+}
+
+/// A point of the chain, and what lies between it and the one before.
+#[derive(Clone, Copy)]
+pub struct Link {
+    pub knot: Knot,
+    pub origin: Origin,
+    /// The rail whose settings that span follows.
+    pub member: usize,
+}
+
+impl Route {
+    /// `stops` are the pads that the line must run through, in order.
+    pub fn new(members: &[&Rail], stops: &[&Pad], platforms: &Footprints) -> Self {
+        let closed = members.len() == 1 && members[0].closed;
+        let mut links = chain(members);
+        let stop_straights = stops::thread(&mut links, stops, closed);
+        let mut route = Self { pieces: Vec::new(), closed, hints: Vec::new(), stop_straights };
+        let back_to_start = links.last().zip(links.first()).filter(|_| closed);
+        for (from, to) in links.iter().zip(links.iter().skip(1)).chain(back_to_start) {
+            let rail = members[to.member];
+            let is_fitted = to.origin != Origin::Drawn || rail.settings.follows_terrain;
+            let mut piece = Piece::between(&from.knot, &to.knot, to.origin, is_fitted);
+            if to.origin == Origin::Drawn && is_gap(&piece, rail, platforms) {
                 piece.origin = Origin::Gap;
                 piece.fitted = true;
             }
             if piece.hull_length() > SAME_PLACE {
-                pieces.push(piece);
-                hints.push(
-                    [from.handle_out - from.handle_in, to.handle_out - to.handle_in]
-                        .map(|hint| hint.xz().try_normalize()),
-                );
+                route.pieces.push(piece);
+                route
+                    .hints
+                    .push([from, to].map(|link| (link.knot.handle_out - link.knot.handle_in).xz().try_normalize()));
             }
-        };
-        if let Some(last) = &last {
-            add(last, &knots[0], Origin::Join);
         }
-        knots.windows(2).for_each(|pair| add(&pair[0], &pair[1], Origin::Drawn));
-        if closed {
-            add(&knots[knots.len() - 1], &knots[0], Origin::Drawn);
-        }
-        last = knots.last().copied();
+        route
     }
-    (curve_gaps(&pieces, &hints, closed), closed)
+
+    pub fn hull_length(&self) -> f64 {
+        self.pieces.iter().map(Piece::hull_length).sum()
+    }
+
+    pub fn curve_gaps(&mut self) {
+        self.pieces = curve_gaps(&self.pieces, &self.hints, self.closed);
+    }
+}
+
+/// Returns the points of all the stubs, each stub turned so that it leads on to the next.
+fn chain(members: &[&Rail]) -> Vec<Link> {
+    let (places, stubs): (Vec<_>, Vec<_>) =
+        (0..).zip(members.iter().copied()).filter(|(_, rail)| !rail.knots.is_empty()).unzip();
+    let mut links = Vec::new();
+    for ((member, rail), is_reversed) in places.into_iter().zip(&stubs).zip(directions(&stubs)) {
+        let reverse =
+            |knot: &Knot| Knot { handle_in: knot.handle_out, handle_out: knot.handle_in, tilt: -knot.tilt, ..*knot };
+        let knots = if is_reversed { rail.knots.iter().rev().map(reverse).collect() } else { rail.knots.clone() };
+        let first = links.len();
+        links.extend(knots.into_iter().map(|knot| Link { knot, origin: Origin::Drawn, member }));
+        if first > 0 {
+            links[first].origin = Origin::Join;
+        }
+    }
+    links
 }
 
 fn is_gap(piece: &Piece, rail: &Rail, platforms: &Footprints) -> bool {
@@ -148,7 +192,7 @@ fn curve_gaps(pieces: &[Piece], hints: &[[Option<DVec2>; 2]], closed: bool) -> V
         ];
         let direction = piece.chord().normalize_or(DVec2::X);
         let known = [0, 1].map(|end| match neighbours[end] {
-            Some(other) if other.origin == Origin::Drawn => Some(other.headings()[1 - end]),
+            Some(other) if other.is_known() => Some(other.headings()[1 - end]),
             // Two gaps that meet share the direction between their chords.
             Some(other) => hints[index][end].or_else(|| {
                 Some(
@@ -171,5 +215,5 @@ fn curve_gaps(pieces: &[Piece], hints: &[[Option<DVec2>; 2]], closed: bool) -> V
         piece.points[2] = piece.points[3] - back;
         piece
     };
-    (0..count).map(|index| if pieces[index].origin == Origin::Drawn { pieces[index] } else { curve(index) }).collect()
+    (0..count).map(|index| if pieces[index].is_known() { pieces[index] } else { curve(index) }).collect()
 }

@@ -3,10 +3,13 @@
 use super::course::Course;
 use super::heights::{LEVEL_CROSSING, Profile};
 use super::meeting::{Contact, Meeting};
+use super::surface::Surface;
 use crate::grid::Lattice;
-use crate::model::rail::Structure;
+use crate::model::rail::{Crossing, Structure};
 use crate::solve::footprint::{BED_TOLERANCE, Effect, Ribbon, runs};
+use crate::solve::memo::Stamp;
 use glam::DVec3;
+use std::cmp::Ordering;
 use std::ops::Range;
 
 /// Two tunnels or two bridges that are closer than this become one, in metres.
@@ -31,29 +34,47 @@ pub struct Placed<'a> {
     pub structures: &'a [Structure],
 }
 
-impl Placed<'_> {
+/// A line that another one meets.
+pub struct Met<'a> {
+    pub other: Placed<'a>,
+    /// Of its course.
+    pub stamp: Stamp,
+    /// Whether it comes before the line that meets it, is that line, or comes after.
+    pub order: Ordering,
+    pub meetings: &'a [Meeting],
+}
+
+impl<'a> Placed<'a> {
+    pub fn surface(&self) -> Surface<'a> {
+        self.profile.surface(self.course)
+    }
+
     /// Returns the metres that another line lies above this one.
     pub fn rise_to(&self, other: &Placed, contact: &Contact) -> f64 {
         contact.foot.interpolate(|point| other.profile.height(point)) - self.profile.height(contact.point)
     }
 }
 
-/// Returns the structure of each segment. Those in `over_lines` are bridges, however low and short.
-pub fn choose(course: &Course, profile: &Profile, over_lines: &[bool]) -> Vec<Structure> {
+/// Returns the structure of each segment. `past_lines` has the bridges and tunnels that other lines call for, which are
+/// made however low and short they are.
+pub fn choose(course: &Course, profile: &Profile, past_lines: &[Option<Structure>]) -> Vec<Structure> {
+    if let Some(committed) = &course.committed {
+        return committed.points[..course.plan.last()].iter().map(|point| point.structure).collect();
+    }
     let settings = &course.settings;
     if settings.strength == 0.0 {
         return vec![Structure::Earthworks; course.plan.last()];
     }
     let offsets = offsets_along(&profile.points(course));
-    let is_over_a_line = |segment: usize| over_lines.get(segment) == Some(&true);
+    let past_a_line = |segment: usize| past_lines.get(segment).copied().flatten();
     let is_at_stop = |segment: usize| course.stop_at[segment].is_some() || course.stop_at[segment + 1].is_some();
     let exceeds = |metres: f64, limit: f32| limit > 0.0 && metres > limit.into();
     let above_land = |point: usize| profile.height(point) - course.land[point];
     let by_depth = |segment: usize| match (above_land(segment) + above_land(segment + 1)) * 0.5 {
         _ if is_at_stop(segment) => Structure::Earthworks,
         above if exceeds(-above, settings.tunnel_depth) => Structure::Tunnel,
-        above if exceeds(above, settings.bridge_height) || is_over_a_line(segment) => Structure::Bridge,
-        _ => Structure::Earthworks,
+        above if exceeds(above, settings.bridge_height) => past_a_line(segment).unwrap_or(Structure::Bridge),
+        _ => past_a_line(segment).unwrap_or(Structure::Earthworks),
     };
     let mut chosen: Vec<_> = (0..course.plan.last()).map(by_depth).collect();
 
@@ -71,7 +92,7 @@ pub fn choose(course: &Course, profile: &Profile, over_lines: &[bool]) -> Vec<St
         }
     }
     for (_, run) in runs(&chosen) {
-        if length(&run) < SHORTEST_STRUCTURE && !segments(&run).any(is_over_a_line) {
+        if length(&run) < SHORTEST_STRUCTURE && segments(&run).all(|segment| past_a_line(segment).is_none()) {
             chosen[run].fill(Structure::Earthworks);
         }
     }
@@ -107,21 +128,25 @@ fn offsets_along(points: &[DVec3]) -> Vec<f64> {
 }
 
 /// Makes a line's ribbon. `neighbours` are the lines that it meets, itself included, with those meetings.
-pub fn make_ribbon(line: Placed, neighbours: &[(Placed, &[Meeting])], lattice: &Lattice) -> Ribbon {
+pub fn make_ribbon(line: Placed, neighbours: &[Met], lattice: &Lattice) -> Ribbon {
     let course = line.course;
     let settings = &course.settings;
-    let mut over_lines = vec![false; course.plan.last()];
-    for (other, meetings) in neighbours.iter().filter(|_| settings.bridge_height > 0.0) {
-        for meeting in *meetings {
-            for segment in segments_to_bridge(line, *other, meeting, lattice) {
-                over_lines[segment] = true;
+    let mut past_lines = vec![None; course.plan.last()];
+    for met in neighbours {
+        for meeting in met.meetings {
+            for structure in [Structure::Tunnel, Structure::Bridge] {
+                for segment in segments_to_span(line, met.other, meeting, structure, lattice) {
+                    past_lines[segment] = Some(structure);
+                }
             }
         }
     }
-    let structures =
-        if over_lines.contains(&true) { choose(course, line.profile, &over_lines) } else { line.structures.to_vec() };
-    let with_itself =
-        neighbours.iter().filter(|(other, _)| std::ptr::eq(other.course, course)).flat_map(|(_, meetings)| *meetings);
+    let structures = if past_lines.iter().any(Option::is_some) {
+        choose(course, line.profile, &past_lines)
+    } else {
+        line.structures.to_vec()
+    };
+    let with_itself = neighbours.iter().filter(|met| met.order.is_eq()).flat_map(|met| met.meetings);
     let structured = Placed { structures: &structures, ..line };
     let underpasses =
         with_itself.filter_map(|meeting| underpass(structured, meeting)).map(|underpass| underpass.segments).collect();
@@ -151,15 +176,39 @@ pub fn make_ribbon(line: Placed, neighbours: &[(Placed, &[Meeting])], lattice: &
     ribbon
 }
 
-/// Returns the segments that have to be a bridge for the line under them to keep its bed, abutments included.
-fn segments_to_bridge(line: Placed, other: Placed, meeting: &Meeting, lattice: &Lattice) -> Vec<usize> {
+/// Returns the metres between two lines at a contact, if the first has to pass the other by this structure there.
+fn depth_to_span(
+    line: Placed,
+    other: Placed,
+    contact: &Contact,
+    structure: Structure,
+    lattice: &Lattice,
+) -> Option<f64> {
+    let settings = &line.course.settings;
+    let rise = line.rise_to(&other, contact);
+    let theirs = other.structures[contact.foot.segment];
+    if structure == Structure::Tunnel {
+        return (settings.crossing == Crossing::Under && rise > LEVEL_CROSSING && theirs != Structure::Bridge)
+            .then_some(rise);
+    }
+    let may_bridge = settings.bridge_height > 0.0 || settings.crossing == Crossing::Over;
+    let is_in_a_tunnel = theirs == Structure::Tunnel || other.course.settings.crossing == Crossing::Under;
+    let is_deep_in_a_tunnel = is_in_a_tunnel && -rise >= headroom_needed(other.course.settings.tunnel.height, lattice);
+    (may_bridge && -rise > LEVEL_CROSSING && !is_deep_in_a_tunnel).then_some(-rise)
+}
+
+/// Returns the segments that have to be a bridge or a tunnel for another line to keep its bed, with their faces.
+fn segments_to_span(
+    line: Placed,
+    other: Placed,
+    meeting: &Meeting,
+    structure: Structure,
+    lattice: &Lattice,
+) -> Vec<usize> {
     let mut span: Option<Range<isize>> = None;
     for contact in &meeting.contacts {
-        let drop = -line.rise_to(&other, contact);
-        let is_deep_in_a_tunnel = other.structures[contact.foot.segment] == Structure::Tunnel
-            && drop >= headroom_needed(other.course.settings.tunnel.height, lattice);
-        if drop > LEVEL_CROSSING && !is_deep_in_a_tunnel {
-            let room = (drop + line.course.widest + SPARE_SPAN) as isize;
+        if let Some(depth) = depth_to_span(line, other, contact, structure, lattice) {
+            let room = (depth + line.course.widest + SPARE_SPAN) as isize;
             let needed = contact.point as isize - room..contact.point as isize + room;
             span = Some(span.map_or(needed.clone(), |span| span.start.min(needed.start)..span.end.max(needed.end)));
         }

@@ -137,7 +137,8 @@ impl Sculpting {
         let all = self.natural.rect();
         let samples = Rect::new(samples.min.clamp(all.min, all.max - 1), samples.max.clamp(IVec2::ONE, all.max));
         let missing: Vec<_> = samples.tiles().points().filter(|&key| self.natural.tile(key).is_none()).collect();
-        let made: Vec<_> = missing.into_par_iter().map(|key| (key, Some(self.recipe.make_tile(key)))).collect();
+        let made: Vec<_> =
+            missing.into_par_iter().map(|key| (key, Some(self.recipe.make_tile(key, &Default::default())))).collect();
         self.natural.extend(made);
     }
 

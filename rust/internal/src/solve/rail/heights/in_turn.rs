@@ -1,48 +1,86 @@
 //! Solves lines one after another, each asking to meet those that came before it.
 
 use super::single::{self, Request};
-use super::{Lines, Profile};
+use super::{Lines, Profile, soundness};
 use crate::solve::footprint::BED_TOLERANCE;
 use crate::solve::memo::Memo;
 use crate::solve::rail::course::Course;
 use crate::solve::rail::meeting::Meeting;
+use rustc_hash::FxHashMap;
 
 /// A drawn line meets an earlier one that it misses by less than this, in metres. More is a conflict.
 pub const LEVEL_CROSSING: f64 = 1.0;
 /// A fitted line is level where it meets another for no more than this many points.
 const LEVEL_POINTS: usize = 120;
 
-/// Returns the order in which lines are solved. Wholly drawn ones have the least freedom, so they go first.
-pub fn order(lines: &Lines) -> Vec<usize> {
-    let mut order: Vec<_> = (0..lines.courses.len()).collect();
-    order.sort_by_key(|&line| lines.courses[line].has_fitted_points);
-    order
+/// The result of one line's turn.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub profile: Memo<Profile>,
+    /// Whether it meets the lines before it with no jump, kink or conflict.
+    pub is_sound: Memo<bool>,
 }
 
-/// `solved` holds the lines that have had their turn.
-pub fn solve(lines: &Lines, line: usize, solved: &[Option<Memo<Profile>>]) -> Profile {
+/// Solves the lines of a group, and stops after the first that is not sound.
+pub fn solve_group<'a>(
+    lines: &Lines,
+    group: &[usize],
+    alone: &[Memo<Profile>],
+    old: impl Fn(usize) -> Option<&'a Record>,
+) -> Solved {
+    // Wholly drawn lines have the least freedom, so they go first.
+    let drawn = group.iter().filter(|&&line| !lines.courses[line].has_fitted_points);
+    let fitted = group.iter().filter(|&&line| lines.courses[line].has_fitted_points);
+    let mut solved = Solved::default();
+    for &line in drawn.chain(fitted) {
+        let earlier = lines.neighbours[line].iter().filter_map(|neighbour| solved.get(&neighbour.line));
+        let inputs = lines.surroundings(line).chain(earlier.map(|record| record.profile.stamp()));
+        let profile = match lines.neighbours[line].is_empty() || lines.courses[line].committed.is_some() {
+            true => alone[line].clone(),
+            false => Memo::refresh(old(line).map(|old| &old.profile), inputs.clone(), || {
+                solve(lines, line, &alone[line], &solved)
+            }),
+        };
+        let is_sound = Memo::refresh(old(line).map(|old| &old.is_sound), inputs, || {
+            let profile_of =
+                |other: usize| if other == line { Some(&*profile) } else { Some(&*solved.get(&other)?.profile) };
+            soundness::is_sound(lines, line, &profile, profile_of)
+        });
+        let must_stop = !*is_sound;
+        solved.insert(line, Record { profile, is_sound });
+        if must_stop {
+            break;
+        }
+    }
+    solved
+}
+
+/// The lines that have had their turn.
+type Solved = FxHashMap<usize, Record>;
+
+fn solve(lines: &Lines, line: usize, profile_alone: &Profile, solved: &Solved) -> Profile {
     let course = lines.courses[line];
-    let alone = single::solve(course, lines.settings.floor, &[]);
+    let alone = &profile_alone.heights;
     let mut to_meet = Vec::new();
     let mut to_level = Vec::new();
     for neighbour in &lines.neighbours[line] {
         for meeting in neighbour.meetings {
-            match &solved[neighbour.line] {
-                Some(other) => to_meet.extend(meet(course, &alone, meeting, other, neighbour.line < line)),
+            match solved.get(&neighbour.line) {
+                Some(other) => to_meet.extend(meet(course, alone, meeting, &other.profile, neighbour.line < line)),
                 None if neighbour.line == line => {
-                    to_level.extend(level_with_itself(course, &alone, meeting, neighbour.meetings))
+                    to_level.extend(level_with_itself(course, alone, meeting, neighbour.meetings))
                 }
                 // The other line is still to come, and a level stretch is one that it can meet.
-                None if can_be_level(course, meeting) => to_level.push(level(&alone, meeting.points().collect())),
+                None if can_be_level(course, meeting) => to_level.push(level(alone, meeting.points().collect())),
                 None => {}
             }
         }
     }
     let requests = [to_meet, to_level].concat();
-    Profile::flat(
-        course,
-        if requests.is_empty() { alone } else { single::solve(course, lines.settings.floor, &requests) },
-    )
+    if requests.is_empty() {
+        return profile_alone.clone();
+    }
+    Profile::new(course, single::solve(course, lines.settings.floor, &requests), &lines.settings.lattice)
 }
 
 /// Asks for the other line's heights, if this one is fitted there, or comes later in the list and nearly meets it.

@@ -20,6 +20,9 @@ pub type Request = Vec<(usize, f64)>;
 /// Returns one height for each point. Fitted points stay above `floor`. Each request is granted if the grade, the stops
 /// and the earlier requests allow.
 pub fn solve(course: &Course, floor: f64, requests: &[Request]) -> Vec<f64> {
+    if course.committed.is_some() {
+        return course.plan.points.iter().map(|point| point.drawn).collect();
+    }
     let line = Unrolled::new(course);
     let pins = grant(course, &line, requests);
     let within_pins = line.envelope(&pins);

@@ -4,8 +4,8 @@ use super::Given;
 use crate::geometry::{Area, AreaIndex};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Rail;
-use crate::solve::footprint::Footprints;
-use crate::solve::memo::{Memo, pair_up};
+use crate::solve::footprint::{Footprint, Footprints};
+use crate::solve::memo::{Memo, Stamp, pair_up};
 use crate::solve::rail::course::Course;
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
@@ -24,6 +24,8 @@ pub struct Layout {
 pub struct Laid {
     /// What it was laid from. Their indexes may since have changed.
     rails: Vec<Rail>,
+    /// The platforms of its own stops.
+    stops: Vec<Stamp>,
     area: Area,
     pub course: Result<Memo<Course>, Diagnostic>,
 }
@@ -70,7 +72,10 @@ impl Layout {
             let Some(former) = former else { return Arc::new(Laid::new(members, given, None)) };
             let old = &self.lines[former];
             let lies_on_land = || old.course.iter().all(|course| course.lies_on(given.land, &given.settings.lattice));
-            match old.is_from(members) && !has_new_platforms[former] && (!may_have_new_land[former] || lies_on_land()) {
+            match old.is_from(members, given)
+                && !has_new_platforms[former]
+                && (!may_have_new_land[former] || lies_on_land())
+            {
                 true => old.clone(),
                 false => Arc::new(Laid::new(members, given, old.course.as_ref().ok())),
             }
@@ -82,24 +87,36 @@ impl Layout {
     }
 }
 
+/// Returns the platforms that a line must run through. A station that has been left out is passed over.
+fn own_stops<'a>(members: &[&Rail], given: &Given<'a>) -> Vec<&'a Footprint> {
+    let mut stations = members[0].stops.clone();
+    stations.dedup();
+    stations.into_iter().filter_map(|station| given.platforms.of_station(station)).collect()
+}
+
 fn key_of(rail: &Rail) -> (&str, Option<[u64; 3]>) {
     (&rail.name, rail.knots.first().map(|knot| knot.position.to_array().map(f64::to_bits)))
 }
 
 impl Laid {
     fn new(members: &[&Rail], given: &Given, old: Option<&Memo<Course>>) -> Self {
-        let course = Course::lay(members, given.platforms, given.land, &given.settings.lattice);
+        let stops = own_stops(members, given);
+        let course = Course::lay(members, &stops, given.platforms, given.land, &given.settings.lattice);
         let knots = members.iter().flat_map(|rail| &rail.knots).map(|knot| knot.position.xz());
+        let knots = knots.chain(stops.iter().filter_map(|stop| Some(stop.pad()?.centre)));
         let influence = members.iter().map(|rail| rail.settings.influence_radius).fold(0.0, f32::max);
         let near_knots = Area::around(knots).grow(influence.into());
         Self {
             rails: members.iter().map(|&rail| rail.clone()).collect(),
+            stops: stops.iter().map(|stop| stop.stamp()).collect(),
             area: course.as_ref().map_or(near_knots, |course| course.meeting_area().union(near_knots)),
             course: course.map(|course| Memo::new(course, old)),
         }
     }
 
-    fn is_from(&self, members: &[&Rail]) -> bool {
-        self.rails.len() == members.len() && self.rails.iter().zip(members).all(|(old, new)| old.has_shape_of(new))
+    fn is_from(&self, members: &[&Rail], given: &Given) -> bool {
+        self.rails.len() == members.len()
+            && self.rails.iter().zip(members).all(|(old, new)| old.has_shape_of(new))
+            && own_stops(members, given).iter().map(|stop| stop.stamp()).eq(self.stops.iter().copied())
     }
 }

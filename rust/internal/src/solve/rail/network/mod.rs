@@ -6,6 +6,8 @@ mod steps;
 pub use steps::Lines;
 
 use super::Line;
+use super::junctions::{self, Junction};
+use super::station_findings;
 use crate::grid::{Dirty, Grid, Lattice};
 use crate::model::diagnostic::{Diagnostic, Subject};
 use crate::model::inputs::Inputs;
@@ -88,11 +90,13 @@ impl Network {
                 continue;
             }
             let result = &solved[lines.len()];
-            diagnostics.extend(result.findings.iter().map(|finding| finding.clone().about(subject)));
+            diagnostics.extend(result.findings.diagnostics.iter().map(|finding| finding.clone().about(subject)));
             let (line, footprint) = self.label(members, result, former_lines[lines.len()]);
             lines.push(line);
             ranked.push(footprint);
         }
+        let served = solved.iter().flat_map(|solved| &solved.course.stops).map(|stop| stop.platform);
+        diagnostics.extend(station_findings::of_all(given, (!lines.is_empty()).then(|| served.collect())));
         let footprints = Footprints::replacing(&self.footprints, ranked, &given.settings.lattice);
         Self {
             lines,
@@ -134,7 +138,7 @@ impl Network {
             name: solved.course.name.clone(),
             groups: groups.cloned().collect(),
             settings: solved.course.settings,
-            tilts: solved.course.plan.points.iter().map(|point| point.tilt).collect(),
+            tilts: solved.heights.profile.tilts(&solved.course),
             ribbon: solved.ribbon.clone(),
         };
         let footprint = Footprint {
@@ -161,9 +165,12 @@ impl Network {
         })
     }
 
-    pub fn platform_of(&self, station: usize) -> Option<&Footprint> {
-        let platforms = self.platforms.all();
-        let mut candidates = platforms.get(station).into_iter().chain(platforms);
-        candidates.find(|platform| platform.subject == Subject::Station(station)).map(Arc::as_ref)
+    /// Returns the places at which lines meet on one surface.
+    pub fn junctions(&self) -> Vec<Junction> {
+        junctions::gather(
+            &self.lines,
+            self.solved.iter().map(|solved| solved.findings.junctions.as_slice()),
+            self.solved.iter().map(|solved| solved.course.stamp()),
+        )
     }
 }

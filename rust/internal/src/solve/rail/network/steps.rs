@@ -5,15 +5,14 @@
 
 use super::Settings;
 use super::layout::Layout;
-use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Structure;
 use crate::solve::footprint::Ribbon;
 use crate::solve::memo::{Memo, Stamp};
 use crate::solve::rail::course::Course;
-use crate::solve::rail::findings;
-use crate::solve::rail::heights::{self, Profile};
+use crate::solve::rail::findings::{self, Findings};
+use crate::solve::rail::heights::{self, Heights};
 use crate::solve::rail::meeting::{Meeting, Neighbour, meetings};
-use crate::solve::rail::structures::{self, Placed};
+use crate::solve::rail::structures::{self, Met, Placed};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -23,11 +22,11 @@ pub struct Solved {
     pub course: Memo<Course>,
     /// With each line whose area overlaps its own, by that line's course.
     meetings: Memo<Vec<(Stamp, Arc<[Meeting]>)>>,
-    pub profile: Memo<Profile>,
+    pub heights: Heights,
     structures_alone: Memo<Vec<Structure>>,
     pub ribbon: Memo<Ribbon>,
     /// They have no subject yet, since the line's index may change.
-    pub findings: Memo<Vec<Diagnostic>>,
+    pub findings: Memo<Findings>,
 }
 
 /// The lines in plan, and which meets which.
@@ -66,20 +65,21 @@ pub fn solve(layout: &Layout, old: &[Option<&Solved>], settings: &Settings) -> V
     let lines = Lines { settings, neighbours: (0..courses.len()).map(neighbours_of).collect(), courses };
     let courses = &lines.courses;
 
-    let old_profiles: Vec<_> = old.iter().map(|old| old.map(|old| &old.profile)).collect();
-    let profiles = heights::solve(&lines, &old_profiles);
+    let old_heights: Vec<_> = old.iter().map(|old| old.map(|old| &old.heights)).collect();
+    let heights = heights::solve(&lines, &old_heights);
+    let profiles: Vec<_> = heights.iter().map(|heights| &heights.profile).collect();
 
     let structures_alone = each(courses.len(), |line| {
         let inputs = [courses[line].stamp(), profiles[line].stamp()].into_iter();
         Memo::refresh(old[line].map(|old| &old.structures_alone), inputs, || {
-            structures::choose(courses[line], &profiles[line], &[])
+            structures::choose(courses[line], profiles[line], &[])
         })
     });
     let among_neighbours =
         |line: usize| lines.surroundings(line).chain(lines.around(line).map(|line| profiles[line].stamp()));
 
     let alone =
-        |line: usize| Placed { course: courses[line], profile: &profiles[line], structures: &structures_alone[line] };
+        |line: usize| Placed { course: courses[line], profile: profiles[line], structures: &structures_alone[line] };
     let ribbons = each(courses.len(), |line| {
         Memo::refresh(old[line].map(|old| &old.ribbon), among_neighbours(line), || {
             structures::make_ribbon(alone(line), &placed_neighbours(&lines, line, alone), &settings.lattice)
@@ -95,7 +95,7 @@ pub fn solve(layout: &Layout, old: &[Option<&Solved>], settings: &Settings) -> V
         Solved {
             course: courses[line].clone(),
             meetings: meetings[line].clone(),
-            profile: profiles[line].clone(),
+            heights: heights[line].clone(),
             structures_alone: structures_alone[line].clone(),
             ribbon: ribbons[line].clone(),
             findings,
@@ -108,12 +108,14 @@ pub fn each<T: Send>(count: usize, step: impl Fn(usize) -> T + Sync + Send) -> V
     (0..count).into_par_iter().map(step).collect()
 }
 
-fn placed_neighbours<'a>(
-    lines: &Lines<'a>,
-    line: usize,
-    placed: impl Fn(usize) -> Placed<'a>,
-) -> Vec<(Placed<'a>, &'a [Meeting])> {
-    lines.neighbours[line].iter().map(|neighbour| (placed(neighbour.line), neighbour.meetings)).collect()
+fn placed_neighbours<'a>(lines: &Lines<'a>, line: usize, placed: impl Fn(usize) -> Placed<'a>) -> Vec<Met<'a>> {
+    let met = |neighbour: &Neighbour<'a>| Met {
+        other: placed(neighbour.line),
+        stamp: lines.courses[neighbour.line].stamp(),
+        order: neighbour.line.cmp(&line),
+        meetings: neighbour.meetings,
+    };
+    lines.neighbours[line].iter().map(met).collect()
 }
 
 /// Returns, for each line that has a course, those that it may meet. They are counted among such lines.

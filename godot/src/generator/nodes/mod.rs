@@ -1,0 +1,153 @@
+//! Finds the rail and station nodes, and reads them with the overrides in their metadata.
+//!
+//! This runs in every frame, so it makes few calls into the engine for each node, and none that compares two nodes.
+
+mod metadata;
+mod rails;
+mod stations;
+
+pub use metadata::{Overrides, PreviewSettings};
+pub use rails::{COMMITTED, RailCache, RailReader};
+
+use super::TerrainGenerator;
+use crate::convert::Viewpoint;
+use belvedere_internal::model::diagnostic::{Code, Diagnostic, Subject};
+use belvedere_internal::model::inputs::{Inputs, MAX_NODES};
+use glam::DAffine3;
+use godot::classes::Path3D;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+/// Where each node is in one of the terrain's lists.
+pub type Places = FxHashMap<InstanceId, usize>;
+
+/// How the rails and stations of a snapshot lead back to the scene.
+#[derive(Clone, Default, PartialEq)]
+pub struct Nodes {
+    rails: Vec<NodePath>,
+    stations: Vec<NodePath>,
+    /// Of the nodes that can be used.
+    pub rail_places: Places,
+    pub station_places: Places,
+    /// Each path that is kept on a solved line, by rail, with the terrain's space as it sees it.
+    pub outputs: Vec<(usize, InstanceId, DAffine3)>,
+}
+
+impl Nodes {
+    pub fn rail_count(&self) -> usize {
+        self.rails.len()
+    }
+
+    pub fn path(&self, subject: Subject) -> Option<&NodePath> {
+        match subject {
+            Subject::Rail(index) => self.rails.get(index),
+            Subject::Station(index) => self.stations.get(index),
+        }
+    }
+}
+
+/// Like `get_node_or_null`, without its error for an absolute path outside the tree.
+pub fn lookup(from: &Node, path: &NodePath) -> Option<Gd<Node>> {
+    let is_reachable = !path.is_empty() && (from.is_inside_tree() || !path.is_absolute());
+    is_reachable.then(|| from.get_node_or_null(path))?
+}
+
+/// The node at `path`, if it is there and of the class. Otherwise what is wrong, to follow the path in a sentence.
+pub fn find<T: Inherits<Node>>(from: &Node, path: &NodePath) -> Result<Gd<T>, String> {
+    let node = lookup(from, path).filter(|node| !node.is_queued_for_deletion());
+    let node = node.ok_or("leads to no node")?;
+    node.try_cast().map_err(|node| format!("is a {}, not a {}", node.get_class(), T::class_id()))
+}
+
+/// Like [`find`], for a path in a node's metadata. The inspector writes those from that node, and a script may well
+/// write them from the terrain.
+fn find_from_either<T: Inherits<Node>>(node: &Node, terrain: &Node, path: &NodePath) -> Result<Gd<T>, String> {
+    find(node, path).or_else(|_| find(terrain, path))
+}
+
+/// Returns each node of a list that can be used, once, with its place in the list.
+fn resolve<T: Inherits<Node>>(
+    terrain: &Node,
+    property: &str,
+    paths: &[NodePath],
+    subject: fn(usize) -> Subject,
+    found: &mut Vec<Diagnostic>,
+) -> (Vec<(usize, Gd<T>)>, Places) {
+    let mut nodes = Vec::with_capacity(paths.len());
+    let mut places = Places::with_capacity_and_hasher(paths.len(), Default::default());
+    for (index, path) in paths.iter().enumerate() {
+        let (code, problem) = match find::<T>(terrain, path) {
+            Ok(node) if *places.entry(node.instance_id_unchecked()).or_insert(index) == index => {
+                nodes.push((index, node));
+                continue;
+            }
+            Ok(_) => (Code::BadSetting, "is listed twice".into()),
+            Err(problem) => (Code::MissingNode, problem),
+        };
+        let message =
+            format!("{property}[{index}] (\"{path}\") {problem}. Point it at a {}, or remove it.", T::class_id());
+        found.push(Diagnostic::new(code, message).about(subject(index)));
+    }
+    (nodes, places)
+}
+
+/// The error says why there are too many nodes to read.
+pub fn read(
+    generator: &TerrainGenerator,
+    cache: &mut RailCache,
+    inputs: &mut Inputs,
+    found: &mut Vec<Diagnostic>,
+) -> Result<Nodes, String> {
+    for (property, count) in
+        [("rail_paths", generator.rail_paths.len()), ("station_paths", generator.station_paths.len())]
+    {
+        if count > MAX_NODES {
+            return Err(format!(
+                "{property} has {count} entries, so nothing was built. Keep it to {MAX_NODES}, or use more terrains."
+            ));
+        }
+    }
+    let terrain = generator.base();
+    let frame = Viewpoint::of(&terrain);
+    let station_paths: Vec<_> = generator.station_paths.iter_shared().collect();
+    let (stations, station_places) =
+        resolve::<Node3D>(&terrain, "station_paths", &station_paths, Subject::Station, found);
+    for (index, node) in &stations {
+        let overrides = Overrides::of_node(node.upcast_ref(), Subject::Station(*index), found);
+        inputs.stations.push(stations::read(generator, *index, overrides, frame.space_of(node)));
+    }
+
+    let rail_paths: Vec<_> = generator.rail_paths.iter_shared().collect();
+    let (rails, rail_places) = resolve::<Path3D>(&terrain, "rail_paths", &rail_paths, Subject::Rail, found);
+    let mut reader = RailReader::new(generator, &station_places, cache);
+    let mut outputs = Vec::new();
+    for (place, (index, node)) in rails.iter().enumerate() {
+        let mut overrides = Overrides::of_node(node.upcast_ref(), Subject::Rail(*index), found);
+        let output_path = overrides.value::<NodePath>("rail_output_path", "a NodePath");
+        let output = match output_path {
+            Some(path) => Some((find_from_either::<Path3D>(node, &terrain, &path), path)),
+            None => {
+                (place == 0).then(|| (find(&terrain, &generator.rail_output_path), generator.rail_output_path.clone()))
+            }
+        };
+        let curve = node.get_curve();
+        let space = frame.space_of(&node.clone().upcast());
+        inputs.rails.push(reader.read(*index, overrides, curve.as_ref(), space));
+
+        let Some((output, path)) = output.filter(|(_, path)| !path.is_empty()) else { continue };
+        let (code, problem) = match output {
+            Ok(output) if rail_places.contains_key(&output.instance_id()) => {
+                (Code::BadSetting, "is a rail itself".into())
+            }
+            Ok(output) => {
+                outputs.push((*index, output.instance_id(), Viewpoint::of(&output.upcast()).space_of(&terrain)));
+                continue;
+            }
+            Err(problem) => (Code::MissingNode, problem),
+        };
+        let message = format!("rail_output_path (\"{path}\") {problem}. Point it at a Path3D of its own, or clear it.");
+        found.push(Diagnostic::new(code, message).about(Subject::Rail(*index)));
+    }
+    reader.forget_unused();
+    Ok(Nodes { rails: rail_paths, stations: station_paths, rail_places, station_places, outputs })
+}

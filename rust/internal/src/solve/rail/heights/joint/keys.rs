@@ -1,0 +1,145 @@
+//! Puts one generation's lines on a graph, whose nodes are their key points: junctions, pins and the ends of bounds.
+
+use super::graph::{self, Node, Stretch, Tie};
+use super::leeway::Leeway;
+use super::roles::{Cast, Role};
+use super::{Lines, Profile};
+use crate::solve::memo::Memo;
+use crate::solve::rail::course::Course;
+use rustc_hash::FxHashMap;
+
+/// What the graph has decided for one line.
+#[derive(Debug, Default, PartialEq)]
+pub struct Orders {
+    /// Points in order, each with its height.
+    pub keys: Vec<(usize, f64)>,
+    /// The parts that are given up, by their place among the line's, each with the grade that it would have needed.
+    pub given_up: Vec<(usize, f64)>,
+}
+
+/// A point of one of the members.
+type Key = (usize, usize);
+
+/// `members` are lines with their leeways. Each comes before any line that it follows.
+pub fn choose_heights(
+    lines: &Lines,
+    cast: &Cast,
+    members: &[(usize, &Leeway)],
+    alone: &[Memo<Profile>],
+) -> Vec<Orders> {
+    let (keys, tied) = find_keys(cast, members);
+    let mut nodes = Vec::new();
+    let mut stretches = Vec::new();
+    let mut first_nodes = Vec::new();
+    for (&(line, leeway), keys) in members.iter().zip(&keys) {
+        first_nodes.push(nodes.len());
+        stretches.extend(stretches_of(lines.courses[line], leeway, keys, nodes.len()));
+        nodes.extend(nodes_of(leeway, &alone[line], keys));
+    }
+    let node_of = |(member, point): Key| first_nodes[member] + keys[member].partition_point(|&key| key <= point) - 1;
+    let tie = |&(link, keys): &(usize, [Key; 2])| Tie {
+        nodes: keys.map(node_of),
+        weakness: (cast.links[link].join.is_crossing, link),
+    };
+    let choice = graph::choose(&nodes, &stretches, &tied.iter().map(tie).collect::<Vec<_>>());
+
+    let given_up: FxHashMap<_, _> = choice.given_up.iter().map(|&((_, link), times)| (link, times)).collect();
+    let orders = |((&(line, _), keys), first): ((&(usize, &Leeway), &Vec<usize>), &usize)| {
+        let needed = |(place, (link, _)): (usize, &(usize, usize))| {
+            Some((place, given_up.get(link)? * lines.courses[line].max_grade()))
+        };
+        Orders {
+            keys: keys.iter().copied().zip(choice.heights[*first..].iter().copied()).collect(),
+            given_up: cast.parts_of(line).iter().enumerate().filter_map(needed).collect(),
+        }
+    };
+    members.iter().zip(&keys).zip(&first_nodes).map(orders).collect()
+}
+
+/// Returns each member's key points in order, and the pairs of points that each link ties together.
+///
+/// A level run has one key, at its first point. A leader gets a key beside each of its follower's.
+fn find_keys(cast: &Cast, members: &[(usize, &Leeway)]) -> (Vec<Vec<usize>>, Vec<(usize, [Key; 2])>) {
+    let member_of: FxHashMap<_, _> = members.iter().enumerate().map(|(member, &(line, _))| (line, member)).collect();
+    let mut keys = vec![Vec::new(); members.len()];
+    let mut tied = Vec::new();
+    for (member, &(line, leeway)) in members.iter().enumerate() {
+        let parts = cast.parts_of(line).iter().map(|&(link, side)| (link, &cast.links[link], side));
+        let mut points = std::mem::take(&mut keys[member]);
+        points.extend(&leeway.pinned_ends);
+        points.extend(leeway.bounds.iter().flat_map(|bound| [*bound.points.start(), *bound.points.end()]));
+        for (index, link, side) in parts.clone() {
+            let [near, far] = [side, 1 - side].map(|side| &link.join.sides[side]);
+            match link.roles[side] {
+                Role::Follows => points.extend([*near.points().start(), *near.points().end()]),
+                Role::Levels => points.push(near.middle()),
+                _ => {}
+            }
+            if link.roles[side] == Role::Levels && side == 0 {
+                tied.push((index, [(member, near.middle()), (member_of[&link.lines[1]], far.middle())]));
+            }
+        }
+        points.sort_unstable();
+        points.dedup();
+        for (index, link, side) in parts.filter(|(_, link, side)| link.roles[*side] == Role::Follows) {
+            let near = &link.join.sides[side];
+            let leader = member_of[&link.lines[1 - side]];
+            let first = *near.points().start();
+            let beside = points[points.partition_point(|&point| point < first)..]
+                .iter()
+                .map_while(|&point| near.contacts.get(point - first));
+            // Points past the leader's end all have that end for their foot, and only the nearest is at its height.
+            let mut beside: Vec<_> = beside.collect();
+            beside.dedup_by(|next, last| {
+                let is_same = next.foot.nearest_point() == last.foot.nearest_point();
+                if is_same && next.foot.distance < last.foot.distance {
+                    *last = *next;
+                }
+                is_same
+            });
+            for contact in beside {
+                keys[leader].push(contact.foot.nearest_point());
+                tied.push((index, [(member, contact.point), (leader, contact.foot.nearest_point())]));
+            }
+        }
+        for point in &mut points {
+            *point = *leeway.level_run(*point).start();
+        }
+        points.dedup();
+        keys[member] = points;
+    }
+    (keys, tied)
+}
+
+fn nodes_of(leeway: &Leeway, alone: &Profile, keys: &[usize]) -> Vec<Node> {
+    let free = |&point: &usize| {
+        let run = leeway.level_run(point);
+        Node { wish: alone.heights[run.start().midpoint(*run.end())], room: [f64::NEG_INFINITY, f64::INFINITY] }
+    };
+    let mut nodes: Vec<_> = keys.iter().map(free).collect();
+    let bounded = leeway
+        .bounds
+        .iter()
+        .flat_map(|bound| [bound.points.start(), bound.points.end()].map(|&point| (point, bound.room)));
+    let pinned = keys.iter().chain(&leeway.pinned_ends).filter_map(|&point| Some((point, [leeway.pins[point]?; 2])));
+    for (point, [low, high]) in bounded.chain(pinned) {
+        let node = &mut nodes[keys.partition_point(|&key| key <= point) - 1];
+        node.room = if low == high { [low, high] } else { [node.room[0].max(low), node.room[1].min(high)] };
+        node.wish = node.wish.max(low).min(high);
+    }
+    nodes
+}
+
+/// Returns the stretches between a line's keys, whose nodes are numbered from `first_node`.
+fn stretches_of(course: &Course, leeway: &Leeway, keys: &[usize], first_node: usize) -> impl Iterator<Item = Stretch> {
+    let count = if course.plan.is_closed() { keys.len() } else { keys.len().saturating_sub(1) };
+    (0..count).filter_map(move |place| {
+        let places = [place, (place + 1) % keys.len()];
+        let [from, to] = places.map(|place| keys[place]);
+        if leeway.pins[from].is_some() && leeway.pins[to].is_some() {
+            return None;
+        }
+        let [easy_rise, most_rise] = leeway.rises(course, from, to);
+        Some(Stretch { nodes: places.map(|place| first_node + place), easy_rise, most_rise })
+    })
+}

@@ -1,0 +1,118 @@
+//! Threads a line through its own stops, wherever they stand.
+
+use super::route::{Link, Origin};
+use crate::solve::footprint::{Outline, Pad};
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+/// Even on the smallest platform the line is straight for this many metres each way.
+const LEAST_HALF_LENGTH: f64 = 1.0;
+/// A point of the curve within this many metres of one of its stops is replaced by that stop.
+const ABSORBED: f64 = 2.0;
+
+/// Puts a straight along each stop into the chain. Returns each stop's place in the list with its straight.
+pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], closed: bool) -> Vec<(usize, Pad)> {
+    if stops.is_empty() {
+        return Vec::new();
+    }
+    links.retain(|link| stops.iter().all(|stop| stop.distance(link.knot.position.xz()) > ABSORBED));
+    let points: Vec<_> = links.iter().map(|link| link.knot.position.xz()).collect();
+    let gaps = choose_gaps(&points, stops, closed);
+
+    // Each stop's way is set by its neighbours in the finished order.
+    let mut order = Vec::new();
+    let mut waiting = gaps.iter().enumerate().peekable();
+    for gap in 0..=points.len() {
+        while let Some((stop, _)) = waiting.next_if(|&(_, &chosen)| chosen == gap) {
+            order.push((stops[stop].centre, Err(stop)));
+        }
+        order.extend(links.get(gap).map(|&link| (points[gap], Ok(link))));
+    }
+    links.clear();
+    let mut straights = Vec::new();
+    for (place, &(at, entry)) in order.iter().enumerate() {
+        let before = if place > 0 { order.get(place - 1) } else { order.last().filter(|_| closed) };
+        let after = order.get(place + 1).or(order.first().filter(|_| closed));
+        match entry {
+            Ok(link) if before.is_some_and(|(_, entry)| entry.is_err()) => {
+                links.push(Link { origin: Origin::Join, ..link })
+            }
+            Ok(link) => links.push(link),
+            Err(stop) => {
+                let arriving = before.map_or(DVec2::ZERO, |&(from, _)| (at - from).normalize_or_zero());
+                let leaving = after.map_or(DVec2::ZERO, |&(to, _)| (to - at).normalize_or_zero());
+                let [start, end] = straight_along(stops[stop], (arriving + leaving).normalize_or(arriving.perp()));
+                for (end, origin) in [(start, Origin::Join), (end, Origin::Platform)] {
+                    links.push(Link {
+                        knot: DVec3::new(end.x, stops[stop].height.into(), end.y).into(),
+                        origin,
+                        member: 0,
+                    });
+                }
+                let outline = Outline::Rounded { half_size: DVec2::new(start.distance(end) * 0.5, 0.0), radius: 0.0 };
+                straights.push((
+                    stop,
+                    Pad {
+                        centre: start.midpoint(end),
+                        axis: (end - start).normalize(),
+                        outline,
+                        ..stops[stop].clone()
+                    },
+                ));
+            }
+        }
+    }
+    straights
+}
+
+/// Returns, for each stop, how many points come before it, so that the detours add up to the least.
+///
+/// This is dynamic programming over the stops in order. It takes each detour as if it were the only one in its gap.
+fn choose_gaps(points: &[DVec2], stops: &[&Pad], closed: bool) -> Vec<usize> {
+    let detour = |stop: &Pad, gap: usize| {
+        let before = if gap > 0 { points.get(gap - 1) } else { points.last().filter(|_| closed) };
+        let after = points.get(gap).or(points.first().filter(|_| closed));
+        let direct = before.zip(after).map_or(0.0, |(before, after)| before.distance(*after));
+        before.into_iter().chain(after).map(|point| point.distance(stop.centre)).sum::<f64>() - direct
+    };
+    // For each stop and gap: the least total with that stop in that gap or an earlier one, and the gap that gives it.
+    let mut table: Vec<Vec<(f64, usize)>> = Vec::new();
+    for stop in stops {
+        let mut best = (f64::INFINITY, 0);
+        let mut row = Vec::new();
+        for gap in 0..=points.len() {
+            let total = detour(stop, gap) + table.last().map_or(0.0, |earlier| earlier[gap].0);
+            if total < best.0 {
+                best = (total, gap);
+            }
+            row.push(best);
+        }
+        table.push(row);
+    }
+    let mut gaps = vec![0; stops.len()];
+    let mut latest = points.len();
+    for (gap, row) in gaps.iter_mut().zip(&table).rev() {
+        latest = row[latest].1;
+        *gap = latest;
+    }
+    gaps
+}
+
+/// Returns the ends of the straight through a station's origin. It runs along the platform's longer side, or on a round
+/// one in the direction of travel.
+fn straight_along(stop: &Pad, travel: DVec2) -> [DVec2; 2] {
+    let (low, high) = match &stop.outline {
+        Outline::Rounded { half_size, radius } if *half_size == DVec2::ZERO => {
+            let half = travel.normalize_or(stop.axis) * radius.max(LEAST_HALF_LENGTH);
+            return [stop.centre - half, stop.centre + half];
+        }
+        Outline::Rounded { half_size, .. } => (-*half_size, *half_size),
+        Outline::Polygon(sides) => {
+            sides.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), side| (low.min(side.from), high.max(side.from)))
+        }
+    };
+    let size = high - low;
+    let longer = if size.x >= size.y { DVec2::X } else { DVec2::Y };
+    let extents = [low.dot(longer).min(-LEAST_HALF_LENGTH), high.dot(longer).max(LEAST_HALF_LENGTH)];
+    let [start, end] = extents.map(|extent| stop.to_terrain(longer * extent));
+    if (end - start).dot(travel) < 0.0 { [end, start] } else { [start, end] }
+}
