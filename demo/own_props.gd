@@ -9,7 +9,7 @@ const STEP := 4
 
 
 func _ready() -> void:
-	_terrain.maps_changed.connect(_place.unbind(2))
+	_terrain.generated.connect(_place.unbind(1))
 
 
 func _place() -> void:

@@ -85,9 +85,17 @@ impl Viewpoint {
     }
 
     pub fn space_of(&self, node: &Gd<Node3D>) -> DAffine3 {
+        // Most nodes are children of one of the ancestors, which can be told without a cast.
+        let frame_of = |id: InstanceId| self.frames.iter().find(|frame| frame.0 == id).map(|frame| &frame.1);
+        let parents_frame = node.get_parent().and_then(|parent| frame_of(parent.instance_id_unchecked()));
+        if let Some(frame) =
+            parents_frame.filter(|_| frame_of(node.instance_id_unchecked()).is_none() && !node.is_set_as_top_level())
+        {
+            return frame.to_local * affine(node.get_transform());
+        }
         let mut below = Vec::new();
         for ancestor in std::iter::successors(Some(node.clone()), |node| parent_in_space(node)) {
-            if let Some((_, frame)) = self.frames.iter().find(|(id, _)| *id == ancestor.instance_id()) {
+            if let Some(frame) = frame_of(ancestor.instance_id()) {
                 return frame.to_local * affine(compose(&below));
             }
             below.push(ancestor.get_transform());

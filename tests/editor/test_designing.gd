@@ -36,6 +36,37 @@ func test_overrides_are_edited_in_the_inspector():
 	equal([node("Stop").has_meta("station_flatten_height"), height(terrain, -30, -30)], [false, 0.0])
 
 
+func test_stops_and_commits_are_edited_in_the_inspector():
+	var list_both = func(own):
+		own.station_paths = [NodePath("../Stop")]
+		own.rail_paths = [NodePath("../Path3D")]
+	await open_new("stops", list_both)
+	await select(node("Path3D"))
+	control("TerrainOverrides/Stops/Add").get_popup().id_pressed.emit(0)
+	await settled(terrain)
+	equal(node("Path3D").get_meta("rail_stops"), [NodePath("../Stop")])
+	near(terrain.get_rail_distance(node("Stop").position), 0.0, 0.01)
+	control("TerrainOverrides/Committed").button_pressed = true
+	await settled(terrain)
+	var frozen = terrain.get_rail_profile(0).points
+	node("Stop").position.x += 9
+	await settled(terrain)
+	check(terrain.get_rail_profile(0).points == frozen)
+	await undo()
+	near(terrain.get_rail_distance(node("Stop").position), 0.0, 0.01)
+
+
+func test_an_outline_is_edited_in_the_inspector():
+	await open_new("outline", func(own): own.station_paths = [NodePath("../Stop")])
+	await select(node("Stop"))
+	control("TerrainOverrides/station_outline").get_child(0).button_pressed = true
+	await settled(terrain)
+	control("TerrainOverrides/Corners").get_child(2).get_child(0).value = 50.0
+	await settled(terrain)
+	equal(terrain.get_station_platform(0).outline[2].x, 50.0)
+	equal(height(terrain, 15, -30 + terrain.station_influence_radius - 0.5), 0.0)
+
+
 func test_writing_the_solved_line_back_keeps_the_ground_and_can_be_undone():
 	await open_new("write_back", func(own): own.rail_height_mode = TerrainGenerator.RAIL_HEIGHT_TERRAIN)
 	await select(node("Path3D"))

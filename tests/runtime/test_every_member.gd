@@ -25,6 +25,13 @@ var awkward = {
 	TYPE_PACKED_FLOAT32_ARRAY: [PackedFloat32Array(), PackedFloat32Array([NAN, -INF, 1e30])],
 	TYPE_PACKED_STRING_ARRAY: [PackedStringArray(), PackedStringArray(["", "mask_0"])],
 	TYPE_PACKED_COLOR_ARRAY: [PackedColorArray(), PackedColorArray([Color(NAN, 2, -1)])],
+	TYPE_PACKED_VECTOR2_ARRAY:
+	[
+		PackedVector2Array([Vector2.ZERO]),
+		PackedVector2Array([Vector2.ZERO, Vector2.ONE, Vector2(NAN, INF)]),
+		PackedVector2Array([Vector2.ZERO, Vector2(1e30, 0), Vector2(0, 1e-30)]),
+		PackedVector2Array([Vector2.ZERO, Vector2(900, 0), Vector2(0, 0.01)]),
+	],
 	TYPE_PACKED_VECTOR3_ARRAY: [PackedVector3Array(), PackedVector3Array([Vector3.INF, Vector3(NAN, 0, 0)])],
 }
 ## One object of each class, all working on one small level.

@@ -29,7 +29,9 @@ func _init(object: Object, property: String, title: String = "") -> void:
 	elif _type == TYPE_OBJECT:
 		var picker := EditorResourcePicker.new()
 		picker.tooltip_text = title
-		picker.custom_minimum_size.x = Style.scaled(140)
+		picker.custom_minimum_size.x = Style.scaled(62 if info.hint_string == "Curve" else 140)
+		if info.hint_string == "Curve":
+			picker.resource_selected.connect(EditorInterface.edit_resource.unbind(1), CONNECT_DEFERRED)
 		picker.base_type = info.hint_string
 		picker.resource_changed.connect(edited.emit)
 		_parts.append(picker)
@@ -51,7 +53,7 @@ func show_value(value: Variant) -> void:
 		elif part is CheckBox:
 			part.set_pressed_no_signal(type_convert(value, TYPE_BOOL))
 		elif part is EditorResourcePicker:
-			part.edited_resource = value
+			part.edited_resource = value if value is Resource else null
 		elif not part.has_focus():
 			part.text = str(value)
 

@@ -40,7 +40,7 @@ impl TerrainGenerator {
         let rail = RailReader::new(self, &built.nodes.station_places, &mut cache).read(
             index,
             overrides,
-            curve.as_ref(),
+            curve.as_deref(),
             DAffine3::IDENTITY,
         );
         let Ok(preview) = workers::run(|| terrain.preview_rail(rail)) else { return VarDictionary::new() };

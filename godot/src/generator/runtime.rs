@@ -4,7 +4,7 @@
 
 use super::display::{Budget, Display, Presentation, Staging};
 use super::heightmap::Heightmap;
-use super::nodes::RailCache;
+use super::nodes;
 use super::pipeline::{self, Outcome};
 use super::published::Publication;
 use super::rail_curve::{Outputs, Write};
@@ -15,7 +15,6 @@ use crate::workers::{self, Job, Lane, Progress};
 use belvedere_internal::grid::Rect;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::monitor::Monitor;
-use belvedere_internal::query::Change;
 use belvedere_internal::schedule::Scheduler;
 use belvedere_internal::terrain::{BuildError, Terrain};
 use belvedere_internal::view::{Sight, View};
@@ -70,7 +69,7 @@ pub struct Runtime {
     pub preview: Option<(i32, i32)>,
     pub erosion: Option<super::api_erosion::Eroding>,
     pub heightmap: Heightmap,
-    pub rail_cache: RailCache,
+    pub node_cache: nodes::Cache,
     outputs: Outputs,
     publication: Publication,
 }
@@ -231,7 +230,8 @@ impl Runtime {
         self.swapped_at = Some(Instant::now());
         self.view_time = outcome.view_time;
         self.held.push(Event::Progress(1.0));
-        for (names, region) in outcome.change.iter().flat_map(Change::maps_by_region) {
+        let all_samples = outcome.view.terrain.lattice().rect();
+        for (names, region) in outcome.change.iter().flat_map(|change| change.maps_by_region(all_samples)) {
             self.held.push(Event::MapsChanged(names, region));
         }
         self.held.push(Event::Generated(outcome.bounds));

@@ -94,9 +94,9 @@ impl TerrainGenerator {
             stations: Vec::new(),
         };
         self.check_viewers(&mut found);
-        let mut cache = std::mem::take(&mut self.runtime.rail_cache);
+        let mut cache = std::mem::take(&mut self.runtime.node_cache);
         let nodes = nodes::read(self, &mut cache, &mut inputs, &mut found);
-        self.runtime.rail_cache = cache;
+        self.runtime.node_cache = cache;
         let refusal = nodes.as_ref().err().cloned();
         found.extend(inputs.repair());
         Snapshot { inputs, diagnostics: found, nodes: nodes.unwrap_or_default(), refusal, map_names }

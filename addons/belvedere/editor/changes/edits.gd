@@ -129,8 +129,36 @@ func write_back(terrain: TerrainGenerator, stub: int) -> void:
 	history.create_action("Terrain: Write Solved Line Back", UndoRedo.MERGE_DISABLE, terrain)
 	record(path, "curve", curve)
 	record(path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE)
+	# These have done their work, and would otherwise shape the line a second time.
+	record(path, "metadata/rail_stops", null)
+	record(path, "metadata/rail_committed", null)
+	var is_tilted: bool = path.get_meta("rail_use_tilt", terrain.rail_use_tilt)
+	for property: String in ["rail_min_radius", "rail_design_speed"] if is_tilted else ["rail_min_radius"]:
+		if path.get_meta(property, terrain.get(property)):
+			record(path, "metadata/" + property, 0.0)
 	record(terrain, "rail_paths", kept)
 	history.commit_action()
+
+
+## Returns the first stub of the line that a rail is part of, which has the line's settings.
+func first_stub(terrain: TerrainGenerator, rail: Path3D) -> Node:
+	var profile := terrain.get_rail_profile(terrain.get_rail_index(rail))
+	var is_listed: bool = profile and profile.rails[0] < terrain.rail_paths.size()
+	var first := terrain.get_node_or_null(terrain.rail_paths[profile.rails[0]]) if is_listed else null
+	return first if first else rail
+
+
+func set_committed(terrain: TerrainGenerator, rail: Path3D, is_committed: bool) -> void:
+	var first := first_stub(terrain, rail)
+	var frozen: Variant = null
+	if is_committed:
+		if not terrain.get_rail_profile(terrain.get_rail_index(rail)) or terrain.commit_rail(rail) != OK:
+			Style.warn("This rail has no solved line to commit. See Problems.")
+			return
+		# It is taken off again so that the history can put it on.
+		frozen = first.get_meta("rail_committed")
+		terrain.release_rail(rail)
+	set_property(first, "Commit Line" if is_committed else "Release Line", first, "metadata/rail_committed", frozen)
 
 
 func bake(terrain: TerrainGenerator, lod: int) -> void:

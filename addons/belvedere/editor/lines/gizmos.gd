@@ -75,9 +75,8 @@ func _add_span(terrain: TerrainGenerator, profile: Dictionary, span: Dictionary)
 		var run := Vector3(to.x - from.x, 0, to.z - from.z)
 		var color := Style.grade_color((to.y - from.y) / maxf(run.length(), 0.001), profile.max_grade)
 		var side := run.normalized().cross(Vector3.UP)
-		var edge: Vector3 = side * profile.bed_width / 2
-		var ends: Array[Vector3] = [to, to + edge, to - edge]
-		last = last if last else ([from, from + edge, from - edge] as Array[Vector3])
+		var ends := _across(profile, mini(first + stride, end), side)
+		last = last if last else _across(profile, first, side)
 		for index: int in 3:
 			_add(last[index], ends[index], Style.STRUCTURE_COLORS.get(span.kind, color) if index else color)
 		last = ends
@@ -92,6 +91,12 @@ func _add_span(terrain: TerrainGenerator, profile: Dictionary, span: Dictionary)
 			_add(_on_ground(terrain, from + reach), _on_ground(terrain, to + reach), FAINT)
 
 
+## Returns the middle of the bed at a point, and its two edges.
+func _across(profile: Dictionary, point: int, right: Vector3) -> Array[Vector3]:
+	var edge: Vector3 = (right + Vector3.UP * profile.cross_slopes[point]) * profile.widths[point] / 2
+	return [profile.points[point], profile.points[point] + edge, profile.points[point] - edge]
+
+
 func _add_rib(at: Vector3, side: Vector3, size: Vector2) -> void:
 	var last := at + side * size.x / 2
 	for step: int in range(1, 9):
@@ -104,22 +109,29 @@ func _add_rib(at: Vector3, side: Vector3, size: Vector2) -> void:
 func _add_platform(terrain: TerrainGenerator, platform: Dictionary) -> void:
 	var edge := _outline(platform, platform.radius)
 	var reach := _outline(platform, platform.radius + platform.blend_distance)
-	var yard := _outline(platform.merged({"size": Vector2.ZERO}, true), platform.yard_radius)
+	var yard := _outline(platform.merged({"size": Vector2.ZERO, "outline": []}, true), platform.yard_radius)
 	for step: int in edge.size():
 		_add(edge[step - 1], edge[step], PLATFORM if platform.is_stop else LOOKOUT)
+	for step: int in reach.size():
 		_add(_on_ground(terrain, reach[step - 1]), _on_ground(terrain, reach[step]), FAINT)
-		if platform.yard_radius > 0.0 and step % 2 == 0:
-			_add(_on_ground(terrain, yard[step - 1]), _on_ground(terrain, yard[step]), Color(PLATFORM, 0.5))
+	for step: int in range(0, yard.size() if platform.yard_radius > 0.0 else 0, 2):
+		_add(_on_ground(terrain, yard[step - 1]), _on_ground(terrain, yard[step]), Color(PLATFORM, 0.5))
 
 
-## The points at a distance from the platform's rectangle, which has no size when the platform is round.
+## Returns the points at a distance from the platform's outline, or from its rectangle, which has no size when it is round.
 func _outline(platform: Dictionary, distance: float) -> PackedVector3Array:
+	var corners := PackedVector2Array(platform.outline)
+	if corners.is_empty():
+		for step: int in RING:
+			var way := Vector2.from_angle((step + 0.5) * TAU / RING)
+			corners.append(way * distance + way.sign() * platform.size / 2)
+	elif distance > 0.0:
+		var grown := Geometry2D.offset_polygon(corners, distance, Geometry2D.JOIN_ROUND)
+		corners = grown[0] if grown else corners
 	var points := PackedVector3Array()
 	var across: Vector3 = platform.axis.cross(Vector3.UP)
-	for step: int in RING:
-		var way := Vector2.from_angle((step + 0.5) * TAU / RING)
-		var flat: Vector2 = way * distance + way.sign() * platform.size / 2
-		points.append(platform.position + platform.axis * flat.x + across * flat.y)
+	for corner: Vector2 in corners:
+		points.append(platform.position + platform.axis * corner.x + across * corner.y)
 	return points
 
 

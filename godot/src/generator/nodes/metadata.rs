@@ -19,10 +19,10 @@ pub struct Overrides<'a> {
 }
 
 impl<'a> Overrides<'a> {
-    pub fn of_node(node: &'a Node, subject: Subject, found: &'a mut Vec<Diagnostic>) -> Self {
+    pub fn of_node(node: &'a Node, name: String, subject: Subject, found: &'a mut Vec<Diagnostic>) -> Self {
         let entries =
             node.get_meta_list().iter_shared().map(|name| (String::from(&name), node.get_meta(&name))).collect();
-        Self { node: Some(node), name: node.get_name().into(), subject, entries, known: Vec::new(), found }
+        Self { node: Some(node), name, subject, entries, known: Vec::new(), found }
     }
 
     pub fn of_preview(settings: &PreviewSettings, subject: Subject, found: &'a mut Vec<Diagnostic>) -> Self {

@@ -2,6 +2,7 @@
 //!
 //! This runs in every frame, so it makes few calls into the engine for each node, and none that compares two nodes.
 
+mod list;
 mod metadata;
 mod rails;
 mod stations;
@@ -16,6 +17,7 @@ use belvedere_internal::model::inputs::{Inputs, MAX_NODES};
 use glam::DAffine3;
 use godot::classes::Path3D;
 use godot::prelude::*;
+use list::{Listed, NodeList};
 use rustc_hash::FxHashMap;
 
 /// Where each node is in one of the terrain's lists.
@@ -48,7 +50,7 @@ impl Nodes {
 
 /// Like `get_node_or_null`, without its error for an absolute path outside the tree.
 pub fn lookup(from: &Node, path: &NodePath) -> Option<Gd<Node>> {
-    let is_reachable = !path.is_empty() && (from.is_inside_tree() || !path.is_absolute());
+    let is_reachable = !path.is_empty() && (!path.is_absolute() || from.is_inside_tree());
     is_reachable.then(|| from.get_node_or_null(path))?
 }
 
@@ -65,36 +67,18 @@ fn find_from_either<T: Inherits<Node>>(node: &Node, terrain: &Node, path: &NodeP
     find(node, path).or_else(|_| find(terrain, path))
 }
 
-/// Returns each node of a list that can be used, once, with its place in the list.
-fn resolve<T: Inherits<Node>>(
-    terrain: &Node,
-    property: &str,
-    paths: &[NodePath],
-    subject: fn(usize) -> Subject,
-    found: &mut Vec<Diagnostic>,
-) -> (Vec<(usize, Gd<T>)>, Places) {
-    let mut nodes = Vec::with_capacity(paths.len());
-    let mut places = Places::with_capacity_and_hasher(paths.len(), Default::default());
-    for (index, path) in paths.iter().enumerate() {
-        let (code, problem) = match find::<T>(terrain, path) {
-            Ok(node) if *places.entry(node.instance_id_unchecked()).or_insert(index) == index => {
-                nodes.push((index, node));
-                continue;
-            }
-            Ok(_) => (Code::BadSetting, "is listed twice".into()),
-            Err(problem) => (Code::MissingNode, problem),
-        };
-        let message =
-            format!("{property}[{index}] (\"{path}\") {problem}. Point it at a {}, or remove it.", T::class_id());
-        found.push(Diagnostic::new(code, message).about(subject(index)));
-    }
-    (nodes, places)
+/// What is kept from one frame's reading to the next.
+#[derive(Default)]
+pub struct Cache {
+    stations: NodeList<Node3D>,
+    rails: NodeList<Path3D>,
+    values: RailCache,
 }
 
 /// The error says why there are too many nodes to read.
 pub fn read(
     generator: &TerrainGenerator,
-    cache: &mut RailCache,
+    cache: &mut Cache,
     inputs: &mut Inputs,
     found: &mut Vec<Diagnostic>,
 ) -> Result<Nodes, String> {
@@ -110,19 +94,18 @@ pub fn read(
     let terrain = generator.base();
     let frame = Viewpoint::of(&terrain);
     let station_paths: Vec<_> = generator.station_paths.iter_shared().collect();
-    let (stations, station_places) =
-        resolve::<Node3D>(&terrain, "station_paths", &station_paths, Subject::Station, found);
-    for (index, node) in &stations {
-        let overrides = Overrides::of_node(node.upcast_ref(), Subject::Station(*index), found);
+    let station_places = cache.stations.resolve(&terrain, "station_paths", &station_paths, Subject::Station, found);
+    for Listed { index, node, name, .. } in cache.stations.nodes() {
+        let overrides = Overrides::of_node(node.upcast_ref(), name.clone(), Subject::Station(*index), found);
         inputs.stations.push(stations::read(generator, *index, overrides, frame.space_of(node)));
     }
 
     let rail_paths: Vec<_> = generator.rail_paths.iter_shared().collect();
-    let (rails, rail_places) = resolve::<Path3D>(&terrain, "rail_paths", &rail_paths, Subject::Rail, found);
-    let mut reader = RailReader::new(generator, &station_places, cache);
+    let rail_places = cache.rails.resolve(&terrain, "rail_paths", &rail_paths, Subject::Rail, found);
+    let mut reader = RailReader::new(generator, &station_places, &mut cache.values);
     let mut outputs = Vec::new();
-    for (place, (index, node)) in rails.iter().enumerate() {
-        let mut overrides = Overrides::of_node(node.upcast_ref(), Subject::Rail(*index), found);
+    for (place, Listed { index, node, name, .. }) in cache.rails.nodes().enumerate() {
+        let mut overrides = Overrides::of_node(node.upcast_ref(), name.clone(), Subject::Rail(*index), found);
         let output_path = overrides.value::<NodePath>("rail_output_path", "a NodePath");
         let output = match output_path {
             Some(path) => Some((find_from_either::<Path3D>(node, &terrain, &path), path)),
@@ -132,7 +115,7 @@ pub fn read(
         };
         let curve = node.get_curve();
         let space = frame.space_of(&node.clone().upcast());
-        inputs.rails.push(reader.read(*index, overrides, curve.as_ref(), space));
+        inputs.rails.push(reader.read(*index, overrides, curve.as_deref(), space));
 
         let Some((output, path)) = output.filter(|(_, path)| !path.is_empty()) else { continue };
         let (code, problem) = match output {

@@ -50,13 +50,7 @@ impl<'a> RailReader<'a> {
     }
 
     /// `space` is the curve's, as the terrain sees it.
-    pub fn read(
-        &mut self,
-        index: usize,
-        mut overrides: Overrides,
-        curve: Option<&Gd<Curve3D>>,
-        space: DAffine3,
-    ) -> Rail {
+    pub fn read(&mut self, index: usize, mut overrides: Overrides, curve: Option<&Curve3D>, space: DAffine3) -> Rail {
         Rail {
             index,
             groups: overrides.groups(),
@@ -180,7 +174,7 @@ fn forced_spans(overrides: &mut Overrides) -> Vec<ForcedSpan> {
     forced
 }
 
-fn knots(curve: &Gd<Curve3D>, space: DAffine3) -> Vec<Knot> {
+fn knots(curve: &Curve3D, space: DAffine3) -> Vec<Knot> {
     let knot = |[handle_in, handle_out, position]: [Vector3; 3], tilt: f32| Knot {
         position: space.transform_point3(dvec3(position)),
         handle_in: space.transform_vector3(dvec3(handle_in)),

@@ -127,7 +127,7 @@ impl Change {
     }
 
     /// Returns each rectangle in which some maps differ, with their names.
-    pub fn maps_by_region(&self) -> Vec<(Vec<String>, Rect)> {
+    pub fn maps_by_region(&self, all_samples: Rect) -> Vec<(Vec<String>, Rect)> {
         let mut groups: Vec<(Vec<String>, Rect)> = Vec::new();
         let mut places = FxHashMap::default();
         for (name, rect) in &self.maps {
@@ -137,6 +137,8 @@ impl Change {
                 None => groups.push((vec![name.clone()], *rect)),
             }
         }
+        // A listener that keeps only the last it hears then has the heights, unless a map has changed everywhere.
+        groups.sort_by_key(|(names, rect)| (*rect == all_samples, names.iter().any(|name| name == "height")));
         groups
     }
 

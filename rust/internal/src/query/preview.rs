@@ -4,6 +4,7 @@ use super::Volumes;
 use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Rail;
 use crate::monitor::Monitor;
+use crate::solve::Purpose;
 use crate::solve::rail::Line;
 use crate::terrain::{BuildError, Terrain};
 use rustc_hash::FxHashSet;
@@ -22,7 +23,7 @@ impl Terrain {
         let index = rail.index;
         let mut inputs = self.inputs().clone();
         inputs.rails.push(rail);
-        let with_rail = Self::build(inputs, Some(self), &Monitor::default())?;
+        let with_rail = Self::build_for(Purpose::Preview, inputs, Some(self), &Monitor::default())?;
         let known: FxHashSet<_> = self.diagnostics().iter().map(|found| &found.message).collect();
         Ok(Preview {
             line: with_rail.network().line_of(index).cloned(),

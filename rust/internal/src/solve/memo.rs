@@ -11,12 +11,15 @@ use std::sync::atomic::{AtomicU64, Ordering};
 pub struct Stamp(u64);
 
 #[derive(Debug)]
-pub struct Memo<T>(Arc<Remembered<T>>);
+pub struct Memo<T> {
+    /// It is kept out here because it is read far more often than the rest.
+    stamp: Stamp,
+    remembered: Arc<Remembered<T>>,
+}
 
 #[derive(Debug)]
 struct Remembered<T> {
     value: Arc<T>,
-    stamp: Stamp,
     inputs: Vec<Stamp>,
 }
 
@@ -33,30 +36,30 @@ impl<T: PartialEq> Memo<T> {
         compute: impl FnOnce() -> T,
     ) -> Self {
         match old {
-            Some(old) if old.0.inputs.iter().copied().eq(inputs.clone()) => old.clone(),
+            Some(old) if old.remembered.inputs.iter().copied().eq(inputs.clone()) => old.clone(),
             _ => Self::refresh_always(old, inputs.collect(), compute()),
         }
     }
 
     fn refresh_always(old: Option<&Self>, inputs: Vec<Stamp>, value: T) -> Self {
         static ISSUED: AtomicU64 = AtomicU64::new(0);
-        let remembered = match old.filter(|old| *old.0.value == value) {
-            Some(old) => Remembered { value: old.0.value.clone(), stamp: old.0.stamp, inputs },
-            None => Remembered { value: Arc::new(value), stamp: Stamp(ISSUED.fetch_add(1, Ordering::Relaxed)), inputs },
+        let (stamp, value) = match old.filter(|old| ***old == value) {
+            Some(old) => (old.stamp, old.remembered.value.clone()),
+            None => (Stamp(ISSUED.fetch_add(1, Ordering::Relaxed)), Arc::new(value)),
         };
-        Self(Arc::new(remembered))
+        Self { stamp, remembered: Arc::new(Remembered { value, inputs }) }
     }
 }
 
 impl<T> Memo<T> {
     pub fn stamp(&self) -> Stamp {
-        self.0.stamp
+        self.stamp
     }
 }
 
 impl<T> Clone for Memo<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self { stamp: self.stamp, remembered: self.remembered.clone() }
     }
 }
 
@@ -64,7 +67,7 @@ impl<T> Deref for Memo<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        &self.0.value
+        &self.remembered.value
     }
 }
 

@@ -59,6 +59,13 @@ pub(crate) struct Previous<'a> {
     pub stages: &'a Stages,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    Use,
+    /// The result is only measured and then dropped, so its tunnels are not meshed.
+    Preview,
+}
+
 pub(crate) struct Solution {
     pub stages: Stages,
     pub diagnostics: Vec<Diagnostic>,
@@ -66,7 +73,12 @@ pub(crate) struct Solution {
 }
 
 /// Runs the stages on inputs that have been repaired.
-pub(crate) fn solve(inputs: &Inputs, previous: Option<Previous>, monitor: &Monitor) -> Result<Solution, Cancelled> {
+pub(crate) fn solve(
+    inputs: &Inputs,
+    previous: Option<Previous>,
+    purpose: Purpose,
+    monitor: &Monitor,
+) -> Result<Solution, Cancelled> {
     let blank = Stages::new(inputs.resolution);
     let old = previous.map_or(&blank, |previous| previous.stages);
     let mut build =
@@ -96,7 +108,7 @@ pub(crate) fn solve(inputs: &Inputs, previous: Option<Previous>, monitor: &Monit
     build.audit(&limits, &stale.with(&ground_changed).with(&moved), &differences);
     clock.finish("slope limits on earthworks", 0.9);
 
-    build.make_caves(&ground_changed.with(&pins_changed))?;
+    build.make_caves(&ground_changed.with(&pins_changed), purpose)?;
     clock.finish("caves", 0.92);
 
     Ok(Solution { diagnostics: build.diagnose(), stages: build.new, timings: clock.timings })
@@ -218,13 +230,13 @@ impl Build<'_> {
         audit.update(&finished, stale, differences);
     }
 
-    fn make_caves(&mut self, ground_changed: &Dirty) -> Result<(), Cancelled> {
+    fn make_caves(&mut self, ground_changed: &Dirty, purpose: Purpose) -> Result<(), Cancelled> {
         let lattice = self.inputs.lattice();
         let ground = Ground { lattice, heights: &self.new.finished.ground, pins: &self.new.works.pins };
         let layers = cave::DugLayer::all_of(self.inputs);
-        self.new.caves =
-            self.old.caves.updated(layers, &self.new.network.footprints, &ground, ground_changed, self.monitor)?;
-        Ok(())
+        let (caves, due) = self.old.caves.with_sources(layers, &self.new.network.footprints, &ground, ground_changed);
+        self.new.caves = caves;
+        if purpose == Purpose::Use { self.new.caves.remake(&due, &ground, self.monitor) } else { Ok(()) }
     }
 
     fn diagnose(&self) -> Vec<Diagnostic> {

@@ -13,7 +13,7 @@ use crate::solve;
 use crate::solve::cave::Caves;
 use crate::solve::footprint::Footprints;
 use crate::solve::rail::Network;
-use crate::solve::{Previous, Stages};
+use crate::solve::{Previous, Purpose, Stages};
 use distance::Distances;
 use glam::IVec2;
 use std::time::Duration;
@@ -43,13 +43,22 @@ pub struct Terrain {
 
 impl Terrain {
     /// Solves a terrain. With a `previous` one, only what has changed is redone, and the result is the same.
-    pub fn build(mut given: Inputs, previous: Option<&Self>, monitor: &Monitor) -> Result<Self, BuildError> {
+    pub fn build(given: Inputs, previous: Option<&Self>, monitor: &Monitor) -> Result<Self, BuildError> {
+        Self::build_for(Purpose::Use, given, previous, monitor)
+    }
+
+    pub(crate) fn build_for(
+        purpose: Purpose,
+        mut given: Inputs,
+        previous: Option<&Self>,
+        monitor: &Monitor,
+    ) -> Result<Self, BuildError> {
         Self::check_resolution(given.resolution)?;
         let mut diagnostics = given.repair();
         let lattice = given.lattice();
         let previous = previous.filter(|previous| previous.lattice == lattice);
         let inputs = solve::masks::composed(&given, previous.map(|previous| [&previous.given, &previous.inputs]));
-        let solution = solve::solve(&inputs, previous.map(Self::as_previous), monitor)?;
+        let solution = solve::solve(&inputs, previous.map(Self::as_previous), purpose, monitor)?;
         diagnostics.extend(solution.diagnostics);
         let mut terrain = Self {
             given,

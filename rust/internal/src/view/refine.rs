@@ -15,7 +15,7 @@ use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 /// Cells along a side of the pieces in which levels are read.
-const PIECE: i32 = 16;
+const PIECE: i32 = 8;
 
 /// How far outside a mesh of a level, in samples, an opening can change it.
 pub fn reach(level: u32) -> i32 {

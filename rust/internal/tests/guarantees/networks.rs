@@ -96,6 +96,48 @@ fn any_network(freedom: Freedom) -> impl Strategy<Value = Inputs> {
     )
 }
 
+/// Tracks that leave a main line by turnouts and run beside it, with the main line in pieces, all in any order.
+fn any_yard() -> impl Strategy<Value = Inputs> {
+    let sidings = prop::collection::vec((-240.0..-150.0, 60.0..240.0, prop::bool::ANY, 0.02..0.05f32), 1..5);
+    let joints = subsequence(vec![-200.0, -170.0, -120.0, -30.0, 0.0, 90.0, 200.0], 0..4);
+    let order = Just((0..8).collect::<Vec<usize>>()).prop_shuffle();
+    (sidings, joints, order, 0.0..0.08, 0.0..12.0, prop::option::of(-60.0..60.0)).prop_map(
+        |(sidings, joints, order, tilt, relief, road)| {
+            let mut inputs = shaped(257, 2.0, |at| 40.0 + tilt * at.x + relief * (at.x / 47.0).sin());
+            let ends = [&[-250.0], &joints[..], &[250.0]].concat();
+            let mut lines: Vec<_> =
+                ends.array_windows().map(|&[from, to]| rail(0, &[[from, 0.0, 0.0], [to, 0.0, 0.0]])).collect();
+            for (track, (start, end, rejoins, grade)) in (1..).zip(sidings) {
+                let aside = f64::from(track) * 5.0;
+                let mut points = vec![
+                    [start, 0.0, 0.0],
+                    [start + 15.0, 0.0, 0.0],
+                    [start + 100.0, 0.0, aside],
+                    [end - 90.0, 0.0, aside],
+                ];
+                points.extend(if rejoins {
+                    [[end - 10.0, 0.0, 0.0], [end, 0.0, 0.0]]
+                } else {
+                    [[end - 10.0, 0.0, aside], [end, 0.0, aside]]
+                });
+                let mut siding = rail(0, &points);
+                siding.settings.min_radius = 90.0;
+                siding.settings.max_grade = grade;
+                lines.push(siding);
+            }
+            let mut ranked: Vec<_> = order.into_iter().zip(lines).collect();
+            ranked.extend(road.map(|x| (4, rail(0, &[[x, 0.0, -150.0], [x + 40.0, 0.0, 150.0]]))));
+            ranked.sort_by_key(|entry| entry.0);
+            for (index, (_, mut line)) in ranked.into_iter().enumerate() {
+                line.settings.follows_terrain = true;
+                line.settings.max_grade = line.settings.max_grade.min(0.04);
+                inputs.rails.push(Rail { index, name: format!("line {index}"), ..line });
+            }
+            inputs
+        },
+    )
+}
+
 fn failures(terrain: &Terrain) -> Vec<&Diagnostic> {
     let codes = [Code::ConstraintConflict, Code::GradeUnreachable, Code::RadiusUnreachable];
     terrain.diagnostics().iter().filter(|found| codes.contains(&found.code)).collect()
@@ -126,7 +168,7 @@ proptest! {
 
     /// A level network would do, so a solution always exists.
     #[test]
-    fn fitted_lines_always_meet_whatever_their_order(inputs in any_network(Freedom::Free)) {
+    fn fitted_lines_always_meet_whatever_their_order(inputs in prop_oneof![any_network(Freedom::Free), any_yard()]) {
         let terrain = build(&inputs);
         prop_assert!(failures(&terrain).is_empty(), "{:?}", failures(&terrain)[0]);
         let worst = breaches(&terrain).into_iter().max_by(|a, b| a.share.total_cmp(&b.share));

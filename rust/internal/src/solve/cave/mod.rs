@@ -77,15 +77,15 @@ impl Caves {
         }
     }
 
-    /// `dirty` covers the samples whose heights or pins have changed.
-    pub(crate) fn updated(
+    /// Returns these caves with what now shapes them, and the squares that are due to be made again. `dirty` covers the
+    /// samples whose heights or pins have changed.
+    pub(crate) fn with_sources(
         &self,
         layers: Vec<DugLayer>,
         footprints: &Footprints,
         ground: &Ground,
         dirty: &Dirty,
-        monitor: &Monitor,
-    ) -> Result<Self, Cancelled> {
+    ) -> (Self, Vec<IVec2>) {
         let lattice = &ground.lattice;
         let tunnels = Tunnels::of_all(footprints, ground, dirty, &self.tunnels);
         let mut caves = self.clone();
@@ -96,16 +96,16 @@ impl Caves {
             caves.tunnels = tunnels.into();
             stale = stale.with(&caves.sources.changed_since(&self.sources, lattice));
         }
-        if !(caves.sources.is_empty() && self.sources.is_empty()) {
-            let mut due = stale.blocks(CELLS, MARGIN, lattice.rect());
-            due.retain(|&square| caves.sources.may_shape(square) || self.sources.may_shape(square));
-            caves.remake(&due, ground, monitor)?;
+        if caves.sources.is_empty() && self.sources.is_empty() {
+            return (caves, Vec::new());
         }
-        Ok(caves)
+        let mut due = stale.blocks(CELLS, MARGIN, lattice.rect());
+        due.retain(|&square| caves.sources.may_shape(square) || self.sources.may_shape(square));
+        (caves, due)
     }
 
     /// Makes some squares again.
-    fn remake(&mut self, due: &[IVec2], ground: &Ground, monitor: &Monitor) -> Result<(), Cancelled> {
+    pub(crate) fn remake(&mut self, due: &[IVec2], ground: &Ground, monitor: &Monitor) -> Result<(), Cancelled> {
         if due.is_empty() {
             return Ok(());
         }

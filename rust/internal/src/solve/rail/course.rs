@@ -125,6 +125,7 @@ impl Course {
                 }
                 Shortfall::LeavesWaypoint { at, miss, radius } => {
                     let fix = "Move them apart, or lower rail_min_radius.";
+                    let radius = (radius * 10.0).floor() / 10.0;
                     (
                         at,
                         format!(

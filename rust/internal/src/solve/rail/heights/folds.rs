@@ -11,6 +11,8 @@ use glam::{DVec2, IVec2, ivec2};
 const PROBES_PER_CELL: f64 = 16.0;
 /// At a change of grade it is measured at this many places on each side of the line.
 const PROBES_ACROSS: i32 = 8;
+/// An end is hooked if the line turns by a right angle within this many segments of it.
+const HOOK_SEGMENTS: usize = 3;
 const CORNERS: [IVec2; 4] = [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)];
 /// It counts as off from this share of the tolerance, since the worst place may lie between two probes.
 const CAUTION: f64 = 0.99;
@@ -23,7 +25,12 @@ pub fn unjoined_ends(surface: Surface, lattice: &Lattice) -> [End; 2] {
         let half_width = surface.course.half_widths[point].into();
         // Across a cell, a fold is missed by at most a quarter of the diagonal.
         let is_off = |run: f64| surface.grade(segment).abs() * run > f64::from(BED_TOLERANCE) * CAUTION;
-        let is_sloped = plan.is_end(point)
+        // Where the line hooks round at its end, the bed there is an average of both sides, and has no fold.
+        let mut near_end =
+            plan.polyline.segments.iter().skip(segment.saturating_sub(HOOK_SEGMENTS)).take(HOOK_SEGMENTS + 1);
+        let is_straight = near_end.all(|near| near.direction().dot(outward) * sign > 0.0);
+        let is_sloped = is_straight
+            && plan.is_end(point)
             && is_off(lattice.diagonal() / 4.0)
             && is_off(run_missed(plan.points[point].at, outward, half_width, lattice));
         if is_sloped { End::Sloped } else { End::Level }
@@ -46,10 +53,12 @@ pub fn worst_bend(surface: Surface, counts: impl Fn(usize) -> bool, lattice: &La
     let plan = &surface.course.plan;
     let reach = lattice.diagonal().ceil() as usize + 1;
     let around = |point: usize| point.saturating_sub(reach)..=(point + reach).min(plan.last() - 1);
-    let may_be_off = |&point: &usize| {
-        let [least, most] = [f64::min, f64::max]
-            .map(|pick| around(point).map(|segment| surface.grade(segment)).reduce(pick).unwrap_or(0.0));
-        (most - least) * lattice.diagonal() / 4.0 > BED_TOLERANCE.into()
+    let is_sharp = |&point: &usize| {
+        let [into, out] = plan.segments_at(point);
+        let curvature = (surface.grade(out) - surface.grade(into)).abs()
+            / plan.segment_length(into).midpoint(plan.segment_length(out));
+        // This is how far an even curve bulges from a chord across a cell, and one that is folded at a point does no more.
+        curvature * lattice.diagonal() * lattice.diagonal().max(2.0) / 8.0 > f64::from(BED_TOLERANCE) * 0.6
     };
     let error_at = |at: DVec2, point: usize| {
         let height = |at: DVec2| {
@@ -68,6 +77,6 @@ pub fn worst_bend(surface: Surface, counts: impl Fn(usize) -> bool, lattice: &La
             .map(|step| plan.points[point].at + to_edge * f64::from(step) / f64::from(PROBES_ACROSS));
         (point, probes.map(|at| error_at(at, point)).fold(0.0, f64::max))
     };
-    let worst = largest((0..plan.points.len()).filter(|&point| counts(point)).filter(may_be_off).map(worst_across));
+    let worst = largest((0..plan.points.len()).filter(|&point| counts(point)).filter(is_sharp).map(worst_across));
     (worst.1 > f64::from(BED_TOLERANCE) * CAUTION).then_some(worst)
 }

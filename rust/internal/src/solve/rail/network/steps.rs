@@ -33,6 +33,8 @@ pub struct Solved {
 pub struct Lines<'a> {
     pub settings: &'a Settings,
     pub courses: Vec<&'a Memo<Course>>,
+    /// Of each course. They are read many times in a build, so they are kept together.
+    stamps: Vec<Stamp>,
     /// For each line, in order of precedence.
     pub neighbours: Vec<Vec<Neighbour<'a>>>,
 }
@@ -43,7 +45,7 @@ impl Lines<'_> {
         let neighbours = self.neighbours[line].iter().map(|neighbour| neighbour.line);
         let earlier = neighbours.clone().filter(move |&other| other < line);
         let later = neighbours.filter(move |&other| other > line);
-        [line].into_iter().chain(earlier).chain([line]).chain(later).map(|line| self.courses[line].stamp())
+        [line].into_iter().chain(earlier).chain([line]).chain(later).map(|line| self.stamps[line])
     }
 
     /// Returns a line and then its neighbours.
@@ -62,7 +64,8 @@ pub fn solve(layout: &Layout, old: &[Option<&Solved>], settings: &Settings) -> V
         let neighbours = candidates.map(|(&line, (_, meetings))| Neighbour { line, meetings });
         neighbours.filter(|neighbour| !neighbour.meetings.is_empty()).collect()
     };
-    let lines = Lines { settings, neighbours: (0..courses.len()).map(neighbours_of).collect(), courses };
+    let stamps = courses.iter().map(|course| course.stamp()).collect();
+    let lines = Lines { settings, stamps, neighbours: (0..courses.len()).map(neighbours_of).collect(), courses };
     let courses = &lines.courses;
 
     let old_heights: Vec<_> = old.iter().map(|old| old.map(|old| &old.heights)).collect();
@@ -105,7 +108,7 @@ pub fn solve(layout: &Layout, old: &[Option<&Solved>], settings: &Settings) -> V
 
 /// Runs one step on every line, in parallel.
 pub fn each<T: Send>(count: usize, step: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
-    (0..count).into_par_iter().map(step).collect()
+    (0..count).into_par_iter().with_min_len(4).map(step).collect()
 }
 
 fn placed_neighbours<'a>(lines: &Lines<'a>, line: usize, placed: impl Fn(usize) -> Placed<'a>) -> Vec<Met<'a>> {

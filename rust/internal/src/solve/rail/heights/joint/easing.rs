@@ -29,6 +29,11 @@ pub fn curvature_of(course: &Course, lattice: &Lattice) -> f64 {
     (course.max_grade() / FULL_GRADE_RUN).min(for_grid).min(asked).max(1e-7)
 }
 
+/// Returns the metres of a vertical curve from the steepest fall to the steepest climb.
+pub fn turning_run(course: &Course, curvature: f64) -> f64 {
+    2.0 * course.max_grade() / curvature
+}
+
 /// Lowers values, one for each segment, until none rises faster than `rate` a metre from another.
 pub fn spread_least(values: &mut [f64], lengths: &[f64], rate: f64) {
     for next in 1..values.len() {

@@ -1,6 +1,6 @@
 //! Fits one line between the heights that it has been given.
 
-use super::easing::Easing;
+use super::easing::{Easing, turning_run};
 use super::join::Kind;
 use super::keys::Orders;
 use super::leeway::{Leeway, heights_on};
@@ -106,14 +106,32 @@ fn pin(
 ) -> Vec<Option<f64>> {
     let mut pins = Pins::new(course, line, |point| leeway.pins[point]);
     let mut grant = |first: usize, heights: &[f64]| pins.request(first, heights, f64::INFINITY).ok();
-    for part in parts.iter().filter(|part| part.role == Role::Follows) {
-        if let Some(leader) = part.profile {
-            grant(*part.side.points().start(), &heights_on(leader.surface(part.other), course, part.side));
+    // Where it lies beside one leader and beyond the end of another, the one that is there counts.
+    for is_beside in [true, false] {
+        for part in parts.iter().filter(|part| part.role == Role::Follows) {
+            let Some(leader) = part.profile else { continue };
+            let heights = heights_on(leader.surface(part.other), course, part.side);
+            let first = *part.side.points().start();
+            let points = if is_beside { part.side.abreast.clone() } else { part.side.points() };
+            grant(*points.start(), &heights[points.start() - first..=points.end() - first]);
         }
     }
+    // A key just beyond a leader would leave no room to turn from that leader's grade, and only guides later lines.
+    let mut led: Vec<_> = parts
+        .iter()
+        .filter(|part| part.role == Role::Follows)
+        .flat_map(|part| [*part.side.points().start(), *part.side.points().end()])
+        .collect();
+    led.sort_unstable();
+    let room = turning_run(course, leeway.curvature) as usize;
+    let is_near_a_leader =
+        |point: usize| led.get(led.partition_point(|&end| end + room < point)).is_some_and(|&end| end <= point + room);
     for &(point, height) in &orders.keys {
         let run = leeway.level_run(point);
-        grant(point, &vec![height; run.count()]);
+        let is_bound = leeway.bounds.iter().any(|bound| bound.points.contains(&point));
+        if run.start() < run.end() || is_bound || !is_near_a_leader(point) {
+            grant(point, &vec![height; run.count()]);
+        }
     }
     // Where it clears another line it has an even grade, unless it can stay just as it was drawn.
     for bound in &leeway.bounds {

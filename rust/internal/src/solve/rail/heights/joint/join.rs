@@ -12,6 +12,8 @@ use std::ops::RangeInclusive;
 
 /// Lines that are nowhere nearer to parallel than the angle with this sine, about 15°, are made level where they meet.
 const ACROSS: f64 = 0.25;
+/// Two ends that are further apart than this many metres have no grade to share.
+const GAP: f64 = 1.0;
 /// Two drawn tilts that differ by less than this, as cross-slopes, are the same.
 const SAME_BANK: f32 = 0.002;
 
@@ -44,6 +46,10 @@ pub struct Join {
 pub struct Side {
     /// The points in a row whose pinned samples the other line may want. There is at least one.
     pub contacts: Vec<Contact>,
+    /// Those of them that are not beyond an end of the other line, or else the one that is least so.
+    pub abreast: RangeInclusive<usize>,
+    /// Whether even that one is well beyond it, so that only the round pieces at the lines' ends overlap.
+    is_beyond: bool,
     /// Whether these points stay as they were drawn.
     pub is_fixed: bool,
 }
@@ -147,7 +153,7 @@ impl Pair<'_> {
             None if is_told_to_match => (Kind::Match, true),
             None if are_drawn && gap.abs() >= LEVEL_CROSSING => return None,
             None => {
-                let kind = match is_across || is_itself {
+                let kind = match is_across || is_itself || sides.iter().all(|side| side.is_beyond) {
                     _ if is_frozen_on_a_bank(0) || is_frozen_on_a_bank(1) => Kind::Match,
                     true => Kind::Level,
                     false => Kind::Alongside,
@@ -184,10 +190,21 @@ impl Pair<'_> {
             // The round piece beyond a joined end gives way, so only the cell there counts.
             let overrun = other.plan.overrun(&contact.foot, at).abs();
             let is_beyond = overrun > diagonal + course.pinned_width * sine_at(course, other, contact) + 1.0;
-            course.plan.is_end(contact.point) || !is_beyond && contact.foot.distance - reach <= other.pinned_width + 1.0
+            !is_beyond && contact.foot.distance - reach <= other.pinned_width + 1.0
         };
-        let contacts = trimmed(contacts, overlaps)?;
-        Some(Side { is_fixed: contacts.iter().all(|contact| !course.is_fitted(contact.point)), contacts })
+        // If no cross-section does, the round piece beyond an end may still.
+        let contacts =
+            trimmed(contacts, overlaps).or_else(|| trimmed(contacts, |contact| course.plan.is_end(contact.point)))?;
+        let overrun = |contact: &Contact| other.plan.overrun(&contact.foot, course.plan.points[contact.point].at).abs();
+        let least_overrun = contacts.iter().map(overrun).fold(f64::INFINITY, f64::min);
+        let abreast = trimmed(&contacts, |contact| overrun(contact) <= least_overrun.max(0.5))?;
+        let abreast = abreast[0].point..=abreast[abreast.len() - 1].point;
+        Some(Side {
+            is_fixed: contacts.iter().all(|contact| !course.is_fitted(contact.point)),
+            contacts,
+            abreast,
+            is_beyond: least_overrun > GAP,
+        })
     }
 
     /// Whether both lines are drawn, and already clear each other.

@@ -67,11 +67,12 @@ fn find_keys(cast: &Cast, members: &[(usize, &Leeway)]) -> (Vec<Vec<usize>>, Vec
         let parts = cast.parts_of(line).iter().map(|&(link, side)| (link, &cast.links[link], side));
         let mut points = std::mem::take(&mut keys[member]);
         points.extend(&leeway.pinned_ends);
+        points.extend(leeway.level_runs.iter().flat_map(|run| [*run.start(), *run.end()]));
         points.extend(leeway.bounds.iter().flat_map(|bound| [*bound.points.start(), *bound.points.end()]));
         for (index, link, side) in parts.clone() {
             let [near, far] = [side, 1 - side].map(|side| &link.join.sides[side]);
             match link.roles[side] {
-                Role::Follows => points.extend([*near.points().start(), *near.points().end()]),
+                Role::Follows => points.extend([*near.abreast.start(), *near.abreast.end()]),
                 Role::Levels => points.push(near.middle()),
                 _ => {}
             }
@@ -84,20 +85,9 @@ fn find_keys(cast: &Cast, members: &[(usize, &Leeway)]) -> (Vec<Vec<usize>>, Vec
         for (index, link, side) in parts.filter(|(_, link, side)| link.roles[*side] == Role::Follows) {
             let near = &link.join.sides[side];
             let leader = member_of[&link.lines[1 - side]];
-            let first = *near.points().start();
-            let beside = points[points.partition_point(|&point| point < first)..]
-                .iter()
-                .map_while(|&point| near.contacts.get(point - first));
-            // Points past the leader's end all have that end for their foot, and only the nearest is at its height.
-            let mut beside: Vec<_> = beside.collect();
-            beside.dedup_by(|next, last| {
-                let is_same = next.foot.nearest_point() == last.foot.nearest_point();
-                if is_same && next.foot.distance < last.foot.distance {
-                    *last = *next;
-                }
-                is_same
-            });
-            for contact in beside {
+            let beside = points[points.partition_point(|point| point < near.abreast.start())..].iter();
+            for &point in beside.take_while(|&point| near.abreast.contains(point)) {
+                let contact = near.contacts[point - near.points().start()];
                 keys[leader].push(contact.foot.nearest_point());
                 tied.push((index, [(member, contact.point), (leader, contact.foot.nearest_point())]));
             }

@@ -1,7 +1,8 @@
 //! What one line can do, given its stops, what was drawn, and the lines that it has to take as they are.
 
-use super::easing::{curvature_of, spread_least};
-use super::join::{Kind, Side, sine_at};
+use super::caps::wanted_caps;
+use super::easing::{curvature_of, spread_least, turning_run};
+use super::join::{Kind, Side};
 use super::pins::{NEARLY, Pins, apply_caps, running_sums};
 use super::roles::Role;
 use super::{Part, Profile};
@@ -14,8 +15,6 @@ use crate::solve::rail::heights::unrolled::Unrolled;
 use crate::solve::rail::surface::Surface;
 use std::ops::RangeInclusive;
 
-/// Two beds that meet at an angle on a grade may differ by this many metres at the edge of their pinned samples.
-const TWIST: f64 = 0.012;
 /// Junctions are placed as if vertical curves had this share of their greatest curvature, so that those fit with ease.
 const COMFORT: f64 = 0.7;
 /// A line may have to turn from any grade at a point that is not level. Up to this share of its rise is kept back for that.
@@ -31,6 +30,10 @@ pub struct Leeway {
     pub pinned_ends: Vec<usize>,
     /// The steepest grade of each segment.
     pub caps: Vec<f64>,
+    /// The same, lowered to what a vertical curve from a gentler segment allows. A leader keeps within these.
+    pub eased_caps: Vec<f64>,
+    /// The points of each run of segments that must be level.
+    pub level_runs: Vec<RangeInclusive<usize>>,
     /// The most that it can rise from its start to each point.
     reach: Vec<f64>,
     /// The same, with room for vertical curves.
@@ -62,10 +65,10 @@ impl Leeway {
         let unmet = request_heights(course, alone, parts, &mut pins);
         let bounds = parts.iter().filter_map(|part| bound(course, alone, part, &pins)).collect();
         let pins = pins.into_places();
-        let caps = wanted_caps(course, parts);
+        let curvature = curvature_of(course, lattice);
+        let caps = wanted_caps(course, parts, turning_run(course, curvature));
         apply_caps(&mut line, |segment| caps[segment], &pins);
 
-        let curvature = curvature_of(course, lattice);
         let mut easy_grades = line.grades.clone();
         spread_least(&mut easy_grades, &line.lengths, curvature * COMFORT);
         let segments = line.kept.start..line.kept.end - 1;
@@ -74,9 +77,12 @@ impl Leeway {
         let pins = pins[line.kept.clone()].to_vec();
         let pinned =
             runs(&pins.iter().map(Option::is_some).collect::<Vec<_>>()).into_iter().filter(|(is_pinned, _)| *is_pinned);
+        let level = runs(&segments.clone().map(|place| line.grades[place] == 0.0).collect::<Vec<_>>());
         Self {
+            level_runs: level.into_iter().filter(|run| run.0).map(|(_, run)| run.start..=run.end).collect(),
             pinned_ends: pinned.flat_map(|(_, points)| [points.start, points.end - 1]).collect(),
             pins,
+            eased_caps: easy_grades[segments.clone()].to_vec(),
             caps: line.grades[segments.clone()].to_vec(),
             reach: reach_with(&line.grades),
             easy_reach: reach_with(&easy_grades),
@@ -91,7 +97,7 @@ impl Leeway {
     pub fn rises(&self, course: &Course, from: usize, to: usize) -> [f64; 2] {
         let rise = |reach: &[f64]| reach[to] - reach[from] + if to <= from { reach[reach.len() - 1] } else { 0.0 };
         // A vertical curve from the steepest fall to the steepest climb loses this much rise.
-        let turning = 2.0 * course.max_grade() * course.max_grade() / self.curvature;
+        let turning = course.max_grade() * turning_run(course, self.curvature);
         let on_a_grade = [from, to]
             .into_iter()
             .filter(|&point| course.plan.segments_at(point).iter().all(|&segment| self.caps[segment] > 0.0));
@@ -101,8 +107,8 @@ impl Leeway {
 
     /// Returns the points around one that must all have its height.
     pub fn level_run(&self, point: usize) -> RangeInclusive<usize> {
-        let reach = self.reach[point];
-        self.reach.partition_point(|&other| other < reach)..=self.reach.partition_point(|&other| other <= reach) - 1
+        let run = self.level_runs.get(self.level_runs.partition_point(|run| *run.end() < point));
+        run.filter(|run| run.contains(&point)).cloned().unwrap_or(point..=point)
     }
 }
 
@@ -182,40 +188,6 @@ fn bound(course: &Course, alone: &Profile, part: &Part, pins: &Pins) -> Option<B
     let least = reachable.min(least + SPARE_CLEARANCE);
     let room = if up > 0.0 { [least, f64::INFINITY] } else { [f64::NEG_INFINITY, -least] };
     Some(Bound { points: part.side.points(), room })
-}
-
-/// Returns the steepest that each segment may be for other lines to meet it.
-fn wanted_caps(course: &Course, parts: &[Part]) -> Vec<f64> {
-    let mut caps = vec![f64::INFINITY; course.plan.last()];
-    let mut lower = |segments: [usize; 2], cap: f64| {
-        for segment in segments {
-            caps[segment] = caps[segment].min(cap);
-        }
-    };
-    for part in
-        parts.iter().filter(|part| matches!(part.role, Role::Prepares | Role::Levels | Role::Leads | Role::Follows))
-    {
-        let width = course.pinned_width.max(part.other.pinned_width);
-        for contact in &part.side.contacts {
-            let cap = if part.join.kind == Kind::Level {
-                0.0
-            } else {
-                TWIST / (width * sine_at(course, part.other, contact))
-            };
-            lower(course.plan.segments_at(contact.point), cap);
-        }
-        if !matches!(part.role, Role::Prepares | Role::Leads) {
-            continue;
-        }
-        // On the inside of a curve the other line is shorter, so the same rise is steeper for it.
-        for [from, to] in part.far_side.contacts.array_windows() {
-            let theirs = part.leeway.map_or(part.other.max_grade(), |leeway| leeway.caps[from.point]);
-            let length = course.plan.separation(course.plan.distance_of(&from.foot), course.plan.distance_of(&to.foot));
-            let shortening = (part.other.plan.segment_length(from.point) / length).min(1.0);
-            lower([from.foot.segment, to.foot.segment], theirs * shortening);
-        }
-    }
-    caps
 }
 
 /// A bed is level across at stops and junctions, unless it matches another line's surface there.

@@ -8,6 +8,7 @@
 //! A line that must leave another alone is in a later generation than that one, and steps 2 to 4 take one generation at
 //! a time. Only the graph is made afresh in every build, and it has a few nodes for each junction.
 
+mod caps;
 mod easing;
 mod finish;
 mod graph;
