@@ -61,7 +61,7 @@ func test_an_outline_is_edited_in_the_inspector():
 	await select(node("Stop"))
 	control("TerrainOverrides/station_outline").get_child(0).button_pressed = true
 	await settled(terrain)
-	control("TerrainOverrides/Corners").get_child(2).get_child(0).value = 50.0
+	control("TerrainOverrides/Corners").get_child(2).get_child(1).value = 50.0
 	await settled(terrain)
 	equal(terrain.get_station_platform(0).outline[2].x, 50.0)
 	equal(height(terrain, 15, -30 + terrain.station_influence_radius - 0.5), 0.0)

@@ -96,6 +96,27 @@ func test_a_ring_that_cannot_close_names_the_grade_that_it_needs():
 	equal(codes(terrain), [])
 
 
+func test_a_branch_still_meets_a_main_line_that_has_no_grade_to_spare():
+	var terrain = make_plane(0.0, 0.0, {"rail_max_grade": 0.05})
+	add_rail(terrain, [Vector3(-200, 0, 0), Vector3(200, 0, 0)])
+	add_rail(terrain, [Vector3(-60, 0, 0), Vector3(180, 0, 55)])
+	add_station(terrain, Vector3(-200, 40, 0))
+	add_station(terrain, Vector3(200, 57, 0))
+	terrain.generate()
+	equal([terrain.get_rail_junctions().size(), message(terrain, "grade_unreachable")], [1, ""])
+
+
+func test_the_radius_that_a_diagnostic_suggests_will_do():
+	var terrain = make_plane(0.0, 0.0, {"rail_min_radius": 60})
+	var plan = [[-150, 0], [-60, 0], [-40, 40], [-10, -10], [10, 15], [25, -5], [150, 0]]
+	add_rail(terrain, plan.map(func(at): return Vector3(at[0], 0, at[1])))
+	terrain.generate()
+	terrain.rail_min_radius = message(terrain, "radius_unreachable").get_slice("a radius of ", 1).to_float()
+	check(terrain.rail_min_radius > 3 and terrain.rail_min_radius < 60)
+	terrain.generate()
+	equal(codes(terrain), [])
+
+
 func test_crossings_on_a_grade_match_go_over_and_go_under():
 	for is_drawn in [false, true]:
 		var terrain = make_plane(0.03, 0.02, {"rail_max_grade": 0.1})
@@ -141,7 +162,7 @@ func test_a_spiral_goes_over_itself():
 
 
 func test_a_line_follows_its_stops():
-	var terrain = make_plane(0.02, 0.0, {"rail_min_radius": 50, "station_size": Vector2(50, 14)})
+	var terrain = make_plane(0.02, 0.0, {"rail_min_radius": 40, "station_size": Vector2(50, 14)})
 	var stops = [Vector3(-180, 47, -60), Vector3(0, 50, 70), Vector3(190, 53, -20)].map(
 		func(at): return add_station(terrain, at)
 	)
@@ -149,7 +170,7 @@ func test_a_line_follows_its_stops():
 	rail.set_meta("rail_stops", stops.map(rail.get_path_to))
 	for turn in [0.0, 0.6]:
 		stops[1].position.z -= 40 * turn
-		stops[1].rotation.y = turn * 0.3
+		stops[1].rotation.y = turn
 		terrain.generate()
 		equal(codes(terrain), [], str(terrain.get_diagnostics()))
 		for stop in stops:

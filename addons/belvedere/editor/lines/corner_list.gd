@@ -20,12 +20,13 @@ func show_corners(corners: PackedVector2Array) -> void:
 		_add_row(get_child_count())
 	for corner: int in corners.size():
 		for axis: int in 2:
-			get_child(corner).get_child(axis).set_value_no_signal(corners[corner][axis])
+			get_child(corner).get_child(axis + 1).set_value_no_signal(corners[corner][axis])
 		get_child(corner).get_child(-1).disabled = corners.size() <= FEWEST_CORNERS
 
 
 func _add_row(corner: int) -> void:
 	var row := HBoxContainer.new()
+	Style.label(row, str(corner), true).custom_minimum_size.x = Style.scaled(22)
 	for axis: int in 2:
 		var slider := EditorSpinSlider.new()
 		slider.label = ["x", "z"][axis]

@@ -40,7 +40,7 @@ func _add_rail_controls() -> void:
 	add_child(_stops)
 	_commit = CheckBox.new()
 	_commit.name = "Committed"
-	_commit.text = "Committed"
+	_commit.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	_commit.tooltip_text = "Ticked, the solved line is frozen, and no edit moves it."
 	_commit.toggled.connect(func(on: bool) -> void: _edits.set_committed(_terrain, _node, on))
 	_commit.toggled.connect(_refresh.unbind(1))
@@ -113,3 +113,4 @@ func _refresh() -> void:
 	if _stops:
 		_stops.refresh()
 		_commit.set_pressed_no_signal(_edits.first_stub(_terrain, _node).has_meta("rail_committed"))
+		_commit.text = "Committed: edits do not move it" if _commit.button_pressed else "Committed"

@@ -111,7 +111,7 @@ impl Station {
         let sides = sides_of(corners);
         if let Some([first, second]) = crossing_sides(&sides) {
             return Err(format!(
-                "it crosses itself: side {first} meets side {second}. List its corners in order round it"
+                "it crosses itself: the side after corner {first} meets the one after corner {second}. List its corners in order round it"
             ));
         }
         let doubled_area: f64 = sides.iter().map(|side| side.from.perp_dot(side.along)).sum();

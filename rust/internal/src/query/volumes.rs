@@ -71,7 +71,7 @@ impl Terrain {
 
     /// Returns how much more earth is moved than for another terrain on the same land.
     pub(super) fn earthworks_beyond(&self, other: &Self) -> Volumes {
-        let tiles: Vec<_> = self.heights().tiles().unshared(other.heights().tiles()).into_iter().collect();
+        let tiles: Vec<_> = self.heights().tiles().unshared(other.heights().tiles()).collect();
         let differences = self.footprints().differences(other.footprints());
         let [before, after] = [(other, false), (self, true)].map(|(terrain, is_new)| {
             let footprints =

@@ -2,8 +2,7 @@
 
 use super::layout::Chunk;
 use super::level::Level;
-use super::refine;
-use super::refine::Refiner;
+use super::refine::{self, Refinement, Refiner};
 use super::seams::Seams;
 use crate::grid::triangles::cell_at;
 use crate::grid::{Placed, Rect};
@@ -72,6 +71,9 @@ impl Mesh {
     }
 }
 
+/// A finer chunk holds too few openings for its refinement to be worth keeping.
+const FIRST_KEPT_LEVEL: u32 = 3;
+
 /// Whether a chunk's mesh reads anything that has changed.
 pub fn depends_on(chunk: Chunk, coarser: u16, change: &Change) -> bool {
     // Normals on a seam reach one cell of the next level outside. The coarsest level that a vertex morphs to is
@@ -102,7 +104,7 @@ impl Terrain {
         let count = ((wide.size() >> level) + i32::from(level > 0)).as_u64vec2().element_product();
         (samples.size().min_element() >= 2 && count <= MAX_MESH_VERTICES as u64).then(|| {
             let mesher = Mesher::new(self);
-            let mut mesh = mesher.mesh(wide, level, 0);
+            let mut mesh = mesher.mesh(wide, level, 0, Refinement::default()).0;
             let cells = Rect::new(wide.min, wide.max - 1);
             for (_, surface) in self.caves().chunks().filter(|&(key, _)| Caves::samples(key).grow(1).overlaps(cells)) {
                 mesher.add_surface(surface, |middle| cells.contains(cell_at(&self.lattice, middle).0), &mut mesh);
@@ -129,8 +131,9 @@ impl<'a> Mesher<'a> {
         }
     }
 
-    pub fn chunk(&self, chunk: Chunk, coarser: u16) -> Mesh {
-        self.mesh(chunk.samples(), chunk.level, coarser)
+    /// `known` is what still holds of the chunk's last refinement. The new one is returned if it has any.
+    pub fn chunk(&self, chunk: Chunk, coarser: u16, known: Refinement) -> (Mesh, Option<Refinement>) {
+        self.mesh(chunk.samples(), chunk.level, coarser, known)
     }
 
     pub fn cave(&self, surface: &Surface) -> Mesh {
@@ -194,7 +197,7 @@ impl<'a> Mesher<'a> {
         vertex
     }
 
-    fn mesh(&self, samples: Rect, level: u32, coarser: u16) -> Mesh {
+    fn mesh(&self, samples: Rect, level: u32, coarser: u16, known: Refinement) -> (Mesh, Option<Refinement>) {
         let lattice = &self.terrain.lattice;
         let samples = samples.intersect(lattice.rect());
         let [xs, zs] = [0, 1].map(|axis| {
@@ -235,11 +238,11 @@ impl<'a> Mesher<'a> {
         let end = mesh.positions[count - 1];
         mesh.bounds = [Vec3::new(first[0], low, first[2]), Vec3::new(end[0], high, end[2])];
         if self.terrain.caves().openings.may_cut(samples.grow(refine::reach(level))) {
-            Refiner::new(self.terrain, samples, level, &seams).run(self, &mut mesh);
-        } else {
-            mesh.indices = seams.indices();
+            let refinement = Refiner::new(self.terrain, samples, level, &seams, known).run(self, &mut mesh);
+            return (mesh, (level >= FIRST_KEPT_LEVEL).then_some(refinement));
         }
-        mesh
+        mesh.indices = seams.indices();
+        (mesh, None)
     }
 
     fn paint(&self, positions: &[Vec<f64>; 2], attributes: &mut [Attributes]) {

@@ -24,6 +24,7 @@ use crate::solve::cave::Caves;
 use crate::terrain::Terrain;
 use glam::IVec3;
 use rayon::prelude::*;
+use refine::Refinement;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -53,6 +54,7 @@ pub struct View {
     pub layout: Layout,
     /// Each chunk, and which of its neighbours are coarser.
     chunks: BTreeMap<Chunk, u16>,
+    refinements: BTreeMap<Chunk, Arc<Refinement>>,
     pictures: Vec<(Picture, Paging)>,
 }
 
@@ -100,13 +102,24 @@ impl View {
         let pagings: Vec<_> =
             settings.pictures_of(&terrain).map(|picture| (picture.clone(), picture.paging(&terrain))).collect();
         let mesher = mesh::Mesher::new(&terrain);
-        let ((meshes, empty), pictures) = rayon::join(
+        let mesh_chunk = |&(&chunk, &coarser): &(&Chunk, &u16)| {
+            let same_seams = old.filter(|old| old.chunks.get(&chunk) == Some(&coarser));
+            let known = same_seams
+                .and_then(|old| Some(old.refinements.get(&chunk)?.untouched_by(change.as_ref()?, chunk.level)));
+            let (mesh, refinement) = mesher.chunk(chunk, coarser, known.unwrap_or_default());
+            ((Part::Ground(chunk), mesh), (chunk, refinement))
+        };
+        let (((ground, refined), cave_meshes), pictures) = rayon::join(
             || {
-                let ground =
-                    stale.par_iter().map(|&(&chunk, &coarser)| (Part::Ground(chunk), mesher.chunk(chunk, coarser)));
-                let caves = caves.par_iter().map(|&(key, surface)| (Part::Cave(key.into()), mesher.cave(surface)));
-                // A mesh that lies wholly in a hole has nothing to draw.
-                ground.chain(caves).partition::<Vec<_>, Vec<_>, _>(|(_, mesh)| !mesh.indices.is_empty())
+                rayon::join(
+                    || stale.par_iter().map(mesh_chunk).unzip::<_, _, Vec<_>, Vec<_>>(),
+                    || {
+                        caves
+                            .par_iter()
+                            .map(|&(key, surface)| (Part::Cave(key.into()), mesher.cave(surface)))
+                            .collect::<Vec<_>>()
+                    },
+                )
             },
             || {
                 let update = |entry: &(Picture, Paging)| {
@@ -117,6 +130,17 @@ impl View {
             },
         );
         drop(mesher);
+        // A mesh that lies wholly in a hole has nothing to draw.
+        let (meshes, empty): (Vec<_>, Vec<_>) =
+            ground.into_iter().chain(cave_meshes).partition(|(_, mesh)| !mesh.indices.is_empty());
+        let mut refinements = old.map(|old| old.refinements.clone()).unwrap_or_default();
+        refinements.retain(|chunk, _| chunks.contains_key(chunk));
+        for (chunk, refinement) in refined {
+            match refinement {
+                Some(refinement) => refinements.insert(chunk, Arc::new(refinement)),
+                None => refinements.remove(&chunk),
+            };
+        }
         let merged = old.iter().flat_map(|old| old.chunks.keys()).filter(|chunk| !chunks.contains_key(chunk));
         let closed =
             change.iter().flat_map(|change| &change.caves).filter(|&&key| terrain.caves().chunk(key).is_none());
@@ -124,7 +148,13 @@ impl View {
         let removed = removed.chain(empty.into_iter().map(|(part, _)| part)).collect();
         let mut pictures = pictures?;
         pictures.retain(|picture| !picture.pages.is_empty());
-        Ok(Update { view: Self { terrain, layout, chunks, pictures: pagings }, change, meshes, removed, pictures })
+        Ok(Update {
+            view: Self { terrain, layout, chunks, refinements, pictures: pagings },
+            change,
+            meshes,
+            removed,
+            pictures,
+        })
     }
 
     /// Whether [`Self::update`] with these settings and the same terrain would change nothing.

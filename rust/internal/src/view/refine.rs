@@ -6,20 +6,73 @@
 //! around it have, so a rim neither morphs nor moves, and always meets the volume.
 
 use super::level::Level;
-use super::mesh::{Mesh, Mesher};
+use super::mesh::{Attributes, Mesh, Mesher};
 use super::seams::Seams;
 use crate::grid::Rect;
+use crate::query::Change;
 use crate::solve::cave::Openings;
 use crate::terrain::Terrain;
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// Cells along a side of the pieces in which levels are read.
 const PIECE: i32 = 8;
+/// A cell's triangles depend on the ground, and on rims, no further than this many cells from it.
+const GROUND_CELLS: i32 = 6;
+const RIM_CELLS: i32 = 8;
 
 /// How far outside a mesh of a level, in samples, an opening can change it.
 pub fn reach(level: u32) -> i32 {
     (16 << level) + 2
+}
+
+/// What refining one mesh worked out. A coarse mesh can hold hundreds of openings, and an edit is near few of them.
+#[derive(Default)]
+pub struct Refinement {
+    /// By the cell of the mesh that has been split.
+    patches: FxHashMap<IVec2, Arc<Patch>>,
+    /// By level, and then by place.
+    pieces: FxHashMap<(u32, IVec2), Arc<Level>>,
+}
+
+/// The triangles of one cell.
+#[derive(Default)]
+struct Patch {
+    /// In order of first use, each with its own values unless it is one of the mesh's grid.
+    vertices: Vec<(IVec2, Option<Vertex>)>,
+    indices: Vec<u32>,
+}
+
+struct Vertex {
+    position: [f32; 3],
+    normal: Vec3,
+    attributes: Attributes,
+}
+
+impl Refinement {
+    /// Returns the parts that a change leaves as they were, in a mesh of a level.
+    pub fn untouched_by(&self, change: &Change, level: u32) -> Self {
+        // A vertex may be of the next level up. It reads its neighbours, and those are lowered by beds beside them.
+        let has_new_ground = |samples: Rect, level: u32| {
+            let read = samples.grow((GROUND_CELLS << level) + 2);
+            change.heights.touches(read) || change.holds.touches(read)
+        };
+        let mut kept = Self { patches: self.patches.clone(), pieces: self.pieces.clone() };
+        kept.patches.retain(|&cell, _| {
+            let samples = Rect::sized(cell << level, IVec2::splat((1 << level) + 1));
+            !has_new_ground(samples, level)
+                && !change.paint.touches(samples)
+                && !change.openings.touches(samples.grow((RIM_CELLS << level) + 2))
+        });
+        kept.pieces.retain(|&(level, key), _| !has_new_ground(samples_of_piece(level, key), level.saturating_sub(1)));
+        kept
+    }
+}
+
+fn samples_of_piece(level: u32, key: IVec2) -> Rect {
+    let side = PIECE << level;
+    Rect::sized(key * side, IVec2::splat(side + 1))
 }
 
 pub struct Refiner<'a> {
@@ -28,19 +81,19 @@ pub struct Refiner<'a> {
     samples: Rect,
     level: u32,
     seams: &'a Seams,
-    pieces: FxHashMap<(u32, IVec2), Level>,
-    /// The vertices that the mesh's own grid lacks, by sample.
+    known: Refinement,
+    /// The vertices that the mesh's own grid lacks and that two cells may share, by sample.
     added: FxHashMap<IVec2, u32>,
 }
 
 impl<'a> Refiner<'a> {
-    pub fn new(terrain: &'a Terrain, samples: Rect, level: u32, seams: &'a Seams) -> Self {
+    pub fn new(terrain: &'a Terrain, samples: Rect, level: u32, seams: &'a Seams, known: Refinement) -> Self {
         let openings = &terrain.caves().openings;
-        Self { terrain, openings, samples, level, seams, pieces: FxHashMap::default(), added: FxHashMap::default() }
+        Self { terrain, openings, samples, level, seams, known, added: FxHashMap::default() }
     }
 
     /// `mesh` has its grid of vertices, and no triangles yet.
-    pub fn run(mut self, mesher: &Mesher, mesh: &mut Mesh) {
+    pub fn run(mut self, mesher: &Mesher, mesh: &mut Mesh) -> Refinement {
         for (index, vertex) in Rect::sized(IVec2::ZERO, self.seams.last + 1).points().enumerate() {
             let sample = self.sample_of(vertex);
             let vertex_level = self.level + u32::from(self.seams.is_shared(vertex));
@@ -56,12 +109,24 @@ impl<'a> Refiner<'a> {
             }
         }
         for cell in Rect::sized(self.samples.min >> self.level, self.seams.last).points() {
-            self.add_cell(mesher, mesh, self.level, cell);
+            if self.openings.is_near(self.level, cell) {
+                let patch =
+                    self.known.patches.get(&cell).cloned().unwrap_or_else(|| Arc::new(self.patch(mesher, cell)));
+                self.add_patch(&patch, cell, mesh);
+                self.known.patches.insert(cell, patch);
+            } else {
+                self.each_triangle(self.level, cell, &mut |corners| {
+                    mesh.indices.extend(corners.map(|corner| self.grid_index(corner)))
+                });
+            }
         }
         for position in &mesh.positions {
-            (mesh.bounds[0].y, mesh.bounds[1].y) =
-                (mesh.bounds[0].y.min(position[1]), mesh.bounds[1].y.max(position[1]));
+            mesh.bounds[0].y = mesh.bounds[0].y.min(position[1]);
+            mesh.bounds[1].y = mesh.bounds[1].y.max(position[1]);
         }
+        // Finer pieces are quick to make again, and would take more memory than the mesh.
+        self.known.pieces.retain(|&(level, _), _| level + 1 >= self.level.max(3));
+        self.known
     }
 
     fn last(&self) -> IVec2 {
@@ -82,16 +147,58 @@ impl<'a> Refiner<'a> {
     fn surface_at(&mut self, sample: IVec2) -> (f32, Vec3) {
         let level = (0..=self.level).find(|&level| self.is_within(level + 1, sample)).unwrap_or(self.level + 1);
         let key = sample / (PIECE << level);
-        let side = PIECE << level;
-        let samples = Rect::sized(key * side, IVec2::splat(side + 1)).intersect(self.terrain.lattice.rect());
-        self.pieces.entry((level, key)).or_insert_with(|| Level::new(self.terrain, level, samples)).at(sample)
+        let samples = samples_of_piece(level, key).intersect(self.terrain.lattice.rect());
+        self.known
+            .pieces
+            .entry((level, key))
+            .or_insert_with(|| Arc::new(Level::new(self.terrain, level, samples)))
+            .at(sample)
     }
 
-    fn add_cell(&mut self, mesher: &Mesher, mesh: &mut Mesh, level: u32, cell: IVec2) {
+    fn patch(&mut self, mesher: &Mesher, cell: IVec2) -> Patch {
+        let mut patch = Patch::default();
+        let mut samples = Vec::new();
+        let mut places = FxHashMap::default();
+        self.each_triangle(self.level, cell, &mut |corners| {
+            for corner in corners {
+                patch.indices.push(*places.entry(corner).or_insert_with(|| {
+                    samples.push(corner);
+                    samples.len() as u32 - 1
+                }));
+            }
+        });
+        patch.vertices = samples.into_iter().map(|sample| (sample, self.vertex(mesher, sample))).collect();
+        patch
+    }
+
+    fn add_patch(&mut self, patch: &Patch, cell: IVec2, mesh: &mut Mesh) {
+        let first = cell << self.level;
+        let last = ((cell + 1) << self.level).min(self.last());
+        let mut places = Vec::with_capacity(patch.vertices.len());
+        for (sample, vertex) in &patch.vertices {
+            let Some(vertex) = vertex else {
+                places.push(self.grid_index(*sample));
+                continue;
+            };
+            let next = mesh.positions.len() as u32;
+            let is_inside = sample.cmpgt(first).all() && sample.cmplt(last).all();
+            let place = if is_inside { next } else { *self.added.entry(*sample).or_insert(next) };
+            if place == next {
+                mesh.positions.push(vertex.position);
+                mesh.normals.push(vertex.normal);
+                mesh.attributes.push(vertex.attributes);
+            }
+            places.push(place);
+        }
+        mesh.indices.extend(patch.indices.iter().map(|&index| places[index as usize]));
+    }
+
+    /// Calls `visit` with the samples at the corners of each triangle in a cell of a level.
+    fn each_triangle(&self, level: u32, cell: IVec2, visit: &mut impl FnMut([IVec2; 3])) {
         if self.openings.is_near(level, cell) {
             for child in Rect::sized(cell * 2, IVec2::splat(2)).points() {
                 if (child << (level - 1)).cmplt(self.last()).all() {
-                    self.add_cell(mesher, mesh, level - 1, child);
+                    self.each_triangle(level - 1, child, visit);
                 }
             }
             return;
@@ -100,8 +207,7 @@ impl<'a> Refiner<'a> {
         let [a, b, c, d] = corners.map(|corner| self.slide(level, ((cell + corner) << level).min(self.last())));
         for corners in [[a, b, c], [b, d, c]].into_iter().filter(|[a, b, c]| a != b && b != c && a != c) {
             if !corners.iter().any(|&corner| self.openings.is_cut(corner)) {
-                let indices = corners.map(|corner| self.vertex(mesher, mesh, corner));
-                mesh.indices.extend(indices);
+                visit(corners);
             }
         }
     }
@@ -136,19 +242,19 @@ impl<'a> Refiner<'a> {
         (sample - self.samples.min + (1 << self.level) - 1) >> self.level
     }
 
-    fn vertex(&mut self, mesher: &Mesher, mesh: &mut Mesh, sample: IVec2) -> u32 {
+    fn grid_index(&self, sample: IVec2) -> u32 {
         let vertex = self.grid_vertex(sample);
-        if self.sample_of(vertex) == sample {
-            return (vertex.y * (self.seams.last.x + 1) + vertex.x) as u32;
-        } else if let Some(&known) = self.added.get(&sample) {
-            return known;
+        (vertex.y * (self.seams.last.x + 1) + vertex.x) as u32
+    }
+
+    /// Returns `None` for a sample that the mesh's own grid has.
+    fn vertex(&mut self, mesher: &Mesher, sample: IVec2) -> Option<Vertex> {
+        if self.sample_of(self.grid_vertex(sample)) == sample {
+            return None;
         }
         let (height, normal) = self.surface_at(sample);
         let at = self.terrain.lattice.position(sample);
-        self.added.insert(sample, mesh.positions.len() as u32);
-        mesh.positions.push([at.x as f32, height, at.y as f32]);
-        mesh.normals.push(normal);
-        mesh.attributes.push(mesher.attributes(at, [0.0, 0.0, mesher.side(self.level)]));
-        mesh.positions.len() as u32 - 1
+        let attributes = mesher.attributes(at, [0.0, 0.0, mesher.side(self.level)]);
+        Some(Vertex { position: [at.x as f32, height, at.y as f32], normal, attributes })
     }
 }

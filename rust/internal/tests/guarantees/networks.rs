@@ -2,11 +2,13 @@
 
 use crate::breaches::{Breach, breaches};
 use crate::scenes::*;
-use belvedere_internal::glam::{DVec2, Vec3Swizzles, dvec2};
+use belvedere_internal::glam::{DVec2, IVec2, Vec3Swizzles, dvec2};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::rail::{Crossing, Rail};
+use belvedere_internal::monitor::Monitor;
 use belvedere_internal::terrain::Terrain;
+use belvedere_internal::view::{View, ViewSettings, Viewer};
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 use std::sync::Arc;
@@ -207,6 +209,31 @@ proptest! {
             prop_assert!(terrain.heights().diff(fresh.heights()).bounds().is_empty(), "ground differs after {change:?}");
             prop_assert_eq!(terrain.diagnostics(), fresh.diagnostics());
             prop_assert_eq!(terrain.network().junctions(), fresh.network().junctions());
+        }
+    }
+
+    /// The viewer is so high that every chunk is coarse, and holds several portals.
+    #[test]
+    fn an_edited_network_is_drawn_as_a_fresh_one(
+        mut inputs in any_network(Freedom::Bound),
+        edits in prop::collection::vec((0..8usize, 0..13usize, -20.0..20.0), 3),
+    ) {
+        for rail in &mut inputs.rails {
+            rail.settings.tunnel_depth = 4.0;
+            rail.settings.tunnel.height = 3.0;
+        }
+        inputs.resolution = IVec2::splat(513);
+        let viewers = vec![Viewer { position: DVec2::ZERO, altitude: 1500.0 }];
+        let settings = ViewSettings { viewers, detail: 1.0, pictures: Vec::new() };
+        let draw_afresh = |inputs: &Inputs| View::update(None, Arc::new(build(inputs)), &settings, &Monitor::default()).unwrap();
+        let mut view = draw_afresh(&inputs).view;
+        for change in edits {
+            edit(&mut inputs, change);
+            let terrain = Arc::new(rebuild(&inputs, &view.terrain));
+            let update = View::update(Some(&view), terrain, &settings, &Monitor::default()).unwrap();
+            let fresh = draw_afresh(&inputs).meshes;
+            prop_assert!(update.meshes.iter().all(|mesh| fresh.contains(mesh)), "a mesh differs after {change:?}");
+            view = update.view;
         }
     }
 

@@ -144,9 +144,15 @@ fn word(fault: &Fault, involved: &[&super::footprint::Footprint]) -> Diagnostic 
     let (code, subject, message) = match fault.kind {
         Kind::GroundTaken { gap } => {
             let winner = last.title();
+            let fix = match first.ribbon().and(last.ribbon()) {
+                Some(_) => {
+                    "Move them apart, set rail_height_mode to Terrain on both, or set rail_crossing to Match on one."
+                }
+                None => "Move them apart, or to one height.",
+            };
             let message = format!(
                 "Near {at}, {winner} and {} need the same ground at heights {gap:.2} m apart, and {winner} keeps it. \
-                 Move them apart, or to one height.",
+                 {fix}",
                 first.title()
             );
             (Code::ConstraintConflict, first.subject, message)

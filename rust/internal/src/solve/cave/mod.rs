@@ -13,6 +13,7 @@ mod field;
 mod limit;
 mod march;
 mod openings;
+mod rims;
 mod sources;
 mod surface;
 mod table;

@@ -2,12 +2,12 @@
 
 use super::columns::{Columns, POINTS};
 use super::field::ChunkDistances;
+use super::rims::Rims;
 use super::{CELLS, Sources};
 use crate::grid::triangles::{cell_at, on_triangles};
 use crate::grid::{Dirty, Grid, Lattice, Rect, TILE};
 use glam::{DVec2, IVec2};
-use rustc_hash::FxHashSet;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 /// Marching cubes makes the ground of the cell after this sample.
 const OPEN: u8 = 1;
@@ -29,8 +29,7 @@ pub fn triangle(cell: IVec2, is_far_half: bool) -> [IVec2; 3] {
 #[derive(Clone, Debug)]
 pub struct Openings {
     flags: Grid<u8>,
-    /// For each level from 1 up, the cells of that level that are within one of their own size of a rim.
-    near: Arc<OnceLock<Vec<FxHashSet<IVec2>>>>,
+    rims: Arc<Rims>,
 }
 
 /// The flags of one square of samples, before those that depend on its neighbours.
@@ -106,7 +105,7 @@ impl Marks {
 
 impl Openings {
     pub(super) fn new(size: IVec2) -> Self {
-        Self { flags: Grid::new(size, 0), near: Arc::default() }
+        Self { flags: Grid::new(size, 0), rims: Arc::default() }
     }
 
     pub(super) fn updated(&self, surveys: &[Survey]) -> Self {
@@ -131,7 +130,22 @@ impl Openings {
             };
             write(&mut flags, *samples, &samples.points().zip(surveyed).map(derive).collect::<Vec<_>>());
         }
-        if flags == self.flags { self.clone() } else { Self { flags, near: Arc::default() } }
+        if flags == self.flags {
+            return self.clone();
+        }
+        let mut rims = self.rims.clone();
+        for key in flags.tiles().unshared(self.flags.tiles()) {
+            let [before, after] =
+                [&self.flags, &flags].map(|flags| flags.tile(key).map_or(&[[0; TILE]; TILE], |tile| tile));
+            for (sample, (was, is)) in
+                Rect::of_tile(key).points().zip(before.as_flattened().iter().zip(after.as_flattened()))
+            {
+                if (was ^ is) & RIM != 0 {
+                    Arc::make_mut(&mut rims).count(sample, is & RIM != 0);
+                }
+            }
+        }
+        Self { flags, rims }
     }
 
     pub(super) fn marks(&self, samples: Rect) -> Marks {
@@ -180,25 +194,7 @@ impl Openings {
 
     /// Whether a cell of a level is near enough to a rim for it to be split into four.
     pub(crate) fn is_near(&self, level: u32, cell: IVec2) -> bool {
-        let near = self.near.get_or_init(|| self.find_near());
-        near.get((level as usize).wrapping_sub(1)).is_some_and(|cells| cells.contains(&cell))
-    }
-
-    fn find_near(&self) -> Vec<FxHashSet<IVec2>> {
-        let mut holding = FxHashSet::default();
-        for (key, tile) in self.flags.tiles().iter() {
-            let rims = tile.as_flattened().iter().enumerate().filter(|(_, flags)| *flags & RIM != 0);
-            holding.extend(
-                rims.map(|(index, _)| {
-                    Rect::of_tile(key).min + IVec2::new((index % TILE) as i32, (index / TILE) as i32)
-                }),
-            );
-        }
-        let level = |_| {
-            holding = holding.iter().map(|&cell| cell >> 1).collect();
-            holding.iter().flat_map(|&cell| Rect::around(cell).points()).collect()
-        };
-        (0..crate::grid::MAX_RESOLUTION.ilog2() + 4).map(level).collect()
+        self.rims.is_near(level, cell)
     }
 }
 

@@ -42,22 +42,24 @@ pub fn held(plan: &Plan, wanted: &[f32], given: &[Option<f32>]) -> Vec<f32> {
     }
     // Each point finds the nearest held one behind it, and then the nearest ahead. A closed line is gone round twice.
     let laps = if plan.is_closed() { 2 } else { 1 };
-    let mut pulls = vec![[(0.0, 0.0); 2]; wanted.len()];
-    for side in 0..2 {
+    let pulls_from = |is_behind: bool| {
+        let mut pulls = vec![(0.0, 0.0); wanted.len()];
         let mut last: Option<(f32, f64)> = None;
         for step in 0..wanted.len() * laps {
-            let point = if side == 0 { step % wanted.len() } else { wanted.len() - 1 - step % wanted.len() };
+            let point = if is_behind { step % wanted.len() } else { wanted.len() - 1 - step % wanted.len() };
             let distance = plan.points[point].distance;
             last = given[point].map(|slope| (slope, distance)).or(last);
             if let Some((slope, held_at)) = last {
                 let gone = crate::math::smoothstep((plan.separation(distance, held_at) / RUN_OFF) as f32);
                 // The weight is infinite at the held point, so that it counts alone there.
-                pulls[point][side] = (slope, (1.0 - gone) / gone.max(1e-9));
+                pulls[point] = (slope, (1.0 - gone) / gone.max(1e-9));
             }
         }
-    }
+        pulls
+    };
+    let pulls = [true, false].map(pulls_from);
     let ease = |point: usize| {
-        let [(behind, behind_weight), (ahead, ahead_weight)] = pulls[point];
+        let [(behind, behind_weight), (ahead, ahead_weight)] = [pulls[0][point], pulls[1][point]];
         let mean =
             (wanted[point] + behind * behind_weight + ahead * ahead_weight) / (1.0 + behind_weight + ahead_weight);
         given[point].unwrap_or(mean)

@@ -120,7 +120,7 @@ impl Course {
         let word = |shortfall| {
             let (at, what) = match shortfall {
                 Shortfall::TooTight { at, radius } => {
-                    let fix = "Lengthen its handles, give its stops more room, or lower rail_min_radius.";
+                    let fix = "Give its stops more room, lengthen any handles there, or lower rail_min_radius.";
                     (at, format!("curves with a radius of {radius:.1} m, limit {least} m. {fix}"))
                 }
                 Shortfall::LeavesWaypoint { at, miss, radius } => {
@@ -129,7 +129,7 @@ impl Course {
                     (
                         at,
                         format!(
-                            "misses a point by {miss:.1} m: the points there allow a radius of {radius:.1} m, limit {least} m. {fix}"
+                            "misses a point by {miss:.1} m: its points allow a radius of {radius:.1} m, limit {least} m. {fix}"
                         ),
                     )
                 }

@@ -87,7 +87,7 @@ fn fair_run(
 pub enum Shortfall {
     /// The line is tighter than its radius, as a span with handles or a squeeze between two stops can make it.
     TooTight { at: DVec3, radius: f64 },
-    /// The line keeps its radius by leaving a waypoint this far, where the spacing of the points allows only `radius`.
+    /// The line keeps its radius by leaving a waypoint this far, and those that it leaves allow only `radius`.
     LeavesWaypoint { at: DVec3, miss: f64, radius: f64 },
 }
 
@@ -109,16 +109,18 @@ pub fn shortfalls(route: &Route, plan: &Plan, radius: f64, tolerance: f64) -> Ve
         _ => pieces[(place + pieces.len() - 1) % pieces.len()].headings()[1]
             .angle_to(pieces[place % pieces.len()].headings()[0]),
     };
-    let mut worst: Option<(f64, DVec3, f64)> = None;
+    let mut worst: Option<(f64, DVec3)> = None;
+    let mut allowed = radius;
     for (place, piece) in pieces.iter().enumerate().filter(|(_, piece)| is_between_waypoints(piece)) {
         let fits = radius_that_fits(piece.hull_length(), [turn_before(place), turn_before(place + 1)]);
         for at in [piece.points[0], piece.points[3]].into_iter().filter(|_| fits < radius) {
             let miss = plan.polyline.nearest(at.xz(), f64::INFINITY, |_| true).map_or(0.0, |foot| foot.distance);
-            if miss > worst.map_or(tolerance, |(most, ..)| most) {
-                worst = Some((miss, at, fits));
+            if miss > tolerance {
+                allowed = allowed.min(fits);
+                worst = worst.filter(|&(most, _)| most >= miss).or(Some((miss, at)));
             }
         }
     }
-    found.extend(worst.map(|(miss, at, radius)| Shortfall::LeavesWaypoint { at, miss, radius }));
+    found.extend(worst.map(|(miss, at)| Shortfall::LeavesWaypoint { at, miss, radius: allowed }));
     found
 }

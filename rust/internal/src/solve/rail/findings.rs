@@ -28,6 +28,7 @@ pub struct Findings {
 pub fn of_line(line: Placed, neighbours: &[Met], lattice: &Lattice) -> Findings {
     let mut found = line.course.diagnostics.clone();
     found.extend(unreachable_stops(line.course, line.profile));
+    found.extend(committed_too_steep(line));
     found.extend(regrading(line.course, line.profile));
     found.extend(sharpest_change_of_grade(line).or_else(|| folded_bed(line)));
     found.extend(deepest_earthworks(line));
@@ -76,6 +77,19 @@ fn unreachable_stops(course: &Course, profile: &Profile) -> Vec<Diagnostic> {
         }
     }
     found
+}
+
+fn committed_too_steep(line: Placed) -> Option<Diagnostic> {
+    line.course.committed.as_ref()?;
+    let (segment, grade) =
+        largest((0..line.course.plan.last()).map(|segment| (segment, line.surface().grade(segment))));
+    let limit = line.course.max_grade();
+    let what = format!(
+        "was committed at {:.1}%, limit {:.1}%. Release it, or raise rail_max_grade.",
+        grade.abs() * 100.0,
+        limit * 100.0
+    );
+    (grade.abs() > limit + 1e-4).then(|| line.report(Code::GradeUnreachable, segment, what))
 }
 
 /// Reports the drawn point that has moved furthest from its curve.
@@ -140,7 +154,7 @@ fn sharpest_change_of_grade(line: Placed) -> Option<Diagnostic> {
 fn folded_bed(line: Placed) -> Option<Diagnostic> {
     let (point, error) = line.profile.too_sharp?;
     let what = format!(
-        "has no room for a vertical curve, so it folds, and a bed there is {:.0} cm off. Give it more room between its stops, junctions and \
+        "changes grade so suddenly that the ground misses it by {:.0} cm. Give it more room between its stops, junctions and \
          crossings, or raise rail_max_grade.",
         (error * 100.0).ceil()
     );

@@ -87,7 +87,7 @@ impl Pair<'_> {
                 true => format!("that needs {:.1}%, limit {:.1}%", needed * 100.0, limit * 100.0),
                 false => "both are held there".to_owned(),
             };
-            let fix = "Bring the heights of their stops closer, lengthen the lines or raise rail_max_grade.";
+            let fix = "Bring the stops that these lines lead to closer in height, lengthen the lines or raise rail_max_grade.";
             return Some(self.line.report(Code::GradeUnreachable, point, format!("{what}: {why}. {fix}")));
         }
         let contact = Contact { point, foot: touch.other_foot };

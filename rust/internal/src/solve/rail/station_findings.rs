@@ -2,7 +2,7 @@
 
 use super::network::Given;
 use crate::grid::triangles::height_at;
-use crate::model::diagnostic::{Code, Diagnostic, place};
+use crate::model::diagnostic::{Code, Diagnostic, Subject, place};
 use crate::solve::footprint::Pad;
 use crate::solve::memo::Stamp;
 use glam::DVec2;
@@ -15,6 +15,8 @@ const SHEER: f32 = 8.0;
 
 /// `served` holds the platforms that some line is level with. It is `None` when there are no lines to serve any.
 pub fn of_all(given: &Given, served: Option<FxHashSet<Stamp>>) -> Vec<Diagnostic> {
+    let committed = given.rails.iter().filter(|rail| rail.committed.is_some());
+    let of_committed_lines: FxHashSet<_> = committed.flat_map(|rail| &rail.stops).collect();
     let mut found = Vec::new();
     for platform in given.platforms.all() {
         let Some(pad) = platform.pad() else { continue };
@@ -23,7 +25,12 @@ pub fn of_all(given: &Given, served: Option<FxHashSet<Stamp>>) -> Vec<Diagnostic
             found.push(Diagnostic::new(code, message).at(pad.position()).about(platform.subject));
         };
         if !pad.gives_way && served.as_ref().is_some_and(|served| !served.contains(&platform.stamp())) {
-            let fix = "Add it to a rail's rail_stops, move it onto a line, or turn off station_is_stop.";
+            let fix = match platform.subject {
+                Subject::Station(index) if of_committed_lines.contains(&index) => {
+                    "Its line is committed. Release that, or move the stop back."
+                }
+                _ => "Add it to a rail's stops (rail_stops), move it onto a line, or turn off station_is_stop.",
+            };
             report(Code::StopUnserved, format!("is a stop that no line touches. {fix}"));
         }
         if let Some(above) = height_above_all_land(pad, given) {

@@ -25,7 +25,7 @@ pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], closed: bool) -> Vec<(usize
         while let Some((stop, _)) = waiting.next_if(|&(_, &chosen)| chosen == gap) {
             order.push((stops[stop].centre, Err(stop)));
         }
-        order.extend(links.get(gap).map(|&link| (points[gap], Ok(link))));
+        order.extend(links.get(gap).map(|&link| (link.knot.position.xz(), Ok(link))));
     }
     links.clear();
     let mut straights = Vec::new();

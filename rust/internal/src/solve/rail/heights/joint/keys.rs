@@ -7,6 +7,7 @@ use super::{Lines, Profile};
 use crate::solve::memo::Memo;
 use crate::solve::rail::course::Course;
 use rustc_hash::FxHashMap;
+use std::ops::RangeInclusive;
 
 /// What the graph has decided for one line.
 #[derive(Debug, Default, PartialEq)]
@@ -19,6 +20,8 @@ pub struct Orders {
 
 /// A point of one of the members.
 type Key = (usize, usize);
+/// A link, and two keys that it puts at one height.
+type Tied = (usize, [Key; 2]);
 
 /// `members` are lines with their leeways. Each comes before any line that it follows.
 pub fn choose_heights(
@@ -33,14 +36,17 @@ pub fn choose_heights(
     let mut first_nodes = Vec::new();
     for (&(line, leeway), keys) in members.iter().zip(&keys) {
         first_nodes.push(nodes.len());
-        stretches.extend(stretches_of(lines.courses[line], leeway, keys, nodes.len()));
+        let parts = cast.parts_of(line).iter().map(|&(link, side)| (&cast.links[link], side));
+        let led: Vec<_> = parts
+            .filter(|(link, side)| link.roles[*side] == Role::Follows)
+            .map(|(link, side)| &link.join.sides[side].abreast)
+            .collect();
+        stretches.extend(stretches_of(lines.courses[line], leeway, keys, &led, nodes.len()));
         nodes.extend(nodes_of(leeway, &alone[line], keys));
     }
     let node_of = |(member, point): Key| first_nodes[member] + keys[member].partition_point(|&key| key <= point) - 1;
-    let tie = |&(link, keys): &(usize, [Key; 2])| Tie {
-        nodes: keys.map(node_of),
-        weakness: (cast.links[link].join.is_crossing, link),
-    };
+    let tie =
+        |&(link, keys): &Tied| Tie { nodes: keys.map(node_of), weakness: (cast.links[link].join.is_crossing, link) };
     let choice = graph::choose(&nodes, &stretches, &tied.iter().map(tie).collect::<Vec<_>>());
 
     let given_up: FxHashMap<_, _> = choice.given_up.iter().map(|&((_, link), times)| (link, times)).collect();
@@ -59,7 +65,7 @@ pub fn choose_heights(
 /// Returns each member's key points in order, and the pairs of points that each link ties together.
 ///
 /// A level run has one key, at its first point. A leader gets a key beside each of its follower's.
-fn find_keys(cast: &Cast, members: &[(usize, &Leeway)]) -> (Vec<Vec<usize>>, Vec<(usize, [Key; 2])>) {
+fn find_keys(cast: &Cast, members: &[(usize, &Leeway)]) -> (Vec<Vec<usize>>, Vec<Tied>) {
     let member_of: FxHashMap<_, _> = members.iter().enumerate().map(|(member, &(line, _))| (line, member)).collect();
     let mut keys = vec![Vec::new(); members.len()];
     let mut tied = Vec::new();
@@ -120,8 +126,15 @@ fn nodes_of(leeway: &Leeway, alone: &Profile, keys: &[usize]) -> Vec<Node> {
     nodes
 }
 
-/// Returns the stretches between a line's keys, whose nodes are numbered from `first_node`.
-fn stretches_of(course: &Course, leeway: &Leeway, keys: &[usize], first_node: usize) -> impl Iterator<Item = Stretch> {
+/// Returns the stretches between a line's keys, whose nodes are numbered from `first_node`. `led` are the points at which
+/// it follows other lines.
+fn stretches_of(
+    course: &Course,
+    leeway: &Leeway,
+    keys: &[usize],
+    led: &[&RangeInclusive<usize>],
+    first_node: usize,
+) -> impl Iterator<Item = Stretch> {
     let count = if course.plan.is_closed() { keys.len() } else { keys.len().saturating_sub(1) };
     (0..count).filter_map(move |place| {
         let places = [place, (place + 1) % keys.len()];
@@ -129,7 +142,13 @@ fn stretches_of(course: &Course, leeway: &Leeway, keys: &[usize], first_node: us
         if leeway.pins[from].is_some() && leeway.pins[to].is_some() {
             return None;
         }
-        let [easy_rise, most_rise] = leeway.rises(course, from, to);
+        let [easy_rise, mut most_rise] = leeway.rises(course, from, to);
+        // If its leader cannot be as gentle as it would like, a bed that is a little off is better than a jump.
+        let level_run = leeway.level_run(from);
+        if from < to && led.iter().any(|points| points.start() <= level_run.end() && points.contains(&to)) {
+            most_rise = most_rise
+                .max(course.max_grade() * (course.plan.points[to].distance - course.plan.points[from].distance));
+        }
         Some(Stretch { nodes: places.map(|place| first_node + place), easy_rise, most_rise })
     })
 }

@@ -27,11 +27,14 @@ use leeway::Leeway;
 use rayon::prelude::*;
 use roles::{Cast, Role};
 
+/// One line's side of each of its joins, and its role there.
+type Roles = Vec<(usize, Role)>;
+
 /// The result of each step for one line.
 #[derive(Clone, Debug)]
 pub struct Record {
     joins: Memo<Vec<Join>>,
-    roles: Memo<Vec<(usize, Role)>>,
+    roles: Memo<Roles>,
     leeway: Memo<Leeway>,
     orders: Memo<Orders>,
     pub profile: Memo<Profile>,
@@ -56,7 +59,7 @@ struct Solver<'a> {
     alone: &'a [Memo<Profile>],
     old: &'a [Option<&'a Record>],
     cast: &'a Cast<'a>,
-    roles: Vec<Option<Memo<Vec<(usize, Role)>>>>,
+    roles: Vec<Option<Memo<Roles>>>,
     leeways: Vec<Option<Memo<Leeway>>>,
     orders: Vec<Option<Memo<Orders>>>,
     profiles: Vec<Option<Memo<Profile>>>,

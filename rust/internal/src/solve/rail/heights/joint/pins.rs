@@ -15,6 +15,8 @@ pub struct Pins<'a> {
     held: BTreeMap<usize, f64>,
     /// The most that the line can rise from its first place to each.
     reach: Vec<f64>,
+    /// The metres from its first place to each.
+    distances: Vec<f64>,
 }
 
 impl<'a> Pins<'a> {
@@ -22,13 +24,24 @@ impl<'a> Pins<'a> {
     pub fn new(course: &Course, line: &'a Unrolled, known: impl Fn(usize) -> Option<f64>) -> Self {
         let held = line.points.iter().enumerate().filter_map(|(place, &point)| Some((place, known(point)?))).collect();
         let lap = if course.plan.is_closed() { course.plan.last() } else { line.points.len() };
-        Self { line, lap, held, reach: running_sums(line.allowed.iter().copied()) }
+        Self {
+            line,
+            lap,
+            held,
+            reach: running_sums(line.allowed.iter().copied()),
+            distances: running_sums(line.lengths.iter().copied()),
+        }
     }
 
     /// Asks for heights at points in a row, and passes over those that are held.
     ///
     /// They are refused if they would have to move further than `slack` metres. The error is the grade that they need.
     pub fn request(&mut self, first: usize, heights: &[f64], slack: f64) -> Result<(), f64> {
+        // A run that goes most of the way round a closed line must also be within reach of its own start.
+        if self.lap < self.line.points.len() && heights.len() > (self.lap / 2).max(1) {
+            let (early, late) = heights.split_at(heights.len() / 2);
+            return self.request(first, early, slack).and_then(|()| self.request(first + early.len(), late, slack));
+        }
         let start = self.line.kept.start + first;
         let places = start..start + heights.len();
         let wanted: Vec<_> = heights.iter().copied().map(Some).collect();
@@ -81,7 +94,7 @@ impl<'a> Pins<'a> {
         for (place, &height) in (start..).zip(heights).filter(|(place, _)| !self.held.contains_key(place)) {
             let next = heights.get(place + 1 - start).map(|&next| (place + 1, next));
             for (other, other_height) in self.beside(place).chain(next) {
-                let length: f64 = self.line.lengths[place.min(other)..place.max(other)].iter().sum();
+                let length = (self.distances[place] - self.distances[other]).abs();
                 steepest = f64::max(steepest, (height - other_height).abs() / length);
             }
         }
