@@ -283,7 +283,12 @@ func test_likely_mistakes_are_reported():
 	check("Rename it to rail_max_grade" in message(terrain, "bad_setting"))
 	check("40 m through open air" in message(terrain, "tunnel_in_open_air"))
 	check("High" in message(terrain, "stop_unserved") and "Low" not in message(terrain, "stop_unserved"))
-	check("pillar, 30 m" in message(terrain, "deep_earthworks") and "pit, 30 m" in message(terrain, "deep_earthworks"))
+	check(
+		(
+			"pillar, 30 m" in message(terrain, "station_off_ground")
+			and "pit, 30 m" in message(terrain, "station_off_ground")
+		)
+	)
 
 
 func test_floors_that_disagree_in_a_tunnel_are_reported():

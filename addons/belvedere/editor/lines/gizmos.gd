@@ -118,7 +118,7 @@ func _add_platform(terrain: TerrainGenerator, platform: Dictionary) -> void:
 		_add(_on_ground(terrain, yard[step - 1]), _on_ground(terrain, yard[step]), Color(PLATFORM, 0.5))
 
 
-## Returns the points at a distance from the platform's outline, or from its rectangle, which has no size when it is round.
+## Returns the points at a distance from the outline, or from the rectangle, which has no size on a round platform.
 func _outline(platform: Dictionary, distance: float) -> PackedVector3Array:
 	var corners := PackedVector2Array(platform.outline)
 	if corners.is_empty():

@@ -18,6 +18,7 @@ pub enum Code {
     SlopeLimitUnreachable,
     RadiusUnreachable,
     StopUnserved,
+    StationOffGround,
     TunnelInOpenAir,
 }
 
@@ -37,6 +38,7 @@ impl Code {
             Self::ConstraintConflict => "constraint_conflict",
             Self::SlopeLimitUnreachable => "slope_limit_unreachable",
             Self::RadiusUnreachable => "radius_unreachable",
+            Self::StationOffGround => "station_off_ground",
             Self::StopUnserved => "stop_unserved",
             Self::TunnelInOpenAir => "tunnel_in_open_air",
         }

@@ -187,7 +187,9 @@ impl Build<'_> {
         let old = &self.old.network;
         let platforms = &platform::solve(&self.inputs.stations, &self.new.natural, &settings.lattice, &old.platforms);
         let land = &self.new.limited.ground;
-        let given = rail::Given { settings, rails: &self.inputs.rails, platforms, land, land_changed };
+        let has_slope_limits = Limits::of(self.inputs).any();
+        let given =
+            rail::Given { has_slope_limits, settings, rails: &self.inputs.rails, platforms, land, land_changed };
         self.new.network = Arc::new(old.updated(&given));
         self.new.network.clone()
     }

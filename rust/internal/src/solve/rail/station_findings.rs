@@ -12,6 +12,8 @@ use rustc_hash::FxHashSet;
 const DEEP: f32 = 20.0;
 /// So is one that is this far from it, if its blend is too narrow for a slope of 45°.
 const SHEER: f32 = 8.0;
+/// Slope limits give a platform a hill or a hollow of its own, which is only likely to be a mistake beyond this.
+const VERY_DEEP: f32 = 50.0;
 
 /// `served` holds the platforms that some line is level with. It is `None` when there are no lines to serve any.
 pub fn of_all(given: &Given, served: Option<FxHashSet<Stamp>>) -> Vec<Diagnostic> {
@@ -37,7 +39,7 @@ pub fn of_all(given: &Given, served: Option<FxHashSet<Stamp>>) -> Vec<Diagnostic
             let fault = if above > 0.0 { "stands on a pillar" } else { "lies in a pit" };
             let way = if above > 0.0 { "above" } else { "below" };
             let fix = "Move it to the ground, or set station_height_mode to Terrain.";
-            report(Code::DeepEarthworks, format!("{fault}, {:.0} m {way} the land. {fix}", above.abs()));
+            report(Code::StationOffGround, format!("{fault}, {:.0} m {way} the land. {fix}", above.abs()));
         }
     }
     found
@@ -45,7 +47,7 @@ pub fn of_all(given: &Given, served: Option<FxHashSet<Stamp>>) -> Vec<Diagnostic
 
 /// Returns the metres that a pad lies above the land at its centre, if it is too far to that side of it all round.
 fn height_above_all_land(pad: &Pad, given: &Given) -> Option<f32> {
-    let limit = (pad.blend_distance as f32).clamp(SHEER, DEEP);
+    let limit = if given.has_slope_limits { VERY_DEEP } else { (pad.blend_distance as f32).clamp(SHEER, DEEP) };
     let above = |at: DVec2| pad.height - height_at(given.land, &given.settings.lattice, at);
     let at_centre = above(pad.centre);
     if at_centre.abs() <= limit {

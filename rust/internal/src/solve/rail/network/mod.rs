@@ -41,6 +41,8 @@ pub struct Given<'a> {
     pub rails: &'a [Rail],
     pub platforms: &'a Arc<Footprints>,
     pub land: &'a Grid<f32>,
+    /// Only diagnostics depend on this.
+    pub has_slope_limits: bool,
     /// The samples of the land that are not what the last network was solved on.
     pub land_changed: &'a Dirty,
 }
