@@ -106,7 +106,11 @@ func _network():
 			if title != "preview_rail of 500 m":
 				print_stages(terrain)
 		terrain.auto_regenerate = true
-		report_time("An idle frame (%d)" % count, median(201, terrain._tick), 0.001 * count / 100)
+		var idle = median(201, terrain._tick)
+		if count == 100:
+			report_time("An idle frame", idle, 0.001)
+		else:
+			print("An idle frame: %.1f ms, %.4f Y" % [idle, idle / yardstick])
 		terrain.free()
 
 

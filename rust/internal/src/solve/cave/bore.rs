@@ -87,9 +87,11 @@ impl Section {
     pub fn area(&self) -> f64 {
         const STEPS: i32 = 200;
         let step = dvec2(self.widest(), self.height) / f64::from(STEPS);
-        let middles =
-            (0..STEPS * STEPS).map(|index| (dvec2((index % STEPS).into(), (index / STEPS).into()) + 0.5) * step);
-        middles.filter(|at| self.inside(at.x, at.y) > 0.0).count() as f64 * step.element_product() * 2.0
+        let asides: Vec<_> = (0..STEPS).map(|column| (f64::from(column) + 0.5) * step.x).collect();
+        // Each row of the section is inside from the middle out to the wall.
+        let inside_row =
+            |row: i32| asides.partition_point(|&aside| self.inside(aside, (f64::from(row) + 0.5) * step.y) > 0.0);
+        (0..STEPS).map(inside_row).sum::<usize>() as f64 * step.element_product() * 2.0
     }
 }
 
@@ -141,6 +143,19 @@ impl Bore {
         let lean = self.rise.abs() * (1.0 + reach / self.plan.along.length()) + bank;
         let [low, high] = self.heights_over(self.height, cell);
         [dvec3(near.x - reach, low - lean, near.y - reach), dvec3(far.x + reach, high + lean, far.y + reach)]
+    }
+
+    /// Returns the least and the greatest X at which a row can lie between its joints. Either may be infinite.
+    pub fn row_between_joints(&self, z: f64) -> [f64; 2] {
+        let mut limits = [f64::NEG_INFINITY, f64::INFINITY];
+        for (joint, inward) in [(self.plan.from, self.joints[0]), (self.plan.from + self.plan.along, -self.joints[1])] {
+            // A joint that lies nearly along the row is left to `slice`.
+            if inward.x.abs() > 0.01 {
+                let x = joint.x - ((z - joint.y) * inward.y + 1e-3) / inward.x;
+                limits = if inward.x > 0.0 { [limits[0].max(x), limits[1]] } else { [limits[0], limits[1].min(x)] };
+            }
+        }
+        limits
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use crate::grid::Rect;
 use crate::math::{clamp, max, min};
 use crate::model::volume::{Bounds, REACH, STEPS, Space};
 use crate::simd::vectorized;
-use glam::{IVec3, Vec3, Vec3Swizzles, ivec3};
+use glam::{IVec3, Vec3, Vec3Swizzles, ivec2, ivec3};
 
 /// Points in a level of the field.
 pub const LEVEL: usize = POINTS * POINTS;
@@ -73,8 +73,15 @@ impl<'a> ChunkDistances<'a> {
         let [low, high] = bore.bounds(space.cell);
         let samples = self.columns.samples;
         let [low, high] = space.within(low, high);
-        for sample in Rect::new(low.xz(), high.xz() + 1).intersect(samples).points() {
-            let Some(slice) = bore.slice(self.columns.ground.lattice.position(sample), space.cell) else { continue };
+        let reached = Rect::new(low.xz(), high.xz() + 1).intersect(samples);
+        let lattice = self.columns.ground.lattice;
+        let between_joints = |z: i32| {
+            let limits = bore.row_between_joints(lattice.position(ivec2(0, z)).y);
+            let [first, last] = limits.map(|x| ((x - lattice.origin.x) / lattice.spacing.x).floor() as i32);
+            (first.max(reached.min.x)..=last.min(reached.max.x - 1)).map(move |x| ivec2(x, z))
+        };
+        for sample in (reached.min.y..reached.max.y).flat_map(between_joints) {
+            let Some(slice) = bore.slice(lattice.position(sample), space.cell) else { continue };
             let [bottom, top] = slice.heights().map(|height| height / space.cell);
             for (level, index) in self.run(samples.index(sample), [bottom.ceil() as i32, top.floor() as i32]) {
                 let height = f64::from(level) * space.cell;

@@ -215,8 +215,12 @@ fn moving_average(distances: &[f64], heights: &[f64], width: f64) -> Vec<f64> {
     let areas = running_sums(
         (0..last).map(|place| heights[place].midpoint(heights[place + 1]) * (distances[place + 1] - distances[place])),
     );
+    // Points are about evenly spaced, so a guess at the place is mostly right.
     let area_within = |distance: f64| {
-        let place = distances.partition_point(|&start| start <= distance).clamp(1, last) - 1;
+        let guess = ((distance / length * last as f64) as usize).min(last - 1);
+        let is_right = distances[guess] <= distance && distance < distances[guess + 1];
+        let place =
+            if is_right { guess } else { distances.partition_point(|&start| start <= distance).clamp(1, last) - 1 };
         let along = distance - distances[place];
         let grade = (heights[place + 1] - heights[place]) / (distances[place + 1] - distances[place]);
         areas[place] + (heights[place] + grade * along * 0.5) * along
