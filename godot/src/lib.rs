@@ -25,6 +25,7 @@ mod scatter_item;
 mod scatter_rule;
 mod storage;
 mod stored;
+mod style;
 mod texture;
 mod threads;
 mod watch;

@@ -8,7 +8,13 @@ use godot::global::Error;
 use godot::prelude::*;
 use std::path::Path;
 
-pub fn write(mesh: &Gd<ArrayMesh>, name: &StringName, path: &Path) -> Result<()> {
+/// The nodes that `structures` makes become children of the ground's node, and are freed with it.
+pub fn write(
+    mesh: &Gd<ArrayMesh>,
+    structures: impl FnOnce() -> Vec<Gd<Node>>,
+    name: &StringName,
+    path: &Path,
+) -> Result<()> {
     let scratch = tempfile::tempdir()?;
     let draft = scratch.path().join(path.file_name().unwrap_or_default());
     let mut node = MeshInstance3D::new_alloc();
@@ -16,6 +22,9 @@ pub fn write(mesh: &Gd<ArrayMesh>, name: &StringName, path: &Path) -> Result<()>
     node.set_name(if name.is_empty() { "Terrain".into() } else { name.to_string() }.as_str());
     node.set_mesh(mesh);
     node.set_material_override(&crate::generator::materials::plain());
+    for child in structures() {
+        node.add_child(&child);
+    }
     let mut document = GltfDocument::new_gd();
     let state = GltfState::new_gd();
     let error = match document.append_from_scene(&node, &state) {
@@ -26,12 +35,20 @@ pub fn write(mesh: &Gd<ArrayMesh>, name: &StringName, path: &Path) -> Result<()>
     if error != Error::OK {
         return Err(FileError::Unwritable(std::io::Error::other(format!("{error:?}"))));
     }
-    // A `.gltf` has its buffer in a second file.
+    // A `.gltf` has its buffer in a second file, and its textures in a folder.
     let mut files = Vec::new();
-    for entry in std::fs::read_dir(scratch.path())? {
-        let entry = entry?;
-        guard::check_complete(&entry.path())?;
-        files.push((entry.file_name().to_string_lossy().into_owned(), std::fs::read(entry.path())?));
+    let mut folders = vec![String::new()];
+    while let Some(folder) = folders.pop() {
+        for entry in std::fs::read_dir(scratch.path().join(&folder))? {
+            let entry = entry?;
+            let name = format!("{folder}{}", entry.file_name().to_string_lossy());
+            if entry.path().is_dir() {
+                folders.push(name + "/");
+                continue;
+            }
+            guard::check_complete(&entry.path())?;
+            files.push((name, std::fs::read(entry.path())?));
+        }
     }
     replace_files(path.parent().unwrap_or(Path::new(".")), &files)
 }

@@ -4,8 +4,10 @@
 
 use crate::convert::{Frame, vector3};
 use crate::generator::TerrainGenerator;
+use crate::generator::structures::solid_faces;
 use crate::scatter::TerrainScatter;
-use glam::Vec3;
+use belvedere_internal::geometry::Area;
+use glam::{Vec3, Vec3Swizzles};
 use godot::classes::{ClassDb, Engine};
 use godot::global::Error;
 use godot::prelude::*;
@@ -18,7 +20,7 @@ const OCTAGON_CORNER: f32 = 1.083;
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
-    /// The ground and every blocking prop on it, as a [NavigationMeshSourceGeometryData3D] in the space of a node,
+    /// The ground, its structures and every blocking prop on it, as a [NavigationMeshSourceGeometryData3D] in the space of a node,
     /// for baking yourself. An empty region is the whole terrain. Above 1025 samples a side, the ground is coarser.
     #[func(gd_self)]
     fn build_navigation_source(
@@ -38,8 +40,14 @@ impl TerrainGenerator {
         )?;
         let to_space = space.map_or(glam::DAffine3::IDENTITY, |space| Frame::of(&space).space_of(&this));
         let point = |local: Vec3| vector3(to_space.transform_point3(local.as_dvec3()));
-        let faces: PackedVector3Array =
-            mesh.indices.iter().map(|&index| point(mesh.positions[index as usize].into())).collect();
+        let area = Area::around([samples.min, samples.max - 1].map(|sample| terrain.lattice().position(sample)));
+        let blocks = generator.structures()?.blocks().filter(|block| block.area.overlaps(area));
+        let solid: Vec<_> = blocks.flat_map(|block| solid_faces(block)).collect();
+        let touches =
+            |triangle: &&[Vec3; 3]| Area::around(triangle.map(|corner| corner.xz().as_dvec2())).overlaps(area);
+        let structures = solid.as_chunks().0.iter().filter(touches).flatten().copied();
+        let ground = mesh.indices.iter().map(|&index| mesh.positions[index as usize].into());
+        let faces: PackedVector3Array = ground.chain(structures).map(point).collect();
         let mut source =
             ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D").try_to::<Gd<Resource>>().ok()?;
         source.call("add_faces", &[faces.to_variant(), Transform3D::IDENTITY.to_variant()]);

@@ -43,7 +43,8 @@ impl TerrainGenerator {
         files::report("export", &path, written)
     }
 
-    /// Builds the terrain, and writes [method build_mesh] as `.glb` or `.gltf`, with the biomes as vertex colours.
+    /// Builds the terrain, and writes [method build_mesh] as `.glb` or `.gltf`, with the biomes as vertex colours, and
+    /// with its structures.
     #[func(gd_self)]
     fn export_mesh(this: Gd<Self>, path: GString, #[opt(default = 0)] lod: i32) -> Error {
         let written = current(&this).and_then(|_| {
@@ -52,7 +53,12 @@ impl TerrainGenerator {
             }
             let too_large = || FileError::Refused("The mesh is too large. Raise lod.".into());
             let mesh = this.bind().build_mesh(Rect2i::default(), lod).ok_or_else(too_large)?;
-            gltf::write(&mesh, &this.get_name(), &files::on_disk(&path))
+            gltf::write(
+                &mesh,
+                || this.bind().exported_structures(lod.max(0) as u32),
+                &this.get_name(),
+                &files::on_disk(&path),
+            )
         });
         files::report("export", &path, written)
     }

@@ -1,5 +1,6 @@
 //! `TerrainGenerator`'s bulk output: maps and meshes.
 
+use super::structures::baked::{self, Repeats};
 use super::surface::Surface;
 use super::{TerrainGenerator, published};
 use crate::{convert, images, threads, workers};
@@ -104,7 +105,13 @@ impl TerrainGenerator {
         self.runtime.display.chunks.nodes().filter(|node| node.is_instance_valid()).cloned().collect()
     }
 
-    /// The terrain as plain [MeshInstance3D] and [StaticBody3D] nodes that need no extension, under a new node
+    /// The nodes that draw track, bridges and all else that styles build. They are internal, and change as the viewer moves.
+    #[func]
+    fn get_structures(&self) -> Array<Gd<godot::classes::GeometryInstance3D>> {
+        self.runtime.display.structures.nodes().collect()
+    }
+
+    /// The terrain and its structures as plain mesh and [StaticBody3D] nodes that need no extension, under a new node
     /// that is in no tree. Each step of `lod` halves the vertices along a side; colliders keep every sample.
     #[func]
     fn bake(&self, #[opt(default = 0)] lod: i32) -> Option<Gd<Node3D>> {
@@ -112,7 +119,7 @@ impl TerrainGenerator {
             return None;
         }
         let baked = super::bake::bake(
-            self.built()?,
+            self.built().and(self.runtime.view.as_ref())?,
             lod.clamp(0, 8) as u32,
             self.look(),
             self.collision_enabled.then(|| self.physics()),
@@ -137,6 +144,16 @@ pub(crate) fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
 }
 
 impl TerrainGenerator {
+    pub fn structures(&self) -> Option<&belvedere_internal::structures::Structures> {
+        self.runtime.view.as_ref().map(|view| &**view.structures())
+    }
+
+    /// Returns the structures as nodes for a glTF file, which the caller must free.
+    pub fn exported_structures(&self, lod: u32) -> Vec<Gd<Node>> {
+        let nodes_of = |structures| baked::nodes(structures, lod, &self.look(), None, Repeats::Separate);
+        self.structures().map(nodes_of).unwrap_or_default()
+    }
+
     pub fn terrain(&self) -> Option<&Terrain> {
         self.runtime.terrain()
     }

@@ -2,11 +2,11 @@
 
 use super::chunks::Look;
 use super::colliders::{self, Physics};
+use super::structures::baked::{self, Repeats};
 use super::surface::Surface;
 use belvedere_internal::grid::Rect;
-use belvedere_internal::terrain::Terrain;
-use belvedere_internal::view::MAX_MESH_VERTICES;
 use belvedere_internal::view::collision::Piece;
+use belvedere_internal::view::{MAX_MESH_VERTICES, View};
 use glam::IVec2;
 use godot::classes::MeshInstance3D;
 use godot::prelude::*;
@@ -14,7 +14,8 @@ use godot::prelude::*;
 /// Cells along a baked mesh's side: few enough for 16-bit indices, and for Godot to cull.
 const CELLS: i32 = 128;
 
-pub fn bake(terrain: &Terrain, lod: u32, mut look: Look, physics: Option<Physics>) -> Result<Gd<Node3D>, String> {
+pub fn bake(view: &View, lod: u32, mut look: Look, physics: Option<Physics>) -> Result<Gd<Node3D>, String> {
+    let terrain = &*view.terrain;
     let lattice = terrain.lattice();
     if ((lattice.size - 1) >> lod).as_u64vec2().element_product() > MAX_MESH_VERTICES as u64 {
         return Err("The bake would have more than 4097 × 4097 vertices, so nothing was made. Raise lod.".into());
@@ -47,6 +48,10 @@ pub fn bake(terrain: &Terrain, lod: u32, mut look: Look, physics: Option<Physics
         if let Some(body) = physics.as_ref().and_then(|physics| colliders::body(piece, terrain, physics)) {
             adopt(body.upcast(), name);
         }
+    }
+    for node in baked::nodes(view.structures(), lod, &look, physics.as_ref(), Repeats::Batched) {
+        let name = node.get_name().to_string();
+        adopt(node, name);
     }
     Ok(root)
 }

@@ -1,12 +1,12 @@
-//! Owns the mesh nodes that draw the ground.
+//! Owns a set of mesh nodes, such as those that draw the ground.
 
 use crate::aftermath;
-use belvedere_internal::view::Part;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting};
 use godot::classes::node::InternalMode;
-use godot::classes::{ArrayMesh, Material, MeshInstance3D};
+use godot::classes::{ArrayMesh, GeometryInstance3D, Material, MeshInstance3D};
 use godot::prelude::*;
 use std::collections::HashMap;
+use std::hash::Hash;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Look {
@@ -18,7 +18,11 @@ pub struct Look {
 }
 
 impl Look {
-    pub fn apply(&self, node: &mut MeshInstance3D) {
+    pub fn without_materials(&self) -> Self {
+        Self { material: None, overlay: None, ..*self }
+    }
+
+    pub fn apply(&self, node: &mut GeometryInstance3D) {
         node.set_material_override(self.material.as_ref());
         node.set_material_overlay(self.overlay.as_ref());
         node.set_cast_shadows_setting(
@@ -29,8 +33,7 @@ impl Look {
     }
 }
 
-#[derive(Default)]
-pub struct Chunks {
+pub struct Chunks<Part> {
     nodes: HashMap<Part, Gd<MeshInstance3D>>,
     /// Nodes with no mesh, kept because adding a node costs more than giving one a mesh.
     spare: Vec<Gd<MeshInstance3D>>,
@@ -39,7 +42,13 @@ pub struct Chunks {
     look: Look,
 }
 
-impl Chunks {
+impl<Part> Default for Chunks<Part> {
+    fn default() -> Self {
+        Self { nodes: HashMap::new(), spare: Vec::new(), retired: Vec::new(), look: Look::default() }
+    }
+}
+
+impl<Part: Copy + Eq + Hash> Chunks<Part> {
     /// Forgets the nodes that a user has freed, and returns whether any of them was drawing.
     pub fn forget_freed(&mut self) -> bool {
         let count = self.nodes.len();

@@ -24,7 +24,7 @@ pub struct Physics {
 }
 
 impl Physics {
-    fn apply(&self, body: &mut StaticBody3D) {
+    pub fn apply(&self, body: &mut StaticBody3D) {
         body.set_collision_layer(self.layer);
         body.set_collision_mask(self.mask);
         body.set_physics_material_override(self.material.as_ref());

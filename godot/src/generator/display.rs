@@ -8,9 +8,10 @@ use super::materials::Materials;
 use super::overlays::Overlay;
 use super::pictures::{Pictures, Upload};
 use super::pipeline::Outcome;
+use super::scene::Snapshot;
+use super::structures::{Bodies, Drawn, Sent};
 use crate::aftermath;
 use crate::control::TerrainControlLayers;
-use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::view::collision::Coverage;
 use belvedere_internal::view::{Part, Sight, View};
 use glam::DVec3;
@@ -57,6 +58,7 @@ impl Budget {
 pub struct Staging {
     pub outcome: Outcome,
     meshes: Vec<(Part, Gd<ArrayMesh>)>,
+    structures: Sent,
     uploads: Vec<Upload>,
     /// Whether it took more than a frame to send. The swap is then a frame's work too.
     is_large: bool,
@@ -65,7 +67,7 @@ pub struct Staging {
 impl From<Outcome> for Staging {
     fn from(mut outcome: Outcome) -> Self {
         let uploads = outcome.pictures.drain(..).map(Upload::from).collect();
-        Self { outcome, meshes: Vec::new(), uploads, is_large: false }
+        Self { outcome, meshes: Vec::new(), structures: Sent::default(), uploads, is_large: false }
     }
 }
 
@@ -77,8 +79,10 @@ pub struct Display {
     child_count: i32,
     /// Whether what is drawn no longer matches the last view, so that all of it has to be made again.
     pub needs_redraw: bool,
-    pub chunks: Chunks,
+    pub chunks: Chunks<Part>,
     pub colliders: Colliders,
+    pub structures: Drawn,
+    structure_bodies: Bodies,
     pictures: Pictures,
     materials: Materials,
 }
@@ -97,19 +101,24 @@ impl Display {
         if self.child_count != holder.get_child_count() {
             self.child_count = holder.get_child_count();
             self.colliders.replace_freed();
+            self.structure_bodies.replace_freed();
         }
         holder
     }
 
-    /// Applies the properties that need no build, and returns how a terrain with these inputs is being looked at.
-    pub fn dress(&mut self, wanted: &Presentation, inputs: Option<&Inputs>) -> Sight {
+    /// Applies the properties that need no build, and returns how the terrain of a snapshot is being looked at.
+    pub fn dress(&mut self, wanted: &Presentation, snapshot: Option<&Snapshot>) -> Sight {
         self.holder(&wanted.node);
-        self.needs_redraw |= self.chunks.forget_freed();
-        self.materials.follow(wanted.control_layers.as_ref(), wanted.overlay, wanted.overlay_index);
+        self.needs_redraw |= self.chunks.forget_freed() | self.structures.forget_freed();
+        let ground_textures = snapshot.map_or(&[][..], |snapshot| &snapshot.nodes.styles.ground_textures);
+        self.materials.follow(wanted.control_layers.as_ref(), ground_textures, wanted.overlay, wanted.overlay_index);
         let [material, overlay] = self.materials.choose(wanted.look.material.as_ref());
         self.chunks.set_look(Look { material, overlay, ..wanted.look });
         self.colliders.set_physics(wanted.physics.clone());
-        let pictures = inputs.map(|inputs| self.materials.pictures(wanted.overlay_index, inputs)).unwrap_or_default();
+        self.structures.set_look(&wanted.look);
+        self.structure_bodies.set_physics(&wanted.physics);
+        let pictures = snapshot.map(|snapshot| self.materials.pictures(wanted.overlay_index, &snapshot.inputs));
+        let pictures = pictures.unwrap_or_default();
         Sight { eyes: wanted.eyes.clone(), detail: wanted.detail, pictures }
     }
 
@@ -121,6 +130,8 @@ impl Display {
             if let Some((part, surface)) = staging.outcome.surfaces.pop() {
                 staging.meshes.push((part, surface.to_mesh()));
                 self.chunks.reserve(&holder, staging.meshes.len());
+            } else if let Some((part, packed)) = staging.outcome.structures.pop() {
+                self.structures.send(&holder, part, packed, &mut staging.structures);
             } else if !staging.uploads.iter_mut().any(|upload| self.pictures.send_page(upload)) {
                 return may_swap;
             }
@@ -134,13 +145,15 @@ impl Display {
 
     /// Shows a result that has all been sent.
     pub fn swap(&mut self, staging: Staging, terrain: &Gd<Node3D>) -> Outcome {
-        let Staging { outcome, meshes, uploads, .. } = staging;
+        let Staging { outcome, meshes, structures, uploads, .. } = staging;
         let holder = self.holder(terrain);
         for upload in uploads {
             self.pictures.finish(upload);
         }
         let removed = if outcome.is_whole { self.chunks.parts() } else { outcome.removed.clone() };
         self.chunks.swap(&holder, &removed, meshes);
+        let removed = if outcome.is_whole { self.structures.parts() } else { outcome.removed_structures.clone() };
+        self.structures.swap(&holder, &removed, structures);
         self.needs_redraw &= !outcome.is_whole;
         outcome
     }
@@ -151,10 +164,21 @@ impl Display {
         let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
         self.materials.feed(&view.terrain, &self.pictures, viewers, view.layout.reach);
         self.colliders.plan(&view.terrain, None, coverage);
+        self.structure_bodies.plan(view.structures(), coverage);
     }
 
     /// Makes the most urgent collider, and returns whether there was one.
     pub fn make_collider(&mut self, view: &View) -> bool {
-        aftermath::alive(&self.holder).is_some_and(|holder| self.colliders.build_next(&holder, &view.terrain))
+        let Some(holder) = aftermath::alive(&self.holder) else { return false };
+        self.colliders.build_next(&holder, &view.terrain) || self.structure_bodies.build_next(&holder)
+    }
+
+    pub fn has_all_colliders(&self) -> bool {
+        self.colliders.is_current() && self.structure_bodies.is_current()
+    }
+
+    /// Frees one old mesh, and returns whether there was one.
+    pub fn tidy(&mut self) -> bool {
+        self.chunks.tidy() || self.structures.meshes.tidy()
     }
 }

@@ -6,6 +6,7 @@ use super::overlays::{Overlay, Style};
 use super::pictures::Pictures;
 use super::texture_set::TextureSet;
 use crate::control::TerrainControlLayers;
+use crate::texture::TerrainTexture;
 use crate::watch::Watch;
 use belvedere_internal::terrain::Terrain;
 use belvedere_internal::view::{Picture, Viewer, Weight, weights};
@@ -102,13 +103,20 @@ pub struct Materials {
 
 impl Materials {
     /// Reads the textures, and the colours of the mask or channel that an overlay shows.
-    pub fn follow(&mut self, layers: Option<&Gd<TerrainControlLayers>>, overlay: Option<&'static Overlay>, index: i32) {
+    pub fn follow(
+        &mut self,
+        layers: Option<&Gd<TerrainControlLayers>>,
+        of_styles: &[Gd<TerrainTexture>],
+        overlay: Option<&'static Overlay>,
+        index: i32,
+    ) {
         self.overlay = overlay;
         // The borrow is exclusive for the reason given at `threads::alone`.
         let mut layers = layers.cloned();
         let layers = layers.as_mut().map(Gd::bind_mut);
         self.textures.follow(
             &layers.as_ref().map(|layers| layers.textures.iter_shared().collect::<Vec<_>>()).unwrap_or_default(),
+            of_styles,
         );
         let entry = |Color { r, g, b, .. }: Color, value: i32| Vector4::new(r, g, b, value as f32);
         let channel = layers

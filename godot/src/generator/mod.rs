@@ -21,6 +21,7 @@ pub(crate) mod rail_curve;
 mod runtime;
 mod scene;
 pub(crate) mod spans;
+pub(crate) mod structures;
 mod surface;
 mod texture_set;
 mod viewers;
@@ -29,6 +30,7 @@ use crate::control::TerrainControlLayers;
 use crate::edit_layer::TerrainEditLayer;
 use crate::hints::slider;
 use crate::list::List;
+use crate::style::TerrainLineStyle;
 use crate::{lost, storage};
 use belvedere_internal::model::inputs;
 use belvedere_internal::model::island;
@@ -47,7 +49,8 @@ use runtime::Runtime;
 /// follows each line. Metadata on such a node with the name of a `rail_*` or `station_*` property overrides that
 /// property for the node. A rail's metadata `rail_forced_spans`, an array of `{kind, start, end}` as
 /// [method get_rail_spans] gives, makes stretches tunnels, bridges or earthworks whatever their depth. Its
-/// `rail_stops`, an array of [NodePath], are stations that the line runs through wherever they are moved. Nothing
+/// `rail_stops`, an array of [NodePath], are stations that the line runs through wherever they are moved. Its
+/// `rail_height_pins`, a [PackedVector3Array] in its own space, hold the line at the height of each. Nothing
 /// generated is saved with the scene.
 ///
 /// Positions in and out of methods are in world space. Maps, meshes and curves are in the terrain's local space,
@@ -181,6 +184,10 @@ pub struct TerrainGenerator {
     #[export_group(name = "Rails", prefix = "rail_")]
     #[export]
     rail_paths: List<NodePath>,
+    /// The kind of line: what is built on it, and values that override those below. `addons/belvedere/styles` has a
+    /// railway, a road and a trail. With none, only the ground is shaped.
+    #[export]
+    rail_style: Option<Gd<TerrainLineStyle>>,
     /// How far from the line the earthworks meet untouched land.
     #[export]
     #[var(hint = RANGE, hint_string = slider(rail::INFLUENCE_RADIUS))]
@@ -256,7 +263,7 @@ pub struct TerrainGenerator {
     #[init(val = rail::CLEARANCE.default)]
     rail_clearance: f64,
     /// The line is a bridge where it is more than this above the land, and where it crosses over a rail. The ground
-    /// there is left alone: build the bridge from [method get_rail_spans]. 0 is off.
+    /// there is left alone, and a [member rail_style] builds the bridge. 0 is off.
     #[export]
     #[var(hint = RANGE, hint_string = slider(rail::BRIDGE_HEIGHT))]
     #[init(val = rail::BRIDGE_HEIGHT.default)]

@@ -1,11 +1,12 @@
 //! One pass from inputs to things that the engine can take. It touches no engine object, so any thread may run it.
 
+use super::structures::Packed;
 use super::surface::Surface;
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::{BuildError, Terrain};
-use belvedere_internal::view::{Part, PictureUpdate, Sight, View};
+use belvedere_internal::view::{Part, PictureUpdate, Sight, StructurePart, View};
 use glam::DVec3;
 use godot::global::Error;
 use rayon::prelude::*;
@@ -19,6 +20,8 @@ pub struct Outcome {
     pub bounds: Option<[DVec3; 2]>,
     pub surfaces: Vec<(Part, Surface)>,
     pub removed: Vec<Part>,
+    pub structures: Vec<(StructurePart, Packed)>,
+    pub removed_structures: Vec<StructurePart>,
     pub pictures: Vec<PictureUpdate>,
     pub view_time: Duration,
     /// Whether it holds every mesh and picture, and replaces all that there are.
@@ -74,6 +77,8 @@ pub fn run(
         change: update.change,
         surfaces,
         removed: update.removed,
+        structures: update.structures.meshes.into_par_iter().map(|(part, mesh)| (part, mesh.into())).collect(),
+        removed_structures: update.structures.removed,
         pictures: update.pictures,
         view_time: start.elapsed(),
         is_whole: drawn.is_none(),

@@ -82,7 +82,8 @@ impl Runtime {
 
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
         let scene = self.built.iter().flat_map(|snapshot| &snapshot.diagnostics);
-        self.refusal.iter().chain(scene).chain(self.terrain().into_iter().flat_map(Terrain::diagnostics))
+        let of_build = self.view.iter().flat_map(|view| [view.terrain.diagnostics(), view.structures().diagnostics()]);
+        self.refusal.iter().chain(scene).chain(of_build.flatten())
     }
 
     pub fn is_generating(&self) -> bool {
@@ -134,7 +135,7 @@ impl Runtime {
         while self.scheduler.staged().is_some() {
             self.upload(wanted, Budget::UNLIMITED);
         }
-        let sight = self.display.dress(wanted, Some(&snapshot.inputs));
+        let sight = self.display.dress(wanted, Some(&snapshot));
         let inputs = &snapshot.inputs;
         let old = self.view.as_deref();
         let needs_redraw = self.display.needs_redraw;
@@ -154,7 +155,7 @@ impl Runtime {
     /// Does one frame's work, up to the colliders, and returns what is left of the frame.
     pub fn advance(&mut self, wanted: &Presentation, deadline: Instant) -> Budget {
         self.publication.move_to(world_transform(&wanted.node));
-        let sight = self.display.dress(wanted, self.requested.as_ref().map(|snapshot| &snapshot.inputs));
+        let sight = self.display.dress(wanted, self.requested.as_deref());
         self.collect();
         let budget = Budget { deadline: Some(deadline), collides: true, is_idle: !self.scheduler.is_staging_a_build() };
         self.upload(wanted, budget);
@@ -249,8 +250,8 @@ impl Runtime {
         if may_collide && self.view.as_ref().is_some_and(|view| self.display.make_collider(view)) {
             return true;
         }
-        while self.display.chunks.tidy() && budget.has_time() {}
-        if self.display.colliders.is_current() {
+        while self.display.tidy() && budget.has_time() {}
+        if self.display.has_all_colliders() {
             self.announce();
         }
         false

@@ -10,7 +10,7 @@ use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::prelude::*;
 
 /// Marks the surface layout of Godot 4.2 and later.
-const LAYOUT_VERSION: u64 = 1 << 35;
+pub const LAYOUT_VERSION: u64 = 1 << 35;
 
 pub struct Surface {
     /// All positions, then each vertex's normal and tangent.
@@ -24,7 +24,7 @@ pub struct Surface {
 
 /// Godot's octahedral encoding, from 0 to 1.
 #[inline]
-fn octahedral(direction: Vec3) -> [f32; 2] {
+pub fn octahedral(direction: Vec3) -> [f32; 2] {
     let Vec3 { x, y, z } = direction * (1.0 / direction.abs().element_sum());
     let folded = if z >= 0.0 { [x, y] } else { [(1.0 - y.abs()).copysign(x), (1.0 - x.abs()).copysign(y)] };
     folded.map(|value| value * 0.5 + 0.5)

@@ -98,21 +98,25 @@ impl TextureSet {
         self.slots.is_empty()
     }
 
-    pub fn follow(&mut self, slots: &[Option<Gd<TerrainTexture>>]) {
-        let slots: Vec<_> =
-            slots.iter().take(MAX_TEXTURES).map(|slot| slot.clone().unwrap_or_else(TerrainTexture::new_gd)).collect();
+    /// The ground textures of styles come after the terrain's own slots, and follow their lines alone.
+    pub fn follow(&mut self, slots: &[Option<Gd<TerrainTexture>>], of_styles: &[Gd<TerrainTexture>]) {
+        let listed_count = slots.len();
+        let listed = slots.iter().map(|slot| slot.clone().unwrap_or_else(TerrainTexture::new_gd));
+        let added = of_styles.iter().filter(|_| listed_count > 0).cloned();
+        let slots: Vec<_> = listed.chain(added).take(MAX_TEXTURES).collect();
         let resized = self.slots.len() != slots.len();
         self.slots.resize_with(slots.len(), Packed::default);
         self.slots.iter_mut().zip(&slots).for_each(|(packed, slot)| packed.follow(&slot.bind()));
         if resized || self.slots.iter().any(|packed| packed.images.is_none()) {
             self.pack();
         }
-        let numbers = slots.iter().map(|slot| {
+        let numbers = slots.iter().enumerate().map(|(index, slot)| {
+            let is_of_style = index >= listed_count;
             let settings = slot.bind();
             let Color { r, g, b, .. } = settings.albedo_color;
-            let band = settings.auto_slope_range;
-            let tiling =
-                Vector4::new(settings.tiling as f32, settings.detiling as f32, settings.auto_enabled.into(), 0.0);
+            let band = if is_of_style { Vector2::new(0.0, 90.0) } else { settings.auto_slope_range };
+            let is_automatic = settings.auto_enabled || is_of_style;
+            let tiling = Vector4::new(settings.tiling as f32, settings.detiling as f32, is_automatic.into(), 0.0);
             [
                 Vector4::new(r, g, b, settings.roughness as f32),
                 tiling,

@@ -15,12 +15,14 @@ use std::cell::RefCell;
 use std::sync::Mutex;
 
 const HEIGHTMAP: &str = "Image";
-const CLASSES: [&str; 9] = [
+const CLASSES: [&str; 11] = [
     "TerrainBiome",
+    "TerrainBridgeStyle",
     "TerrainChannel",
     "TerrainControlLayers",
     "TerrainControlMap",
     "TerrainEditLayer",
+    "TerrainLineStyle",
     "TerrainScatterItem",
     "TerrainScatterRule",
     "TerrainTexture",

@@ -26,6 +26,8 @@ pub mod terrain;
 pub mod query;
 
 pub mod scatter;
+pub mod structures;
+
 pub mod view;
 
 pub mod tools;

@@ -29,6 +29,7 @@ const USAGE: &str = "Usage: cargo xtask COMMAND
                     run all tests, or one suite: core, runtime, editor, render or package
   lint              check formatting, clippy, gdlint and GDScript's types
   bench [NAME]      measure speed and memory
+  art               make the shipped styles' textures and meshes again
   pictures [NAME]   retake the manual's pictures
 
 Godot comes from $GODOT, then PATH, and is otherwise installed privately.";
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
         Some("install") => package::install(argument(1).map(Path::new)),
         Some("package") => package::package(argument(1).map(Path::new)).map(drop),
         Some("pictures") => pictures::run(argument(1)),
+        Some("art") => art(),
         Some("lint") => lint::run(),
         Some("bench") => bench::run(argument(1)),
         Some("help" | "--help" | "-h") => {
@@ -118,4 +120,8 @@ fn demo() -> Result<()> {
         command.arg("--headless");
     }
     run(&mut command)
+}
+
+fn art() -> Result<()> {
+    run(open_project()?.command(&root()).args(["--headless", "--script", "res://art/make_styles.gd"]))
 }

@@ -1,28 +1,32 @@
 //! The values that one rail or station has of its own: a node's metadata, or the settings of a preview.
 
+use crate::style::RailValues;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic, Subject};
 use belvedere_internal::model::spelling;
 use godot::meta::GodotImmutable;
 use godot::meta::conv::ByValue;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
+use std::rc::Rc;
 
 pub struct Overrides<'a> {
     /// A preview has none.
     pub node: Option<&'a Node>,
     pub name: String,
-    subject: Subject,
+    pub subject: Subject,
     entries: Vec<(String, Variant)>,
+    /// These count where it has no entry of its own.
+    pub of_style: Option<Rc<RailValues>>,
     /// The names that have been looked for, which are those that an entry may have been meant for.
     known: Vec<&'static str>,
-    found: &'a mut Vec<Diagnostic>,
+    pub found: &'a mut Vec<Diagnostic>,
 }
 
 impl<'a> Overrides<'a> {
     pub fn of_node(node: &'a Node, name: String, subject: Subject, found: &'a mut Vec<Diagnostic>) -> Self {
         let entries =
             node.get_meta_list().iter_shared().map(|name| (String::from(&name), node.get_meta(&name))).collect();
-        Self { node: Some(node), name, subject, entries, known: Vec::new(), found }
+        Self { node: Some(node), name, subject, entries, of_style: None, known: Vec::new(), found }
     }
 
     pub fn of_preview(settings: &PreviewSettings, subject: Subject, found: &'a mut Vec<Diagnostic>) -> Self {
@@ -32,7 +36,7 @@ impl<'a> Overrides<'a> {
             .flat_map(AnyDictionary::iter_shared)
             .map(|(key, value)| (key.to_string(), value))
             .collect();
-        Self { node: None, name: "Preview".into(), subject, entries, known: Vec::new(), found }
+        Self { node: None, name: "Preview".into(), subject, entries, of_style: None, known: Vec::new(), found }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -41,11 +45,11 @@ impl<'a> Overrides<'a> {
 
     /// `wanted` finishes the sentence "Make it", for a value of the wrong type.
     pub fn value<T: FromGodot>(&mut self, name: &'static str, wanted: &str) -> Option<T> {
-        if self.entries.is_empty() {
-            return None;
+        if !self.entries.is_empty() {
+            self.known.push(name);
         }
-        self.known.push(name);
-        let (_, value) = self.entries.iter().find(|entry| entry.0 == name)?;
+        let entry = self.entries.iter().find(|entry| entry.0 == name).map(|entry| &entry.1);
+        let value = entry.or_else(|| self.of_style.as_ref()?.find(name))?;
         let converted = value.try_to_relaxed().ok();
         if converted.is_none() {
             let message =

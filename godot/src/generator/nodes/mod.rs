@@ -6,6 +6,7 @@ mod list;
 mod metadata;
 mod rails;
 mod stations;
+mod styles;
 
 pub use metadata::{Overrides, PreviewSettings};
 pub use rails::{COMMITTED, RailCache, RailReader};
@@ -19,6 +20,7 @@ use godot::classes::Path3D;
 use godot::prelude::*;
 use list::{Listed, NodeList};
 use rustc_hash::FxHashMap;
+use styles::StyleResources;
 
 /// Where each node is in one of the terrain's lists.
 pub type Places = FxHashMap<InstanceId, usize>;
@@ -33,6 +35,7 @@ pub struct Nodes {
     pub station_places: Places,
     /// Each path that is kept on a solved line, by rail, with the terrain's space as it sees it.
     pub outputs: Vec<(usize, InstanceId, DAffine3)>,
+    pub styles: StyleResources,
 }
 
 impl Nodes {
@@ -131,6 +134,6 @@ pub fn read(
         let message = format!("rail_output_path (\"{path}\") {problem}. Point it at a Path3D of its own, or clear it.");
         found.push(Diagnostic::new(code, message).about(Subject::Rail(*index)));
     }
-    reader.forget_unused();
-    Ok(Nodes { rails: rail_paths, stations: station_paths, rail_places, station_places, outputs })
+    let styles = reader.finish(inputs, found);
+    Ok(Nodes { rails: rail_paths, stations: station_paths, rail_places, station_places, outputs, styles })
 }

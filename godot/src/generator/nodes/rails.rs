@@ -1,12 +1,15 @@
 //! Reads one rail.
 
+use super::styles::{StyleResources, Styles};
 use super::{Overrides, Places, find_from_either};
 use crate::control::Profiles;
 use crate::convert::dvec3;
 use crate::generator::{TerrainGenerator, spans};
+use crate::style::TerrainLineStyle;
 use belvedere_internal::grid::codec::DecodeError;
 use belvedere_internal::model::committed::Committed;
-use belvedere_internal::model::diagnostic::Code;
+use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::profile::Profile;
 use belvedere_internal::model::rail::{Crossing, ForcedSpan, Knot, Rail, RailSettings, TunnelProfile, TunnelShape};
 use belvedere_internal::solve::rail::SpanKind;
@@ -27,6 +30,7 @@ const FEW_POINTS: i32 = 12;
 #[derive(Default)]
 pub struct RailCache {
     width_curves: Profiles,
+    styles: Styles,
     /// By the address of the bytes. A packed array is copied when written, so while these are held they cannot change.
     committed: FxHashMap<usize, Decoded>,
 }
@@ -51,9 +55,21 @@ impl<'a> RailReader<'a> {
 
     /// `space` is the curve's, as the terrain sees it.
     pub fn read(&mut self, index: usize, mut overrides: Overrides, curve: Option<&Curve3D>, space: DAffine3) -> Rail {
+        let mut groups = overrides.groups();
+        let style = overrides.value::<Gd<TerrainLineStyle>>("rail_style", "a TerrainLineStyle");
+        let style = style.as_ref().or(self.generator.rail_style.as_ref()).map(|style| {
+            let read = self.cache.styles.read(style, overrides.subject, overrides.found);
+            overrides.of_style = Some(read.values.clone());
+            groups.push(read.group.clone());
+            read.look.clone()
+        });
+        let pins: Option<PackedVector3Array> = overrides.value("rail_height_pins", "a PackedVector3Array");
+        let pins = pins.iter().flat_map(PackedVector3Array::as_slice);
         Rail {
             index,
-            groups: overrides.groups(),
+            groups,
+            style,
+            height_pins: pins.map(|&pin| space.transform_point3(dvec3(pin))).collect(),
             knots: curve.map(|curve| knots(curve, space)).unwrap_or_default(),
             closed: curve.is_some_and(|curve| curve.is_closed()),
             settings: settings(self.generator, &mut overrides),
@@ -68,9 +84,10 @@ impl<'a> RailReader<'a> {
         }
     }
 
-    /// Lets go of the committed lines that no rail has had since this was last called.
-    pub fn forget_unused(self) {
+    /// Ends the reading of all rails. It lets go of the committed lines that none of them had.
+    pub fn finish(self, inputs: &mut Inputs, found: &mut Vec<Diagnostic>) -> StyleResources {
         self.cache.committed.retain(|_, decoded| std::mem::take(&mut decoded.is_used));
+        self.cache.styles.finish(inputs, found)
     }
 
     fn width_curve(&mut self, overrides: &mut Overrides) -> Option<Profile> {

@@ -30,7 +30,7 @@ impl View {
         settings: &ViewSettings,
         monitor: &Monitor,
     ) -> Result<Update, Cancelled> {
-        let view::Update { view, change, meshes, removed, pictures } =
+        let view::Update { view, change, meshes, removed, pictures, .. } =
             view::View::update(old.map(|old| &old.current), terrain.current.clone(), settings, monitor)?;
         let change = change.map(|change| Change::released(change, old.map(|old| &*old.terrain), &terrain));
         let view = Self { terrain, layout: view.layout.clone(), current: view };

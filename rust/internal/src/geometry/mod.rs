@@ -2,6 +2,7 @@
 
 mod area;
 pub mod fair;
+pub mod outline;
 mod polyline;
 
 pub use area::{Area, AreaIndex};

@@ -20,6 +20,8 @@ pub enum Code {
     StopUnserved,
     StationOffGround,
     TunnelInOpenAir,
+    BadStyle,
+    StructureLeftOut,
 }
 
 impl Code {
@@ -41,12 +43,14 @@ impl Code {
             Self::StationOffGround => "station_off_ground",
             Self::StopUnserved => "stop_unserved",
             Self::TunnelInOpenAir => "tunnel_in_open_air",
+            Self::BadStyle => "bad_style",
+            Self::StructureLeftOut => "structure_left_out",
         }
     }
 }
 
 /// A rail or a station, by the `index` it was given in the inputs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Subject {
     Station(usize),
     Rail(usize),

@@ -14,4 +14,5 @@ pub mod profile;
 pub mod rail;
 pub mod spelling;
 pub mod station;
+pub mod style;
 pub mod volume;

@@ -5,6 +5,7 @@ use super::diagnostic::{Checker, Code, Diagnostic, Subject};
 use super::inputs::DISTANCES;
 use super::profile::Profile;
 use super::station::within_reach;
+use super::style::LineStyle;
 use crate::setting::Setting;
 use glam::DVec3;
 use std::sync::Arc;
@@ -174,6 +175,10 @@ pub struct Rail {
     pub stops: Vec<usize>,
     /// Replaces the curve, and is never moved.
     pub committed: Option<Arc<Committed>>,
+    /// The line is held at the height of each of these, where it passes nearest to it.
+    pub height_pins: Vec<DVec3>,
+    /// What is built on it.
+    pub style: Option<Arc<LineStyle>>,
 }
 
 impl Rail {
@@ -192,10 +197,13 @@ impl Rail {
             width_curve,
             stops: _,
             committed,
+            height_pins,
+            style,
         } = self;
         (name, knots, closed, line) == (&other.name, &other.knots, &other.closed, &other.line)
             && (settings, forced_spans) == (&other.settings, &other.forced_spans)
             && (width_curve, committed) == (&other.width_curve, &other.committed)
+            && (height_pins, style.is_some()) == (&other.height_pins, other.style.is_some())
     }
 
     /// Returns whether the rail can be used.
@@ -230,6 +238,16 @@ impl Rail {
         check.setting(DESIGN_SPEED, &mut settings.design_speed);
         check.setting(MAX_BANK, &mut settings.max_bank_degrees);
         check.setting(CLEARANCE, &mut settings.clearance);
+        self.height_pins.retain(|&pin| {
+            if !within_reach(pin) {
+                let message = format!(
+                    "One of the rail_height_pins of \"{}\" is not a number, or is too far away, so it is ignored. Remove it.",
+                    self.name
+                );
+                found.push(Diagnostic::new(Code::BadSetting, message).about(Subject::Rail(self.index)));
+            }
+            within_reach(pin)
+        });
         self.forced_spans.retain(|&ForcedSpan { start, end, .. }| {
             let usable = start < end;
             if !usable {

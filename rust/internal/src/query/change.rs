@@ -171,7 +171,7 @@ fn moved_stretches(ribbons: [Option<&Ribbon>; 2]) -> Vec<Area> {
     let mut same_head = 0;
     let mut same_tail = 0;
     if let [Some(old), Some(new)] = ribbons
-        && old.strength == new.strength
+        && (old.strength, old.is_built_on) == (new.strength, new.is_built_on)
     {
         // A point counts with the structures on both sides of it.
         let describe = |ribbon: &Ribbon, point: usize| {

@@ -13,6 +13,9 @@ use glam::{IVec2, Vec3, Vec3Swizzles, vec2};
 
 /// Half the longest step between a ribbon's points, in metres.
 const HALF_STEP: f64 = 0.5;
+/// Under track or a road, coarse ground lies this share of its cell below the bed. That is more than a 24-bit depth
+/// buffer can confuse at the distance from which the level is seen.
+const SINKING: f32 = 0.08;
 
 pub struct Level {
     shift: u32,
@@ -81,6 +84,7 @@ impl Level {
         // At a coarse level many points in a row touch the same cells, and only the lowest of them matters.
         let mut corners = Rect::default();
         let mut lowest = f32::INFINITY;
+        let sunk = if ribbon.is_built_on { SINKING * self.cell_size * (1 << self.shift) as f32 } else { 0.0 };
         let near = ribbon.plan.any_segments_near(covered.grow(ribbon.widest + HALF_STEP));
         for segment in near.filter(|&segment| ribbon.is_on_ground(segment)) {
             let ends_a_run = ribbon.structures.get(segment + 1).is_none() || !ribbon.is_on_ground(segment + 1);
@@ -93,7 +97,8 @@ impl Level {
                     corners = touched;
                     lowest = f32::INFINITY;
                 }
-                lowest = min(lowest, ribbon.points[point].y as f32 - ribbon.cross_slopes[point].abs() * half_width);
+                let low_edge = ribbon.points[point].y as f32 - ribbon.cross_slopes[point].abs() * half_width;
+                lowest = min(lowest, low_edge - sunk);
             }
         }
         self.lower_all(corners, lowest);

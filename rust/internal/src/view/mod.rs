@@ -11,22 +11,26 @@ mod refine;
 mod seams;
 mod sight;
 mod splat;
+mod structures;
 
 pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
 pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
 pub use pages::{Page, Paging, Picture, PictureUpdate};
 pub use sight::Sight;
 pub use splat::{Weight, weights};
+pub use structures::{StructurePart, StructureUpdate};
 
 use crate::monitor::{Cancelled, Monitor};
 use crate::query::Change;
 use crate::solve::cave::Caves;
+use crate::structures::Structures;
 use crate::terrain::Terrain;
 use glam::IVec3;
 use rayon::prelude::*;
 use refine::Refinement;
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use structures::{Outlook, ShownStructures};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ViewSettings {
@@ -52,6 +56,7 @@ impl ViewSettings {
 pub struct View {
     pub terrain: Arc<Terrain>,
     pub layout: Layout,
+    shown: ShownStructures,
     /// Each chunk, and which of its neighbours are coarser.
     chunks: BTreeMap<Chunk, u16>,
     refinements: BTreeMap<Chunk, Arc<Refinement>>,
@@ -74,6 +79,7 @@ pub struct Update {
     pub meshes: Vec<(Part, Mesh)>,
     pub removed: Vec<Part>,
     pub pictures: Vec<PictureUpdate>,
+    pub structures: StructureUpdate,
 }
 
 impl View {
@@ -109,26 +115,24 @@ impl View {
             let (mesh, refinement) = mesher.chunk(chunk, coarser, known.unwrap_or_default());
             ((Part::Ground(chunk), mesh), (chunk, refinement))
         };
-        let (((ground, refined), cave_meshes), pictures) = rayon::join(
-            || {
-                rayon::join(
-                    || stale.par_iter().map(mesh_chunk).unzip::<_, _, Vec<_>, Vec<_>>(),
-                    || {
-                        caves
-                            .par_iter()
-                            .map(|&(key, surface)| (Part::Cave(key.into()), mesher.cave(surface)))
-                            .collect::<Vec<_>>()
-                    },
-                )
-            },
-            || {
-                let update = |entry: &(Picture, Paging)| {
-                    let shown = old.filter(|old| old.pictures.contains(entry)).map(|old| &*old.terrain);
-                    entry.0.update(&terrain, entry.1, shown, change.as_ref(), monitor)
-                };
-                pagings.iter().map(update).collect::<Result<Vec<_>, _>>()
-            },
-        );
+        let mesh_ground = || {
+            let mesh_cave = |&(key, surface): &(IVec3, &Arc<_>)| (Part::Cave(key.into()), mesher.cave(surface));
+            rayon::join(
+                || stale.par_iter().map(mesh_chunk).unzip::<_, _, Vec<_>, Vec<_>>(),
+                || caves.par_iter().map(mesh_cave).collect::<Vec<_>>(),
+            )
+        };
+        let draw_pictures = || {
+            let update = |entry: &(Picture, Paging)| {
+                let shown = old.filter(|old| old.pictures.contains(entry)).map(|old| &*old.terrain);
+                entry.0.update(&terrain, entry.1, shown, change.as_ref(), monitor)
+            };
+            pagings.iter().map(update).collect::<Result<Vec<_>, _>>()
+        };
+        let show_structures =
+            || Self::show_structures(old, &terrain, change.as_ref(), Outlook::new(&layout.viewers, settings.detail));
+        let ((shown, structures), (((ground, refined), cave_meshes), pictures)) =
+            rayon::join(show_structures, || rayon::join(mesh_ground, draw_pictures));
         drop(mesher);
         // A mesh that lies wholly in a hole has nothing to draw.
         let (meshes, empty): (Vec<_>, Vec<_>) =
@@ -149,18 +153,36 @@ impl View {
         let mut pictures = pictures?;
         pictures.retain(|picture| !picture.pages.is_empty());
         Ok(Update {
-            view: Self { terrain, layout, chunks, refinements, pictures: pagings },
+            view: Self { terrain, layout, shown, chunks, refinements, pictures: pagings },
             change,
             meshes,
             removed,
             pictures,
+            structures,
         })
+    }
+
+    /// With no change, the old view's structures are of this terrain.
+    fn show_structures(
+        old: Option<&Self>,
+        terrain: &Terrain,
+        change: Option<&Change>,
+        outlook: Outlook,
+    ) -> (ShownStructures, StructureUpdate) {
+        let shown = old.map(|old| old.shown.clone()).unwrap_or_default();
+        let planned = |change| Structures::of(terrain, old.map(|old| (&*shown.structures, &*old.terrain, change)));
+        shown.updated(change.map_or_else(|| shown.structures.clone(), |change| Arc::new(planned(change))), outlook)
+    }
+
+    pub fn structures(&self) -> &Arc<Structures> {
+        &self.shown.structures
     }
 
     /// Whether [`Self::update`] with these settings and the same terrain would change nothing.
     pub fn suits(&self, settings: &ViewSettings) -> bool {
         let layout = Layout::new(self.terrain.lattice(), settings);
         self.pictures.iter().map(|(picture, _)| picture.clone()).eq(settings.pictures_of(&self.terrain))
+            && self.shown.suit(&Outlook::new(&layout.viewers, settings.detail))
             && (layout == self.layout || layout.reach == self.layout.reach && layout.chunks() == self.chunks)
     }
 }

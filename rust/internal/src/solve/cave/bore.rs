@@ -10,6 +10,7 @@ use crate::model::rail::{Structure, TunnelProfile};
 use crate::model::volume::REACH;
 use crate::solve::footprint::Ribbon;
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
+use std::f64::consts::FRAC_PI_2;
 
 /// A bore goes on under its floor, which fills it again, so that each is exact up to the other. In cells.
 const UNDERCUT: f64 = 2.0;
@@ -52,12 +53,42 @@ impl Section {
         dvec2(self.half_width * 2.0, self.height)
     }
 
+    /// Returns the section with its walls and its roof moved inward by some metres.
+    pub fn inset(&self, walls: f64, roof: f64) -> Self {
+        let half_width = (self.half_width - walls).max(self.half_width * 0.5);
+        Self { half_width, height: (self.height - roof).max(self.height * 0.5), ..*self }
+    }
+
+    /// Returns its left wall and its roof as far as the crown, with a curve in `steps` straight pieces.
+    pub fn left_half(&self, steps: usize) -> Vec<DVec2> {
+        let foot = dvec2(-self.half_width, 0.0);
+        let curve = |centre: f64, radii: DVec2, first_angle: f64| {
+            let angles = (0..=steps).map(move |step| first_angle * (1.0 - step as f64 / steps as f64));
+            angles.map(move |angle| dvec2(-libm::sin(angle) * radii.x, centre + libm::cos(angle) * radii.y))
+        };
+        match self.profile {
+            TunnelProfile::Box => vec![foot, dvec2(foot.x, self.height), dvec2(0.0, self.height)],
+            TunnelProfile::Round => {
+                let centre = self.height - self.radius();
+                curve(centre, DVec2::splat(self.radius()), libm::atan2(self.half_width, -centre)).collect()
+            }
+            TunnelProfile::Arch => {
+                let roof = curve(self.height - self.arch_rise(), dvec2(self.half_width, self.arch_rise()), FRAC_PI_2);
+                std::iter::once(foot).chain(roof).collect()
+            }
+        }
+    }
+
+    fn arch_rise(&self) -> f64 {
+        self.half_width.min(self.height * 0.65)
+    }
+
     /// Of the round profile's circle.
     fn radius(&self) -> f64 {
         (self.height * self.height + self.half_width * self.half_width) / (2.0 * self.height)
     }
 
-    fn widest(&self) -> f64 {
+    pub fn widest(&self) -> f64 {
         if self.profile == TunnelProfile::Round && self.height > self.half_width {
             self.radius()
         } else {
@@ -77,7 +108,7 @@ impl Section {
                 circle.min(self.widest() - aside)
             }
             TunnelProfile::Arch => {
-                let rise = half.min(height * 0.65);
+                let rise = self.arch_rise();
                 half - dvec2(aside, (above - height + rise).max(0.0) * half / rise).length()
             }
         }

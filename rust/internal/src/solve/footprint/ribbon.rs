@@ -49,6 +49,8 @@ pub struct Ribbon {
     pub side_slope_degrees: f32,
     pub tunnel: TunnelShape,
     pub effect: Effect,
+    /// Whether something stands on its bed, which coarse ground must keep well under.
+    pub is_built_on: bool,
 }
 
 /// What the round piece of bed beyond an end does.

@@ -2,6 +2,7 @@
 
 use super::banking;
 use super::fairing::{self, Shortfall};
+use super::height_pins;
 use super::plan::{CORNER, Plan};
 use super::route::{Origin, Piece, Route};
 use crate::geometry::{Area, Segment};
@@ -13,6 +14,7 @@ use crate::model::rail::{BED_WIDTH, Crossing, ForcedSpan, MAX_LENGTH, Rail, Rail
 use crate::solve::footprint::{Footprint, Footprints, Pad};
 use crate::solve::memo::Stamp;
 use glam::{DVec3, Vec3Swizzles};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Debug, PartialEq)]
@@ -38,6 +40,10 @@ pub struct Course {
     pub stops: Vec<Stop>,
     /// For each point, the one of those that it is level with.
     pub stop_at: Vec<Option<usize>>,
+    /// The height of each point that the designer has pinned.
+    pub height_pins: BTreeMap<usize, f64>,
+    /// Whether it has a style, so that something stands on its bed.
+    pub is_built_on: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -70,6 +76,7 @@ impl Course {
         let widest = half_widths.iter().copied().fold(0.0, f32::max).into();
         let is_banked = settings.uses_tilt || settings.design_speed > 0.0;
         let is_shaped = settings.min_radius > 0.0 || settings.vertical_radius > 0.0 || rail.width_curve.is_some();
+        let is_held = !own_stops.is_empty() || !rail.height_pins.is_empty();
         let mut course = Self {
             name: if members.len() > 1 { rail.line.clone() } else { rail.name.clone() },
             settings,
@@ -81,9 +88,11 @@ impl Course {
             land: land_under(&plan, land, lattice).collect(),
             cross_slopes: Vec::new(),
             committed: rail.committed.clone(),
-            is_plain: !is_banked && !is_shaped && own_stops.is_empty() && settings.crossing == Crossing::Level,
+            is_plain: !is_banked && !is_shaped && !is_held && settings.crossing == Crossing::Level,
             stops: Vec::new(),
             stop_at: vec![None; plan.points.len()],
+            height_pins: BTreeMap::new(),
+            is_built_on: rail.style.is_some(),
             diagnostics: Vec::new(),
             plan,
         };
@@ -101,6 +110,9 @@ impl Course {
             true => course.report_radius(&route),
             false => report_reshaping(rail, &route.pieces, widest).into_iter().collect(),
         };
+        for &pin in members.iter().flat_map(|member| &member.height_pins) {
+            height_pins::apply(&mut course, pin);
+        }
         Ok(course)
     }
 
@@ -166,8 +178,10 @@ impl Course {
         self.settings.uses_tilt || self.settings.design_speed > 0.0
     }
 
-    pub fn stop_height(&self, point: usize) -> Option<f64> {
-        self.stop_at[point].map(|stop| self.stops[stop].height.into())
+    /// Returns the height that a stop or a pin gives a point.
+    pub fn held_height(&self, point: usize) -> Option<f64> {
+        let at_stop = self.stop_at[point].map(|stop| self.stops[stop].height.into());
+        at_stop.or_else(|| self.height_pins.get(&point).copied())
     }
 
     pub fn position(&self, point: usize, height: f64) -> DVec3 {

@@ -3,9 +3,11 @@
 use crate::geometry::Segment;
 use crate::model::committed::{Committed, CommittedPoint};
 use crate::model::rail::RailSettings;
+use crate::model::style::LineStyle;
 use crate::solve::footprint::Ribbon;
 use crate::solve::memo::Memo;
 use std::ops::Deref;
+use std::sync::Arc;
 
 /// A ribbon, and the rails that it was solved from.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,6 +20,7 @@ pub struct Line {
     /// Radians, at each point.
     pub tilts: Vec<f32>,
     pub ribbon: Memo<Ribbon>,
+    pub style: Option<Arc<LineStyle>>,
 }
 
 impl Deref for Line {

@@ -2,7 +2,7 @@
 
 use super::Line;
 use crate::model::rail::Structure;
-use crate::solve::footprint::runs;
+use crate::solve::footprint::{Ribbon, runs};
 use std::ops::Range;
 
 /// The line is on the ground when it is within this many metres of it.
@@ -59,30 +59,30 @@ pub fn overwrite(spans: &[Span], stretch: Range<f64>, kind: Option<SpanKind>) ->
 }
 
 impl Line {
-    /// Metres that a segment lies above the land.
-    fn above(&self, segment: usize) -> f64 {
-        let at = |point: usize| self.points[point].y - f64::from(self.ground[point]);
-        (at(segment) + at(segment + 1)) * 0.5
-    }
-
-    /// The spans in order, covering the whole line.
     pub fn spans(&self) -> Vec<Span> {
-        let kind_of = |segment: usize| match (self.structures[segment], self.above(segment)) {
+        spans_of(self)
+    }
+}
+
+/// Returns the spans in order, covering the whole line.
+pub fn spans_of(ribbon: &Ribbon) -> Vec<Span> {
+    let above_land = |point: usize| ribbon.points[point].y - f64::from(ribbon.ground[point]);
+    let kind_of =
+        |segment: usize| match (ribbon.structures[segment], (above_land(segment) + above_land(segment + 1)) * 0.5) {
             (Structure::Tunnel, _) => SpanKind::Tunnel,
             (Structure::Bridge, _) => SpanKind::Bridge,
             (_, above) if above > AT_GROUND => SpanKind::Embankment,
             (_, above) if above < -AT_GROUND => SpanKind::Cutting,
             _ => SpanKind::Ground,
         };
-        let mut spans: Vec<Span> = Vec::new();
-        for (kind, run) in runs(&(0..self.structures.len()).map(kind_of).collect::<Vec<_>>()) {
-            let span = Span { kind, start: self.offsets[run.start], end: self.offsets[run.end] };
-            match spans.last_mut().filter(|last| last.kind.structure() == kind.structure()) {
-                Some(last) if last.kind == kind || span.end - span.start < SHORTEST_SPAN => last.end = span.end,
-                Some(last) if last.end - last.start < SHORTEST_SPAN => *last = Span { start: last.start, ..span },
-                _ => spans.push(span),
-            }
+    let mut spans: Vec<Span> = Vec::new();
+    for (kind, run) in runs(&(0..ribbon.structures.len()).map(kind_of).collect::<Vec<_>>()) {
+        let span = Span { kind, start: ribbon.offsets[run.start], end: ribbon.offsets[run.end] };
+        match spans.last_mut().filter(|last| last.kind.structure() == kind.structure()) {
+            Some(last) if last.kind == kind || span.end - span.start < SHORTEST_SPAN => last.end = span.end,
+            Some(last) if last.end - last.start < SHORTEST_SPAN => *last = Span { start: last.start, ..span },
+            _ => spans.push(span),
         }
-        spans
     }
+    spans
 }

@@ -171,6 +171,7 @@ pub fn make_ribbon(line: Placed, neighbours: &[Met], lattice: &Lattice) -> Ribbo
         side_slope_degrees: settings.side_slope_degrees,
         tunnel: settings.tunnel,
         effect: Effect::Holds,
+        is_built_on: course.is_built_on,
     };
     ribbon.ground_runs = ribbon.find_ground_runs(lattice.spacing.x);
     ribbon

@@ -47,7 +47,7 @@ pub fn solve(course: &Course, floor: f64, requests: &[Request]) -> Vec<f64> {
 
 /// Returns the height of each place that is at a stop, or in a request that can be granted.
 fn grant(course: &Course, line: &Unrolled, requests: &[Request]) -> Vec<Option<f64>> {
-    let mut pins = line.spread(|point| course.stop_height(point));
+    let mut pins = line.spread(|point| course.held_height(point));
     if requests.is_empty() {
         return pins;
     }

@@ -29,7 +29,7 @@ impl Unrolled {
         let lengths: Vec<_> = points[..points.len() - 1].iter().map(length).collect();
         let mut grades = vec![course.max_grade(); lengths.len()];
         let at_stops: Vec<_> =
-            (0..).zip(&points).filter_map(|(place, &point)| Some((place, course.stop_height(point)?))).collect();
+            (0..).zip(&points).filter_map(|(place, &point)| Some((place, course.held_height(point)?))).collect();
         for &[(from, first_height), (to, second_height)] in at_stops.array_windows() {
             let needed = (second_height - first_height).abs() / lengths[from..to].iter().sum::<f64>();
             grades[from..to].fill(needed.max(course.max_grade()));

@@ -129,6 +129,7 @@ impl Network {
             let is_same_shape = self.solved[former].course.stamp() == solved.course.stamp()
                 && line.ribbon.stamp() == solved.ribbon.stamp();
             if is_same_shape
+                && line.style == rails[0].style
                 && line.members.iter().copied().eq(members.clone())
                 && line.groups.iter().eq(groups.clone())
             {
@@ -142,6 +143,7 @@ impl Network {
             settings: solved.course.settings,
             tilts: solved.heights.profile.tilts(&solved.course),
             ribbon: solved.ribbon.clone(),
+            style: rails[0].style.clone(),
         };
         let footprint = Footprint {
             subject: Subject::Rail(line.members[0]),

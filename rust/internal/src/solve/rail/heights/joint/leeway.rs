@@ -60,7 +60,7 @@ impl Leeway {
             Pins::new(
                 course,
                 &line,
-                |point| if is_committed { Some(alone.heights[point]) } else { course.stop_height(point) },
+                |point| if is_committed { Some(alone.heights[point]) } else { course.held_height(point) },
             );
         let unmet = request_heights(course, alone, parts, &mut pins);
         let bounds = parts.iter().filter_map(|part| bound(course, alone, part, &pins)).collect();

@@ -3,6 +3,10 @@
 //! Jolt builds a heightfield quickly only when it is square, so the last square of a row is pulled back to overlap
 //! the one before.
 
+mod blocks;
+
+pub use blocks::BlockQueue;
+
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::query::Change;
 use crate::solve::cave::Caves;

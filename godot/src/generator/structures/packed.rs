@@ -1,0 +1,131 @@
+//! Packs the meshes of structures on a worker, and turns them into the engine's resources on the main thread.
+
+use crate::generator::surface::{LAYOUT_VERSION, octahedral};
+use crate::style::resource_of;
+use belvedere_internal::model::style::Asset;
+use belvedere_internal::structures::mesh::{Copies, Mesh, Surface};
+use glam::Vec3;
+use godot::classes::base_material_3d::Flags;
+use godot::classes::mesh::{ArrayFormat, PrimitiveType};
+use godot::classes::multi_mesh::TransformFormat;
+use godot::classes::{ArrayMesh, Material, MultiMesh, StandardMaterial3D};
+use godot::prelude::*;
+
+const PLAIN_COLOR: Color = Color::from_rgb(0.5, 0.49, 0.47);
+
+pub struct Packed {
+    surfaces: Vec<PackedSurface>,
+    pub copies: Vec<Copies>,
+}
+
+struct PackedSurface {
+    material: Option<Asset>,
+    /// All positions, and then each vertex's normal and tangent.
+    vertices: Vec<u8>,
+    attributes: Vec<Attributes>,
+    /// Of 16 bits each, if that is enough.
+    indices: Vec<u8>,
+    index_count: usize,
+    bounds: [Vec3; 2],
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Attributes {
+    color: [u8; 4],
+    uv: [f32; 2],
+}
+
+/// What is drawn where a style has no material.
+pub fn plain_material() -> Gd<Material> {
+    let mut material = StandardMaterial3D::new_gd();
+    material.set_albedo(PLAIN_COLOR);
+    material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+    material.upcast()
+}
+
+impl From<Mesh> for Packed {
+    fn from(mesh: Mesh) -> Self {
+        Self { surfaces: mesh.surfaces.iter().map(PackedSurface::new).collect(), copies: mesh.copies }
+    }
+}
+
+impl Packed {
+    /// Returns `None` if it has only copies of other meshes.
+    pub fn to_mesh(&self, plain: &Gd<Material>) -> Option<Gd<ArrayMesh>> {
+        let surfaces: VarArray = self.surfaces.iter().map(|surface| surface.describe(plain).to_variant()).collect();
+        (!surfaces.is_empty()).then(|| {
+            let mut mesh = ArrayMesh::new_gd();
+            mesh.set("_surfaces", &surfaces.to_variant());
+            mesh
+        })
+    }
+}
+
+impl PackedSurface {
+    fn new(surface: &Surface) -> Self {
+        let corners = &surface.corners;
+        let frame = |(corner, tangent): (&belvedere_internal::structures::mesh::Corner, &glam::Vec4)| {
+            let [a, b] = octahedral(corner.normal);
+            let [c, d] = octahedral(tangent.truncate());
+            // The tangent's second number also carries the side that the binormal is on.
+            let half = d.max(1.0 / 32_767.0) * 0.5 + 0.5;
+            [a, b, c, if tangent.w > 0.0 { half } else { 1.0 - half }].map(|value| (value * 65_535.0) as i32 as u16)
+        };
+        let positions: Vec<_> = corners.iter().map(|corner| corner.position.to_array()).collect();
+        let frames: Vec<_> = corners.iter().zip(&surface.tangents).map(frame).collect();
+        let attributes = corners.iter().map(|corner| {
+            let shade = (corner.shade * 255.0 + 0.5) as u8;
+            Attributes { color: [shade, shade, shade, 255], uv: corner.uv.into() }
+        });
+        let indices = match corners.len() <= 1 << 16 {
+            true => surface.indices.iter().flat_map(|&index| (index as u16).to_ne_bytes()).collect(),
+            false => bytemuck::cast_slice(&surface.indices).to_vec(),
+        };
+        let widen =
+            |[low, high]: [Vec3; 2], position: &[f32; 3]| [low.min((*position).into()), high.max((*position).into())];
+        Self {
+            material: surface.material,
+            vertices: [bytemuck::cast_slice(&positions), bytemuck::cast_slice::<_, u8>(&frames)].concat(),
+            attributes: attributes.collect(),
+            indices,
+            index_count: surface.indices.len(),
+            bounds: positions.iter().fold([Vec3::MAX, Vec3::MIN], widen),
+        }
+    }
+
+    fn describe(&self, plain: &Gd<Material>) -> VarDictionary {
+        let arrays = [
+            ArrayFormat::VERTEX,
+            ArrayFormat::NORMAL,
+            ArrayFormat::TANGENT,
+            ArrayFormat::COLOR,
+            ArrayFormat::TEX_UV,
+            ArrayFormat::INDEX,
+        ];
+        let [low, high] = self.bounds.map(|corner| Vector3::from_array(corner.to_array()));
+        vdict! {
+            "format" => arrays.iter().fold(LAYOUT_VERSION, |format, array| format | array.ord()) as i64,
+            "primitive" => PrimitiveType::TRIANGLES.ord(),
+            "vertex_data" => &PackedByteArray::from(self.vertices.as_slice()),
+            "attribute_data" => &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(&self.attributes)),
+            "vertex_count" => self.attributes.len() as i64,
+            "index_data" => &PackedByteArray::from(self.indices.as_slice()),
+            "index_count" => self.index_count as i64,
+            "aabb" => Aabb::new(low, high - low),
+            "uv_scale" => Vector4::ZERO,
+            "material" => &self.material.and_then(resource_of::<Material>).unwrap_or_else(|| plain.clone()),
+        }
+    }
+}
+
+/// Returns `None` if the mesh has been freed.
+pub fn multimesh(copies: &Copies) -> Option<Gd<MultiMesh>> {
+    let rows_of = |place: &glam::Affine3A| glam::Mat4::from(*place).transpose().to_cols_array().into_iter().take(12);
+    let mut multimesh = MultiMesh::new_gd();
+    multimesh.set_transform_format(TransformFormat::TRANSFORM_3D);
+    multimesh.set_mesh(&resource_of::<godot::classes::Mesh>(copies.model.mesh)?);
+    multimesh.set_instance_count(copies.places.len() as i32);
+    multimesh.set_buffer(&copies.places.iter().flat_map(rows_of).collect());
+    Some(multimesh)
+}

@@ -1,0 +1,223 @@
+//! Cuts one line's polygons to fit another's, so that no two surfaces lie on top of each other.
+//!
+//! Each strip of the other line stands for the convex space under it. A polygon is split by that space's planes in turn,
+//! as in Sutherland and Hodgman's clipping, and the parts outside are kept.
+
+use super::Corner;
+use crate::model::style::Role;
+use crate::solve::footprint::BED_TOLERANCE;
+use crate::structures::Quality;
+use crate::structures::kit::{Kit, Part, Shape};
+use crate::structures::row::{Row, simplified};
+use glam::Vec3;
+use std::sync::Arc;
+
+/// A surface is cut where it is less than this many metres above the other line's.
+const COINCIDENT: f32 = BED_TOLERANCE + 0.005;
+/// A cut-out starts this many metres under the bed. One for markings or barriers reaches this far over it.
+const DEPTH: f32 = 1.2;
+const HEADROOM: f32 = 3.0;
+/// A rail's cut-out is this many metres wider than it, to take in the sides of a rail in the same place.
+const RAIL_SPARE: f32 = 0.003;
+/// A corner within this many metres of a plane is on it.
+const ON_PLANE: f32 = 2e-4;
+
+/// The part of another line that one piece of a line meets.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Neighbour {
+    pub kit: Arc<Kit>,
+    pub rows: Vec<Row>,
+    pub leads: bool,
+    /// Whether the first of those rows is an end of its line, and whether the last is.
+    pub has_ends: [bool; 2],
+}
+
+impl Neighbour {
+    /// Returns the rows without the last metre at each end. A line that ends on the middle of a road leaves the marking there.
+    fn rows_short_of_ends(&self) -> &[Row] {
+        let [first, last] = [self.rows[0].offset, self.rows[self.rows.len() - 1].offset];
+        let start = self.rows.partition_point(|row| self.has_ends[0] && row.offset == first);
+        let end = self.rows.partition_point(|row| !self.has_ends[1] || row.offset < last);
+        self.rows.get(start..end).unwrap_or_default()
+    }
+}
+
+/// A convex space.
+pub struct Cutout {
+    bounds: [Vec3; 2],
+    /// Each is a point, and the way out.
+    planes: Vec<(Vec3, Vec3)>,
+}
+
+impl Cutout {
+    /// Returns the space from `bottom` up to `above` metres over a quadrilateral, which is anticlockwise from above.
+    fn under(corners: [Vec3; 4], bottom: f32, above: f32, spare: f32) -> Option<Self> {
+        let up = (corners[2] - corners[0]).cross(corners[3] - corners[1]);
+        if up.y < 1e-6 {
+            return None;
+        }
+        let centre = corners[0] + corners.iter().map(|corner| corner - corners[0]).sum::<Vec3>() * 0.25;
+        let mut planes = Vec::with_capacity(6);
+        for (index, &from) in corners.iter().enumerate() {
+            let along = (corners[(index + 1) % 4] - from).with_y(0.0);
+            if along.length() > 1e-3 {
+                let outward = along.cross(Vec3::Y).normalize();
+                planes.push((from + outward * spare, outward));
+            }
+        }
+        planes.push((centre + Vec3::Y * above, up.normalize()));
+        planes.push((centre.with_y(bottom), Vec3::NEG_Y));
+        let [low, high] = bounds_of(corners.into_iter());
+        Some(Self { bounds: [(low - spare).with_y(bottom), high + spare + Vec3::Y * above], planes })
+    }
+
+    fn may_touch(&self, [low, high]: [Vec3; 2]) -> bool {
+        low.cmple(self.bounds[1]).all() && self.bounds[0].cmple(high).all()
+    }
+
+    /// Adds the parts of a polygon that lie outside. It is left whole if none of it lies inside.
+    fn subtract_from(&self, polygon: Vec<Corner>, parts: &mut Vec<Vec<Corner>>) {
+        let count = parts.len();
+        let mut inside = polygon.clone();
+        for &plane in &self.planes {
+            let [within, beyond] = split(&inside, plane);
+            if within.len() < 3 {
+                parts.truncate(count);
+                return parts.push(polygon);
+            }
+            parts.extend(Some(beyond).filter(|beyond| beyond.len() >= 3));
+            inside = within;
+        }
+    }
+
+    fn is_clear_of(&self, polygon: &[Corner]) -> bool {
+        let is_beyond = |&(point, outward): &(Vec3, Vec3)| {
+            polygon.iter().all(|corner| (corner.position - point).dot(outward) >= -ON_PLANE)
+        };
+        self.planes.iter().any(is_beyond)
+    }
+}
+
+fn bounds_of(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    points.fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
+}
+
+/// Returns the part of a convex polygon within a plane, and the part beyond it.
+fn split(polygon: &[Corner], (point, outward): (Vec3, Vec3)) -> [Vec<Corner>; 2] {
+    let height_of = |corner: &Corner| {
+        let height = (corner.position - point).dot(outward);
+        if height.abs() <= ON_PLANE { 0.0 } else { height }
+    };
+    if polygon.iter().all(|corner| height_of(corner) >= 0.0) {
+        return [Vec::new(), polygon.to_vec()];
+    }
+    if polygon.iter().all(|corner| height_of(corner) <= 0.0) {
+        return [polygon.to_vec(), Vec::new()];
+    }
+    let mut within = Vec::new();
+    let mut beyond = Vec::new();
+    for (index, corner) in polygon.iter().enumerate() {
+        let next = &polygon[(index + 1) % polygon.len()];
+        let [height, next_height] = [corner, next].map(height_of);
+        within.extend((height <= 0.0).then_some(*corner));
+        beyond.extend((height >= 0.0).then_some(*corner));
+        if height * next_height < 0.0 {
+            let crossing = corner.toward(next, height / (height - next_height));
+            within.push(crossing);
+            beyond.push(crossing);
+        }
+    }
+    [within, beyond]
+}
+
+/// Returns what the cut-outs leave of a convex polygon, or `None` if they leave it whole.
+pub fn subtract(polygon: &[Corner], cutouts: &[Cutout]) -> Option<Vec<Vec<Corner>>> {
+    if cutouts.is_empty() {
+        return None;
+    }
+    let bounds = bounds_of(polygon.iter().map(|corner| corner.position));
+    let mut touching =
+        cutouts.iter().filter(|cutout| cutout.may_touch(bounds) && !cutout.is_clear_of(polygon)).peekable();
+    touching.peek()?;
+    // A quadrilateral may be twisted, and its triangles are not.
+    let triangle = |second: usize| vec![polygon[0], polygon[second], polygon[second + 1]];
+    let mut parts: Vec<_> = (1..polygon.len() - 1).map(triangle).collect();
+    for cutout in touching {
+        for part in std::mem::take(&mut parts) {
+            if cutout.is_clear_of(&part) { parts.push(part) } else { cutout.subtract_from(part, &mut parts) }
+        }
+    }
+    Some(parts)
+}
+
+/// Returns the spaces that a shape of some part and role must keep out of.
+pub fn cutouts_for(
+    part: Part,
+    role: Role,
+    is_dashed: bool,
+    neighbours: &[Neighbour],
+    quality: &Quality,
+) -> Vec<Cutout> {
+    let mut cutouts = Vec::new();
+    for neighbour in neighbours {
+        let rows = if role == Role::Marking { neighbour.rows_short_of_ends() } else { &neighbour.rows };
+        if rows.len() < 2 {
+            continue;
+        }
+        let rows = simplified(rows, quality);
+        if part == Part::Styled && role == Role::Barrier {
+            add_bed(&rows, &mut cutouts);
+            continue;
+        }
+        for shape in neighbour.kit.shapes.iter().filter(|shape| shape.is_made_at(quality)) {
+            if let Some(above) = reach_over(shape, neighbour, part, role, is_dashed) {
+                add_shape(shape, &rows, above, &mut cutouts);
+            }
+        }
+    }
+    cutouts
+}
+
+/// Returns the metres above one of a neighbour's shapes up to which it cuts another shape, if it does.
+fn reach_over(cutter: &Shape, neighbour: &Neighbour, part: Part, role: Role, is_dashed: bool) -> Option<f32> {
+    if part != Part::Styled || cutter.part != Part::Styled {
+        let above = if neighbour.leads { COINCIDENT } else { -COINCIDENT };
+        return (part != Part::Styled && cutter.part == Part::Lining).then_some(above);
+    }
+    let is_alike = cutter.role() == role && (is_dashed || !cutter.section.is_dashed());
+    match (role, cutter.role()) {
+        (Role::Marking, Role::Way) => Some(HEADROOM),
+        (Role::Marking, Role::Base) if !neighbour.kit.has_way => Some(HEADROOM),
+        (Role::Base, Role::Way) => Some(COINCIDENT),
+        (Role::Base | Role::Way | Role::Rail, _) if is_alike && neighbour.leads => Some(COINCIDENT),
+        _ => None,
+    }
+}
+
+fn add_shape(shape: &Shape, rows: &[Row], above: f32, cutouts: &mut Vec<Cutout>) {
+    let spare = if shape.role() == Role::Rail { RAIL_SPARE } else { 0.0 };
+    for [row, next] in rows.array_windows().filter(|[row, _]| shape.runs_along(&row.stretch)) {
+        let bottom = row.middle.y.min(next.middle.y) - DEPTH;
+        for side in 0..shape.points().len() - 1 {
+            // A lining faces inward, and it is the air under it that cuts.
+            let [left, right] = if shape.part == Part::Lining { [side + 1, side] } else { [side, side + 1] };
+            let place = |point: usize, row: &Row| row.place(shape.point_in(point, row));
+            let corners = [place(left, row), place(right, row), place(right, next), place(left, next)];
+            cutouts.extend(Cutout::under(corners, bottom, above, spare));
+        }
+    }
+}
+
+fn add_bed(rows: &[Row], cutouts: &mut Vec<Cutout>) {
+    for [row, next] in rows.array_windows() {
+        let bottom = row.middle.y.min(next.middle.y) - DEPTH;
+        // It is a little narrower than the bed, to leave a parapet that carries on from the other line's.
+        let edge = |row: &Row, side: usize| row.edge(side) - row.arms[side] * COINCIDENT;
+        for corners in [
+            [edge(row, 0), row.middle, next.middle, edge(next, 0)],
+            [row.middle, edge(row, 1), edge(next, 1), next.middle],
+        ] {
+            cutouts.extend(Cutout::under(corners, bottom, HEADROOM, 0.0));
+        }
+    }
+}

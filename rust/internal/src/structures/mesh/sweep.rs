@@ -1,0 +1,174 @@
+//! Sweeps a cross-section along rows, whole or in dashes.
+
+use super::{Corner, Cutout, Mesh, cutouts_for};
+use crate::model::style::Role;
+use crate::structures::kit::{Part, Shape};
+use crate::structures::piece::Piece;
+use crate::structures::row::{Row, Stretch, row_at};
+use crate::structures::{Detail, Quality};
+use glam::{Vec2, Vec3, vec2};
+
+/// Texture coordinates start again after this many metres, so that they stay exact. Most textures repeat a whole number
+/// of times in it.
+pub const UV_PERIOD: f64 = 2400.0;
+/// A dash is bent with the line if it is longer than this, in metres.
+const STIFF_DASH: f64 = 0.5;
+
+struct Sweeper<'a> {
+    shape: &'a Shape,
+    quality: &'a Quality,
+    cutouts: Vec<Cutout>,
+    /// The offset at which U is 0.
+    uv_start: f64,
+    mesh: &'a mut Mesh,
+}
+
+/// Adds one shape along a piece. `rows` are those of the piece that the level of detail keeps.
+pub fn sweep(shape: &Shape, piece: &Piece, rows: &[Row], quality: &Quality, mesh: &mut Mesh) {
+    let is_seen = |stretch: &Stretch| shape.is_seen_along(stretch, quality);
+    if !shape.is_made_at(quality) || !rows[..rows.len() - 1].iter().any(|row| is_seen(&row.stretch)) {
+        return;
+    }
+    let cutouts = cutouts_for(shape.part, shape.role(), shape.section.is_dashed(), &piece.neighbours, quality);
+    let uv_start = (rows[0].offset / UV_PERIOD).floor() * UV_PERIOD;
+    let mut sweeper = Sweeper { shape, quality, cutouts, uv_start, mesh };
+    if shape.section.is_dashed() {
+        return sweeper.dashes(&piece.rows, rows);
+    }
+    let goes_on = |stretch: Option<Stretch>| stretch.is_some_and(|stretch| shape.runs_along(&stretch));
+    for (index, [row, next]) in rows.array_windows().enumerate().filter(|(_, [row, _])| is_seen(&row.stretch)) {
+        sweeper.strip(row, next);
+        let before = if index == 0 { piece.beside[0] } else { Some(rows[index - 1].stretch) };
+        let after = if index + 2 == rows.len() { piece.beside[1] } else { Some(next.stretch) };
+        if !goes_on(before) && !row.stretch.is_cap {
+            sweeper.end(row, -1.0);
+        }
+        if !goes_on(after) && !row.stretch.is_cap {
+            sweeper.end(next, 1.0);
+        }
+    }
+}
+
+impl Sweeper<'_> {
+    fn corner(&self, row: &Row, point: usize, normal: Vec2) -> Corner {
+        let mut placed = self.shape.point_in(point, row);
+        if self.shape.role() == Role::Marking {
+            placed.y += self.quality.marking_lift;
+        }
+        let position = row.place(placed);
+        let drawn = self.shape.points()[point];
+        let arm = row.arms[usize::from(drawn.x > 0.0)];
+        let right = (if drawn.x > 0.0 { arm } else { -arm }).normalize_or(Vec3::X);
+        let up = (Vec3::Y - right * right.y).normalize_or(Vec3::Y);
+        // The texture lies still where a point is moved by a flare, a mitre or a round end.
+        let from_middle = position - row.middle;
+        let along = (row.offset - self.uv_start) as f32 + from_middle.dot(row.ahead);
+        let around = self.shape.around[point] + from_middle.dot(row.right()) - drawn.x;
+        Corner {
+            position,
+            normal: right * normal.x + up * normal.y,
+            uv: if self.shape.section.turns_texture { vec2(around, along) } else { vec2(along, around) },
+            shade: if self.shape.part == Part::Shell { 1.0 } else { row.shade },
+        }
+    }
+
+    fn add(&mut self, corners: &[Corner]) {
+        self.mesh.add(self.shape.section.material, corners, &self.cutouts);
+    }
+
+    fn sides(&mut self, row: &Row, next: &Row) {
+        for (side, &[first, second]) in self.shape.normals.iter().enumerate() {
+            let [a, d] = [row, next].map(|row| self.corner(row, side, first));
+            let [b, c] = [row, next].map(|row| self.corner(row, side + 1, second));
+            self.add(&[a, b, c, d]);
+        }
+    }
+
+    fn strip(&mut self, row: &Row, next: &Row) {
+        self.sides(row, next);
+        let rests_on_ground = matches!(self.shape.role(), Role::Base | Role::Way) && !self.shape.section.closed;
+        if rests_on_ground && row.stretch.is_on_earthworks() && !self.quality.is_solid {
+            self.skirts(row, next);
+        }
+    }
+
+    /// Carries each edge that touches the bed straight down, so that it still meets ground that is drawn coarsely.
+    /// From furthest away every edge is, so that one strip can stand for a whole line.
+    fn skirts(&mut self, row: &Row, next: &Row) {
+        let last = self.shape.points().len() - 1;
+        for (point, side) in [(0, 0), (last, last - 1)] {
+            if self.shape.points()[point].y > 0.0 && self.quality.detail != Detail::Distant {
+                continue;
+            }
+            let [top, next_top] = [row, next].map(|row| self.corner(row, point, self.shape.normals[side][0]));
+            let lowered = |corner: Corner, row: &Row| {
+                let depth = self.quality.footing + row.fill * self.quality.fill_share;
+                let across = if self.shape.section.turns_texture { Vec2::X } else { Vec2::Y };
+                Corner { position: corner.position - Vec3::Y * depth, uv: corner.uv + across * depth, ..corner }
+            };
+            let [foot, next_foot] = [lowered(top, row), lowered(next_top, next)];
+            self.add(&if point == 0 { [foot, top, next_top, next_foot] } else { [top, foot, next_foot, next_top] });
+        }
+    }
+
+    /// Closes the shape at a row. `way` is 1 if the face looks ahead, and -1 if it looks back.
+    fn end(&mut self, row: &Row, way: f32) {
+        if self.quality.detail > Detail::Middle {
+            return;
+        }
+        for &[a, b, c] in &self.shape.end_triangles {
+            let corner = |point: usize| {
+                let drawn = self.shape.points()[point];
+                Corner { normal: row.ahead * way, uv: vec2(drawn.x, -drawn.y), ..self.corner(row, point, Vec2::Y) }
+            };
+            self.add(&(if way > 0.0 { [a, b, c] } else { [a, c, b] }).map(corner));
+        }
+    }
+
+    /// A short dash belongs to the row at which its middle lies, and a long one is made a row at a time. All rest on the rows that are kept.
+    fn dashes(&mut self, all_rows: &[Row], kept_rows: &[Row]) {
+        let length = f64::from(self.shape.section.dash_length);
+        let period = length + f64::from(self.shape.section.dash_gap);
+        let rows = without_caps(kept_rows);
+        for [row, next] in all_rows.array_windows() {
+            if !self.shape.is_seen_along(&row.stretch, self.quality) {
+                continue;
+            }
+            // Dashes are counted from half a period in, so that none lies across the line's start.
+            let [from, to] = row.dash_offsets.map(|offset| offset / period - 0.5);
+            let offset_of = |count: f64| row.offset + (next.offset - row.offset) * (count - from) / (to - from);
+            if length <= STIFF_DASH {
+                for count in from.min(to).ceil() as i64..from.max(to).ceil() as i64 {
+                    let middle = offset_of(count as f64);
+                    self.dash(rows, [middle - length * 0.5, middle + length * 0.5], [true; 2]);
+                }
+                continue;
+            }
+            let half = length * 0.5 / period;
+            for count in (from.min(to) - half).ceil() as i64..(from.max(to) + half).ceil() as i64 {
+                let ends = [count as f64 - half, count as f64 + half].map(offset_of);
+                let [start, end] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
+                let within = [start.max(row.offset), end.min(next.offset)];
+                self.dash(rows, within, [start >= row.offset, end <= next.offset]);
+            }
+        }
+    }
+
+    fn dash(&mut self, rows: &[Row], offsets: [f64; 2], has_ends: [bool; 2]) {
+        let [start, end] = offsets.map(|offset| row_at(rows, offset));
+        self.sides(&start, &end);
+        if has_ends[0] {
+            self.end(&start, -1.0);
+        }
+        if has_ends[1] {
+            self.end(&end, 1.0);
+        }
+    }
+}
+
+/// Returns the rows from the first of the line itself to the last.
+fn without_caps(rows: &[Row]) -> &[Row] {
+    let first = rows.iter().position(|row| !row.stretch.is_cap).unwrap_or(0);
+    let end = rows[first..].iter().position(|row| row.stretch.is_cap).map_or(rows.len(), |cap| first + cap + 1);
+    &rows[first..end]
+}
