@@ -4,10 +4,10 @@ use super::api_build::describe;
 use super::api_rails::describe_volumes;
 use super::nodes::{self, COMMITTED, Overrides, PreviewSettings, RailCache, RailReader};
 use super::{TerrainGenerator, rail_curve, spans};
-use crate::convert::Frame;
+use crate::convert::{Frame, Viewpoint};
 use crate::{threads, workers};
 use belvedere_internal::model::diagnostic::Subject;
-use belvedere_internal::solve::rail::Junction;
+use belvedere_internal::solve::rail::{Junction, Line};
 use glam::DAffine3;
 use godot::classes::{Curve3D, Path3D};
 use godot::global::Error;
@@ -29,37 +29,18 @@ impl TerrainGenerator {
         if threads::refuses(self.base().upcast_ref(), "preview_rail") {
             return VarDictionary::new();
         }
-        let Some((terrain, built)) = self.runtime.terrain().zip(self.runtime.built.as_ref()) else {
+        if self.runtime.built.is_none() || self.runtime.terrain().is_none() {
             godot_error!("preview_rail needs a terrain to lay the line on. Call generate first.");
+        }
+        let Some((line, mut answer)) = self.preview(curve.as_deref(), &settings, None) else {
             return VarDictionary::new();
         };
-        let index = built.nodes.rail_count();
-        let mut found = Vec::new();
-        let overrides = Overrides::of_preview(&settings, Subject::Rail(index), &mut found);
-        let mut cache = RailCache::default();
-        let rail = RailReader::new(self, &built.nodes.station_places, &mut cache).read(
-            index,
-            overrides,
-            curve.as_deref(),
-            DAffine3::IDENTITY,
-        );
-        let Ok(preview) = workers::run(|| terrain.preview_rail(rail)) else { return VarDictionary::new() };
-
-        let solved = preview.line.as_ref().map(|line| {
+        let solved = line.as_ref().map(|line| {
             let mut solved = Curve3D::new_gd();
             rail_curve::fill(&mut solved, line, DAffine3::IDENTITY, 0.0);
             solved
         });
-        let frame = Frame::of(&self.base());
-        let diagnostics =
-            found.iter().chain(&preview.diagnostics).map(|found| describe(found, Some(&built.nodes), &frame));
-        let mut answer = describe_volumes(preview.volumes);
         answer.set("curve", &solved.to_variant());
-        answer.set(
-            "spans",
-            &preview.line.iter().flat_map(|line| line.spans()).map(spans::to_dictionary).collect::<Array<_>>(),
-        );
-        answer.set("diagnostics", &diagnostics.collect::<Array<_>>());
         answer
     }
 
@@ -128,6 +109,39 @@ impl TerrainGenerator {
 }
 
 impl TerrainGenerator {
+    /// Solves a line, and returns it with its spans, volumes and diagnostics. With a `rail` it stands in for that one.
+    pub(crate) fn preview(
+        &self,
+        curve: Option<&Curve3D>,
+        settings: &PreviewSettings,
+        rail: Option<&Gd<Path3D>>,
+    ) -> Option<(Option<Line>, VarDictionary)> {
+        let (terrain, built) = self.runtime.terrain().zip(self.runtime.built.as_ref())?;
+        let nodes = &built.nodes;
+        let index =
+            rail.and_then(|rail| nodes.rail_places.get(&rail.instance_id())).copied().unwrap_or(nodes.rail_count());
+        let mut found = Vec::new();
+        let mut overrides = Overrides::of_preview(settings, Subject::Rail(index), &mut found);
+        if let Some(rail) = rail {
+            overrides.node = Some(rail.upcast_ref());
+            overrides.name = rail.get_name().to_string();
+        }
+        let space =
+            rail.map_or(DAffine3::IDENTITY, |rail| Viewpoint::of(&self.base()).space_of(&rail.clone().upcast()));
+        let mut cache = RailCache::default();
+        let rail = RailReader::new(self, &nodes.station_places, &nodes.rail_places, &mut cache)
+            .read(index, overrides, curve, space);
+        let preview = workers::run(|| terrain.preview_rail(rail)).ok()?;
+
+        let frame = Frame::of(&self.base());
+        let diagnostics = found.iter().chain(&preview.diagnostics).map(|found| describe(found, Some(nodes), &frame));
+        let spans = preview.line.iter().flat_map(|line| line.spans()).map(spans::to_dictionary);
+        let mut answer = describe_volumes(preview.volumes);
+        answer.set("spans", &spans.collect::<Array<_>>());
+        answer.set("diagnostics", &diagnostics.collect::<Array<_>>());
+        Some((preview.line, answer))
+    }
+
     fn rail_index(&self, path: Option<&Gd<Path3D>>) -> Option<usize> {
         let path = path.filter(|path| path.is_instance_valid())?;
         let known = self.runtime.built.as_ref().and_then(|built| built.nodes.rail_places.get(&path.instance_id()));

@@ -54,24 +54,10 @@ impl TerrainGenerator {
     /// `offsets` are metres along the line, and `land` is the ground's height before earthworks. `rails` are the
     /// indexes of its stubs, and `max_grade`, `bed_width` and `influence_radius` are its settings. `tunnel_size` is
     /// the width and the height of its bore. `widths` are the bed's at each point, and `cross_slopes` are how much it
-    /// rises in a metre to the right.
+    /// rises in a metre to the right. `curvatures` are one over the radius, and negative in a left turn.
     #[func]
     fn get_rail_profile(&self, index: i32) -> VarDictionary {
-        let profile = self.line(index).map(|line| {
-            vdict! {
-                "points" => &line.points.iter().copied().map(vector3).collect::<PackedVector3Array>(),
-                "offsets" => &line.offsets.iter().map(|&offset| offset as f32).collect::<PackedFloat32Array>(),
-                "land" => &PackedFloat32Array::from(line.ground.as_slice()),
-                "widths" => &line.half_widths.iter().map(|half| half * 2.0).collect::<PackedFloat32Array>(),
-                "cross_slopes" => &PackedFloat32Array::from(line.cross_slopes.as_slice()),
-                "rails" => &line.members.iter().map(|&member| member as i32).collect::<PackedInt32Array>(),
-                "max_grade" => line.settings.max_grade,
-                "bed_width" => line.settings.bed_width,
-                "tunnel_size" => vector2(self.runtime.terrain().map(|terrain| terrain.tunnel_size(line)).unwrap_or_default()),
-                "influence_radius" => line.settings.influence_radius,
-            }
-        });
-        profile.unwrap_or_default()
+        self.line(index).map(|line| self.describe_profile(line)).unwrap_or_default()
     }
 
     /// A station's solved platform in local space, or an empty dictionary: `position`, `axis` (its own X),
@@ -121,6 +107,22 @@ pub(super) fn describe_volumes(Volumes { cut, fill, tunnel }: Volumes) -> VarDic
 }
 
 impl TerrainGenerator {
+    pub(crate) fn describe_profile(&self, line: &Line) -> VarDictionary {
+        vdict! {
+            "points" => &line.points.iter().copied().map(vector3).collect::<PackedVector3Array>(),
+            "offsets" => &line.offsets.iter().map(|&offset| offset as f32).collect::<PackedFloat32Array>(),
+            "land" => &PackedFloat32Array::from(line.ground.as_slice()),
+            "widths" => &line.half_widths.iter().map(|half| half * 2.0).collect::<PackedFloat32Array>(),
+            "cross_slopes" => &PackedFloat32Array::from(line.cross_slopes.as_slice()),
+            "curvatures" => &line.curvatures().map(|curvature| curvature as f32).collect::<PackedFloat32Array>(),
+            "rails" => &line.members.iter().map(|&member| member as i32).collect::<PackedInt32Array>(),
+            "max_grade" => line.settings.max_grade,
+            "bed_width" => line.settings.bed_width,
+            "tunnel_size" => vector2(self.runtime.terrain().map(|terrain| terrain.tunnel_size(line)).unwrap_or_default()),
+            "influence_radius" => line.settings.influence_radius,
+        }
+    }
+
     pub(super) fn line(&self, index: i32) -> Option<&Line> {
         self.runtime.terrain()?.network().line_of(index as usize)
     }

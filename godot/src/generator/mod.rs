@@ -26,6 +26,8 @@ mod surface;
 mod texture_set;
 mod viewers;
 
+pub(crate) use nodes::PreviewSettings;
+
 use crate::control::TerrainControlLayers;
 use crate::edit_layer::TerrainEditLayer;
 use crate::hints::slider;
@@ -50,8 +52,9 @@ use runtime::Runtime;
 /// property for the node. A rail's metadata `rail_forced_spans`, an array of `{kind, start, end}` as
 /// [method get_rail_spans] gives, makes stretches tunnels, bridges or earthworks whatever their depth. Its
 /// `rail_stops`, an array of [NodePath], are stations that the line runs through wherever they are moved. Its
-/// `rail_height_pins`, a [PackedVector3Array] in its own space, hold the line at the height of each. Nothing
-/// generated is saved with the scene.
+/// `rail_height_pins`, a [PackedVector3Array] in its own space, hold the line at the height of each. Its
+/// `rail_anchors`, two [NodePath]s, keep its ends on other rails, and `rail_beside` makes it run `rail_spacing` metres
+/// from one. Nothing generated is saved with the scene.
 ///
 /// Positions in and out of methods are in world space. Maps, meshes and curves are in the terrain's local space,
 /// where the grid is centred on the origin. The node may be moved, and turned about Y.

@@ -7,7 +7,7 @@ use belvedere_internal::model::style::{Details, Role, Section, Spans, section};
 use godot::classes::Material;
 use godot::prelude::*;
 
-const ROLES: [Role; 5] = [Role::Base, Role::Way, Role::Rail, Role::Marking, Role::Barrier];
+const ROLES: [Role; 6] = [Role::Base, Role::Way, Role::Rail, Role::Marking, Role::Barrier, Role::Crossing];
 
 /// A cross-section that a [TerrainLineStyle] sweeps along its line: ballast, a rail, a carriageway, a parapet.
 ///
@@ -37,8 +37,9 @@ pub struct TerrainLineSection {
     #[export]
     turn_texture: bool,
     /// What it does where lines meet. A base merges with the other's base. A way is made flat, raised to the other's way
-    /// or rails, and merged. A rail runs through. A marking stops at the other's way, and a barrier at its bed.
-    #[export(enum = (Base, Way, Rail, Marking, Barrier))]
+    /// or rails, and merged. A rail runs through. A marking stops at the other's way, and a barrier at its bed. A
+    /// crossing is there only within the other's way.
+    #[export(enum = (Base, Way, Rail, Marking, Barrier, Crossing))]
     role: i32,
     /// With [member dash_gap], draws it in pieces of this length, as sleepers, posts and broken lines are.
     #[export]
@@ -82,6 +83,9 @@ impl TerrainLineSection {
     /// A parapet, a kerb or a fence.
     #[constant]
     const ROLE_BARRIER: i32 = 4;
+    /// It is there only within another line's way, and takes its place: the panels of a level crossing.
+    #[constant]
+    const ROLE_CROSSING: i32 = 5;
 }
 
 impl TerrainLineSection {

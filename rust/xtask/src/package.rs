@@ -12,7 +12,7 @@ use zip::write::SimpleFileOptions;
 const ADDON: &str = "addons/belvedere";
 const LIBRARIES: [&str; 3] = ["libbelvedere.so", "belvedere.dll", "libbelvedere.dylib"];
 /// The scripts that the manual sends users to.
-const EXAMPLES: [&str; 2] = ["demo/viaducts.gd", "demo/own_props.gd"];
+const EXAMPLES: [&str; 1] = ["demo/own_props.gd"];
 /// The newest glibc that a packaged library may need: Ubuntu 22.04's.
 const GLIBC: (u32, u32) = (2, 35);
 

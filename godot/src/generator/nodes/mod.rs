@@ -105,7 +105,7 @@ pub fn read(
 
     let rail_paths: Vec<_> = generator.rail_paths.iter_shared().collect();
     let rail_places = cache.rails.resolve(&terrain, "rail_paths", &rail_paths, Subject::Rail, found);
-    let mut reader = RailReader::new(generator, &station_places, &mut cache.values);
+    let mut reader = RailReader::new(generator, &station_places, &rail_places, &mut cache.values);
     let mut outputs = Vec::new();
     for (place, Listed { index, node, name, .. }) in cache.rails.nodes().enumerate() {
         let mut overrides = Overrides::of_node(node.upcast_ref(), name.clone(), Subject::Rail(*index), found);

@@ -11,10 +11,12 @@ use belvedere_internal::model::committed::Committed;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::profile::Profile;
-use belvedere_internal::model::rail::{Crossing, ForcedSpan, Knot, Rail, RailSettings, TunnelProfile, TunnelShape};
+use belvedere_internal::model::rail::{
+    Anchors, Crossing, ForcedSpan, Knot, Rail, RailSettings, SPACING, TunnelProfile, TunnelShape,
+};
 use belvedere_internal::solve::rail::SpanKind;
 use glam::DAffine3;
-use godot::classes::{Curve, Curve3D};
+use godot::classes::{Curve, Curve3D, Path3D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -44,13 +46,19 @@ struct Decoded {
 pub struct RailReader<'a> {
     generator: &'a TerrainGenerator,
     stations: &'a Places,
+    rails: &'a Places,
     cache: &'a mut RailCache,
     shared_line: String,
 }
 
 impl<'a> RailReader<'a> {
-    pub fn new(generator: &'a TerrainGenerator, stations: &'a Places, cache: &'a mut RailCache) -> Self {
-        Self { generator, stations, cache, shared_line: generator.rail_line.to_string() }
+    pub fn new(
+        generator: &'a TerrainGenerator,
+        stations: &'a Places,
+        rails: &'a Places,
+        cache: &'a mut RailCache,
+    ) -> Self {
+        Self { generator, stations, rails, cache, shared_line: generator.rail_line.to_string() }
     }
 
     /// `space` is the curve's, as the terrain sees it.
@@ -65,8 +73,11 @@ impl<'a> RailReader<'a> {
         });
         let pins: Option<PackedVector3Array> = overrides.value("rail_height_pins", "a PackedVector3Array");
         let pins = pins.iter().flat_map(PackedVector3Array::as_slice);
+        let gaps: Option<PackedInt32Array> = overrides.value("rail_stop_gaps", "a PackedInt32Array");
         Rail {
             index,
+            stop_gaps: gaps.iter().flat_map(PackedInt32Array::as_slice).map(|&gap| gap as usize).collect(),
+            anchors: self.anchors(&mut overrides),
             groups,
             style,
             height_pins: pins.map(|&pin| space.transform_point3(dvec3(pin))).collect(),
@@ -105,7 +116,7 @@ impl<'a> RailReader<'a> {
     fn stops(&self, overrides: &mut Overrides) -> Vec<usize> {
         let mut stops = Vec::new();
         for (place, entry) in overrides.list("rail_stops").iter().enumerate() {
-            match self.station_at(entry, overrides.node) {
+            match self.place_of::<Node3D>(entry, overrides.node, self.stations, "is not a station of this terrain") {
                 Ok(station) => stops.push(station),
                 Err(problem) => {
                     let message = format!(
@@ -120,12 +131,41 @@ impl<'a> RailReader<'a> {
         stops
     }
 
-    /// Returns the index of the station that an entry of `rail_stops` leads to, or else what is wrong with it.
-    fn station_at(&self, entry: &Variant, rail: Option<&Node>) -> Result<usize, String> {
+    /// Returns the index of the node that a path in a rail's metadata leads to, or else what is wrong with it.
+    fn place_of<T: Inherits<Node>>(
+        &self,
+        entry: &Variant,
+        rail: Option<&Node>,
+        places: &Places,
+        unlisted: &str,
+    ) -> Result<usize, String> {
         let terrain = self.generator.base();
         let path = entry.try_to_relaxed::<NodePath>().map_err(|_| "is not a NodePath")?;
-        let node = find_from_either::<Node3D>(rail.unwrap_or(&terrain), &terrain, &path)?;
-        self.stations.get(&node.instance_id()).copied().ok_or_else(|| "is not a station of this terrain".into())
+        let node = find_from_either::<T>(rail.unwrap_or(&terrain), &terrain, &path)?;
+        places.get(&node.instance_id()).copied().ok_or_else(|| unlisted.into())
+    }
+
+    fn anchors(&self, overrides: &mut Overrides) -> Anchors {
+        let ends = overrides.list("rail_anchors");
+        let beside = overrides.value::<Variant>("rail_beside", "a NodePath");
+        let spacing = overrides.number(SPACING.name, SPACING.fallback.into());
+        let mut rail_at = |name: &str, entry: Option<&Variant>| {
+            let entry = entry.filter(|entry| entry.booleanize())?;
+            let found = self.place_of::<Path3D>(entry, overrides.node, self.rails, "is not a rail of this terrain");
+            let report = |problem: String| {
+                let message = format!(
+                    "{name} (\"{entry}\") of \"{}\" {problem}, so the line keeps to its own points. Point it at a node in \
+                     rail_paths, or clear it.",
+                    overrides.name
+                );
+                overrides.report(Code::MissingNode, message);
+            };
+            found.map_err(report).ok()
+        };
+        Anchors {
+            ends: [rail_at("rail_anchors[0]", ends.first()), rail_at("rail_anchors[1]", ends.get(1))],
+            beside: rail_at("rail_beside", beside.as_ref()).map(|rail| (rail, spacing)),
+        }
     }
 
     fn committed(&mut self, overrides: &mut Overrides) -> Option<Arc<Committed>> {

@@ -70,7 +70,13 @@ impl PackedSurface {
             let [c, d] = octahedral(tangent.truncate());
             // The tangent's second number also carries the side that the binormal is on.
             let half = d.max(1.0 / 32_767.0) * 0.5 + 0.5;
-            [a, b, c, if tangent.w > 0.0 { half } else { 1.0 - half }].map(|value| (value * 65_535.0) as i32 as u16)
+            let mut frame = [a, b, c, if tangent.w > 0.0 { half } else { 1.0 - half }]
+                .map(|value| (value * 65_535.0) as i32 as u16);
+            // The renderer takes this pair as the mark of a compressed mesh. The other corner is the same direction.
+            if frame[2..] == [0, u16::MAX] {
+                frame[2] = u16::MAX;
+            }
+            frame
         };
         let positions: Vec<_> = corners.iter().map(|corner| corner.position.to_array()).collect();
         let frames: Vec<_> = corners.iter().zip(&surface.tangents).map(frame).collect();

@@ -32,6 +32,7 @@ pub const DESIGN_SPEED: Setting =
     Setting::new("rail_design_speed", 0.0, [0.0, 2000.0]).slider(0.0, 300.0, 1.0).unit("km/h");
 pub const MAX_BANK: Setting = Setting::new("rail_max_bank_degrees", 6.0, [0.0, 45.0]).slider(0.0, 45.0, 0.1).unit("°");
 pub const CLEARANCE: Setting = Setting::new("rail_clearance", 6.0, [0.0, 1000.0]).slider(0.0, 30.0, 0.1).unit("m");
+pub const SPACING: Setting = Setting::new("rail_spacing", 5.0, [0.5, 200.0]).slider(1.0, 30.0, 0.1).unit("m");
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RailSettings {
@@ -156,6 +157,21 @@ impl From<DVec3> for Knot {
     }
 }
 
+/// The other rails that a rail follows when they move, each by its `index`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Anchors {
+    /// Its first and its last point are kept on these.
+    pub ends: [Option<usize>; 2],
+    /// It runs beside this one, at this many metres from its middle, from abreast of its first point to abreast of its last.
+    pub beside: Option<(usize, f32)>,
+}
+
+impl Anchors {
+    pub fn rails(&self) -> impl Iterator<Item = usize> {
+        self.ends.into_iter().flatten().chain(self.beside.map(|(rail, _)| rail))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rail {
     /// The caller's number for it, which diagnostics and queries give back.
@@ -173,6 +189,10 @@ pub struct Rail {
     pub width_curve: Option<Profile>,
     /// The `index` of each station that the line runs through, in order.
     pub stops: Vec<usize>,
+    /// How many of the curve's points lie before each stop, since the last, and then after them all. Unless these add
+    /// up, the stops go where they make the least detour.
+    pub stop_gaps: Vec<usize>,
+    pub anchors: Anchors,
     /// Replaces the curve, and is never moved.
     pub committed: Option<Arc<Committed>>,
     /// The line is held at the height of each of these, where it passes nearest to it.
@@ -196,12 +216,15 @@ impl Rail {
             forced_spans,
             width_curve,
             stops: _,
+            stop_gaps,
+            // These have their effect through the knots.
+            anchors: _,
             committed,
             height_pins,
             style,
         } = self;
         (name, knots, closed, line) == (&other.name, &other.knots, &other.closed, &other.line)
-            && (settings, forced_spans) == (&other.settings, &other.forced_spans)
+            && (settings, forced_spans, stop_gaps) == (&other.settings, &other.forced_spans, &other.stop_gaps)
             && (width_curve, committed) == (&other.width_curve, &other.committed)
             && (height_pins, style.is_some()) == (&other.height_pins, other.style.is_some())
     }
@@ -238,6 +261,9 @@ impl Rail {
         check.setting(DESIGN_SPEED, &mut settings.design_speed);
         check.setting(MAX_BANK, &mut settings.max_bank_degrees);
         check.setting(CLEARANCE, &mut settings.clearance);
+        if let Some((_, spacing)) = &mut self.anchors.beside {
+            check.setting(SPACING, spacing);
+        }
         self.height_pins.retain(|&pin| {
             if !within_reach(pin) {
                 let message = format!(

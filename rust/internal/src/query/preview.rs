@@ -18,11 +18,15 @@ pub struct Preview {
 }
 
 impl Terrain {
-    /// Solves this terrain with a rail after all the others. It is a real build, so the answer is what adding it gives.
+    /// Solves this terrain with a rail in place of the one with its index, or else after all the others. It is a real
+    /// build, so the answer is what that edit gives.
     pub fn preview_rail(&self, rail: Rail) -> Result<Preview, BuildError> {
         let index = rail.index;
         let mut inputs = self.inputs().clone();
-        inputs.rails.push(rail);
+        match inputs.rails.iter_mut().find(|known| known.index == index) {
+            Some(known) => *known = rail,
+            None => inputs.rails.push(rail),
+        }
         let with_rail = Self::build_for(Purpose::Preview, inputs, Some(self), &Monitor::default())?;
         let known: FxHashSet<_> = self.diagnostics().iter().map(|found| &found.message).collect();
         Ok(Preview {

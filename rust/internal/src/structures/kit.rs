@@ -19,7 +19,7 @@ const CENTRAL: f32 = 0.25;
 /// Two sides are shaded as one curve if the cosine between them is above this.
 const SMOOTH: f32 = 0.9;
 /// Rails stand this many metres above a road that crosses them.
-const RAIL_PROUD: f32 = 0.02;
+const RAIL_PROUD: f32 = 0.025;
 /// A lining goes this far into the floor, and its shell is this thick, in metres.
 pub const LINING_FOOT: f32 = 0.5;
 const SHELL: f32 = 0.6;
@@ -170,7 +170,9 @@ impl Kit {
             shape.way_heights = shape.points().iter().map(way_under).collect();
         }
         let with_role = |role: Role| shapes.iter().filter(move |shape| shape.role() == role);
-        let top_of = |role: Role| with_role(role).flat_map(Shape::points).map(|point| point.y).reduce(f32::max);
+        let is_near = |shape: &&Shape| Detail::Near.is_in(shape.section.details);
+        let top_of =
+            |role: Role| with_role(role).filter(is_near).flat_map(Shape::points).map(|point| point.y).reduce(f32::max);
         let half_width_of = |shape: &Shape| {
             shape.points().iter().map(|point| shape.widened(point.x, ribbon.widest as f32).abs()).fold(0.0, f32::max)
         };

@@ -2,7 +2,7 @@
 
 use super::meeting::{END_TO_END, Meeting};
 use super::row::{Cover, Row, Stretch};
-use super::{Styled, joining, portal};
+use super::{Styled, joining, portal, tunnel};
 use crate::geometry::Area;
 use crate::solve::footprint::{End, Ribbon};
 use crate::solve::rail::{SpanKind, spans_of};
@@ -42,7 +42,7 @@ impl Layout {
         let mut rows = plain_rows(ribbon, line.kit.half_extent);
         mark_platforms(&mut rows, ribbon, terrain);
         joining::join(&mut rows, line, meetings);
-        let portals = portal::cover_tunnels(&mut rows, line, terrain);
+        let portals = tunnel::cover_tunnels(&mut rows, line, meetings, terrain);
         let endings = [0, rows.len() - 1].map(|point| ending(ribbon, &rows[point], point, meetings));
         let caps = [0, 1].map(|end| cap(ribbon, &rows, end, endings[end]));
         Self { rows, endings, caps, portals }

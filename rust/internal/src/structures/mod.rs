@@ -1,7 +1,7 @@
 //! What a style builds on a solved line: track, roads, bridges, portals, walls and things beside them.
 //!
 //! 1. `kit` readies the style's cross-sections for one line.
-//! 2. `meeting` finds the other lines that it touches, and `layout` lays its rows, which `joining` adjusts there.
+//! 2. `meeting` finds the other lines that it touches, and `layout` lays its rows, which `joining` and `tunnel` adjust.
 //! 3. `piers`, `portal`, `wall` and `repeats` survey the ground, and `piece` cuts the result into blocks.
 //! 4. `mesh` makes a block's triangles, only when a level of detail or a collider asks for them.
 //!
@@ -20,6 +20,7 @@ mod portal;
 mod repeats;
 mod row;
 mod site;
+mod tunnel;
 mod wall;
 
 pub use detail::{Detail, Quality};
@@ -208,7 +209,7 @@ impl Structures {
         piers::plan(&site, rows, &mut works, &mut diagnostics);
         wall::plan(&site, rows, &mut works);
         let free_ends = [0, rows.len() - 2].into_iter().zip(layout.endings).filter(|end| end.1 == Ending::Free);
-        diagnostics.extend(free_ends.filter_map(|(point, _)| portal::report_buried_end(&site, &rows[point])));
+        diagnostics.extend(free_ends.filter_map(|(point, _)| tunnel::report_buried_end(&site, &rows[point])));
 
         let (meetings, others) = self.meetings(line);
         let met: Vec<_> = meetings.iter().zip(others).map(|(meeting, other)| (meeting, &*layouts[other])).collect();

@@ -93,7 +93,10 @@ impl Piece {
         }
         for work in &self.works {
             let cutouts = match work.kind {
-                WorkKind::Portal(_) => mesh::cutouts_for(Part::Shell, Role::Base, false, &self.neighbours, quality),
+                WorkKind::Portal(mouth) => {
+                    let tunnels = mesh::cutouts_for(Part::Lining, Role::Base, false, &self.neighbours, quality);
+                    mouth.shared_spaces(&work.rows).chain(tunnels).collect()
+                }
                 _ => Vec::new(),
             };
             let mason = &mut Mason { rows: &work.rows, quality, cutouts: &cutouts, mesh };

@@ -29,6 +29,8 @@ pub enum Role {
     Marking,
     /// It stops at the edge of the other line's bed: a parapet, a fence.
     Barrier,
+    /// It is there only within the other line's way, and takes its place: the panels of a level crossing.
+    Crossing,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -30,9 +30,11 @@ pub fn fair(route: &Route, radius: f64, platforms: &Footprints) -> Vec<Piece> {
             .get(places.end)
             .or(pieces.first().filter(|_| route.closed && !is_whole))
             .map(|piece| joint_with(piece, 0));
+        let at_end = |end: usize| route.heading_at_end(end).map(|heading| Joint { heading, curvature: 0.0 });
+        let joints = [before.or_else(|| at_end(0)), after.or_else(|| at_end(1))];
         let run = &pieces[places];
         let room = MAX_LENGTH - faired.len() as f64 * 0.5;
-        let curve = is_run.then(|| fair_run(run, [before, after], route.closed && is_whole, radius, room, platforms));
+        let curve = is_run.then(|| fair_run(run, joints, route.closed && is_whole, radius, room, platforms));
         faired.extend(curve.flatten().unwrap_or_else(|| run.to_vec()));
     }
     faired

@@ -48,6 +48,15 @@ impl Line {
         Committed { points: (0..self.points.len()).map(point).collect(), closed: self.is_closed() }
     }
 
+    /// Returns the radians that it turns in a metre at each point, positive to the right.
+    pub fn curvatures(&self) -> impl Iterator<Item = f64> {
+        let turn = |[into, out]: &[Segment; 2]| {
+            let angle = libm::atan2(into.along.perp_dot(out.along), into.along.dot(out.along));
+            angle / into.along.length().midpoint(out.along.length())
+        };
+        [0.0].into_iter().chain(self.plan.segments.array_windows().map(turn)).chain([0.0])
+    }
+
     pub fn segments(&self) -> impl Iterator<Item = Segment> + Clone {
         self.plan.segments.iter().copied()
     }

@@ -1,10 +1,11 @@
 //! Rails: from the curves that designers draw to solved lines that keep their grade.
 //!
-//! A line is laid out in plan by itself (`stops`, `route`, `fairing`, `plan`, `banking`, `course`).
+//! A line is laid out in plan by itself (`anchoring`, `stops`, `route`, `fairing`, `plan`, `banking`, `course`).
 //! Then `meeting` finds where it overlaps others,
 //! `heights` solves its profile among them, `structures` chooses its tunnels and bridges, and `findings` reports what
 //! could not be had. `network` runs those steps over all lines, and redoes each only where its inputs have changed.
 
+mod anchoring;
 mod banking;
 mod course;
 mod crossing;
@@ -31,4 +32,5 @@ pub use line::Line;
 pub use network::Network;
 pub(crate) use network::{Given, Settings};
 pub use spans::{Span, SpanKind, overwrite, spans_of};
+pub use stops::points_before_stops;
 pub(crate) use structures::headroom_needed;

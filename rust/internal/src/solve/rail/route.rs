@@ -96,7 +96,7 @@ impl Route {
     pub fn new(members: &[&Rail], stops: &[&Pad], platforms: &Footprints) -> Self {
         let closed = members.len() == 1 && members[0].closed;
         let mut links = chain(members);
-        let stop_straights = stops::thread(&mut links, stops, closed);
+        let stop_straights = stops::thread(&mut links, stops, &members[0].stop_gaps, closed);
         let mut route = Self { pieces: Vec::new(), closed, hints: Vec::new(), stop_straights };
         let back_to_start = links.last().zip(links.first()).filter(|_| closed);
         for (from, to) in links.iter().zip(links.iter().skip(1)).chain(back_to_start) {
@@ -115,6 +115,12 @@ impl Route {
             }
         }
         route
+    }
+
+    /// Returns the way that a handle sets for the line at its start (0) or its end (1).
+    pub fn heading_at_end(&self, end: usize) -> Option<DVec2> {
+        let hints = if end == 0 { self.hints.first() } else { self.hints.last() };
+        hints.filter(|_| !self.closed)?[end]
     }
 
     pub fn hull_length(&self) -> f64 {

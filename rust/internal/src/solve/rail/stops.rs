@@ -10,13 +10,18 @@ const LEAST_HALF_LENGTH: f64 = 1.0;
 const ABSORBED: f64 = 2.0;
 
 /// Puts a straight along each stop into the chain. Returns each stop's place in the list with its straight.
-pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], closed: bool) -> Vec<(usize, Pad)> {
+pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], stop_gaps: &[usize], closed: bool) -> Vec<(usize, Pad)> {
     if stops.is_empty() {
         return Vec::new();
     }
-    links.retain(|link| stops.iter().all(|stop| stop.distance(link.knot.position.xz()) > ABSORBED));
+    let is_kept = |link: &Link| stops.iter().all(|stop| stop.distance(link.knot.position.xz()) > ABSORBED);
+    let kept_before = |gap: usize| links[..gap].iter().filter(|link| is_kept(link)).count();
+    let given: Option<Vec<_>> =
+        given_gaps(stop_gaps, links.len(), stops.len()).map(|gaps| gaps.map(kept_before).collect());
+    links.retain(is_kept);
     let points: Vec<_> = links.iter().map(|link| link.knot.position.xz()).collect();
-    let gaps = choose_gaps(&points, stops, closed);
+    let centres: Vec<_> = stops.iter().map(|stop| stop.centre).collect();
+    let gaps = given.unwrap_or_else(|| choose_gaps(&points, &centres, closed));
 
     // Each stop's way is set by its neighbours in the finished order.
     let mut order = Vec::new();
@@ -64,15 +69,36 @@ pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], closed: bool) -> Vec<(usize
     straights
 }
 
+/// Returns, for each stop, how many of a curve's points come before it.
+pub fn points_before_stops(points: &[DVec2], stops: &[DVec2], stop_gaps: &[usize], closed: bool) -> Vec<usize> {
+    given_gaps(stop_gaps, points.len(), stops.len())
+        .map_or_else(|| choose_gaps(points, stops, closed), Iterator::collect)
+}
+
+/// Returns those numbers as a rail's `stop_gaps` give them, unless points or stops have since come or gone.
+fn given_gaps(stop_gaps: &[usize], points: usize, stops: usize) -> Option<impl Iterator<Item = usize>> {
+    let total = stop_gaps.iter().fold(0, |sum: usize, &gap| sum.saturating_add(gap));
+    let running_total = |sum: &mut usize, gap: &usize| {
+        *sum += gap;
+        Some(*sum)
+    };
+    (stop_gaps.len() == stops + 1 && total == points).then(|| stop_gaps[..stops].iter().scan(0, running_total))
+}
+
 /// Returns, for each stop, how many points come before it, so that the detours add up to the least.
 ///
 /// This is dynamic programming over the stops in order. It takes each detour as if it were the only one in its gap.
-fn choose_gaps(points: &[DVec2], stops: &[&Pad], closed: bool) -> Vec<usize> {
-    let detour = |stop: &Pad, gap: usize| {
+fn choose_gaps(points: &[DVec2], stops: &[DVec2], closed: bool) -> Vec<usize> {
+    // A single point is equally far from each stop on both its sides, so it is the point that is placed among the stops.
+    if let ([point], [_, _, ..]) = (points, stops) {
+        let stops_before = choose_gaps(stops, &[*point], closed)[0];
+        return (0..stops.len()).map(|stop| usize::from(stop >= stops_before)).collect();
+    }
+    let detour = |stop: &DVec2, gap: usize| {
         let before = if gap > 0 { points.get(gap - 1) } else { points.last().filter(|_| closed) };
         let after = points.get(gap).or(points.first().filter(|_| closed));
         let direct = before.zip(after).map_or(0.0, |(before, after)| before.distance(*after));
-        before.into_iter().chain(after).map(|point| point.distance(stop.centre)).sum::<f64>() - direct
+        before.into_iter().chain(after).map(|point| point.distance(*stop)).sum::<f64>() - direct
     };
     // For each stop and gap: the least total with that stop in that gap or an earlier one, and the gap that gives it.
     let mut table: Vec<Vec<(f64, usize)>> = Vec::new();

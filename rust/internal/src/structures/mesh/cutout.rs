@@ -14,11 +14,13 @@ use std::sync::Arc;
 
 /// A surface is cut where it is less than this many metres above the other line's.
 const COINCIDENT: f32 = BED_TOLERANCE + 0.005;
+/// A crossing replaces a way that is within this many metres of its height.
+const FLUSH: f32 = 0.15;
 /// A cut-out starts this many metres under the bed. One for markings or barriers reaches this far over it.
 const DEPTH: f32 = 1.2;
 const HEADROOM: f32 = 3.0;
-/// A rail's cut-out is this many metres wider than it, to take in the sides of a rail in the same place.
-const RAIL_SPARE: f32 = 0.003;
+/// The cut-out of a rail or a bed is this many metres larger than it, to take in upright faces on its border.
+const SPARE: f32 = 0.003;
 /// A corner within this many metres of a plane is on it.
 const ON_PLANE: f32 = 2e-4;
 
@@ -50,6 +52,11 @@ pub struct Cutout {
 }
 
 impl Cutout {
+    /// Returns all that lies beyond a plane, in one direction.
+    pub fn beyond(point: Vec3, direction: Vec3) -> Self {
+        Self { bounds: [Vec3::MIN, Vec3::MAX], planes: vec![(point, -direction)] }
+    }
+
     /// Returns the space from `bottom` up to `above` metres over a quadrilateral, which is anticlockwise from above.
     fn under(corners: [Vec3; 4], bottom: f32, above: f32, spare: f32) -> Option<Self> {
         let up = (corners[2] - corners[0]).cross(corners[3] - corners[1]);
@@ -88,6 +95,14 @@ impl Cutout {
             parts.extend(Some(beyond).filter(|beyond| beyond.len() >= 3));
             inside = within;
         }
+    }
+
+    /// Returns the part of a polygon that lies inside, if any does.
+    pub fn part_inside(&self, polygon: &[Corner]) -> Option<Vec<Corner>> {
+        self.planes.iter().try_fold(polygon.to_vec(), |inside, &plane| {
+            let [within, _] = split(&inside, plane);
+            (within.len() >= 3).then_some(within)
+        })
     }
 
     fn is_clear_of(&self, polygon: &[Corner]) -> bool {
@@ -160,7 +175,8 @@ pub fn cutouts_for(
 ) -> Vec<Cutout> {
     let mut cutouts = Vec::new();
     for neighbour in neighbours {
-        let rows = if role == Role::Marking { neighbour.rows_short_of_ends() } else { &neighbour.rows };
+        let rows =
+            if role == Role::Marking && !neighbour.leads { neighbour.rows_short_of_ends() } else { &neighbour.rows };
         if rows.len() < 2 {
             continue;
         }
@@ -178,24 +194,39 @@ pub fn cutouts_for(
     cutouts
 }
 
+/// Returns the spaces over the ways of a piece's neighbours. No two of one way overlap.
+pub fn ways_of(neighbours: &[Neighbour], quality: &Quality) -> Vec<Cutout> {
+    let mut spaces = Vec::new();
+    for neighbour in neighbours {
+        let rows = simplified(&neighbour.rows, quality);
+        for shape in neighbour.kit.shapes.iter().filter(|shape| shape.role() == Role::Way && shape.is_made_at(quality))
+        {
+            add_shape(shape, &rows, FLUSH, &mut spaces);
+        }
+    }
+    spaces
+}
+
 /// Returns the metres above one of a neighbour's shapes up to which it cuts another shape, if it does.
 fn reach_over(cutter: &Shape, neighbour: &Neighbour, part: Part, role: Role, is_dashed: bool) -> Option<f32> {
     if part != Part::Styled || cutter.part != Part::Styled {
         let above = if neighbour.leads { COINCIDENT } else { -COINCIDENT };
-        return (part != Part::Styled && cutter.part == Part::Lining).then_some(above);
+        let is_leading_shell = part == Part::Shell && cutter.part == Part::Shell && neighbour.leads;
+        return (part != Part::Styled && cutter.part == Part::Lining || is_leading_shell).then_some(above);
     }
     let is_alike = cutter.role() == role && (is_dashed || !cutter.section.is_dashed());
     match (role, cutter.role()) {
         (Role::Marking, Role::Way) => Some(HEADROOM),
         (Role::Marking, Role::Base) if !neighbour.kit.has_way => Some(HEADROOM),
         (Role::Base, Role::Way) => Some(COINCIDENT),
-        (Role::Base | Role::Way | Role::Rail, _) if is_alike && neighbour.leads => Some(COINCIDENT),
+        (Role::Way, Role::Crossing) => Some(FLUSH),
+        (Role::Base | Role::Way | Role::Rail | Role::Crossing, _) if is_alike && neighbour.leads => Some(COINCIDENT),
         _ => None,
     }
 }
 
 fn add_shape(shape: &Shape, rows: &[Row], above: f32, cutouts: &mut Vec<Cutout>) {
-    let spare = if shape.role() == Role::Rail { RAIL_SPARE } else { 0.0 };
+    let spare = if shape.role() == Role::Rail { SPARE } else { 0.0 };
     for [row, next] in rows.array_windows().filter(|[row, _]| shape.runs_along(&row.stretch)) {
         let bottom = row.middle.y.min(next.middle.y) - DEPTH;
         for side in 0..shape.points().len() - 1 {
@@ -217,7 +248,7 @@ fn add_bed(rows: &[Row], cutouts: &mut Vec<Cutout>) {
             [edge(row, 0), row.middle, next.middle, edge(next, 0)],
             [row.middle, edge(row, 1), edge(next, 1), next.middle],
         ] {
-            cutouts.extend(Cutout::under(corners, bottom, HEADROOM, 0.0));
+            cutouts.extend(Cutout::under(corners, bottom, HEADROOM, SPARE));
         }
     }
 }

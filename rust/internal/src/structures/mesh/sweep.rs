@@ -1,5 +1,6 @@
 //! Sweeps a cross-section along rows, whole or in dashes.
 
+use super::cutout::ways_of;
 use super::{Corner, Cutout, Mesh, cutouts_for};
 use crate::model::style::Role;
 use crate::structures::kit::{Part, Shape};
@@ -18,6 +19,8 @@ struct Sweeper<'a> {
     shape: &'a Shape,
     quality: &'a Quality,
     cutouts: Vec<Cutout>,
+    /// With these, only what lies in them is made.
+    confines: Option<Vec<Cutout>>,
     /// The offset at which U is 0.
     uv_start: f64,
     mesh: &'a mut Mesh,
@@ -29,9 +32,13 @@ pub fn sweep(shape: &Shape, piece: &Piece, rows: &[Row], quality: &Quality, mesh
     if !shape.is_made_at(quality) || !rows[..rows.len() - 1].iter().any(|row| is_seen(&row.stretch)) {
         return;
     }
+    let confines = (shape.role() == Role::Crossing).then(|| ways_of(&piece.neighbours, quality));
+    if confines.as_ref().is_some_and(Vec::is_empty) {
+        return;
+    }
     let cutouts = cutouts_for(shape.part, shape.role(), shape.section.is_dashed(), &piece.neighbours, quality);
     let uv_start = (rows[0].offset / UV_PERIOD).floor() * UV_PERIOD;
-    let mut sweeper = Sweeper { shape, quality, cutouts, uv_start, mesh };
+    let mut sweeper = Sweeper { shape, quality, cutouts, confines, uv_start, mesh };
     if shape.section.is_dashed() {
         return sweeper.dashes(&piece.rows, rows);
     }
@@ -73,7 +80,11 @@ impl Sweeper<'_> {
     }
 
     fn add(&mut self, corners: &[Corner]) {
-        self.mesh.add(self.shape.section.material, corners, &self.cutouts);
+        let material = self.shape.section.material;
+        let Some(confines) = &self.confines else { return self.mesh.add(material, corners, &self.cutouts) };
+        for part in confines.iter().filter_map(|space| space.part_inside(corners)) {
+            self.mesh.add(material, &part, &self.cutouts);
+        }
     }
 
     fn sides(&mut self, row: &Row, next: &Row) {

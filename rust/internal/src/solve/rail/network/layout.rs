@@ -6,6 +6,7 @@ use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Rail;
 use crate::solve::footprint::{Footprint, Footprints};
 use crate::solve::memo::{Memo, Stamp, pair_up};
+use crate::solve::rail::anchoring;
 use crate::solve::rail::course::Course;
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
@@ -68,7 +69,7 @@ impl Layout {
         let old_keys: Vec<_> = self.lines.iter().map(|laid| key_of(&laid.rails[0])).collect();
         let new_keys: Vec<_> = groups.iter().map(|members| key_of(members[0])).collect();
         let former_places = pair_up(&old_keys, &new_keys);
-        let lay = |(members, &former): (&Vec<&Rail>, &Option<usize>)| {
+        let lay = |members: &[&Rail], former: Option<usize>| {
             let Some(former) = former else { return Arc::new(Laid::new(members, given, None)) };
             let old = &self.lines[former];
             let lies_on_land = || old.course.iter().all(|course| course.lies_on(given.land, &given.settings.lattice));
@@ -80,11 +81,31 @@ impl Layout {
                 false => Arc::new(Laid::new(members, given, old.course.as_ref().ok())),
             }
         };
-        let lines: Vec<_> = groups.par_iter().zip(&former_places).map(lay).collect();
+        let lines = lay_in_rounds(groups, |line, members| lay(members, former_places[line]));
         let areas: Vec<_> = lines.iter().map(|laid| laid.area).collect();
         let index = if areas == self.index.areas() { self.index.clone() } else { Arc::new(self.index.updated(areas)) };
         (Self { lines, index }, former_places)
     }
+}
+
+/// Lays out each line from its rails, once they have been moved to the lines that they are anchored to.
+fn lay_in_rounds(groups: &[Vec<&Rail>], lay: impl Fn(usize, &[&Rail]) -> Arc<Laid> + Sync) -> Vec<Arc<Laid>> {
+    let lines_of_rails =
+        groups.iter().enumerate().flat_map(|(line, rails)| rails.iter().map(move |rail| (rail.index, line)));
+    let line_of: FxHashMap<_, _> = lines_of_rails.collect();
+    let mut lines: Vec<Option<Arc<Laid>>> = vec![None; groups.len()];
+    for round in anchoring::rounds(groups, &line_of) {
+        let plan_of = |rail: usize| Some(&lines[*line_of.get(&rail)?].as_ref()?.course.as_ref().ok()?.plan);
+        let lay_anchored = |&line: &usize| {
+            let rails: Vec<_> = groups[line].iter().map(|rail| anchoring::anchored(rail, plan_of)).collect();
+            lay(line, &rails.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+        };
+        let laid: Vec<_> = round.par_iter().map(lay_anchored).collect();
+        for (line, laid) in round.into_iter().zip(laid) {
+            lines[line] = Some(laid);
+        }
+    }
+    lines.into_iter().flatten().collect()
 }
 
 /// Returns the platforms that a line must run through. A station that has been left out is passed over.
