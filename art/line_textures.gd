@@ -22,7 +22,9 @@ static func _ballast(at: Vector2) -> Color:
 	var stone := Picture.stones(at, 30, 1)
 	var crevice := smoothstep(0.0, 0.22, stone.y)
 	var tone := Color(0.5, 0.48, 0.46).lerp(Color(0.52, 0.45, 0.38), fmod(stone.z * 7.0, 1.0))
-	var light := (0.72 + stone.z * 0.5) * (0.45 + crevice * 0.55) * (1.0 + Picture.mottle(at, Vector2i(3, 3), 2, 5) * 0.08)
+	var light := (
+		(0.72 + stone.z * 0.5) * (0.45 + crevice * 0.55) * (1.0 + Picture.mottle(at, Vector2i(3, 3), 2, 5) * 0.08)
+	)
 	return Color(tone * light, (crevice * 0.3 + stone.w * 0.45) * 0.04)
 
 

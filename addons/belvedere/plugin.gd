@@ -6,6 +6,8 @@ const BrushBar := preload("editor/brushes/brush_bar.gd")
 const BrushInput := preload("editor/brushes/brush_input.gd")
 const Gizmos := preload("editor/lines/gizmos.gd")
 const Inspector := preload("editor/views/inspector.gd")
+const Laying := preload("editor/laying/laying.gd")
+const LayingBar := preload("editor/laying/laying_bar.gd")
 const LibraryWatch := preload("editor/library_watch.gd")
 const Overlay := preload("editor/views/viewport_overlay.gd")
 const RailDrawing := preload("editor/lines/rail_drawing.gd")
@@ -19,6 +21,7 @@ const TopBar := preload("editor/menus/top_bar.gd")
 const WorkView := preload("editor/brushes/work_view.gd")
 
 var session: Session
+var laying: Laying
 
 var _storage: Storage
 var _input: BrushInput
@@ -27,7 +30,7 @@ var _rail_drawing: RailDrawing
 var _gizmos: Gizmos
 var _inspector: Inspector
 var _side_view: SideView
-var _controls: Dictionary[CustomControlContainer, Control] = {}
+var _controls: Dictionary[Control, CustomControlContainer] = {}
 
 
 func _enter_tree() -> void:
@@ -40,19 +43,20 @@ func _enter_tree() -> void:
 	session.add_child(LibraryWatch.new())
 	_input = BrushInput.new(session)
 	_overlay = Overlay.new(session)
+	laying = Laying.new(session, _overlay.pointer)
 	_rail_drawing = RailDrawing.new(session)
-	_gizmos = Gizmos.new()
+	_gizmos = Gizmos.new(session)
 	_inspector = Inspector.new(session)
 	_side_view = SideView.new(session)
 	var top_bar := TopBar.new(session)
 	_controls = {
-		CONTAINER_SPATIAL_EDITOR_MENU: top_bar,
-		CONTAINER_SPATIAL_EDITOR_SIDE_LEFT: ToolStrip.new(session),
-		CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT: SidePanel.new(session),
-		CONTAINER_SPATIAL_EDITOR_BOTTOM: BrushBar.new(session),
+		top_bar: CONTAINER_SPATIAL_EDITOR_MENU,
+		ToolStrip.new(session): CONTAINER_SPATIAL_EDITOR_SIDE_LEFT,
+		SidePanel.new(session): CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT,
+		_make_bottom_bars(): CONTAINER_SPATIAL_EDITOR_BOTTOM,
 	}
-	for container: CustomControlContainer in _controls:
-		add_control_to_container(container, _controls[container])
+	for control: Control in _controls:
+		add_control_to_container(_controls[control], control)
 	add_node_3d_gizmo_plugin(_gizmos)
 	add_inspector_plugin(_inspector)
 	add_control_to_bottom_panel(_side_view, "Rail Profile")
@@ -70,9 +74,10 @@ func _exit_tree() -> void:
 	remove_control_from_bottom_panel(_side_view)
 	remove_inspector_plugin(_inspector)
 	remove_node_3d_gizmo_plugin(_gizmos)
-	for container: CustomControlContainer in _controls:
-		remove_control_from_container(container, _controls[container])
-	for node: Node in _controls.values() + [_side_view, session, _storage]:
+	for control: Control in _controls:
+		remove_control_from_container(_controls[control], control)
+	laying = null
+	for node: Node in _controls.keys() + [_side_view, session, _storage]:
 		node.free()
 	_controls.clear()
 
@@ -89,8 +94,8 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 		return AFTER_GUI_INPUT_PASS
 	if event is InputEventMouse:
 		_overlay.aim(camera, event.position)
-		update_overlays()
-	if not _input.handle(event, _overlay.ground_point):
+	update_overlays()
+	if not laying.handle(event) and not _input.handle(event, _overlay.ground_point):
 		return AFTER_GUI_INPUT_PASS
 	# Or a key would go on to the editor's own shortcuts.
 	get_viewport().set_input_as_handled()
@@ -99,3 +104,14 @@ func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
 
 func _forward_3d_force_draw_over_viewport(surface: Control) -> void:
 	_overlay.draw(surface)
+	if _overlay.is_aimed_at(surface):
+		laying.draw(surface)
+
+
+## The editor has room for one control under the view, and at most one of these shows.
+func _make_bottom_bars() -> Control:
+	var bars := VBoxContainer.new()
+	for bar: Control in [BrushBar.new(session), LayingBar.new(session, laying.choices)]:
+		bars.add_child(bar)
+	session.changed.connect(func() -> void: bars.visible = session.tool != null and session.is_painting())
+	return bars

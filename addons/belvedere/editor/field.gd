@@ -30,7 +30,7 @@ func _init(object: Object, property: String, title: String = "") -> void:
 		var picker := EditorResourcePicker.new()
 		picker.tooltip_text = title
 		picker.custom_minimum_size.x = Style.scaled(62 if info.hint_string == "Curve" else 140)
-		if info.hint_string == "Curve":
+		if info.hint_string in ["Curve", "TerrainLineStyle"]:
 			picker.resource_selected.connect(EditorInterface.edit_resource.unbind(1), CONNECT_DEFERRED)
 		picker.base_type = info.hint_string
 		picker.resource_changed.connect(edited.emit)

@@ -6,6 +6,8 @@ extends Node
 signal changed
 ## The terrain has been built again.
 signal rebuilt
+## The Line tool has laid or changed a rail.
+signal rail_edited(rail: Path3D)
 
 const Edits := preload("changes/edits.gd")
 const Storage := preload("changes/storage.gd")
@@ -65,6 +67,11 @@ func _exit_tree() -> void:
 ## Whether the terrain itself, or a painter of it, is selected.
 func is_painting() -> bool:
 	return _selected and has_terrain() and is_instance_valid(painter)
+
+
+## Whether the tool in hand has a brush, as all have but the Line and Station tools.
+func has_brush() -> bool:
+	return tool != null and tool.lays.is_empty()
 
 
 func has_terrain() -> bool:
@@ -180,7 +187,7 @@ func sets_down() -> bool:
 
 
 func set_picking(on: bool) -> void:
-	if tool == null:
+	if not has_brush():
 		use_group(groups[0])
 	picking = on
 	changed.emit()

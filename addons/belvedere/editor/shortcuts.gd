@@ -14,6 +14,8 @@ const DEFAULTS: Dictionary[String, Key] = {
 	"erode": KEY_J,
 	"stamp": KEY_C,
 	"cave": KEY_G,
+	"line": KEY_D,
+	"station": KEY_S,
 	"eyedropper": KEY_I,
 	"cancel": KEY_ESCAPE,
 	"smaller_brush": KEY_BRACKETLEFT,

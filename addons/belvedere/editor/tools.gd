@@ -19,6 +19,8 @@ const GROUPS: Dictionary[String, String] = {
 	"stamp": "Stamp",
 	"cave": "Caves, Overhangs and Holes",
 	"props": "Props: Click One to Make It a Node",
+	"line": "Lay Railways, Roads and Trails",
+	"station": "Place Stations",
 }
 const PROMOTE := {
 	"group": "props",
@@ -26,6 +28,38 @@ const PROMOTE := {
 	"hint": "Click the foot of a prop to make it a node.",
 	"unused": ["brush_hardness", "brush_opacity", "brush_shape", "brush_falloff"],
 }
+const LAYING: Array[Dictionary] = [
+	{
+		"group": "line",
+		"lays": "line",
+		"title": "Line",
+		"hint": "Click along the ground. Esc finishes, Shift does not snap, Ctrl removes.",
+	},
+	{
+		"group": "line",
+		"lays": "parallel",
+		"title": "Parallel",
+		"hint": "Click beside a line where the new one starts, and again where it ends.",
+	},
+	{
+		"group": "station",
+		"lays": "stop",
+		"title": "Stop",
+		"hint": "Click the ground or a line, or drag along a platform.",
+	},
+	{
+		"group": "station",
+		"lays": "lookout",
+		"title": "Lookout",
+		"hint": "Click, or drag out its radius. Lines that pass it keep their grade.",
+	},
+	{
+		"group": "station",
+		"lays": "pad",
+		"title": "Outlined Pad",
+		"hint": "Click its corners, and then the first again.",
+	},
+]
 
 
 class Tool:
@@ -50,6 +84,8 @@ class Tool:
 	var paints_caves: bool
 	## Whether its brush is a shape in space, rather than one that lies on the ground.
 	var is_solid: bool
+	## What it puts down, if it is one of the Line and Station tools. Those have no brush.
+	var lays: String
 
 	func _init(description: Dictionary) -> void:
 		for field: String in description:
@@ -68,6 +104,6 @@ static func groups() -> Array[Group]:
 		by_id[id] = Group.new()
 		by_id[id].id = id
 		by_id[id].title = GROUPS[id]
-	for description: Dictionary in TerrainControlPainter._get_brushes() + [PROMOTE]:
+	for description: Dictionary in TerrainControlPainter._get_brushes() + [PROMOTE] + LAYING:
 		by_id[description.group].tools.append(Tool.new(description))
 	return by_id.values()

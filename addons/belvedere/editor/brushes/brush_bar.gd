@@ -29,7 +29,7 @@ func _init(session: Session, in_viewport: bool = true) -> void:
 
 
 func _refresh() -> void:
-	visible = _session.tool != null and (_session.is_painting() or not _follows_selection)
+	visible = _session.has_brush() and (_session.is_painting() or not _follows_selection)
 	if visible and _tool != _session.tool:
 		_rebuild()
 	for property: String in _fields:

@@ -26,7 +26,7 @@ func _init(session: Session) -> void:
 func handle(event: InputEvent, locate: Callable) -> bool:
 	if event is InputEventKey:
 		return _handle_key(Shortcuts.pressed(event))
-	if _session.tool == null:
+	if not _session.has_brush():
 		return false
 	if event is InputEventMouseButton:
 		return _handle_button(event, locate)

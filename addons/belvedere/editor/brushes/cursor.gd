@@ -3,6 +3,7 @@ extends RefCounted
 ## Draws the brush on the ground: an outer ring for its size and an inner one for its hardness.
 ## A cave brush is drawn as the outline of its solid shape.
 
+const Marks := preload("../views/marks.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const POINTS := 96
@@ -82,14 +83,5 @@ static func _outline(session: Session, centre: Vector3, radius: float) -> Packed
 
 
 static func _ring(canvas: Control, points: PackedVector3Array, project: Callable, color: Color, width: float) -> void:
-	var run := PackedVector2Array()
-	# A last, unseen point closes the final run.
-	for point: Vector3 in points + PackedVector3Array([Vector3.INF]):
-		var place: Vector2 = project.call(point) if point.is_finite() else Vector2.INF
-		if place.is_finite():
-			run.append(place)
-			continue
-		if run.size() > 1:
-			canvas.draw_polyline(run, Color(0, 0, 0, 0.45 * color.a), Style.scaled(width + 2.0), true)
-			canvas.draw_polyline(run, color, Style.scaled(width), true)
-		run.clear()
+	var place_of := func(point: Vector3) -> Vector2: return project.call(point) if point.is_finite() else Vector2.INF
+	Marks.line(canvas, Array(points).map(place_of), color, width)

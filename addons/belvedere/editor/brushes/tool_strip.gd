@@ -21,7 +21,8 @@ func _init(session: Session, in_viewport: bool = true) -> void:
 	add_theme_constant_override("separation", 0)
 	_add("cancel", "ToolSelect", "Put the Brush Down", session.use.bind(null))
 	for group: Tools.Group in session.groups:
-		_add(group.id, group.id, group.title, session.use_group.bind(group))
+		if in_viewport or not group.tools[0].lays:
+			_add(group.id, group.id, group.title, session.use_group.bind(group))
 	_add("eyedropper", "ColorPick", "Pick the Value Under the Cursor", _toggle_picking)
 	session.changed.connect(_refresh)
 	_refresh()

@@ -2,11 +2,16 @@
 extends RefCounted
 ## Every change but a stroke that the tools make to a scene, each as one named entry in the editor's history.
 
+const NodeValues := preload("../lines/node_values.gd")
 const Storage := preload("storage.gd")
 const Style := preload("../style.gd")
 ## `maps` is set last, so that the masks settle with their names already in place.
 const PALETTE: Array[String] = [
 	"biomes", "mask_names", "mask_colors", "mask_height_offsets", "textures", "channels", "maps"
+]
+## The metadata that shapes a line beyond its curve.
+const SHAPING: Array[String] = [
+	"rail_stops", "rail_stop_gaps", "rail_committed", "rail_height_pins", "rail_anchors", "rail_beside"
 ]
 
 var history: EditorUndoRedoManager
@@ -130,11 +135,11 @@ func write_back(terrain: TerrainGenerator, stub: int) -> void:
 	record(path, "curve", curve)
 	record(path, "metadata/rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE)
 	# These have done their work, and would otherwise shape the line a second time.
-	record(path, "metadata/rail_stops", null)
-	record(path, "metadata/rail_committed", null)
-	var is_tilted: bool = path.get_meta("rail_use_tilt", terrain.rail_use_tilt)
+	for name: String in SHAPING:
+		record(path, "metadata/" + name, null)
+	var is_tilted: bool = NodeValues.of(terrain, path, "rail_use_tilt")
 	for property: String in ["rail_min_radius", "rail_design_speed"] if is_tilted else ["rail_min_radius"]:
-		if path.get_meta(property, terrain.get(property)):
+		if NodeValues.of(terrain, path, property):
 			record(path, "metadata/" + property, 0.0)
 	record(terrain, "rail_paths", kept)
 	history.commit_action()

@@ -1,7 +1,10 @@
 @tool
 extends EditorNode3DGizmoPlugin
 ## Draws each solved line, coloured by grade, its tunnels and bridges, and how far each rail and station reaches.
+## A line with a style can be seen as it is, so it is drawn only while it is being worked on.
 
+const NodeValues := preload("node_values.gd")
+const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 ## The most pieces that one line is drawn in.
 const PIECES := 400
@@ -11,20 +14,22 @@ const RIB := 4
 const LIFT := Vector3(0, 0.15, 0)
 const PLATFORM := Color(1.0, 0.85, 0.4)
 const LOOKOUT := Color(0.5, 0.85, 1.0)
-const FAINT := Color(1, 1, 1, 0.3)
+const FAINT := Color(1, 1, 1, 0.4)
+const PIXELS := 3.5
 
-var _material := StandardMaterial3D.new()
+var _session: Session
+var _material := ShaderMaterial.new()
+## Whether a Line or Station tool is in hand, and the selection, as they were when last drawn.
+var _drawn_for: Array = []
 var _points: PackedVector3Array
 var _colors: PackedColorArray
 
 
-func _init() -> void:
-	_material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-	_material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
-	_material.vertex_color_use_as_albedo = true
-	_material.vertex_color_is_srgb = true
-	_material.no_depth_test = true
-	_material.disable_fog = true
+func _init(session: Session) -> void:
+	_session = session
+	_session.changed.connect(_redraw_if_changed)
+	_material.shader = preload("../../shaders/wide_line.gdshader")
+	_material.set_shader_parameter("pixels", Style.scaled(PIXELS))
 	_material.render_priority = 10
 
 
@@ -43,24 +48,47 @@ func _redraw(gizmo: EditorNode3DGizmo) -> void:
 	gizmo.clear()
 	_points = []
 	_colors = []
+	var selected := EditorInterface.get_selection().get_selected_nodes()
 	for index: int in terrain.rail_paths.size():
-		var profile := terrain.get_rail_profile(index)
-		if profile and profile.rails[0] == index:
-			for span: Dictionary in terrain.get_rail_spans(index):
+		var rail := NodeValues.rail_at(terrain, index)
+		var is_whole := rail == null or rail in selected or NodeValues.style_of(terrain, rail) == null
+		var profile := terrain.get_rail_profile(index) if is_whole or _is_laying() else {}
+		for span: Dictionary in terrain.get_rail_spans(index) if profile and profile.rails[0] == index else []:
+			if is_whole:
 				_add_span(terrain, profile, span)
+			else:
+				_add_middle(profile, span)
 	for index: int in terrain.station_paths.size():
 		var platform := terrain.get_station_platform(index)
 		if platform:
 			_add_platform(terrain, platform)
-	if _points.is_empty():
-		return
-	var arrays := []
-	arrays.resize(Mesh.ARRAY_MAX)
-	arrays[Mesh.ARRAY_VERTEX] = _points
-	arrays[Mesh.ARRAY_COLOR] = _colors
-	var mesh := ArrayMesh.new()
-	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_LINES, arrays)
-	gizmo.add_mesh(mesh, _material)
+	if _points:
+		gizmo.add_mesh(TerrainAuthoring._make_wide_lines(_points, _colors), _material)
+
+
+func _is_laying() -> bool:
+	return _session.is_painting() and _session.tool != null and not _session.has_brush()
+
+
+func _redraw_if_changed() -> void:
+	var state := [_is_laying(), EditorInterface.get_selection().get_selected_nodes()]
+	if state != _drawn_for:
+		_drawn_for = state
+		for terrain: TerrainGenerator in _session.terrains():
+			terrain.update_gizmos()
+
+
+func _add_middle(profile: Dictionary, span: Dictionary) -> void:
+	var points: PackedVector3Array = profile.points
+	var stride := maxi(5, points.size() / PIECES)
+	var end: int = mini(profile.offsets.bsearch(span.end - 0.01), points.size() - 1)
+	for first: int in range(profile.offsets.bsearch(span.start - 0.01), end, stride):
+		var from := points[first]
+		var to := points[mini(first + stride, end)]
+		var color := Style.grade_color(
+			(to.y - from.y) / maxf(Vector2(to.x - from.x, to.z - from.z).length(), 0.001), profile.max_grade
+		)
+		_add(from, to, Color(Style.STRUCTURE_COLORS.get(span.kind, color), 0.75))
 
 
 func _add_span(terrain: TerrainGenerator, profile: Dictionary, span: Dictionary) -> void:
@@ -78,13 +106,13 @@ func _add_span(terrain: TerrainGenerator, profile: Dictionary, span: Dictionary)
 		var ends := _across(profile, mini(first + stride, end), side)
 		last = last if last else _across(profile, first, side)
 		for index: int in 3:
-			_add(last[index], ends[index], Style.STRUCTURE_COLORS.get(span.kind, color) if index else color)
+			_add(last[index], ends[index], Color(Style.STRUCTURE_COLORS.get(span.kind, color), 0.6) if index else color)
 		last = ends
 		var step := (first - start) / stride
 		if span.kind == "tunnel" and (step % RIB == 0 or first + stride >= end):
 			_add_rib(to if first + stride >= end else from, side, profile.tunnel_size)
 		elif span.kind == "bridge" and step % RIB == 0:
-			_add(from, _on_ground(terrain, from), Style.STRUCTURE_COLORS.bridge)
+			_add(from, _on_ground(terrain, from), Color(Style.STRUCTURE_COLORS.bridge, 0.6))
 		# The reach is dashed.
 		for reach: Vector3 in [side, -side] if step % 2 == 0 and span.kind not in Style.STRUCTURE_COLORS else []:
 			reach *= profile.influence_radius
@@ -102,7 +130,7 @@ func _add_rib(at: Vector3, side: Vector3, size: Vector2) -> void:
 	for step: int in range(1, 9):
 		var way := Vector2.from_angle(step * PI / 8)
 		var next := at + side * way.x * size.x / 2 + Vector3.UP * sqrt(absf(way.y)) * size.y
-		_add(last, next, Style.STRUCTURE_COLORS.tunnel)
+		_add(last, next, Color(Style.STRUCTURE_COLORS.tunnel, 0.6))
 		last = next
 
 

@@ -5,6 +5,8 @@ extends VBoxContainer
 const CornerList := preload("corner_list.gd")
 const Edits := preload("../changes/edits.gd")
 const Field := preload("../field.gd")
+const LineChoices := preload("../laying/line_choices.gd")
+const NodeValues := preload("node_values.gd")
 const StopList := preload("stop_list.gd")
 const Style := preload("../style.gd")
 
@@ -56,7 +58,9 @@ func _add_row(property: String, title: String) -> void:
 	tick.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	tick.size_flags_horizontal = SIZE_EXPAND_FILL
 	tick.size_flags_stretch_ratio = 1.5
-	tick.tooltip_text = "Ticked, this node has its own %s.\nOtherwise it follows the terrain's." % property
+	tick.tooltip_text = (
+		"Ticked, this node has its own %s.\nOtherwise it follows its style's, or the terrain's." % property
+	)
 	tick.toggled.connect(func(on: bool) -> void: _override(_first_value(property) if on else null, property, false))
 	_ticks[property] = tick
 	row.add_child(tick)
@@ -72,7 +76,7 @@ func _add_row(property: String, title: String) -> void:
 	row.add_child(_fields[property])
 
 
-## What an override starts as: the terrain's value, or where that is empty, one that changes little.
+## What an override starts as: the value that it had, or where that is empty, one that changes little.
 func _first_value(property: String) -> Variant:
 	if property == "rail_width_curve":
 		return _terrain.rail_width_curve.duplicate() if _terrain.rail_width_curve else _even_width()
@@ -80,7 +84,9 @@ func _first_value(property: String) -> Variant:
 		var platform := _terrain.get_station_platform(_terrain.get_station_index(_node))
 		var half: Vector2 = platform.size / 2 + Vector2.ONE * platform.radius if platform else Vector2(10, 10)
 		return PackedVector2Array([-half, Vector2(half.x, -half.y), half, Vector2(-half.x, half.y)])
-	return _terrain.get(property)
+	if property == "rail_style" and _terrain.rail_style == null:
+		return load(LineChoices.SHIPPED[0])
+	return NodeValues.inherited(_terrain, _node, property)
 
 
 func _even_width() -> Curve:
@@ -92,7 +98,7 @@ func _even_width() -> Curve:
 
 
 func _value(property: String) -> Variant:
-	return _node.get_meta(property) if _node.has_meta(property) else _terrain.get(property)
+	return NodeValues.of(_terrain, _node, property)
 
 
 func _override(value: Variant, property: String, is_edit: bool) -> void:

@@ -1,14 +1,18 @@
 @tool
 extends VBoxContainer
 ## The selected rail seen from the side: the solved line against the land, with its grades, spans and volumes.
-## Dragging along it forces a stretch to be of a kind.
+## Dragging the line up or down pins its height, and dragging along it forces a stretch to be of a kind.
 
+const HeightPins := preload("height_pins.gd")
+const RadiusBand := preload("radius_band.gd")
 const Session := preload("../session.gd")
 const SpanMenu := preload("span_menu.gd")
 const Style := preload("../style.gd")
 const CUT := Color(0.9, 0.4, 0.3, 0.6)
 const FILL := Color(0.35, 0.6, 0.95, 0.6)
 const LAND := Color(0.5, 0.5, 0.45, 0.35)
+## The height of the strip that shows the radius, in pixels.
+const BAND := 26.0
 
 var _session: Session
 var _rails := OptionButton.new()
@@ -20,6 +24,11 @@ var _spans: Array[Dictionary] = []
 var _span_menu: SpanMenu
 ## The offsets at which a drag began and has arrived, or infinite.
 var _dragged := Vector2.INF
+var _pins := HeightPins.new()
+## Where the button went down on the line, until the drag shows which way it goes. Otherwise infinite.
+var _pressed_on_line := Vector2.INF
+## The lowest and the highest height in view. They stay while a pin is dragged.
+var _range: Vector2
 var _index := 0
 ## The selection that the rail was last chosen by.
 var _followed: Array[Node] = []
@@ -43,7 +52,7 @@ func _init(session: Session) -> void:
 	)
 	_write.name = "WriteBack"
 	_write.text = "Write Back to Path3D"
-	_plot.custom_minimum_size.y = Style.scaled(150)
+	_plot.custom_minimum_size.y = Style.scaled(190)
 	_plot.size_flags_vertical = SIZE_EXPAND_FILL
 	_plot.clip_contents = true
 	_plot.draw.connect(_draw_plot)
@@ -56,6 +65,7 @@ func _init(session: Session) -> void:
 	add_child(_span_menu)
 	for source: Signal in [session.changed, session.rebuilt, visibility_changed]:
 		source.connect(_refresh)
+	session.rail_edited.connect(func(rail: Path3D) -> void: _index = session.terrain.get_rail_index(rail))
 
 
 func _on_rail_chosen(index: int) -> void:
@@ -65,7 +75,7 @@ func _on_rail_chosen(index: int) -> void:
 
 func _on_plot_input(event: InputEvent) -> void:
 	_plot.queue_redraw()
-	if _profile.is_empty() or not event is InputEventMouse:
+	if _profile.is_empty() or not event is InputEventMouse or _work_pins(event):
 		return
 	var offset := clampf(roundf((_to_plot.affine_inverse() * event.position).x), 0.0, ceilf(_profile.offsets[-1]))
 	var is_left: bool = event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT
@@ -77,6 +87,44 @@ func _on_plot_input(event: InputEvent) -> void:
 		_dragged = Vector2(_span_at(offset).start, _span_at(offset).end)
 	var stretch := Vector2(minf(_dragged.x, _dragged.y), maxf(_dragged.x, _dragged.y))
 	_span_menu.ask(_first_stub(), stretch, _plot.get_screen_position() + event.position)
+
+
+## Returns whether the event went to a pin.
+func _work_pins(event: InputEventMouse) -> bool:
+	var is_left: bool = event is InputEventMouseButton and event.button_index == MOUSE_BUTTON_LEFT
+	var pin := _pins.find(_to_plot, event.position)
+	if is_left and event.is_pressed() and pin >= 0:
+		if event.is_command_or_control_pressed():
+			_pins.remove(_session.edits, pin)
+		else:
+			_pins.grab(pin)
+		return true
+	if is_left:
+		_pressed_on_line = event.position if event.is_pressed() and _is_on_line(event.position) else Vector2.INF
+	var moved := (event.position - _pressed_on_line).abs()
+	if moved.is_finite() and moved.length() > Style.scaled(4):
+		var index := _index_at(_pressed_on_line.x)
+		_pressed_on_line = Vector2.INF
+		if moved.y > moved.x and _first_stub():
+			_pins.grab_new(_profile.offsets[index], _profile.points[index])
+			_drop_drag()
+	if not _pins.is_dragging():
+		return false
+	if is_left and not event.is_pressed():
+		_pins.drop(_session.edits)
+	elif event is InputEventMouseMotion:
+		_pins.drag_to((_to_plot.affine_inverse() * event.position).y)
+	return true
+
+
+func _is_on_line(place: Vector2) -> bool:
+	return absf(_line_at(_index_at(place.x)).y - place.y) <= Style.scaled(HeightPins.REACH)
+
+
+## The point of the line that is drawn at an X.
+func _index_at(x: float) -> int:
+	var offsets: PackedFloat32Array = _profile.offsets
+	return mini(offsets.bsearch((_to_plot.affine_inverse() * Vector2(x, 0)).x), offsets.size() - 1)
 
 
 func _drop_drag() -> void:
@@ -115,9 +163,10 @@ func _refresh() -> void:
 func _show() -> void:
 	_profile = _session.terrain.get_rail_profile(_index) if _rails.visible else {}
 	_write.disabled = _profile.is_empty() or _session.terrain.is_generating()
-	_summary.text = "Select a Path3D and press Rail in the 3D view's top bar."
+	_summary.text = "Lay a line with the Line tool, or select a Path3D and press Rail in the top bar."
 	if _profile:
 		_spans = _session.terrain.get_rail_spans(_index)
+		_pins.read(_session.terrain, _first_stub())
 		var moved := _session.terrain.get_earthworks(_index)
 		var figures := [_profile.offsets[-1], _profile.max_grade * 100, moved.cut_m3, moved.fill_m3]
 		_summary.text = "%.0f m    Limit %.1f%%    Cut %.0f m³    Fill %.0f m³" % figures
@@ -126,17 +175,20 @@ func _show() -> void:
 
 
 func _draw_plot() -> void:
-	if _profile.is_empty() or _plot.size.x < Style.scaled(100) or _plot.size.y < Style.scaled(50):
+	if _profile.is_empty() or _plot.size.x < Style.scaled(100) or _plot.size.y < Style.scaled(80):
 		return
 	var points: PackedVector3Array = _profile.points
 	var shown := range(0, points.size() - 1, maxi(1, int(points.size() * 2 / _plot.size.x))) + [points.size() - 1]
 	var heights := (
 		shown.map(func(i: int) -> float: return points[i].y) + shown.map(func(i: int) -> float: return _profile.land[i])
 	)
-	var low: float = heights.min() - 2.0
-	var high: float = heights.max() + 2.0
+	heights += _pins.heights()
+	if not _pins.is_dragging():
+		_range = Vector2(heights.min() - 2.0, heights.max() + 2.0)
+	var low := _range.x
+	var high := _range.y
 	var area := Rect2(Vector2.ZERO, _plot.size).grow_individual(
-		-Style.scaled(48), -Style.scaled(16), -8, -Style.scaled(20)
+		-Style.scaled(48), -Style.scaled(16), -8, -Style.scaled(22 + BAND)
 	)
 	var zoom := Vector2(area.size.x / _profile.offsets[-1], -area.size.y / (high - low))
 	_to_plot = Transform2D(0.0, zoom, 0.0, Vector2(area.position.x, area.end.y - low * zoom.y))
@@ -148,6 +200,10 @@ func _draw_plot() -> void:
 	for label: int in labels:
 		var index := int((label + 0.5) / labels * (points.size() - 1))
 		Style.draw_text(_plot, _line_at(index) - Vector2(0, Style.scaled(8)), "%+.1f%%" % (_grade(index) * 100), true)
+	RadiusBand.draw(
+		_plot, _profile, Rect2(area.position.x, area.end.y + Style.scaled(4), area.size.x, Style.scaled(BAND))
+	)
+	_pins.draw(_plot, _to_plot)
 	_draw_pointer(area)
 
 
@@ -204,16 +260,22 @@ func _draw_pointer(area: Rect2) -> void:
 	if not area.has_point(mouse):
 		return
 	var offsets: PackedFloat32Array = _profile.offsets
-	var index := mini(offsets.bsearch((_to_plot.affine_inverse() * mouse).x), offsets.size() - 1)
+	var index := _index_at(mouse.x)
 	var above: float = _profile.points[index].y - _profile.land[index]
-	var figures := [offsets[index], _profile.points[index].y, _grade(index) * 100, _span_at(offsets[index]).kind]
-	figures.append_array([absf(above), "above" if above > 0 else "below"])
+	var parts: Array[String] = [
+		"At %.0f m: height %.1f m" % [offsets[index], _profile.points[index].y],
+		"grade %+.1f%%" % (_grade(index) * 100),
+		RadiusBand.describe(_profile.curvatures[index]),
+		_span_at(offsets[index]).kind,
+		"%.1f m %s the land" % [absf(above), "above" if above > 0 else "below"],
+	]
+	var hint := "Click or drag to choose its kind."
+	if _pins.is_dragging() or _pins.find(_to_plot, mouse) >= 0:
+		hint = "Drag to move the pin. Ctrl-click to remove it."
+	elif _is_on_line(mouse):
+		hint = "Drag up or down to pin a height."
 	_plot.draw_line(Vector2(mouse.x, area.position.y), Vector2(mouse.x, area.end.y), Style.color("accent_color"))
-	Style.draw_text(
-		_plot,
-		Vector2(area.position.x, Style.scaled(12)),
-		"At %.0f m: height %.1f m, grade %+.1f%%, %s, %.1f m %s the land. Click or drag to choose its kind." % figures
-	)
+	Style.draw_text(_plot, Vector2(area.position.x, Style.scaled(12)), "%s. %s" % [", ".join(parts), hint])
 
 
 ## The first of 1, 2, 5, 10 and so on that is at least `least`.

@@ -120,7 +120,7 @@ func _draw_features() -> void:
 		if platform:
 			_canvas.draw_circle(_to_canvas(platform.position), Style.scaled(5), Color(0.12, 0.1, 0.1), true, -1, true)
 			_canvas.draw_circle(_to_canvas(platform.position), Style.scaled(3), Color(1.0, 0.85, 0.4), true, -1, true)
-	if _session.tool and _mouse.is_finite():
+	if _session.has_brush() and _mouse.is_finite():
 		Cursor.draw(
 			_canvas,
 			_session,

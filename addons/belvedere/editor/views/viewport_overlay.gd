@@ -4,14 +4,15 @@ extends RefCounted
 
 const Cursor := preload("../brushes/cursor.gd")
 const Legend := preload("legend.gd")
+const Pointer := preload("pointer.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const Tools := preload("../tools.gd")
 
+var pointer := Pointer.new()
+
 var _session: Session
 var _legend := Legend.new()
-var _camera: Camera3D
-var _mouse: Vector2
 
 
 func _init(session: Session) -> void:
@@ -19,17 +20,20 @@ func _init(session: Session) -> void:
 
 
 func aim(camera: Camera3D, mouse: Vector2) -> void:
-	_camera = camera
-	_mouse = mouse
+	pointer.camera = camera
+	pointer.mouse = mouse
 
 
 ## Where the mouse puts the brush, or with none the ground under it. Infinite when it is on neither.
 func ground_point() -> Vector3:
-	var pixel := _mouse * _pixels_per_point()
-	var from := _camera.project_ray_origin(pixel)
 	if _session.is_painting() and _session.tool and _session.tool.mode != Tools.NO_MODE:
-		return _session.painter.aim(from, _camera.project_ray_normal(pixel))
-	return _session.terrain.raycast(from, _camera.project_ray_normal(pixel)).get("position", Vector3.INF)
+		return _session.painter.aim(pointer.origin(), pointer.direction())
+	return pointer.ground(_session.terrain)
+
+
+## Whether the mouse is over the view that a surface belongs to.
+func is_aimed_at(surface: Control) -> bool:
+	return pointer.is_in_view() and surface.get_parent().is_ancestor_of(pointer.camera)
 
 
 func draw(surface: Control) -> void:
@@ -38,12 +42,11 @@ func draw(surface: Control) -> void:
 	_legend.draw(surface, _session)
 	if not surface.mouse_exited.is_connected(_on_mouse_exited):
 		surface.mouse_exited.connect(_on_mouse_exited.bind(surface))
-	var aimed := is_instance_valid(_camera) and surface.get_parent().is_ancestor_of(_camera)
-	var point := ground_point() if aimed and _session.is_painting() else Vector3.INF
+	var point := ground_point() if is_aimed_at(surface) and _session.is_painting() else Vector3.INF
 	if not point.is_finite():
 		return
-	if _session.tool:
-		Cursor.draw(surface, _session, point, _project)
+	if _session.has_brush():
+		Cursor.draw(surface, _session, point, pointer.project)
 	Style.draw_text(surface, Vector2(Style.scaled(12), surface.size.y - Style.scaled(12)), readout(point))
 
 
@@ -60,15 +63,6 @@ func readout(point: Vector3) -> String:
 	return "    ".join(parts)
 
 
-func _project(point: Vector3) -> Vector2:
-	return Vector2.INF if _camera.is_position_behind(point) else _camera.unproject_position(point) / _pixels_per_point()
-
-
-## The view may be drawn at half resolution.
-func _pixels_per_point() -> float:
-	return 1.0 / _camera.get_viewport().get_parent().stretch_shrink
-
-
 func _on_mouse_exited(surface: Control) -> void:
-	_camera = null
+	pointer.camera = null
 	surface.queue_redraw()
