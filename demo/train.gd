@@ -32,7 +32,7 @@ func _ready() -> void:
 	for index: int in CARS:
 		cars.append(PathFollow3D.new())
 		cars[index].loop = false
-		cars[index].rotation_mode = PathFollow3D.ROTATION_XY
+		cars[index].rotation_mode = PathFollow3D.ROTATION_XYZ
 		add_sibling(cars[index])
 		_build_car(cars[index], index == 0)
 	_place_cars()
