@@ -66,6 +66,11 @@ func set_up():
 	layers.channels = [configured(TerrainChannel.new(), {"resource_name": "zone"})]
 	layers.add_biome("Ground")
 	terrain.control_layers = layers
+	var line_style = TerrainLineStyle.new()
+	line_style.sections = [configured(TerrainLineSection.new(), {"points": [Vector2(-1, 0), Vector2(1, 0.1)]})]
+	line_style.repeats = [configured(TerrainLineRepeat.new(), {"mesh": BoxMesh.new(), "spacing": 5.0})]
+	line_style.bridge = TerrainBridgeStyle.new()
+	terrain.rail_style = line_style
 	add_rail(terrain, [Vector3(-8, 30, 0), Vector3(8, 30, 0)])
 	add_station(terrain, Vector3(0, 30, 0))
 	var scatter = add_scatter(terrain, {"density": 0.05}, [{}])
@@ -76,7 +81,9 @@ func set_up():
 	var known = [terrain, layers, scatter, painter, stroke, layers.get_control_maps().mask_0, TerrainErosion.new()]
 	for object in known + terrain.edit_layers + layers.textures + layers.channels + layers.biomes:
 		subjects[object.get_class()] = object
-	for object in scatter.items + scatter.rules:
+	for object in (
+		scatter.items + scatter.rules + line_style.sections + line_style.repeats + [line_style, line_style.bridge]
+	):
 		subjects[object.get_class()] = object
 	for name in classes().filter(func(name): return name not in subjects and ClassDB.can_instantiate(name)):
 		subjects[name] = ClassDB.instantiate(name)

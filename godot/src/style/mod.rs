@@ -108,11 +108,14 @@ impl IResource for TerrainLineStyle {
 }
 
 impl TerrainLineStyle {
-    /// Returns what people call it: its name, or else its file's.
+    /// Returns what people call it: its file's name, since a copy keeps the other, or else its own.
     pub fn title(&self) -> String {
         let resource = self.base();
         let file = if resource.is_built_in() { GString::new() } else { resource.get_path().get_file().get_basename() };
-        [resource.get_name(), file].into_iter().find(|name| !name.is_empty()).map_or("Unnamed".into(), String::from)
+        [file.capitalize(), resource.get_name()]
+            .into_iter()
+            .find(|name| !name.is_empty())
+            .map_or("Unnamed".into(), String::from)
     }
 
     pub fn read(&self, assets: &mut Assets, found: &mut Vec<Diagnostic>) -> LineStyle {

@@ -17,8 +17,8 @@ func open():
 	demo.get_node("Track/Train").set_process(false)
 
 
-func span(kind):
-	return terrain.get_rail_spans(0).filter(func(own): return own.kind == kind)[0]
+func span(kind, index = 0):
+	return terrain.get_rail_spans(0).filter(func(own): return own.kind == kind)[index]
 
 
 func on_line(offset):
@@ -35,7 +35,7 @@ func take(name, train_at, from, toward):
 
 func test_demo():
 	await open()
-	var end = span("bridge").end
+	var end = span("bridge", 1).end
 	await take("demo", end - 45, on_line(end - 105) + Vector3(-12, 12, 48), on_line(end + 8) + Vector3.UP * 4)
 
 

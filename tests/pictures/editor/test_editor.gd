@@ -40,18 +40,24 @@ func test_painting():
 	await take("painting", 130, 110)
 
 
+func test_line_tool():
+	await begin("laid", {"max_height": 70.0, "seed": 2})
+	await look(Vector3(20, 210, 270), Vector3(0, 30, 30))
+	await press("TerrainTools/station")
+	await sweep([Vector2(-190, 110)])
+	await press("TerrainTools/line")
+	for place in [Vector2(-190, 110), Vector2(-30, 40)]:
+		move(on_screen(place.x, place.y), {"button_mask": 0})
+		await sweep([place])
+	await take("line-tool", 170, 70)
+	await key(KEY_ESCAPE)
+
+
 func test_rail():
-	var settings = {"max_height": 110.0, "rail_tunnel_depth": 11.0, "rail_bridge_height": 9.0, "seed": 2}
-	await begin(
-		"line", settings.merged({"rail_paths": [NodePath("../Path3D")], "station_paths": [NodePath("../Stop")]})
-	)
-	var curve = Curve3D.new()
-	for point in [Vector3(-210, 0, 130), Vector3(0, 0, 40), Vector3(220, 0, 70)]:
-		curve.add_point(point + Vector3.UP * 52, Vector3(-70, 0, 10), Vector3(70, 0, -10))
-	node("Path3D").curve = curve
-	var gap = func(point): return abs(terrain.get_natural_height(point) - point.y)
-	var points = Array(curve.get_baked_points())
-	node("Stop").position = points.reduce(func(best, point): return point if gap.call(point) < gap.call(best) else best)
+	var railway = load("res://addons/belvedere/styles/railway.tres")
+	var settings = {"max_height": 110.0, "rail_style": railway, "seed": 2}
+	await begin("line", settings.merged({"rail_paths": [NodePath("../Path3D")]}))
+	node("Path3D").curve = make_curve([Vector3(-210, 0, 130), Vector3(0, 0, 40), Vector3(220, 0, 70)])
 	await select(node("Path3D"))
 	control("TerrainBar").side_view_requested.emit()
 	await look(Vector3(90, 130, 230), Vector3(-10, 50, 50))

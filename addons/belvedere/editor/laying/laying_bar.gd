@@ -36,12 +36,12 @@ func _init(session: Session, choices: LineChoices) -> void:
 		_crossing.add_item(title)
 	_crossing.item_selected.connect(func(index: int) -> void: _choices.crossing = index)
 	_spacing.label = "Spacing"
-	_spacing.suffix = "m"
+	_spacing.suffix = "(to suit)"
 	_spacing.step = 0.1
 	_spacing.max_value = 30.0
 	_spacing.tooltip_text = "The metres between the two middles. At 0 it suits their beds."
-	_spacing.custom_minimum_size.x = Style.scaled(130)
-	_spacing.value_changed.connect(func(metres: float) -> void: _choices.spacing = metres)
+	_spacing.custom_minimum_size.x = Style.scaled(170)
+	_spacing.value_changed.connect(_on_spacing_set)
 	_files.file_mode = EditorFileDialog.FILE_MODE_OPEN_FILE
 	_files.add_filter("*.tres, *.res", "TerrainLineStyle")
 	_files.file_selected.connect(_open_style)
@@ -104,6 +104,11 @@ func _offer_styles() -> void:
 		_styles.add_item(TerrainAuthoring._get_style_title(style) if style else "As the Terrain")
 	_styles.add_item("Open...")
 	_styles.select(_offered.find(_choices.style))
+
+
+func _on_spacing_set(metres: float) -> void:
+	_choices.spacing = metres
+	_spacing.suffix = "m" if metres else "(to suit)"
 
 
 func _on_style_chosen(index: int) -> void:

@@ -38,11 +38,12 @@ func _init(terrain: TerrainGenerator, curve: Curve3D, metadata: Dictionary, rail
 	_solved = TerrainAuthoring._preview_line(terrain, curve, settings, rail)
 	_space = terrain.global_transform
 	_stretch = Vector2i(0, _solved.get("points", []).size() - 1)
+	var quoted_name := '"%s"' % (rail.name if rail else &"Preview")
 	var known := terrain.get_diagnostics()
 	for found: Dictionary in _solved.get("diagnostics", []):
 		var is_same := func(old: Dictionary) -> bool:
 			return old.code == found.code and old.position.distance_to(found.position) < SAME_PLACE
-		if found.code not in NOTES and not known.any(is_same):
+		if found.code not in NOTES and quoted_name in found.message and not known.any(is_same):
 			problems.append(found)
 
 
@@ -88,6 +89,9 @@ func figures() -> String:
 			length += maxf(minf(span.end, end) - maxf(span.start, start), 0.0) if span.kind == kind else 0.0
 		if length >= 1.0:
 			works.append("%s %.0f m" % [kind.capitalize(), length])
+	var last_span: Dictionary = _solved.spans[0 if _stretch.y < points.size() - 1 else -1]
+	if last_span.kind in Style.STRUCTURE_COLORS:
+		works.append("Ends in a tunnel" if last_span.kind == "tunnel" else "Ends on a bridge")
 	if works:
 		rows.append("    ".join(works))
 	var volumes := "Cut %+.0f m³    Fill %+.0f m³" % [_solved.cut_m3, _solved.fill_m3]

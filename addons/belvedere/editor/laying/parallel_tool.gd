@@ -107,6 +107,7 @@ func _metadata(path: NodePath) -> Dictionary:
 	var metadata := {"rail_style": _choices.style, "rail_beside": path, "rail_spacing": _spacing()}
 	var radius: float = (NodeValues.of(terrain, _beside, "rail_min_radius") - _spacing()) * RADIUS_SHARE
 	metadata.rail_min_radius = clampf(floorf(radius), 0.0, _value("rail_min_radius"))
+	metadata.rail_crossing = _beside.get("metadata/rail_crossing")
 	return metadata
 
 

@@ -37,6 +37,7 @@ var _handles: Array[Handle] = []
 var _platform := {}
 var _space: Transform3D
 var _grabbed_at: Vector2
+var _mast_when_grabbed: Vector3
 var _height_when_grabbed: float
 ## What the drag has set, in words.
 var _reading := ""
@@ -81,6 +82,7 @@ func hint() -> String:
 
 func grab(pointer: Pointer) -> void:
 	_grabbed_at = pointer.mouse
+	_mast_when_grabbed = hot.position
 	_height_when_grabbed = (
 		NodeValues.of(_terrain, station, "station_flatten_height") if _lies_on_land() else station.global_position.y
 	)
@@ -149,6 +151,7 @@ func _raise(live: LiveEdit, rise: float) -> void:
 	else:
 		var raised := Transform3D(station.global_basis, Vector3(place.x, height, place.z))
 		live.change(station, "transform", _in_parent(station, raised))
+	hot.position = _mast_when_grabbed + Vector3.UP * (height - _height_when_grabbed)
 	_reading = "Height %.1f m" % (_space.origin.y + height - _height_when_grabbed)
 
 
@@ -181,6 +184,11 @@ func _read(chosen: Node3D, pointer: Pointer) -> void:
 		_handles.append(Handle.new(Kind.WIDTH, middle + _space.basis.z * side * _platform.size.y / 2, side))
 	if corners.is_empty() and _platform.size == Vector2.ZERO:
 		_handles.append(Handle.new(Kind.RADIUS, middle + facing(pointer.camera.global_basis.x).x * _platform.radius))
+	# From afar the others would cover the middle one.
+	var is_clear := func(handle: Handle) -> bool:
+		var pixels := pointer.project(handle.position).distance_to(pointer.project(middle))
+		return handle.kind == Kind.PLACE or pixels > Style.scaled(Pointer.REACH)
+	_handles = _handles.filter(is_clear)
 	var apart := func(handle: Handle) -> float: return pointer.project(handle.position).distance_to(pointer.mouse)
 	for handle: Handle in _handles:
 		if pointer.is_on(handle.position) and (hot == null or apart.call(handle) < apart.call(hot)):

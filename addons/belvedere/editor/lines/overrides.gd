@@ -31,10 +31,27 @@ func _init(edits: Edits, terrain: TerrainGenerator, node: Node, kind: String) ->
 		_add_rail_controls()
 	for info: Dictionary in terrain.get_property_list():
 		if info.name.begins_with(kind + "_") and info.type != TYPE_ARRAY:
-			_add_row(info.name, info.name.trim_prefix(kind + "_").trim_suffix("_degrees").capitalize())
+			_add_row(info.name)
 	edits.history.version_changed.connect(_refresh)
 	edits.history.history_changed.connect(_refresh)
 	_refresh()
+
+
+static func make_tick(property: String) -> CheckBox:
+	var tick := CheckBox.new()
+	tick.text = property.substr(property.find("_") + 1).trim_suffix("_degrees").capitalize()
+	tick.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	tick.size_flags_horizontal = SIZE_EXPAND_FILL
+	tick.size_flags_stretch_ratio = 1.5
+	return tick
+
+
+static func even_width() -> Curve:
+	var curve := Curve.new()
+	curve.max_value = 3.0
+	curve.add_point(Vector2(0, 1))
+	curve.add_point(Vector2(1, 1))
+	return curve
 
 
 func _add_rail_controls() -> void:
@@ -49,15 +66,11 @@ func _add_rail_controls() -> void:
 	add_child(_commit)
 
 
-func _add_row(property: String, title: String) -> void:
+func _add_row(property: String) -> void:
 	var row := HBoxContainer.new()
 	row.name = property
 	add_child(row)
-	var tick := CheckBox.new()
-	tick.text = title
-	tick.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	tick.size_flags_horizontal = SIZE_EXPAND_FILL
-	tick.size_flags_stretch_ratio = 1.5
+	var tick := make_tick(property)
 	tick.tooltip_text = (
 		"Ticked, this node has its own %s.\nOtherwise it follows its style's, or the terrain's." % property
 	)
@@ -79,7 +92,7 @@ func _add_row(property: String, title: String) -> void:
 ## What an override starts as: the value that it had, or where that is empty, one that changes little.
 func _first_value(property: String) -> Variant:
 	if property == "rail_width_curve":
-		return _terrain.rail_width_curve.duplicate() if _terrain.rail_width_curve else _even_width()
+		return _terrain.rail_width_curve.duplicate() if _terrain.rail_width_curve else even_width()
 	if property == "station_outline" and _terrain.station_outline.is_empty():
 		var platform := _terrain.get_station_platform(_terrain.get_station_index(_node))
 		var half: Vector2 = platform.size / 2 + Vector2.ONE * platform.radius if platform else Vector2(10, 10)
@@ -87,14 +100,6 @@ func _first_value(property: String) -> Variant:
 	if property == "rail_style" and _terrain.rail_style == null:
 		return load(LineChoices.SHIPPED[0])
 	return NodeValues.inherited(_terrain, _node, property)
-
-
-func _even_width() -> Curve:
-	var curve := Curve.new()
-	curve.max_value = 3.0
-	curve.add_point(Vector2(0, 1))
-	curve.add_point(Vector2(1, 1))
-	return curve
 
 
 func _value(property: String) -> Variant:

@@ -59,7 +59,7 @@ impl Pier {
         let top = under_deck(bridge);
         let is_viaduct = bridge.kind == BridgeKind::Viaduct;
         let springing = -bridge.deck_depth - (bridge.bay_length - bridge.pier_thickness) * 0.5;
-        let bottom = self.foot.min(-bridge.deck_depth) - mason.quality.footing;
+        let bottom = self.foot.min(-bridge.deck_depth) - mason.footing();
         if let Some(model) = bridge.pier.filter(|_| !self.is_abutment) {
             return self.stand_in(model, half, [bottom, top], mason);
         }

@@ -70,11 +70,17 @@ fn flare(rows: &mut [Row], line: &Styled, meeting: &Meeting) {
         }
         // Lines that run side by side have no corner between them.
         let across = smoothstep(heading.perp_dot(row.ahead.xz()).abs() * 2.0 - 0.4);
+        let side_of_approach = heading.perp_dot(row.middle.xz() - segment.from.as_vec2()).signum();
         for (side, sign) in SIDES.into_iter().enumerate() {
             let edge = row.place(Vec2::X * sign * line.kit.half_running_width).xz();
-            let beyond = heading.perp_dot(edge - segment.from.as_vec2()).abs() - half_running_width(other, foot);
-            let left = if beyond >= 0.0 { 1.0 - beyond / (most * FLARE_RUN) } else { 1.0 + (beyond + 0.5).min(0.0) };
-            row.flares[side] = row.flares[side].max(most * left.max(0.0).powi(2) * across);
+            let aside = heading.perp_dot(edge - segment.from.as_vec2());
+            let beyond = aside.abs() - half_running_width(other, foot);
+            // At an obtuse corner, widening leads away from the other way. Such a corner needs little rounding.
+            let parting = (heading.perp_dot(row.right().xz() * sign) * side_of_approach).max(0.0);
+            let most = most * across * (1.0 - parting).powi(2);
+            let inside = -(beyond + most * parting + 0.5).min(0.0);
+            let left = (1.0 - (beyond + most * parting).max(0.0) / (FLARE * FLARE_RUN) - inside).max(0.0);
+            row.flares[side] = row.flares[side].max(most * left * left);
         }
     }
 }

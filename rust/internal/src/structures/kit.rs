@@ -24,6 +24,8 @@ const RAIL_PROUD: f32 = 0.025;
 pub const LINING_FOOT: f32 = 0.5;
 const SHELL: f32 = 0.6;
 const SHELL_FOOT: f32 = 4.0;
+/// A bench is this many cells wide and high.
+const BENCH: Vec2 = vec2(0.85, 0.5);
 /// The straight pieces in half of a lining's roof.
 const ROOF_STEPS: usize = 7;
 
@@ -46,6 +48,8 @@ pub struct Shape {
 pub enum Part {
     Styled,
     Lining,
+    /// A walkway along the foot of a lining.
+    Bench,
     /// The outside of a tunnel.
     Shell,
 }
@@ -66,6 +70,8 @@ pub struct Kit {
     pub style: Arc<LineStyle>,
     pub shapes: Vec<Shape>,
     pub tube: Tube,
+    /// The inside of its tunnels, which other lines' tunnels and portals keep out of, whether it is lined or not.
+    pub passage: Shape,
     /// Whether it has a way, as a road has and a railway has not.
     pub has_way: bool,
     /// The height that a way must have to meet it.
@@ -100,7 +106,8 @@ impl Shape {
         let normals = (0..flat.len())
             .map(|side| [blended(side, flat.get(side.wrapping_sub(1))), blended(side, flat.get(side + 1))])
             .collect();
-        let end_triangles = if part == Part::Styled { outline::triangles(&points) } else { Vec::new() };
+        let end_triangles =
+            if matches!(part, Part::Styled | Part::Bench) { outline::triangles(&points) } else { Vec::new() };
         let way_heights = vec![None; points.len()];
         Self { section: Section { points, ..section }, around, way_heights, normals, end_triangles, part }
     }
@@ -117,7 +124,7 @@ impl Shape {
     pub fn runs_along(&self, stretch: &Stretch) -> bool {
         match self.part {
             Part::Styled => stretch.is_in(self.section.spans) && (!stretch.is_cap || self.section.goes_round_ends()),
-            Part::Lining => stretch.cover != Cover::Sky,
+            Part::Lining | Part::Bench => stretch.cover != Cover::Sky,
             Part::Shell => stretch.cover == Cover::Shell,
         }
     }
@@ -185,11 +192,14 @@ impl Kit {
         shapes.extend(style.bridge.iter().flat_map(bridge_shapes));
         if style.is_lined {
             shapes.extend(tunnel_shapes(style, &tube));
+            shapes.extend(benches(style, &tube, ribbon.widest as f32, lattice.spacing.x as f32));
         }
+        let [passage, _] = tunnel_shapes(style, &tube);
         Self {
             style: style.clone(),
             shapes,
             tube,
+            passage,
             has_way: !ways.is_empty(),
             running_height,
             half_running_width,
@@ -264,4 +274,19 @@ fn tunnel_shapes(style: &LineStyle, tube: &Tube) -> [Shape; 2] {
     let outside = rectangle([-tube.outside.x, tube.outside.x], [-SHELL_FOOT, tube.outside.y])[..4].to_vec();
     let material = style.portal.map_or(style.lining_material, |portal| portal.material);
     [Shape::new(lining, Part::Lining), Shape::new(Section { points: outside, material, ..base }, Part::Shell)]
+}
+
+/// Marching cubes cuts across the corner between a tunnel's floor and its wall, and a bench on each side hides that.
+fn benches(style: &LineStyle, tube: &Tube, half_bed: f32, cell: f32) -> Vec<Shape> {
+    let wall = -tube.opening[0].x;
+    let front = (wall - BENCH.x * cell).max(half_bed + 0.05);
+    let top = (BENCH.y * cell).min(tube.bore.y * 0.25);
+    let right =
+        vec![vec2(front, -LINING_FOOT), vec2(front, top), vec2(tube.bore.x, top), vec2(tube.bore.x, -LINING_FOOT)];
+    let material = style.portal.map_or(style.lining_material, |portal| portal.trim_material);
+    let bench = |points: Vec<Vec2>| {
+        let section = Section { points, material, details: Details(0b0011), collides: true, ..Section::default() };
+        Shape::new(section, Part::Bench)
+    };
+    if front < wall { vec![bench(mirrored(&right)), bench(right)] } else { Vec::new() }
 }

@@ -4,6 +4,7 @@ use super::meeting::{END_TO_END, Meeting};
 use super::row::{Cover, Row, Stretch};
 use super::{Styled, joining, portal, tunnel};
 use crate::geometry::Area;
+use crate::model::rail::Structure;
 use crate::solve::footprint::{End, Ribbon};
 use crate::solve::rail::{SpanKind, spans_of};
 use crate::terrain::Terrain;
@@ -14,6 +15,8 @@ use std::f32::consts::FRAC_PI_2;
 const CAP_STEPS: usize = 4;
 /// The tangent of half a turn, above which the rows beside it lean with its mitre, and at which it is cut short.
 const MITRES: [f32; 2] = [0.07, 2.5];
+/// No edge reaches a tunnel whose floor is this many metres under the bed.
+const DEEPEST_FOOTING: f32 = 45.0;
 /// Two lines that meet end to end are in line if the cosine between them is above this.
 const IN_LINE: f32 = 0.99999;
 
@@ -41,6 +44,7 @@ impl Layout {
         let ribbon = &*line.ribbon;
         let mut rows = plain_rows(ribbon, line.kit.half_extent);
         mark_platforms(&mut rows, ribbon, terrain);
+        mark_tunnels_below(&mut rows, line, terrain);
         joining::join(&mut rows, line, meetings);
         let portals = tunnel::cover_tunnels(&mut rows, line, meetings, terrain);
         let endings = [0, rows.len() - 1].map(|point| ending(ribbon, &rows[point], point, meetings));
@@ -95,7 +99,8 @@ fn plain_rows(ribbon: &Ribbon, half_extent: f32) -> Vec<Row> {
             even_height: 0.0,
             fill: (ribbon.points[point].y as f32 - ribbon.ground[point]).max(0.0),
             shade: 1.0,
-            stretch: Stretch { span: spans[span].kind, cover: Cover::Sky, is_cap: false },
+            headroom: f32::INFINITY,
+            stretch: Stretch { span: spans[span].kind, cover: Cover::Sky, is_cap: false, is_over_tunnel: false },
             dash_offsets: [offset, ribbon.offsets[(point + 1).min(count)]],
         });
     }
@@ -126,6 +131,23 @@ fn mark_platforms(rows: &mut [Row], ribbon: &Ribbon, terrain: &Terrain) {
         for segment in ribbon.plan.any_segments_near(area).filter(|&segment| ribbon.is_on_ground(segment)) {
             if pad.distance(ribbon.points[segment].xz()) <= ribbon.widest {
                 rows[segment].stretch.span = SpanKind::Ground;
+            }
+        }
+    }
+}
+
+fn mark_tunnels_below(rows: &mut [Row], line: &Styled, terrain: &Terrain) {
+    let plan = &line.ribbon.plan;
+    let others = terrain.footprints().any_near(plan.area).filter_map(|footprint| footprint.ribbon());
+    for other in others.filter(|other| other.stamp() != line.ribbon.stamp()) {
+        let reach = f64::from(line.kit.half_extent + other.tunnel.width);
+        let in_tunnel = |&segment: &usize| other.structures[segment] == Structure::Tunnel;
+        for below in
+            other.plan.any_segments_near(plan.area.grow(reach)).filter(in_tunnel).map(|segment| other.points[segment])
+        {
+            for segment in plan.segments_within(below.xz(), reach) {
+                let depth = rows[segment].middle.y - below.y as f32;
+                rows[segment].stretch.is_over_tunnel |= (other.tunnel.height..DEEPEST_FOOTING).contains(&depth);
             }
         }
     }

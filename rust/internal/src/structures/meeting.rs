@@ -31,6 +31,11 @@ impl Meeting<'_> {
         self.first_point..self.first_point + self.feet.len()
     }
 
+    /// Whether the two lines keep their distance all the way.
+    pub fn is_alongside(&self) -> bool {
+        self.feet.iter().all(|foot| foot.distance > 1.0 && (foot.distance - self.feet[0].distance).abs() < 1.0)
+    }
+
     pub fn contacts(&self) -> impl Iterator<Item = (usize, &Foot)> {
         self.points().zip(&self.feet)
     }

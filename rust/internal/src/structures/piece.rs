@@ -2,7 +2,6 @@
 //!
 //! So a piece that compares equal after an edit needs no new mesh and no new collider.
 
-use super::Quality;
 use super::bridge::{Bay, Pier};
 use super::kit::{Kit, Part};
 use super::layout::Layout;
@@ -12,6 +11,7 @@ use super::portal::Mouth;
 use super::repeats::Repeated;
 use super::row::{Row, Stretch, rows_around, simplified};
 use super::wall::Wall;
+use super::{Detail, Quality};
 use crate::geometry::Area;
 use crate::model::style::Role;
 use glam::{Vec3, Vec3Swizzles};
@@ -39,6 +39,8 @@ pub struct Piece {
     /// The stretch before its first row and the one after its last, unless the line ends there.
     pub(super) beside: [Option<Stretch>; 2],
     pub(super) neighbours: Vec<Neighbour>,
+    /// Whether a neighbour joins or crosses it, rather than keeping alongside.
+    is_at_junction: bool,
     pub works: Vec<Work>,
     repeats: Vec<Repeated>,
 }
@@ -87,6 +89,9 @@ impl Block {
 
 impl Piece {
     fn add_to(&self, mesh: &mut Mesh, kit: &Kit, quality: &Quality) {
+        // Two lines are cut to fit each other only as closely as each keeps to its course.
+        let finest = if self.is_at_junction { quality.detail.min(Detail::Middle) } else { quality.detail };
+        let quality = &Quality { tolerances: finest.quality().tolerances, ..*quality };
         let rows = simplified(&self.rows, quality);
         for shape in &kit.shapes {
             mesh::sweep(shape, self, &rows, quality, mesh);
@@ -134,6 +139,7 @@ pub(super) fn cut(
             rows: layout.rows_between(first, last),
             beside: [first.checked_sub(1), Some(last).filter(|&last| last < count)].map(|row| Some(rows[row?].stretch)),
             neighbours: Vec::new(),
+            is_at_junction: false,
             works: Vec::new(),
             repeats: Vec::new(),
         }
@@ -153,6 +159,7 @@ pub(super) fn cut(
             points.start.saturating_sub(1) / PIECE_SEGMENTS..=((points.end - 1) / PIECE_SEGMENTS).min(pieces.len() - 1);
         for index in touched {
             pieces[index].neighbours.extend(neighbours_of(index, meeting, other));
+            pieces[index].is_at_junction |= !meeting.is_alongside();
         }
     }
 

@@ -6,7 +6,7 @@
 use super::bridge::{Bay, Pier, body_half_width};
 use super::piece::{Work, WorkKind};
 use super::row::{Row, row_at};
-use super::site::Site;
+use super::site::{HEADROOM, Site};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Structure;
 use crate::model::style::{Bridge, BridgeKind};
@@ -23,8 +23,6 @@ const ABUTMENT: [f64; 2] = [2.0, 12.0];
 /// No arch is longer than this many bays, and any bay that is longer than the second number is reported.
 const LONGEST_ARCH: f64 = 1.7;
 const LONGEST_BAY: f64 = 6.0;
-/// An arch over a bed leaves this many metres above it.
-const HEADROOM: f32 = 5.5;
 
 struct Survey<'a> {
     site: &'a Site<'a>,

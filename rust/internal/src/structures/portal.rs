@@ -17,6 +17,7 @@ pub const SHOULDER: f32 = 1.8;
 const RING: f32 = 0.7;
 const RELIEF: f32 = 0.15;
 const COPING: f32 = 0.3;
+pub const HEAD_WALL_RISE: f32 = PARAPET + COPING * 2.0;
 /// A wing wall ends this far in front of the face, at this height, and is splayed by this for each metre.
 pub const WING_LEAD: f64 = 3.0;
 const WING_END_HEIGHT: f32 = 0.9;
@@ -34,6 +35,8 @@ pub struct Mouth {
     pub foot: f32,
     /// On each side that has the mouth of a line alongside, the metres to where the two head walls meet.
     pub shared_at: [Option<f32>; 2],
+    /// On each side. There is none where it would stand on another line.
+    pub has_wings: [bool; 2],
 }
 
 impl Mouth {
@@ -61,7 +64,7 @@ impl Mouth {
             let place = Affine3A::from_cols(Vec3::Y.cross(out).into(), Vec3::Y.into(), out.into(), row.middle.into());
             return mason.mesh.add_copy(model, place);
         }
-        let bottom = self.foot - mason.quality.footing;
+        let bottom = self.foot - mason.footing();
         let corner = kit.tube.outside + vec2(SHOULDER, PARAPET);
         let mut opening = kit.tube.opening.clone();
         let last = opening.len() - 1;
@@ -75,7 +78,7 @@ impl Mouth {
         if mason.quality.has_trim() {
             self.trim(masonry, &opening, corner, mason);
         }
-        for (sign, _) in SIDES.into_iter().zip(self.shared_at).filter(|(_, shared)| shared.is_none()) {
+        for (sign, _) in SIDES.into_iter().zip(self.has_wings).filter(|&(_, has_wing)| has_wing) {
             self.wing(masonry, kit, sign, bottom, mason);
         }
     }

@@ -10,6 +10,11 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 pub const SIDES: [f32; 2] = [-1.0, 1.0];
 /// Between two rows, the shade may differ from an even fade by this much.
 const SHADE_TOLERANCE: f32 = 0.08;
+/// A simplified line lies at most this many metres under the true one, so that it stays above its bed.
+const MOST_SUNK: f32 = 0.045;
+/// What comes within this many metres of a bed above loses this share of its height from there up.
+const PRESSED_DEPTH: f32 = 0.9;
+const PRESSING: f32 = 0.85;
 
 /// What lies over a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +34,8 @@ pub struct Stretch {
     pub cover: Cover,
     /// Whether it is part of the round piece beyond an end. There the arms turn, and the middle stays.
     pub is_cap: bool,
+    /// Whether another line's tunnel lies under it, which nothing may reach down into.
+    pub is_over_tunnel: bool,
 }
 
 impl Stretch {
@@ -60,6 +67,8 @@ pub struct Row {
     pub fill: f32,
     /// 1 in daylight, and less in a tunnel.
     pub shade: f32,
+    /// The metres up to a bed that passes close over a portal. What is built here is pressed down to keep under it.
+    pub headroom: f32,
     pub stretch: Stretch,
     /// What dashes are counted by, here and at the next row. At a turnout these are the other line's offsets.
     pub dash_offsets: [f64; 2],
@@ -68,7 +77,9 @@ pub struct Row {
 impl Row {
     /// Returns the place of a point that is X metres to the right, and Y above the bed.
     pub fn place(&self, point: Vec2) -> Vec3 {
-        self.middle + self.arms[usize::from(point.x > 0.0)] * point.x.abs() + Vec3::Y * point.y
+        let excess = (point.y - (self.headroom - PRESSED_DEPTH)).max(0.0);
+        let height = point.y - excess * PRESSING;
+        self.middle + self.arms[usize::from(point.x > 0.0)] * point.x.abs() + Vec3::Y * height
     }
 
     pub fn right(&self) -> Vec3 {
@@ -96,6 +107,7 @@ impl Row {
             even_height: lerp(self.even_height, next.even_height, share),
             fill: lerp(self.fill, next.fill, share),
             shade: lerp(self.shade, next.shade, share),
+            headroom: self.headroom.min(next.headroom),
             ..*self
         }
     }
@@ -123,7 +135,9 @@ pub fn simplified(rows: &[Row], quality: &Quality) -> Vec<Row> {
     let mut kept = vec![rows[0]];
     let mut first = 0;
     for last in 1..rows.len() {
-        if last + 1 == rows.len() || rows[last].stretch != rows[first].stretch || rows[first].stretch.is_cap {
+        let [before, after] = [last - 1, (last + 1).min(rows.len() - 1)].map(|row| rows[row].headroom);
+        let is_change = rows[last].stretch != rows[first].stretch || before != after;
+        if last + 1 == rows.len() || is_change || rows[first].stretch.is_cap {
             keep_needed(&rows[first..=last], quality, &mut kept);
             first = last;
         }
@@ -136,11 +150,12 @@ fn keep_needed(rows: &[Row], quality: &Quality, kept: &mut Vec<Row>) {
     let first = &rows[0];
     let last = &rows[rows.len() - 1];
     let [aside, up] = quality.tolerances;
+    let down = if first.stretch.span == SpanKind::Bridge { up } else { up.min(MOST_SUNK) };
     let edges = [0, 1].map(|side| [first.edge(side), last.edge(side)]);
     let error_of = |row: &Row| {
         let share = ((row.offset - first.offset) / (last.offset - first.offset)) as f32;
         let misses = [0, 1].map(|side| row.edge(side) - edges[side][0] - (edges[side][1] - edges[side][0]) * share);
-        let worst_miss = misses.map(|miss| (miss.xz().length() / aside).max(miss.y.abs() / up));
+        let worst_miss = misses.map(|miss| (miss.xz().length() / aside).max(-miss.y / up).max(miss.y / down));
         let evening = (row.evenness - lerp(first.evenness, last.evenness, share)).abs() * row.even_height / up;
         let shading = (row.shade - lerp(first.shade, last.shade, share)).abs() / SHADE_TOLERANCE;
         worst_miss[0].max(worst_miss[1]).max(evening).max(shading)

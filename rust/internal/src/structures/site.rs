@@ -6,12 +6,15 @@ use super::{Styled, meeting};
 use crate::geometry::Area;
 use crate::model::diagnostic::{Code, Diagnostic, place};
 use crate::model::rail::Structure;
+use crate::solve::cave::Section;
 use crate::solve::footprint::{Footprint, Ribbon, Shape};
 use crate::terrain::Terrain;
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 /// The metres between the places at which something wide is tested.
 const PROBE_STEP: f32 = 1.0;
+/// What passes over a bed leaves this many metres above it. A taller tunnel counts as a bed that is that much higher.
+pub const HEADROOM: f32 = 5.5;
 /// A foundation keeps this many metres above a tunnel's crown.
 const TUNNEL_COVER: f64 = 2.5;
 /// A bed that is this close to the line's own height is on its level, and no obstacle to a pier.
@@ -61,15 +64,27 @@ impl<'a> Site<'a> {
         margin: f64,
         counts: impl Fn(&Bed) -> bool,
     ) -> Option<f32> {
+        self.heights_near(places, point, margin, counts).map(|[_, highest]| highest)
+    }
+
+    /// Like [`Self::highest_near`], with the lowest before it.
+    pub fn heights_near(
+        &self,
+        places: impl Iterator<Item = Vec3> + Clone,
+        point: usize,
+        margin: f64,
+        counts: impl Fn(&Bed) -> bool,
+    ) -> Option<[f32; 2]> {
         if self.obstacles.is_empty() {
             return None;
         }
         let plan = places.map(|at| at.xz().as_dvec2());
         let area = Area::around(plan.clone()).grow(margin);
-        let mut highest = None;
+        let mut range: Option<[f32; 2]> = None;
         let mut offer = |bed: Bed| {
             if counts(&bed) {
-                highest = Some(highest.map_or(bed.height as f32, |known: f32| known.max(bed.height as f32)));
+                let height = bed.crown.map_or(bed.height, |crown| bed.height.max(crown - f64::from(HEADROOM))) as f32;
+                range = Some(range.map_or([height; 2], |[low, high]| [low.min(height), high.max(height)]));
             }
         };
         for footprint in &self.obstacles {
@@ -79,11 +94,13 @@ impl<'a> Site<'a> {
                 {
                     offer(Bed { height: pad.height.into(), crown: None });
                 }
-                Shape::Ribbon(ribbon) if ribbon.plan.area.overlaps(area.grow(ribbon.widest)) => {
+                Shape::Ribbon(ribbon) if ribbon.plan.area.overlaps(area.grow(self.half_tunnel(ribbon))) => {
                     let is_itself = ribbon.stamp() == self.line.ribbon.stamp();
                     let reach = meeting::reach(self.line, self.line);
-                    for segment in ribbon.plan.any_segments_near(area.grow(ribbon.widest)) {
-                        let half_width = f64::from(ribbon.half_widths[segment]) + margin;
+                    for segment in ribbon.plan.any_segments_near(area.grow(self.half_tunnel(ribbon))) {
+                        let is_tunnel = ribbon.structures[segment] == Structure::Tunnel;
+                        let half_width = margin
+                            + if is_tunnel { self.half_tunnel(ribbon) } else { ribbon.half_widths[segment].into() };
                         let touches = |at| ribbon.plan.segments[segment].offset(at).length() <= half_width;
                         if (!is_itself || has_come_back(ribbon, [point, segment], reach, reach))
                             && plan.clone().any(touches)
@@ -95,7 +112,7 @@ impl<'a> Site<'a> {
                 _ => {}
             }
         }
-        highest
+        range
     }
 
     /// Returns the height of the highest bed or platform that a pier of some half sizes would stand in the way of.
@@ -105,6 +122,11 @@ impl<'a> Site<'a> {
         let is_in_the_way =
             |bed: &Bed| bed.height < deck - SAME_LEVEL && bed.crown.is_none_or(|crown| crown + TUNNEL_COVER > ground);
         self.highest_near(Self::across(row, [-half_width, half_width]), point, margin, is_in_the_way)
+    }
+
+    /// Returns half the width of a line's bore, which is more than its bed's.
+    fn half_tunnel(&self, ribbon: &Ribbon) -> f64 {
+        Section::of(ribbon, self.terrain.lattice()).widest()
     }
 
     /// `what` finishes a sentence that starts with the line's name and the place.

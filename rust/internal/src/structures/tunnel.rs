@@ -6,9 +6,9 @@
 use super::Styled;
 use super::kit::Kit;
 use super::meeting::Meeting;
-use super::portal::{Mouth, SHOULDER, WING_LEAD};
-use super::row::{Cover, Row};
-use super::site::Site;
+use super::portal::{HEAD_WALL_RISE, Mouth, SHOULDER, WING_LEAD};
+use super::row::{Cover, Row, SIDES, row_at};
+use super::site::{Bed, Site};
 use crate::math::{lerp, smoothstep};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Structure;
@@ -23,6 +23,8 @@ const FACE_SHARE: f32 = 0.45;
 const DEEPEST_SETBACK: usize = 20;
 /// It is at least this many metres thick.
 const LEAST_THICKNESS: f64 = 0.6;
+/// The middle of a wing wall keeps this many metres from other beds.
+const WING_ROOM: f64 = 1.5;
 /// Two mouths face one way if the cosine between them is above this.
 const ALIKE: f64 = 0.95;
 /// Daylight fades over this many metres, to this share.
@@ -60,9 +62,12 @@ pub fn cover_tunnels(rows: &mut [Row], line: &Styled, meetings: &[Meeting], terr
             };
             fronts[end] = front;
             let furthest_out = (rows[opening.start].offset * opening.outward).max(front * opening.outward);
+            let wing_end = (furthest_out + WING_LEAD) * opening.outward;
+            let has_room = |side: usize| is_clear_beside(rows, line, [front, wing_end], SIDES[side], meetings);
             mouths.push(Mouth {
+                has_wings: [0, 1].map(|side| shared_at[side].is_none() && has_room(side)),
                 wall: [front, rows[lined[end]].offset],
-                wing_end: (!opening.is_at_bridge).then_some((furthest_out + WING_LEAD) * opening.outward),
+                wing_end: (!opening.is_at_bridge).then_some(wing_end),
                 foot: lowest_ground(rows, [opening.start, lined[end]], &line.kit, terrain),
                 shared_at,
             });
@@ -77,7 +82,33 @@ pub fn cover_tunnels(rows: &mut [Row], line: &Styled, meetings: &[Meeting], terr
             }
         }
     }
+    keep_under_beds(rows, &mouths, line, terrain);
     mouths
+}
+
+/// Gives their headroom to the rows of head walls and shells that another line or a platform passes close over.
+fn keep_under_beds(rows: &mut [Row], mouths: &[Mouth], line: &Styled, terrain: &Terrain) {
+    if mouths.is_empty() {
+        return;
+    }
+    let site = Site::new(line, terrain);
+    let size = line.kit.tube.outside + Vec2::new(SHOULDER, HEAD_WALL_RISE);
+    let headroom_at = |row: &Row, point: usize| {
+        let is_close = |bed: &Bed| (size.y * 0.5..size.y).contains(&(bed.height as f32 - row.middle.y));
+        let beds = site.heights_near(Site::across(row, [-size.x, size.x]), point, 1.0, is_close);
+        beds.map_or(f32::INFINITY, |[lowest, _]| (lowest - row.middle.y).max(line.kit.tube.bore.y * 0.8))
+    };
+    for (point, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.stretch.cover == Cover::Shell) {
+        row.headroom = headroom_at(row, point);
+    }
+    for mouth in mouths {
+        let [first, last] = mouth.wall.map(|offset| rows.partition_point(|row| row.offset < offset));
+        let points = first.min(last).saturating_sub(1)..=first.max(last).min(rows.len() - 1);
+        let least = points.clone().map(|point| headroom_at(&rows[point], point)).fold(f32::INFINITY, f32::min);
+        for row in &mut rows[points] {
+            row.headroom = least;
+        }
+    }
 }
 
 /// Says so if a line's free end is inside a hill, where there can be no portal.
@@ -157,6 +188,16 @@ fn share(
         }
     }
     ((row.offset + shift.unwrap_or(0.0)).clamp(0.0, rows[rows.len() - 1].offset), shared_at)
+}
+
+/// Whether a wing wall between two offsets would keep off the beds of other lines.
+fn is_clear_beside(rows: &[Row], line: &Styled, [from, to]: [f64; 2], sign: f32, meetings: &[Meeting]) -> bool {
+    let steps = (to - from).abs().ceil().max(1.0);
+    (0..=steps as usize).all(|step| {
+        let at = row_at(rows, from + (to - from) * step as f64 / steps).place(Vec2::X * sign * line.kit.tube.bore.x);
+        let mut others = meetings.iter().filter(|meeting| !meeting.is_with_itself).map(|meeting| &meeting.other.ribbon);
+        others.all(|other| other.plan.nearest(at.xz().as_dvec2(), other.widest + WING_ROOM, |_| true).is_none())
+    })
 }
 
 fn has_head_wall(kit: &Kit) -> bool {

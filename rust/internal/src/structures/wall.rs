@@ -8,7 +8,7 @@ use super::kit::DECK_TOP;
 use super::mesh::Mason;
 use super::piece::{PIECE_SEGMENTS, Work, WorkKind};
 use super::row::{Row, SIDES};
-use super::site::Site;
+use super::site::{Bed, Site};
 use crate::math::tan_degrees;
 use crate::model::style::LineStyle;
 use crate::solve::footprint::runs;
@@ -25,6 +25,9 @@ const LEAST_HEIGHT: f32 = 1.5;
 /// The most from a wall's face to where its backfill meets the ground, beyond the cells over which a face is rounded.
 const WIDEST_BACKFILL: f32 = 3.5;
 const ROUNDING_CELLS: f32 = 1.5;
+/// A wall is this high at its ends, and rises from there by at most this in a metre.
+const END_HEIGHT: f32 = 0.2;
+const TAPER: f32 = 0.4;
 /// A face leans back by this for each metre up.
 const BATTER: f32 = 0.08;
 const COPING: Vec2 = Vec2::new(0.6, 0.25);
@@ -78,7 +81,8 @@ pub fn plan(site: &Site, rows: &[Row], works: &mut Vec<Work>) {
             excesses.iter().map(|excess| (excess.abs() >= LEAST_HEIGHT).then_some(*excess > 0.0)).collect();
         for (kind, run) in runs(&kinds).into_iter().filter(|(_, run)| run.len() >= LEAST_POSTS) {
             let Some(is_in_cutting) = kind else { continue };
-            let heights = evened(&run.clone().map(|post| flanks[post].height_for(excesses[post])).collect::<Vec<_>>());
+            let heights =
+                tapered(evened(&run.clone().map(|post| flanks[post].height_for(excesses[post])).collect::<Vec<_>>()));
             let mut posts: Vec<_> =
                 flanks[run.clone()].iter().zip(heights).map(|(flank, height)| flank.post(height)).collect();
             if !is_in_cutting {
@@ -97,6 +101,16 @@ pub fn plan(site: &Site, rows: &[Row], works: &mut Vec<Work>) {
             }
         }
     }
+}
+
+/// Brings a wall's heights down toward both its ends, so that it runs out into the slope.
+fn tapered(mut heights: Vec<f32>) -> Vec<f32> {
+    let last = heights.len() - 1;
+    for (post, height) in heights.iter_mut().enumerate() {
+        let most = END_HEIGHT + TAPER * (post.min(last - post) * POST_STEP) as f32;
+        *height = height.clamp(-most, most);
+    }
+    heights
 }
 
 /// Averages each value with its neighbours.
@@ -164,7 +178,9 @@ impl<'a> Flank<'a> {
             return 0.0;
         }
         let places = Site::across(&self.row, [self.sign * self.toe, self.sign * self.widest().min(self.limit)]);
-        let is_open = self.site.highest_near(places.clone(), self.point, 0.5, |bed| bed.crown.is_none()).is_none();
+        let foot = f64::from(self.row.middle.y + excess.min(0.0));
+        let is_in_the_way = |bed: &Bed| bed.crown.is_none_or(|crown| crown > foot);
+        let is_open = self.site.highest_near(places.clone(), self.point, 0.5, is_in_the_way).is_none();
         let is_whole = places.into_iter().all(|at| !self.site.terrain.is_hole(at.xz().as_dvec2()));
         if is_open && is_whole { excess } else { 0.0 }
     }
@@ -204,7 +220,7 @@ impl<'a> Flank<'a> {
 impl Wall {
     pub fn build(&self, style: &LineStyle, mason: &mut Mason) {
         let Some(masonry) = style.wall else { return };
-        let footing = mason.quality.footing;
+        let footing = mason.footing();
         let outline_of = |post: &Post| {
             let Post { face, back, top, .. } = *post;
             let foot = post.foot - footing;

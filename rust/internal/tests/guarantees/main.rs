@@ -11,9 +11,13 @@ pub use released_names::*;
 mod scenes;
 
 mod alignment;
+mod anchors;
 mod breaches;
+mod drawn;
+mod fit;
 mod incremental;
 mod kept;
 mod networks;
+mod styles;
 mod surface;
 mod waivers;

@@ -1,15 +1,74 @@
 //! Keeps a rail on the lines that it is anchored to, by moving its points before it is laid out.
 
-use super::plan::Plan;
+use super::course::Course;
+use super::plan::{Plan, PlanPoint};
+use crate::geometry::Polyline;
+use crate::model::diagnostic::Code;
 use crate::model::rail::{Knot, Rail};
+use crate::solve::footprint::runs;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
 
 /// A parallel line has a knot for about every so many points of the line that it follows.
 const PARALLEL_STEP: usize = 6;
+
+/// A parallel line is shorter on the inside of a curve, so it may be this many times as steep as the one that it follows.
+const INSIDE_OF_A_CURVE: f64 = 1.1;
+
+/// A stretch of a line between two stops that make it steeper than its limit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SteepLeg {
+    pub line_name: String,
+    pub plan: Arc<Polyline>,
+    pub segments: Range<usize>,
+    pub grade: f64,
+    pub pinned_width: f64,
+}
+
+/// Returns the steep legs of a line, and those that it has taken over from others.
+pub fn steep_legs(course: &Course) -> Vec<SteepLeg> {
+    let held: Vec<_> = (0..=course.plan.last()).filter_map(|point| Some((point, course.held_height(point)?))).collect();
+    let needed = |&[(from, first), (to, second)]: &[(usize, f64); 2]| {
+        (from..to, (second - first).abs() / (course.plan.points[to].distance - course.plan.points[from].distance))
+    };
+    let own = held.array_windows().map(needed).filter(|(_, grade)| *grade > course.max_grade() + 1e-6);
+    let leg = |(segments, grade)| SteepLeg {
+        line_name: course.name.clone(),
+        plan: course.plan.polyline.clone(),
+        segments,
+        grade,
+        pinned_width: course.pinned_width,
+    };
+    own.chain(course.borrowed_grades.iter().cloned()).map(leg).collect()
+}
+
+/// Lets a line be as steep as its anchor wherever their beds touch. That is reported, and the lines still meet.
+pub fn borrow_grade(course: &mut Course, leg: &SteepLeg) {
+    let grade = leg.grade * INSIDE_OF_A_CURVE;
+    let reach = leg.pinned_width + course.pinned_width + 2.0;
+    let touches =
+        |point: &PlanPoint| leg.plan.nearest(point.at, reach, |segment| leg.segments.contains(&segment)).is_some();
+    let is_beside: Vec<_> = course.plan.points[..course.plan.last()].iter().map(touches).collect();
+    for (_, segments) in runs(&is_beside).into_iter().filter(|run| run.0) {
+        let middle = segments.start.midpoint(segments.end);
+        if leg.grade > course.max_grade() {
+            let what = format!(
+                "follows rail \"{}\" where that needs {:.1}%, limit {:.1}%. Ease that line first.",
+                leg.line_name,
+                leg.grade * 100.0,
+                course.max_grade() * 100.0
+            );
+            let place = course.position(middle, course.land[middle]);
+            course.diagnostics.push(course.report(Code::GradeUnreachable, place, what));
+            course.borrowed_grades.push((segments, grade));
+        }
+    }
+}
 
 /// Returns the lines in rounds, each after the lines that its rails are anchored to. In a ring of anchors, one line has
 /// to come before its anchor. `line_of` gives the line that each rail is part of.

@@ -15,6 +15,7 @@ use crate::solve::footprint::{Footprint, Footprints, Pad};
 use crate::solve::memo::Stamp;
 use glam::{DVec3, Vec3Swizzles};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Debug, PartialEq)]
@@ -42,6 +43,8 @@ pub struct Course {
     pub stop_at: Vec<Option<usize>>,
     /// The height of each point that the designer has pinned.
     pub height_pins: BTreeMap<usize, f64>,
+    /// Segments that may be steeper than its limit, since they lie beside a line that is, with the grade allowed.
+    pub borrowed_grades: Vec<(Range<usize>, f64)>,
     /// Whether it has a style, so that something stands on its bed.
     pub is_built_on: bool,
     pub diagnostics: Vec<Diagnostic>,
@@ -92,6 +95,7 @@ impl Course {
             stops: Vec::new(),
             stop_at: vec![None; plan.points.len()],
             height_pins: BTreeMap::new(),
+            borrowed_grades: Vec::new(),
             is_built_on: rail.style.is_some(),
             diagnostics: Vec::new(),
             plan,
@@ -164,6 +168,12 @@ impl Course {
 
     pub fn max_grade(&self) -> f64 {
         self.settings.max_grade.into()
+    }
+
+    /// Returns the steepest that a segment may be, unless its own stops need more.
+    pub fn grade_allowed(&self, segment: usize) -> f64 {
+        let borrowed = self.borrowed_grades.iter().filter(|(segments, _)| segments.contains(&segment));
+        borrowed.fold(self.max_grade(), |steepest, &(_, grade)| steepest.max(grade))
     }
 
     pub fn is_fitted(&self, point: usize) -> bool {

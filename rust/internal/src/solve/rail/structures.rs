@@ -206,6 +206,11 @@ fn segments_to_span(
     structure: Structure,
     lattice: &Lattice,
 ) -> Vec<usize> {
+    // A line that goes under is deep enough only where the two beds overlap, and the meeting is a little longer.
+    let is_passed_under = structure == Structure::Bridge && other.course.settings.crossing == Crossing::Under;
+    if is_passed_under && depth_to_span(line, other, meeting.closest(), structure, lattice).is_none() {
+        return Vec::new();
+    }
     let mut span: Option<Range<isize>> = None;
     for contact in &meeting.contacts {
         if let Some(depth) = depth_to_span(line, other, contact, structure, lattice) {

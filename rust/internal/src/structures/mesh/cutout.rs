@@ -6,9 +6,10 @@
 use super::Corner;
 use crate::model::style::Role;
 use crate::solve::footprint::BED_TOLERANCE;
-use crate::structures::Quality;
+use crate::solve::rail::SpanKind;
 use crate::structures::kit::{Kit, Part, Shape};
-use crate::structures::row::{Row, simplified};
+use crate::structures::row::{Cover, Row, simplified};
+use crate::structures::{Detail, Quality};
 use glam::Vec3;
 use std::sync::Arc;
 
@@ -19,8 +20,10 @@ const FLUSH: f32 = 0.15;
 /// A cut-out starts this many metres under the bed. One for markings or barriers reaches this far over it.
 const DEPTH: f32 = 1.2;
 const HEADROOM: f32 = 3.0;
-/// The cut-out of a rail or a bed is this many metres larger than it, to take in upright faces on its border.
+/// The cut-out of a rail, a bed or a tunnel is this many metres larger than it, to take in upright faces on its border.
 const SPARE: f32 = 0.003;
+/// In the open, a line is kept clear up to this share of its tunnels' height.
+const OPEN_SHARE: f32 = 0.75;
 /// A corner within this many metres of a plane is on it.
 const ON_PLANE: f32 = 2e-4;
 
@@ -145,6 +148,11 @@ fn split(polygon: &[Corner], (point, outward): (Vec3, Vec3)) -> [Vec<Corner>; 2]
     [within, beyond]
 }
 
+/// Whether any of the cut-outs takes a part of a convex polygon.
+pub fn is_cut(polygon: &[Corner], cutouts: &[Cutout]) -> bool {
+    cutouts.iter().any(|cutout| cutout.part_inside(polygon).is_some())
+}
+
 /// Returns what the cut-outs leave of a convex polygon, or `None` if they leave it whole.
 pub fn subtract(polygon: &[Corner], cutouts: &[Cutout]) -> Option<Vec<Vec<Corner>>> {
     if cutouts.is_empty() {
@@ -174,6 +182,8 @@ pub fn cutouts_for(
     quality: &Quality,
 ) -> Vec<Cutout> {
     let mut cutouts = Vec::new();
+    // From further away, each of the two surfaces may stray by this much more in height.
+    let stray = quality.tolerances[1].min(Detail::Middle.quality().tolerances[1]) - Quality::SOLID.tolerances[1];
     for neighbour in neighbours {
         let rows =
             if role == Role::Marking && !neighbour.leads { neighbour.rows_short_of_ends() } else { &neighbour.rows };
@@ -182,12 +192,15 @@ pub fn cutouts_for(
         }
         let rows = simplified(rows, quality);
         if part == Part::Styled && role == Role::Barrier {
-            add_bed(&rows, &mut cutouts);
+            add_bed(&rows, HEADROOM, &mut cutouts);
             continue;
+        }
+        if part != Part::Styled {
+            add_passage(neighbour, &rows, &mut cutouts);
         }
         for shape in neighbour.kit.shapes.iter().filter(|shape| shape.is_made_at(quality)) {
             if let Some(above) = reach_over(shape, neighbour, part, role, is_dashed) {
-                add_shape(shape, &rows, above, &mut cutouts);
+                add_shape(shape, &rows, above + 2.0 * stray, &mut cutouts);
             }
         }
     }
@@ -210,9 +223,7 @@ pub fn ways_of(neighbours: &[Neighbour], quality: &Quality) -> Vec<Cutout> {
 /// Returns the metres above one of a neighbour's shapes up to which it cuts another shape, if it does.
 fn reach_over(cutter: &Shape, neighbour: &Neighbour, part: Part, role: Role, is_dashed: bool) -> Option<f32> {
     if part != Part::Styled || cutter.part != Part::Styled {
-        let above = if neighbour.leads { COINCIDENT } else { -COINCIDENT };
-        let is_leading_shell = part == Part::Shell && cutter.part == Part::Shell && neighbour.leads;
-        return (part != Part::Styled && cutter.part == Part::Lining || is_leading_shell).then_some(above);
+        return (part == Part::Shell && cutter.part == Part::Shell && neighbour.leads).then_some(COINCIDENT);
     }
     let is_alike = cutter.role() == role && (is_dashed || !cutter.section.is_dashed());
     match (role, cutter.role()) {
@@ -226,20 +237,36 @@ fn reach_over(cutter: &Shape, neighbour: &Neighbour, part: Part, role: Role, is_
 }
 
 fn add_shape(shape: &Shape, rows: &[Row], above: f32, cutouts: &mut Vec<Cutout>) {
-    let spare = if shape.role() == Role::Rail { SPARE } else { 0.0 };
-    for [row, next] in rows.array_windows().filter(|[row, _]| shape.runs_along(&row.stretch)) {
-        let bottom = row.middle.y.min(next.middle.y) - DEPTH;
-        for side in 0..shape.points().len() - 1 {
-            // A lining faces inward, and it is the air under it that cuts.
-            let [left, right] = if shape.part == Part::Lining { [side + 1, side] } else { [side, side + 1] };
-            let place = |point: usize, row: &Row| row.place(shape.point_in(point, row));
-            let corners = [place(left, row), place(right, row), place(right, next), place(left, next)];
-            cutouts.extend(Cutout::under(corners, bottom, above, spare));
+    for pair in rows.array_windows().filter(|[row, _]| shape.runs_along(&row.stretch)) {
+        add_strips(shape, pair, above, cutouts);
+    }
+}
+
+fn add_strips(shape: &Shape, [row, next]: &[Row; 2], above: f32, cutouts: &mut Vec<Cutout>) {
+    let spare = if shape.role() == Role::Rail || shape.part == Part::Lining { SPARE } else { 0.0 };
+    let bottom = row.middle.y.min(next.middle.y) - DEPTH;
+    for side in 0..shape.points().len() - 1 {
+        // A lining faces inward, and it is the air under it that cuts.
+        let [left, right] = if shape.part == Part::Lining { [side + 1, side] } else { [side, side + 1] };
+        let place = |point: usize, row: &Row| row.place(shape.point_in(point, row));
+        let corners = [place(left, row), place(right, row), place(right, next), place(left, next)];
+        cutouts.extend(Cutout::under(corners, bottom, above, spare));
+    }
+}
+
+/// Adds the room that a line's vehicles need: the inside of its tunnels, and elsewhere the air over its bed.
+fn add_passage(neighbour: &Neighbour, rows: &[Row], cutouts: &mut Vec<Cutout>) {
+    let above = if neighbour.leads { COINCIDENT } else { -COINCIDENT };
+    for pair in rows.array_windows::<2>() {
+        if pair[0].stretch.span == SpanKind::Tunnel || pair[0].stretch.cover != Cover::Sky {
+            add_strips(&neighbour.kit.passage, pair, above, cutouts);
+        } else {
+            add_bed(pair, neighbour.kit.tube.bore.y * OPEN_SHARE, cutouts);
         }
     }
 }
 
-fn add_bed(rows: &[Row], cutouts: &mut Vec<Cutout>) {
+fn add_bed(rows: &[Row], headroom: f32, cutouts: &mut Vec<Cutout>) {
     for [row, next] in rows.array_windows() {
         let bottom = row.middle.y.min(next.middle.y) - DEPTH;
         // It is a little narrower than the bed, to leave a parapet that carries on from the other line's.
@@ -248,7 +275,7 @@ fn add_bed(rows: &[Row], cutouts: &mut Vec<Cutout>) {
             [edge(row, 0), row.middle, next.middle, edge(next, 0)],
             [row.middle, edge(row, 1), edge(next, 1), next.middle],
         ] {
-            cutouts.extend(Cutout::under(corners, bottom, HEADROOM, SPARE));
+            cutouts.extend(Cutout::under(corners, bottom, headroom, SPARE));
         }
     }
 }

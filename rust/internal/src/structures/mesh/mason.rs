@@ -6,8 +6,8 @@ use super::sweep::UV_PERIOD;
 use super::{Corner, Cutout, Mesh};
 use crate::geometry::outline::{self, rectangle};
 use crate::model::style::Asset;
-use crate::structures::Quality;
 use crate::structures::row::{Row, row_at, simplified};
+use crate::structures::{Detail, Quality};
 use glam::{Vec2, Vec3, vec2};
 
 pub struct Mason<'a> {
@@ -23,6 +23,12 @@ type Point<'a> = (&'a Row, Vec2);
 impl Mason<'_> {
     pub fn row(&self, offset: f64) -> Row {
         row_at(self.rows, offset)
+    }
+
+    /// Returns the metres that foundations go on into the ground.
+    pub fn footing(&self) -> f32 {
+        let is_over_tunnel = self.rows.iter().any(|row| row.stretch.is_over_tunnel);
+        if is_over_tunnel { Detail::Near.quality().footing } else { self.quality.footing }
     }
 
     /// Joins outlines with equal numbers of points, each at its offset, in either order. They go clockwise as seen from
@@ -89,6 +95,6 @@ impl Mason<'_> {
             };
             Corner { position: positions[index], normal, uv, shade: 1.0 }
         });
-        self.mesh.add(material, &corners, self.cutouts);
+        self.mesh.add_solid(material, &corners, self.cutouts);
     }
 }

@@ -86,6 +86,17 @@ impl Mesh {
         }
     }
 
+    /// Like [`Self::add`], for a solid. One that may be cut open gets an inside too, so that nothing shows through it.
+    fn add_solid(&mut self, material: Option<Asset>, corners: &[Corner], cutouts: &[Cutout]) {
+        self.add(material, corners, cutouts);
+        if !cutouts.is_empty() {
+            let turned = |corner: &Corner| Corner { normal: -corner.normal, ..*corner };
+            // It starts at the same corner, so that a twisted polygon is divided into the same triangles.
+            let inside: Vec<_> = corners[..1].iter().chain(corners[1..].iter().rev()).map(turned).collect();
+            self.add(material, &inside, cutouts);
+        }
+    }
+
     fn add_whole(&mut self, material: Option<Asset>, corners: &[Corner]) {
         let area_of = |second: usize| {
             let [along, across] = [second, second + 1].map(|corner| corners[corner].position - corners[0].position);

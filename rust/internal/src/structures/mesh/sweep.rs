@@ -1,11 +1,12 @@
 //! Sweeps a cross-section along rows, whole or in dashes.
 
-use super::cutout::ways_of;
+use super::cutout::{is_cut, ways_of};
 use super::{Corner, Cutout, Mesh, cutouts_for};
 use crate::model::style::Role;
+use crate::solve::footprint::runs;
 use crate::structures::kit::{Part, Shape};
 use crate::structures::piece::Piece;
-use crate::structures::row::{Row, Stretch, row_at};
+use crate::structures::row::{Cover, Row, Stretch, row_at, simplified};
 use crate::structures::{Detail, Quality};
 use glam::{Vec2, Vec3, vec2};
 
@@ -21,6 +22,8 @@ struct Sweeper<'a> {
     cutouts: Vec<Cutout>,
     /// With these, only what lies in them is made.
     confines: Option<Vec<Cutout>>,
+    /// Whether it is part of a tunnel that stands in the open.
+    is_solid: bool,
     /// The offset at which U is 0.
     uv_start: f64,
     mesh: &'a mut Mesh,
@@ -38,12 +41,17 @@ pub fn sweep(shape: &Shape, piece: &Piece, rows: &[Row], quality: &Quality, mesh
     }
     let cutouts = cutouts_for(shape.part, shape.role(), shape.section.is_dashed(), &piece.neighbours, quality);
     let uv_start = (rows[0].offset / UV_PERIOD).floor() * UV_PERIOD;
-    let mut sweeper = Sweeper { shape, quality, cutouts, confines, uv_start, mesh };
+    let mut sweeper = Sweeper { shape, quality, cutouts, confines, is_solid: false, uv_start, mesh };
     if shape.section.is_dashed() {
         return sweeper.dashes(&piece.rows, rows);
     }
+    let is_upright = shape.role() == Role::Barrier || shape.part == Part::Bench;
+    if is_upright && !sweeper.cutouts.is_empty() {
+        return sweeper.uncut_lengths(&piece.rows);
+    }
     let goes_on = |stretch: Option<Stretch>| stretch.is_some_and(|stretch| shape.runs_along(&stretch));
     for (index, [row, next]) in rows.array_windows().enumerate().filter(|(_, [row, _])| is_seen(&row.stretch)) {
+        sweeper.is_solid = shape.part != Part::Styled && row.stretch.cover == Cover::Shell;
         sweeper.strip(row, next);
         let before = if index == 0 { piece.beside[0] } else { Some(rows[index - 1].stretch) };
         let after = if index + 2 == rows.len() { piece.beside[1] } else { Some(next.stretch) };
@@ -81,6 +89,9 @@ impl Sweeper<'_> {
 
     fn add(&mut self, corners: &[Corner]) {
         let material = self.shape.section.material;
+        if self.is_solid {
+            return self.mesh.add_solid(material, corners, &self.cutouts);
+        }
         let Some(confines) = &self.confines else { return self.mesh.add(material, corners, &self.cutouts) };
         for part in confines.iter().filter_map(|space| space.part_inside(corners)) {
             self.mesh.add(material, &part, &self.cutouts);
@@ -103,6 +114,26 @@ impl Sweeper<'_> {
         }
     }
 
+    /// A parapet that is cut at a slant would be hollow, so it stops square at the last row that is clear.
+    fn uncut_lengths(&mut self, rows: &[Row]) {
+        let cutouts = std::mem::take(&mut self.cutouts);
+        let is_clear = |[row, next]: &[Row; 2]| {
+            let is_side_cut = |side: usize| {
+                let corners = [(row, side), (row, side + 1), (next, side + 1), (next, side)];
+                is_cut(&corners.map(|(row, point)| self.corner(row, point, Vec2::Y)), &cutouts)
+            };
+            self.shape.is_seen_along(&row.stretch, self.quality) && !(0..self.shape.normals.len()).any(is_side_cut)
+        };
+        let clear: Vec<_> = rows.array_windows().map(is_clear).collect();
+        for (_, strips) in runs(&clear).into_iter().filter(|&(is_clear, _)| is_clear) {
+            for [row, next] in simplified(&rows[strips.start..=strips.end], self.quality).array_windows() {
+                self.sides(row, next);
+            }
+            self.end(&rows[strips.start], -1.0);
+            self.end(&rows[strips.end], 1.0);
+        }
+    }
+
     /// Carries each edge that touches the bed straight down, so that it still meets ground that is drawn coarsely.
     /// From furthest away every edge is, so that one strip can stand for a whole line.
     fn skirts(&mut self, row: &Row, next: &Row) {
@@ -112,8 +143,10 @@ impl Sweeper<'_> {
                 continue;
             }
             let [top, next_top] = [row, next].map(|row| self.corner(row, point, self.shape.normals[side][0]));
+            let is_over_tunnel = row.stretch.is_over_tunnel;
             let lowered = |corner: Corner, row: &Row| {
-                let depth = self.quality.footing + row.fill * self.quality.fill_share;
+                let footing = self.quality.footing + row.fill * self.quality.fill_share;
+                let depth = if is_over_tunnel { Detail::Near.quality().footing } else { footing };
                 let across = if self.shape.section.turns_texture { Vec2::X } else { Vec2::Y };
                 Corner { position: corner.position - Vec3::Y * depth, uv: corner.uv + across * depth, ..corner }
             };
@@ -159,10 +192,21 @@ impl Sweeper<'_> {
             for count in (from.min(to) - half).ceil() as i64..(from.max(to) + half).ceil() as i64 {
                 let ends = [count as f64 - half, count as f64 + half].map(offset_of);
                 let [start, end] = [ends[0].min(ends[1]), ends[0].max(ends[1])];
+                if self.shape.role() == Role::Marking && self.is_dash_cut(rows, [start, end]) {
+                    continue;
+                }
                 let within = [start.max(row.offset), end.min(next.offset)];
                 self.dash(rows, within, [start >= row.offset, end <= next.offset]);
             }
         }
+    }
+
+    /// A stub of paint looks like a mistake, so a dash is painted whole or not at all.
+    fn is_dash_cut(&self, rows: &[Row], offsets: [f64; 2]) -> bool {
+        let [start, end] = offsets.map(|offset| row_at(rows, offset));
+        let last = self.shape.points().len() - 1;
+        let corners = [(&start, 0), (&start, last), (&end, last), (&end, 0)];
+        is_cut(&corners.map(|(row, point)| self.corner(row, point, Vec2::Y)), &self.cutouts)
     }
 
     fn dash(&mut self, rows: &[Row], offsets: [f64; 2], has_ends: [bool; 2]) {

@@ -27,12 +27,14 @@ impl Unrolled {
         };
         let length = |&point: &usize| plan.points[point].at.distance(plan.points[point + 1].at);
         let lengths: Vec<_> = points[..points.len() - 1].iter().map(length).collect();
-        let mut grades = vec![course.max_grade(); lengths.len()];
+        let mut grades: Vec<_> = points[..lengths.len()].iter().map(|&point| course.grade_allowed(point)).collect();
         let at_stops: Vec<_> =
             (0..).zip(&points).filter_map(|(place, &point)| Some((place, course.held_height(point)?))).collect();
         for &[(from, first_height), (to, second_height)] in at_stops.array_windows() {
             let needed = (second_height - first_height).abs() / lengths[from..to].iter().sum::<f64>();
-            grades[from..to].fill(needed.max(course.max_grade()));
+            for grade in &mut grades[from..to] {
+                *grade = needed.max(*grade);
+            }
         }
         let allowed = grades.iter().zip(&lengths).map(|(grade, length)| grade * length).collect();
         Self { points, lengths, grades, allowed, kept }

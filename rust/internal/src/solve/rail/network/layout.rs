@@ -6,7 +6,7 @@ use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Rail;
 use crate::solve::footprint::{Footprint, Footprints};
 use crate::solve::memo::{Memo, Stamp, pair_up};
-use crate::solve::rail::anchoring;
+use crate::solve::rail::anchoring::{self, SteepLeg};
 use crate::solve::rail::course::Course;
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
@@ -27,6 +27,9 @@ pub struct Laid {
     rails: Vec<Rail>,
     /// The platforms of its own stops.
     stops: Vec<Stamp>,
+    /// Those of the lines that it is anchored to, and its own.
+    anchors_legs: Vec<SteepLeg>,
+    steep_legs: Vec<SteepLeg>,
     area: Area,
     pub course: Result<Memo<Course>, Diagnostic>,
 }
@@ -69,19 +72,20 @@ impl Layout {
         let old_keys: Vec<_> = self.lines.iter().map(|laid| key_of(&laid.rails[0])).collect();
         let new_keys: Vec<_> = groups.iter().map(|members| key_of(members[0])).collect();
         let former_places = pair_up(&old_keys, &new_keys);
-        let lay = |members: &[&Rail], former: Option<usize>| {
-            let Some(former) = former else { return Arc::new(Laid::new(members, given, None)) };
+        let lay = |members: &[&Rail], legs: Vec<SteepLeg>, former: Option<usize>| {
+            let Some(former) = former else { return Arc::new(Laid::new(members, legs, given, None)) };
             let old = &self.lines[former];
             let lies_on_land = || old.course.iter().all(|course| course.lies_on(given.land, &given.settings.lattice));
             match old.is_from(members, given)
+                && old.anchors_legs == legs
                 && !has_new_platforms[former]
                 && (!may_have_new_land[former] || lies_on_land())
             {
                 true => old.clone(),
-                false => Arc::new(Laid::new(members, given, old.course.as_ref().ok())),
+                false => Arc::new(Laid::new(members, legs, given, old.course.as_ref().ok())),
             }
         };
-        let lines = lay_in_rounds(groups, |line, members| lay(members, former_places[line]));
+        let lines = lay_in_rounds(groups, |line, members, legs| lay(members, legs, former_places[line]));
         let areas: Vec<_> = lines.iter().map(|laid| laid.area).collect();
         let index = if areas == self.index.areas() { self.index.clone() } else { Arc::new(self.index.updated(areas)) };
         (Self { lines, index }, former_places)
@@ -89,16 +93,23 @@ impl Layout {
 }
 
 /// Lays out each line from its rails, once they have been moved to the lines that they are anchored to.
-fn lay_in_rounds(groups: &[Vec<&Rail>], lay: impl Fn(usize, &[&Rail]) -> Arc<Laid> + Sync) -> Vec<Arc<Laid>> {
+fn lay_in_rounds(
+    groups: &[Vec<&Rail>],
+    lay: impl Fn(usize, &[&Rail], Vec<SteepLeg>) -> Arc<Laid> + Sync,
+) -> Vec<Arc<Laid>> {
     let lines_of_rails =
         groups.iter().enumerate().flat_map(|(line, rails)| rails.iter().map(move |rail| (rail.index, line)));
     let line_of: FxHashMap<_, _> = lines_of_rails.collect();
     let mut lines: Vec<Option<Arc<Laid>>> = vec![None; groups.len()];
     for round in anchoring::rounds(groups, &line_of) {
-        let plan_of = |rail: usize| Some(&lines[*line_of.get(&rail)?].as_ref()?.course.as_ref().ok()?.plan);
+        let laid_of = |rail: usize| lines[*line_of.get(&rail)?].as_ref();
+        let plan_of = |rail: usize| Some(&laid_of(rail)?.course.as_ref().ok()?.plan);
         let lay_anchored = |&line: &usize| {
             let rails: Vec<_> = groups[line].iter().map(|rail| anchoring::anchored(rail, plan_of)).collect();
-            lay(line, &rails.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+            let mut anchors: Vec<_> = groups[line].iter().flat_map(|rail| rail.anchors.rails()).collect();
+            anchors.dedup();
+            let legs = anchors.into_iter().filter_map(laid_of).flat_map(|anchor| anchor.steep_legs.iter().cloned());
+            lay(line, &rails.iter().map(AsRef::as_ref).collect::<Vec<_>>(), legs.collect())
         };
         let laid: Vec<_> = round.par_iter().map(lay_anchored).collect();
         for (line, laid) in round.into_iter().zip(laid) {
@@ -120,9 +131,12 @@ fn key_of(rail: &Rail) -> (&str, Option<[u64; 3]>) {
 }
 
 impl Laid {
-    fn new(members: &[&Rail], given: &Given, old: Option<&Memo<Course>>) -> Self {
+    fn new(members: &[&Rail], anchors_legs: Vec<SteepLeg>, given: &Given, old: Option<&Memo<Course>>) -> Self {
         let stops = own_stops(members, given);
-        let course = Course::lay(members, &stops, given.platforms, given.land, &given.settings.lattice);
+        let mut course = Course::lay(members, &stops, given.platforms, given.land, &given.settings.lattice);
+        for course in course.iter_mut().filter(|course| course.committed.is_none()) {
+            anchors_legs.iter().for_each(|leg| anchoring::borrow_grade(course, leg));
+        }
         let knots = members.iter().flat_map(|rail| &rail.knots).map(|knot| knot.position.xz());
         let knots = knots.chain(stops.iter().filter_map(|stop| Some(stop.pad()?.centre)));
         let influence = members.iter().map(|rail| rail.settings.influence_radius).fold(0.0, f32::max);
@@ -130,6 +144,8 @@ impl Laid {
         Self {
             rails: members.iter().map(|&rail| rail.clone()).collect(),
             stops: stops.iter().map(|stop| stop.stamp()).collect(),
+            anchors_legs,
+            steep_legs: course.as_ref().map(anchoring::steep_legs).unwrap_or_default(),
             area: course.as_ref().map_or(near_knots, |course| course.meeting_area().union(near_knots)),
             course: course.map(|course| Memo::new(course, old)),
         }

@@ -146,8 +146,8 @@ fn stretches_of(
         // If its leader cannot be as gentle as it would like, a bed that is a little off is better than a jump.
         let level_run = leeway.level_run(from);
         if from < to && led.iter().any(|points| points.start() <= level_run.end() && points.contains(&to)) {
-            most_rise = most_rise
-                .max(course.max_grade() * (course.plan.points[to].distance - course.plan.points[from].distance));
+            let steepest = course.borrowed_grades.iter().fold(course.max_grade(), |steepest, run| steepest.max(run.1));
+            most_rise = most_rise.max(steepest * (course.plan.points[to].distance - course.plan.points[from].distance));
         }
         Some(Stretch { nodes: places.map(|place| first_node + place), easy_rise, most_rise })
     })

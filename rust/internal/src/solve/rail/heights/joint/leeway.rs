@@ -63,7 +63,7 @@ impl Leeway {
                 |point| if is_committed { Some(alone.heights[point]) } else { course.held_height(point) },
             );
         let unmet = request_heights(course, alone, parts, &mut pins);
-        let bounds = parts.iter().filter_map(|part| bound(course, alone, part, &pins)).collect();
+        let bounds = merged(parts.iter().filter_map(|part| bound(course, alone, part, &pins)).collect());
         let pins = pins.into_places();
         let curvature = curvature_of(course, lattice);
         let caps = wanted_caps(course, parts, turning_run(course, curvature));
@@ -188,6 +188,20 @@ fn bound(course: &Course, alone: &Profile, part: &Part, pins: &Pins) -> Option<B
     let least = reachable.min(least + SPARE_CLEARANCE);
     let room = if up > 0.0 { [least, f64::INFINITY] } else { [f64::NEG_INFINITY, -least] };
     Some(Bound { points: part.side.points(), room })
+}
+
+/// Makes one bound of those that overlap and hold the line the same way, as two tracks do that it crosses together.
+fn merged(mut bounds: Vec<Bound>) -> Vec<Bound> {
+    bounds.sort_by_key(|bound| *bound.points.start());
+    bounds.dedup_by(|next, last| {
+        let is_one = next.points.start() <= last.points.end() && next.room[0].is_finite() == last.room[0].is_finite();
+        if is_one {
+            last.points = *last.points.start()..=*last.points.end().max(next.points.end());
+            last.room = [last.room[0].max(next.room[0]), last.room[1].min(next.room[1])];
+        }
+        is_one
+    });
+    bounds
 }
 
 /// A bed is level across at stops and junctions, unless it matches another line's surface there.
