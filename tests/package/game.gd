@@ -16,9 +16,17 @@ func _ready():
 	Report.write(demo)
 	await get_tree().physics_frame
 	for ray in Report.rays(terrain):
-		var query = PhysicsRayQueryParameters3D.create(ray[0], ray[0] + ray[1] * 600, 2)
-		var hit = get_world_3d().direct_space_state.intersect_ray(query).get("position", Vector3.INF)
+		var ground = terrain.raycast(ray[0], ray[1]).position
 		# Jolt rounds a heightfield's heights.
-		if not hit.distance_to(terrain.raycast(ray[0], ray[1]).position) < 0.1:
-			push_error("The collider is at %s on the ray %s." % [hit, ray])
+		var margin = ray[1].normalized() * 0.1
+		if not is_blocked(ground - margin, ground + margin):
+			push_error("There is no collider at %s on the ray %s." % [ground, ray])
+		if ray[1] != Vector3.DOWN and ray[1].y >= 0 and not is_blocked(ray[0], ground - margin):
+			push_error("The tunnel has no lining before %s on the ray %s." % [ground, ray])
 	get_tree().quit()
+
+
+func is_blocked(from, to):
+	return not (
+		get_world_3d().direct_space_state.intersect_ray(PhysicsRayQueryParameters3D.create(from, to, 2)).is_empty()
+	)

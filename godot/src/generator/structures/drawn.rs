@@ -11,6 +11,9 @@ use godot::classes::{ArrayMesh, GeometryInstance3D, Material, MultiMeshInstance3
 use godot::prelude::*;
 use std::collections::HashMap;
 
+/// The copies of one mesh, and the material that replaces its own.
+type Batch = (Gd<MultiMeshInstance3D>, Option<Gd<Material>>);
+
 /// Meshes that have been sent to the renderer, and are waiting to be shown.
 #[derive(Default)]
 pub struct Sent {
@@ -21,7 +24,7 @@ pub struct Sent {
 #[derive(Default)]
 pub struct Drawn {
     pub meshes: Chunks<StructurePart>,
-    copies: HashMap<StructurePart, Vec<(Gd<MultiMeshInstance3D>, Option<Gd<Material>>)>>,
+    copies: HashMap<StructurePart, Vec<Batch>>,
     look: Look,
     plain: Option<Gd<Material>>,
 }

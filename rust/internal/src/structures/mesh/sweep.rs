@@ -15,6 +15,8 @@ use glam::{Vec2, Vec3, vec2};
 pub const UV_PERIOD: f64 = 2400.0;
 /// A dash is bent with the line if it is longer than this, in metres.
 const STIFF_DASH: f64 = 0.5;
+/// A branch's parapet starts inside the main line's. It is this many metres higher, so that their tops do not flicker.
+const LED_LIFT: f32 = 0.012;
 
 struct Sweeper<'a> {
     shape: &'a Shape,
@@ -47,7 +49,9 @@ pub fn sweep(shape: &Shape, piece: &Piece, rows: &[Row], quality: &Quality, mesh
     }
     let is_upright = shape.role() == Role::Barrier || shape.part == Part::Bench;
     if is_upright && !sweeper.cutouts.is_empty() {
-        return sweeper.uncut_lengths(&piece.rows);
+        let lift = if piece.neighbours.iter().any(|neighbour| neighbour.leads) { LED_LIFT } else { 0.0 };
+        let lifted = |row: &Row| Row { middle: row.middle + Vec3::Y * lift, ..*row };
+        return sweeper.uncut_lengths(&piece.rows.iter().map(lifted).collect::<Vec<_>>());
     }
     let goes_on = |stretch: Option<Stretch>| stretch.is_some_and(|stretch| shape.runs_along(&stretch));
     for (index, [row, next]) in rows.array_windows().enumerate().filter(|(_, [row, _])| is_seen(&row.stretch)) {
@@ -117,10 +121,18 @@ impl Sweeper<'_> {
     /// A parapet that is cut at a slant would be hollow, so it stops square at the last row that is clear.
     fn uncut_lengths(&mut self, rows: &[Row]) {
         let cutouts = std::mem::take(&mut self.cutouts);
+        // Its middle decides, so that a wall and its coping stop together.
+        let xs = self.shape.points().iter().map(|point| point.x.abs());
+        let middle = xs.clone().fold(f32::MAX, f32::min).midpoint(xs.fold(0.0, f32::max));
+        let spine = |row: &Row, point: usize| {
+            let corner = self.corner(row, point, Vec2::Y);
+            let drawn = self.shape.points()[point].x;
+            let shift = if self.shape.part == Part::Bench { 0.0 } else { middle.copysign(drawn) - drawn };
+            Corner { position: corner.position + row.right() * shift, ..corner }
+        };
         let is_clear = |[row, next]: &[Row; 2]| {
             let is_side_cut = |side: usize| {
-                let corners = [(row, side), (row, side + 1), (next, side + 1), (next, side)];
-                is_cut(&corners.map(|(row, point)| self.corner(row, point, Vec2::Y)), &cutouts)
+                is_cut(&[spine(row, side), spine(row, side + 1), spine(next, side + 1), spine(next, side)], &cutouts)
             };
             self.shape.is_seen_along(&row.stretch, self.quality) && !(0..self.shape.normals.len()).any(is_side_cut)
         };
