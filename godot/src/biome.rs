@@ -17,6 +17,10 @@ pub struct TerrainBiome {
     #[init(val = Color::from_rgba8(104, 138, 70, 255))]
     pub color: Color,
 
+    /// Leaves the ground as the biome that it is painted over shapes it, as a forest would. Its own height is not used.
+    #[export]
+    pub cover_only: bool,
+
     /// Remaps the base height in this biome. When empty, [member TerrainControlLayers.height_profile] is used.
     #[export_group(name = "Height", prefix = "height_")]
     #[export]

@@ -1,6 +1,7 @@
 //! The `TerrainEditLayer` resource.
 
 use crate::control::MaskKeys;
+use crate::erosion::{Making, TerrainErosion};
 use crate::hints::slider;
 use crate::stored::{Codec, Stored};
 use crate::{aftermath, convert, lost, threads, workers};
@@ -28,6 +29,7 @@ pub struct Settings {
     /// The bits of the two alphas, so that NaN equals itself.
     height_alpha: u64,
     weight_alpha: u64,
+    making: Option<Making>,
 }
 
 /// All that a layer holds at one time. It shares the layer's chunks.
@@ -80,7 +82,11 @@ pub struct TerrainEditLayer {
     /// The contents, compressed, with a format version and a checksum.
     #[var(get, set, usage_flags = [STORAGE])]
     data: PhantomVar<PackedByteArray>,
+    /// What erosion made it with, and on what ground. Read it with [method get_erosion].
+    #[var(get, set, usage_flags = [STORAGE])]
+    erosion_data: PhantomVar<VarDictionary>,
 
+    pub making: Option<Making>,
     #[init(val = Stored::new(Some(Layer::default())))]
     pub contents: Stored<Layer>,
     /// Taken when a terrain first reads it, since loading sets the properties in no useful order.
@@ -226,6 +232,8 @@ impl TerrainEditLayer {
             Ok(layer) => {
                 let mut lower = this.bind_mut();
                 lower.contents.change(|contents| *contents = layer);
+                // Eroding it again would lose what it has taken in.
+                lower.making = None;
                 lower.height_alpha = 1.0;
                 lower.weight_alpha = 1.0;
                 Error::OK
@@ -283,6 +291,24 @@ impl TerrainEditLayer {
     fn set_data(&mut self, data: PackedByteArray) {
         self.contents.set_bytes(data);
         *threads::lock(&self.saved_settings) = None;
+    }
+
+    /// A copy of the settings that [method TerrainGenerator.erode] made it with, or null if it has none.
+    #[func]
+    pub fn get_erosion(&self) -> Option<Gd<TerrainErosion>> {
+        self.making.as_ref().map(Making::settings)
+    }
+
+    /// Returns [member erosion_data].
+    #[func]
+    fn get_erosion_data(&self) -> VarDictionary {
+        self.making.as_ref().map(Making::store).unwrap_or_default()
+    }
+
+    /// Sets [member erosion_data].
+    #[func]
+    fn set_erosion_data(&mut self, stored: VarDictionary) {
+        self.making = Making::restore(&stored);
     }
 
     /// Whether the file changed on disk while there was unsaved work. Until [method resolve_conflict] is called,
@@ -369,6 +395,7 @@ impl TerrainEditLayer {
             locked: self.locked,
             height_alpha: self.height_alpha.to_bits(),
             weight_alpha: self.weight_alpha.to_bits(),
+            making: self.making.clone(),
         }
     }
 
@@ -384,6 +411,7 @@ impl TerrainEditLayer {
             layer.locked = settings.locked;
             layer.height_alpha = f64::from_bits(settings.height_alpha);
             layer.weight_alpha = f64::from_bits(settings.weight_alpha);
+            layer.making.clone_from(&settings.making);
             layer.contents.assign(contents);
         });
         // This emits `changed`, so it comes when the layer is whole and no longer borrowed.
@@ -395,7 +423,7 @@ impl TerrainEditLayer {
         threads::lock(&self.saved_settings).get_or_insert_with(|| self.settings());
     }
 
-    fn refusal(&self, otherwise: Option<String>) -> Option<String> {
+    pub fn refusal(&self, otherwise: Option<String>) -> Option<String> {
         let lock = || self.locked.then(|| "it is locked. Unlock it, or choose another layer".into());
         let problem = self.contents.error().or_else(lock).or(otherwise)?;
         Some(format!("The layer \"{}\" cannot be edited: {problem}.", self.base().get_name()))

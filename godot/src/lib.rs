@@ -17,6 +17,8 @@ mod files;
 mod generator;
 mod hints;
 mod images;
+mod landform;
+mod landscape;
 mod list;
 mod lost;
 mod painter;

@@ -164,6 +164,65 @@ func _track_triangles(railway, kilometres, length, spacing):
 	terrain.free()
 
 
+## The benchmark scene on noise and on the alpine landscape, taken turn about.
+func _land():
+	var scenes = [Scene.new(root), Scene.new(root)]
+	var terrain = scenes[1].terrain
+	terrain.landscape = load("res://addons/belvedere/landscapes/alpine.tres")
+	scenes[0].build()
+	report_time("A new seed", median(9, scenes[1].build), 1.5)
+	print_stages(terrain)
+	_compare_on("A station drag", scenes.map(func(scene): return scene.drag_station))
+	for mode in [["raise", TerrainControlPainter.MODE_RAISE], ["biome", TerrainControlPainter.MODE_BIOME]]:
+		_compare_on("A %s dab" % mode[0], scenes.map(func(scene): return _dabs_on(scene.terrain, mode[1])))
+	for count in [1, 10, 100]:
+		while terrain.find_children("*", "TerrainLandform", false, false).size() < count:
+			var place = terrain.get_child_count() * 137
+			terrain.add_child(_mountain(Vector3(place % 1900 - 950, 0, place * 7 % 1900 - 950), place))
+		var mountain = terrain.find_children("*", "TerrainLandform", false, false)[0]
+		mountain.position = Vector3(300, 0, -500)
+		var first = median(1, terrain.generate)
+		var drag = func():
+			mountain.position.x += 1
+			terrain.generate()
+		report_time("Drag a 400 m mountain, of %d (%.0f ms to add)" % [count, first], median(21, drag), 0.1)
+		print_stages(terrain)
+	terrain.horizon_distance = 8000.0
+	report_time("Add a horizon of 8 km", median(1, terrain.generate), 0.25)
+	print_stages(terrain)
+
+
+func _mountain(place, own_seed):
+	var mountain = TerrainLandform.new()
+	mountain.position = place
+	mountain.seed = own_seed
+	return mountain
+
+
+## Returns work that makes one more dab along a stroke, and the build after it.
+func _dabs_on(terrain, mode):
+	var painter = TerrainControlPainter.new()
+	terrain.add_child(painter)
+	painter.mode = mode
+	painter.biome_id = 3
+	painter.brush_size = 32.0
+	painter.begin_stroke()
+	var count = [0]
+	return func():
+		count[0] += 1
+		painter.stroke_to(Vector3(count[0] * 20 - 900, 0, -400))
+		terrain.generate()
+
+
+func _compare_on(title, works):
+	var times = [[], []]
+	for turn in 81:
+		for side in 2:
+			times[side].append(median(1, works[side]))
+	times.map(func(own): own.sort())
+	report("%s (%.1f ms) against noise" % [title, times[1][40]], times[1][40] / times[0][40], "times", 1.5)
+
+
 func _caves():
 	for side in [513, 2049, 8193]:
 		var terrain = Scene.new(root, side).terrain

@@ -8,6 +8,8 @@ signal changed
 signal rebuilt
 ## The Line tool has laid or changed a rail.
 signal rail_edited(rail: Path3D)
+## Asks for the erosion dialog, to make a layer again.
+signal erosion_requested(layer: TerrainEditLayer)
 
 const Edits := preload("changes/edits.gd")
 const Storage := preload("changes/storage.gd")
@@ -69,7 +71,7 @@ func is_painting() -> bool:
 	return _selected and has_terrain() and is_instance_valid(painter)
 
 
-## Whether the tool in hand has a brush, as all have but the Line and Station tools.
+## Whether the tool in hand has a brush, as all have but the Landform, Line and Station tools.
 func has_brush() -> bool:
 	return tool != null and tool.lays.is_empty()
 

@@ -14,6 +14,7 @@ const DEFAULTS: Dictionary[String, Key] = {
 	"erode": KEY_J,
 	"stamp": KEY_C,
 	"cave": KEY_G,
+	"landform": KEY_A,
 	"line": KEY_D,
 	"station": KEY_S,
 	"eyedropper": KEY_I,

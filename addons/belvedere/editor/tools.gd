@@ -19,6 +19,7 @@ const GROUPS: Dictionary[String, String] = {
 	"stamp": "Stamp",
 	"cave": "Caves, Overhangs and Holes",
 	"props": "Props: Click One to Make It a Node",
+	"landform": "Place Mountains and Other Landforms",
 	"line": "Lay Railways, Roads and Trails",
 	"station": "Place Stations",
 }
@@ -28,7 +29,16 @@ const PROMOTE := {
 	"hint": "Click the foot of a prop to make it a node.",
 	"unused": ["brush_hardness", "brush_opacity", "brush_shape", "brush_falloff"],
 }
+const PLACING_HINT := "Click, or drag out its radius. Point at a landform's dot for its handles."
+const DRAWING_HINT := "Click along the ground. Esc finishes."
 const LAYING: Array[Dictionary] = [
+	{"group": "landform", "lays": "mountain", "title": "Mountain", "hint": PLACING_HINT},
+	{"group": "landform", "lays": "mesa", "title": "Mesa", "hint": PLACING_HINT},
+	{"group": "landform", "lays": "volcano", "title": "Volcano", "hint": PLACING_HINT},
+	{"group": "landform", "lays": "crater", "title": "Crater", "hint": PLACING_HINT},
+	{"group": "landform", "lays": "image", "title": "Image", "hint": PLACING_HINT},
+	{"group": "landform", "lays": "ridge", "title": "Ridge", "hint": DRAWING_HINT},
+	{"group": "landform", "lays": "valley", "title": "Valley", "hint": DRAWING_HINT},
 	{
 		"group": "line",
 		"lays": "line",
@@ -84,7 +94,7 @@ class Tool:
 	var paints_caves: bool
 	## Whether its brush is a shape in space, rather than one that lies on the ground.
 	var is_solid: bool
-	## What it puts down, if it is one of the Line and Station tools. Those have no brush.
+	## What it puts down, if it is one of the Landform, Line and Station tools. Those have no brush.
 	var lays: String
 
 	func _init(description: Dictionary) -> void:

@@ -60,6 +60,9 @@ void vertex() {
 }
 
 void fragment() {
+	if (belvedere_beyond(local.xz) > 0.0) {
+		discard;
+	}
 	vec3 normal = belvedere_normal(local.xz, local_normal, depth);
 	float value = 0.0;
 	if (belvedere_map_pages.z > 0.0) {

@@ -86,6 +86,13 @@ vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, int plane, v
 			belvedere_bilinear(picture, pages, plane, texel, int(level) + 1), fract(level));
 }
 
+// How far a place lies out on the horizon, as a share of the terrain's size. It is 0 on the terrain.
+float belvedere_beyond(vec2 local) {
+	vec2 size = belvedere_normals_pages.xy - 1.0;
+	vec2 outside = abs(local * belvedere_normals_place.xy + belvedere_normals_place.zw - size * 0.5) - size * 0.5 - 1.0;
+	return belvedere_normals_pages.z == 0.0 ? 0.0 : max(max(outside.x, outside.y), 0.0) / max(size.x, size.y);
+}
+
 // The normal in local space, from every sample at any distance.
 vec3 belvedere_normal(vec2 local, vec3 vertex_normal, float depth) {
 	if (belvedere_normals_pages.z == 0.0) {
@@ -97,7 +104,7 @@ vec3 belvedere_normal(vec2 local, vec3 vertex_normal, float depth) {
 	// Where the mesh agrees to within the texture's 8 bits, its finer value is used, which avoids bands.
 	vertex_normal = normalize(vertex_normal);
 	float share = smoothstep(0.006, 0.02, distance(normal, vertex_normal)) * max(1.0 - abs(depth) * 4.0, 0.0);
-	return normalize(mix(vertex_normal, normal, share));
+	return normalize(mix(vertex_normal, normal, belvedere_beyond(local) > 0.0 ? 0.0 : share));
 }
 
 // An sRGB colour as ALBEDO takes it in this renderer.
@@ -110,6 +117,7 @@ vec3 belvedere_biome_color(vec2 local, vec3 vertex_color, bool output_is_srgb) {
 	vec3 color = vertex_color;
 	if (belvedere_biomes_pages.z > 0.0) {
 		color = belvedere_read(belvedere_biomes, belvedere_biomes_place, belvedere_biomes_pages, 0, local).rgb;
+		color = mix(color, vertex_color, min(belvedere_beyond(local) * 200.0, 1.0));
 	}
 	return belvedere_albedo(color, output_is_srgb);
 }

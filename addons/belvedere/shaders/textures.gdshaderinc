@@ -16,6 +16,8 @@ uniform int belvedere_weight_count = 0;
 uniform sampler2DArray belvedere_weights : filter_linear_mipmap, repeat_disable;
 uniform vec4 belvedere_weights_place;
 uniform vec4 belvedere_weights_pages = vec4(0.0);
+// What each plane of weights fades to on the horizon.
+uniform vec4 belvedere_far_weights[8];
 group_uniforms;
 
 struct BelvedereSurface {
@@ -94,6 +96,7 @@ BelvedereSurface belvedere_surface(vec3 local, vec3 normal, float depth, mat4 ca
 	vec4 planes[8];
 	for (int plane = 0; plane * 4 < belvedere_weight_count; plane++) {
 		planes[plane] = belvedere_read(belvedere_weights, belvedere_weights_place, belvedere_weights_pages, plane, local.xz);
+		planes[plane] = mix(planes[plane], belvedere_far_weights[plane], min(belvedere_beyond(local.xz) * 100.0, 1.0));
 	}
 	float dug = clamp(depth, 0.0, 1.0);
 	float slope = mix(degrees(acos(clamp(normal.y, 0.0, 1.0))), 90.0, dug);

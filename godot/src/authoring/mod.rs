@@ -1,5 +1,6 @@
 //! The rules by which the editor's tools make, name and change data. Its scripts only show the results and record them.
 
+mod erosion;
 mod line_tools;
 mod lines;
 mod palettes;

@@ -62,6 +62,10 @@ impl TerrainControlLayers {
         Ok((map, Some(made)))
     }
 
+    pub fn has_biomes_under_cover(&self) -> bool {
+        self.slots().under_cover.is_painted()
+    }
+
     /// Puts a made map in its place, unless someone has painted there since it was taken out.
     pub fn put_in(&self, made: &MadeMap) {
         let mut slots = self.settled();

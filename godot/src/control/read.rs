@@ -3,6 +3,7 @@
 use super::{Address, MaskKeys, TerrainControlLayers};
 use crate::{lost, threads};
 use belvedere_internal::model::controls::{Biome, BiomeShape, ControlMap, Controls, Mask};
+use belvedere_internal::model::cover::Cover;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::model::map_names::{MapId, MapNames};
 use godot::classes::Curve;
@@ -12,6 +13,7 @@ use godot::prelude::*;
 #[derive(Default)]
 pub struct Reading {
     pub controls: Controls,
+    pub cover: Cover,
     pub mask_keys: MaskKeys,
     pub map_names: MapNames,
 }
@@ -20,7 +22,8 @@ impl TerrainControlLayers {
     pub fn read(&self, found: &mut Vec<Diagnostic>) -> Reading {
         let mut controls = Controls { blend_distance: self.biome_blend_distance as f32, ..Controls::default() };
         found.extend(self.refusal().map(|message| Diagnostic::new(Code::BadData, message)));
-        self.read_maps(&mut controls, found);
+        let mut cover = Cover { biomes: self.cover_biomes(), under: None };
+        self.read_maps(&mut controls, &mut cover, found);
         let map_names = self.map_names();
         self.read_dressing(&mut controls, &map_names, found);
         for (id, biome) in self.biomes.iter_shared().enumerate() {
@@ -47,7 +50,16 @@ impl TerrainControlLayers {
                 }
             }));
         }
-        Reading { controls, mask_keys: self.mask_keys(), map_names }
+        Reading { controls, cover, mask_keys: self.mask_keys(), map_names }
+    }
+
+    /// Returns the ids of the biomes that are cover alone.
+    pub fn cover_biomes(&self) -> Vec<u8> {
+        let biomes = (0..=u8::MAX).zip(self.biomes.iter_shared());
+        biomes
+            .filter(|(_, biome)| biome.as_ref().is_some_and(|biome| biome.bind().cover_only))
+            .map(|(id, _)| id)
+            .collect()
     }
 
     pub fn mask_keys(&self) -> MaskKeys {
@@ -66,7 +78,7 @@ impl TerrainControlLayers {
         )
     }
 
-    fn read_maps(&self, controls: &mut Controls, found: &mut Vec<Diagnostic>) {
+    fn read_maps(&self, controls: &mut Controls, cover: &mut Cover, found: &mut Vec<Diagnostic>) {
         let mut slots = self.settled();
         let readable = slots.refusal().is_none();
         let names: Vec<_> = slots.roll.identities().map(|(_, names)| names.current.clone()).collect();
@@ -90,6 +102,7 @@ impl TerrainControlLayers {
                         height_offset: height_offsets.get(index).unwrap_or_default(),
                     });
                 }
+                (Address::UnderCover, Some(ControlMap::Biome(raster))) => cover.under = Some(raster),
                 (_, Some(ControlMap::Biome(raster))) => controls.biome_map = Some(raster),
                 (_, Some(ControlMap::SlopeLimit(raster))) => controls.slope_limit_map = Some(raster),
                 _ => {}

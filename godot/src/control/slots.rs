@@ -15,6 +15,8 @@ pub type Textures = Array<Option<Gd<Texture2D>>>;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Address {
     Biome,
+    /// The biomes that lie under those which are cover alone.
+    UnderCover,
     SlopeLimit,
     Mask(usize),
 }
@@ -22,7 +24,7 @@ pub enum Address {
 impl Address {
     pub fn kind(self) -> MapKind {
         match self {
-            Self::Biome => MapKind::Biome,
+            Self::Biome | Self::UnderCover => MapKind::Biome,
             Self::SlopeLimit => MapKind::SlopeLimit,
             Self::Mask(_) => MapKind::Mask,
         }
@@ -31,6 +33,7 @@ impl Address {
     pub fn file_name(self) -> String {
         match self {
             Self::Biome => "biome".into(),
+            Self::UnderCover => "under_cover".into(),
             Self::SlopeLimit => "slope_limit".into(),
             Self::Mask(index) => format!("mask_{index}"),
         }
@@ -40,6 +43,7 @@ impl Address {
     pub fn name(self) -> String {
         match self {
             Self::Biome => "biome_map".into(),
+            Self::UnderCover => "the biomes under cover".into(),
             Self::SlopeLimit => "slope_limit_map".into(),
             Self::Mask(index) => format!("mask_layers[{index}]"),
         }
@@ -49,6 +53,7 @@ impl Address {
 #[derive(Default)]
 pub struct Slots {
     pub biome: Slot,
+    pub under_cover: Slot,
     pub slope_limit: Slot,
     pub masks: Vec<Slot>,
     /// Which mask each of `masks` is. It lags behind them until [`Self::settle`] is called.
@@ -63,6 +68,7 @@ impl Slots {
     pub fn get(&mut self, address: Address) -> Option<&mut Slot> {
         match address {
             Address::Biome => Some(&mut self.biome),
+            Address::UnderCover => Some(&mut self.under_cover),
             Address::SlopeLimit => Some(&mut self.slope_limit),
             Address::Mask(index) => self.masks.get_mut(index),
         }
@@ -70,7 +76,11 @@ impl Slots {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Address, &mut Slot)> {
         let masks = self.masks.iter_mut().enumerate().map(|(index, slot)| (Address::Mask(index), slot));
-        [(Address::Biome, &mut self.biome), (Address::SlopeLimit, &mut self.slope_limit)].into_iter().chain(masks)
+        let under_cover = Some((Address::UnderCover, &mut self.under_cover)).filter(|(_, slot)| !slot.is_empty());
+        [(Address::Biome, &mut self.biome), (Address::SlopeLimit, &mut self.slope_limit)]
+            .into_iter()
+            .chain(under_cover)
+            .chain(masks)
     }
 
     pub fn mask_textures(&mut self) -> Textures {
@@ -158,6 +168,9 @@ impl Slots {
             "slope_limit" => &self.slope_limit.store(),
             "masks" => &masks,
         };
+        if !self.under_cover.is_empty() {
+            stored.set("under_cover", &self.under_cover.store());
+        }
         self.roll.store(&mut stored);
         stored
     }
@@ -169,6 +182,7 @@ impl Slots {
         let masks: Vec<_> =
             readable.get_or_nil("masks").try_to::<VarArray>().unwrap_or_default().iter_shared().collect();
         self.biome = Slot::restore(&readable.get_or_nil("biome"), owner, is_copy);
+        self.under_cover = Slot::restore(&readable.get_or_nil("under_cover"), owner, is_copy);
         self.slope_limit = Slot::restore(&readable.get_or_nil("slope_limit"), owner, is_copy);
         self.masks = masks.iter().map(|slot| Slot::restore(slot, owner, is_copy)).collect();
         self.roll.restore(&readable, masks.iter().zip(self.masks.iter().map(Slot::content)));

@@ -4,9 +4,9 @@ use super::runtime::Event;
 use super::scene::Snapshot;
 use super::{TerrainGenerator, pipeline};
 use crate::edit_layer::TerrainEditLayer;
-use crate::erosion::TerrainErosion;
-use crate::threads;
+use crate::erosion::{Making, TerrainErosion};
 use crate::workers::{self, Job, Lane, Progress};
+use crate::{lost, threads};
 use belvedere_internal::model::inputs::BUILT_IN_MASKS;
 use belvedere_internal::model::layer::Layer;
 use belvedere_internal::model::map_names::MapReference;
@@ -15,32 +15,74 @@ use belvedere_internal::terrain::Terrain;
 use godot::global::Error;
 use godot::prelude::*;
 
-pub type Eroding = Job<Option<Layer>>;
+pub type Eroding = Job<Option<(Layer, Making)>>;
 
-fn wrap(layer: Layer) -> Gd<TerrainEditLayer> {
-    TerrainEditLayer::with("Erosion", TerrainEditLayer::KIND_EROSION, layer)
+fn wrap((layer, making): (Layer, Making)) -> Gd<TerrainEditLayer> {
+    let mut made = TerrainEditLayer::with("Erosion", TerrainEditLayer::KIND_EROSION, layer);
+    made.bind_mut().making = Some(making);
+    made
 }
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
     /// Erodes the natural ground as the properties describe it now, and waits. Returns the result as a new layer,
     /// not yet in [member edit_layers], or null after an error. Once added, it also gives the maps `flow` and
-    /// `sediment`.
+    /// `sediment`. With a `layer_count`, only that many of the layers count, from the bottom.
     #[func]
-    fn erode(&mut self, erosion: Option<Gd<TerrainErosion>>) -> Option<Gd<TerrainEditLayer>> {
-        let work = self.erosion_work(erosion).map_err(|message| godot_error!("{message}")).ok()?;
+    fn erode(
+        &mut self,
+        erosion: Option<Gd<TerrainErosion>>,
+        #[opt(default = -1)] layer_count: i32,
+    ) -> Option<Gd<TerrainEditLayer>> {
+        let work = self.erosion_work(erosion, layer_count).map_err(|message| godot_error!("{message}")).ok()?;
         workers::run(|| work(&Monitor::default())).map(wrap)
     }
 
     /// Like [method erode], in the background: [signal eroded] gives the layer. It replaces one that is running.
     #[func]
-    fn erode_async(&mut self, erosion: Option<Gd<TerrainErosion>>) -> Error {
-        let Ok(work) = self.erosion_work(erosion).map_err(|message| godot_error!("{message}")) else {
+    fn erode_async(&mut self, erosion: Option<Gd<TerrainErosion>>, #[opt(default = -1)] layer_count: i32) -> Error {
+        let Ok(work) = self.erosion_work(erosion, layer_count).map_err(|message| godot_error!("{message}")) else {
             return Error::ERR_INVALID_PARAMETER;
         };
         self.runtime.erosion = Some(Job::start(Lane::Tools, work));
         self.start_ticking();
         Error::OK
+    }
+
+    /// Makes one of [member edit_layers] again with the settings that it remembers, on the ground that now lies under it,
+    /// and waits. It keeps its place, its name and its strength.
+    #[func]
+    fn erode_again(&mut self, layer: Option<Gd<TerrainEditLayer>>) -> Error {
+        let refuse = |message: &str| {
+            godot_error!("{message}");
+            Error::ERR_INVALID_PARAMETER
+        };
+        let Some((index, mut layer)) = self.index_of_layer(layer.as_ref()).zip(layer) else {
+            return refuse("That layer is not in edit_layers, so nothing was eroded. Pass one that is.");
+        };
+        let Some(settings) = layer.bind().get_erosion() else {
+            return refuse("That layer remembers no erosion, so nothing was eroded. Pass one that erode() made.");
+        };
+        if let Some(refusal) = layer.bind().refusal(None) {
+            return refuse(&refusal);
+        }
+        let work = match self.erosion_work(Some(settings), index as i32) {
+            Ok(work) => work,
+            Err(message) => return refuse(&message),
+        };
+        let Some((eroded, making)) = workers::run(|| work(&Monitor::default())) else { return Error::FAILED };
+        let mut layer = layer.bind_mut();
+        layer.contents.change(|contents| *contents = eroded);
+        layer.making = Some(making);
+        Error::OK
+    }
+
+    /// Whether the ground under an erosion layer, as of the last build, is not what that was made on.
+    #[func]
+    fn is_erosion_stale(&self, layer: Option<Gd<TerrainEditLayer>>) -> bool {
+        self.index_of_layer(layer.as_ref())
+            .zip(self.terrain())
+            .is_some_and(|(index, built)| built.is_erosion_stale(index))
     }
 
     /// Stops [method erode_async].
@@ -59,16 +101,34 @@ impl TerrainGenerator {
 }
 
 impl TerrainGenerator {
+    fn index_of_layer(&self, layer: Option<&Gd<TerrainEditLayer>>) -> Option<usize> {
+        self.edit_layers.iter_shared().position(|listed| listed.is_some() && listed.as_ref() == layer)
+    }
+
+    /// Returns how many of the edits that a build has come from the lowest layers. A negative count is all of them.
+    pub(crate) fn edits_in_layers(&self, layer_count: i32) -> usize {
+        let layers = self.edit_layers.iter_shared().take(layer_count as usize).flatten();
+        layers
+            .filter(|layer| {
+                lost::message(layer.upcast_ref(), String::new).is_none() && layer.bind().edit_now().is_some()
+            })
+            .count()
+    }
+
     fn erosion_work(
         &mut self,
         settings: Option<Gd<TerrainErosion>>,
-    ) -> Result<impl FnOnce(&Monitor) -> Option<Layer> + Send + use<>, String> {
+        layer_count: i32,
+    ) -> Result<impl FnOnce(&Monitor) -> Option<(Layer, Making)> + Send + use<>, String> {
         if let Some(refusal) = threads::refusal(&self.base(), "erode") {
             return Err(refusal);
         }
         let settings = settings.ok_or("There is nothing to erode with. Pass a TerrainErosion.")?;
         let mut erosion = settings.bind().read();
-        let Snapshot { inputs, map_names, .. } = self.snapshot();
+        let mut making = settings.bind().making();
+        let Snapshot { mut inputs, map_names, .. } = self.snapshot();
+        inputs.edits.truncate(self.edits_in_layers(layer_count));
+        inputs.eroded_layers.clear();
         let written = settings.bind().mask.to_string();
         let map = format!("mask:{}", written.strip_prefix("mask:").unwrap_or(&written));
         let mask = MapReference::default().follow(&map, &map_names).split_off("mask:".len());
@@ -93,7 +153,8 @@ impl TerrainGenerator {
         Ok(move |monitor: &Monitor| {
             let terrain = Terrain::build(inputs, known.as_deref(), &Monitor::default()).ok()?;
             let mask = terrain.map_named(&format!("mask:{mask}")).filter(|_| !mask.is_empty());
-            Some(erosion.run(&terrain, mask.as_ref(), monitor).ok()?.layer)
+            making.stamp = terrain.natural_stamp();
+            Some((erosion.run(&terrain, mask.as_ref(), monitor).ok()?.layer, making))
         })
     }
 

@@ -8,8 +8,9 @@ use super::texture_set::TextureSet;
 use crate::control::TerrainControlLayers;
 use crate::texture::TerrainTexture;
 use crate::watch::Watch;
+use belvedere_internal::model::controls::MAX_TEXTURES;
 use belvedere_internal::terrain::Terrain;
-use belvedere_internal::view::{Picture, Viewer, Weight, weights};
+use belvedere_internal::view::{Picture, Viewer, Weight, far_weights, weights};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::{Material, ResourceLoader, Shader, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
@@ -81,6 +82,7 @@ struct Fed {
     palette: Vec<Vector4>,
     textures: u64,
     weights: Vec<Weight>,
+    far_weights: Vec<f32>,
 }
 
 #[derive(Default)]
@@ -185,6 +187,8 @@ impl Materials {
 
     pub fn feed(&mut self, terrain: &Terrain, pictures: &Pictures, viewers: &[Viewer], reach: f64) {
         let weights = weights(&terrain.inputs().controls);
+        let mut far_weights = far_weights(&terrain.inputs().controls);
+        far_weights.resize(2 * MAX_TEXTURES, 0.0);
         let heights = [terrain.inputs().min_height, terrain.inputs().max_height];
         let fed = Some(Fed {
             materials: self.active.clone(),
@@ -194,6 +198,7 @@ impl Materials {
             palette: self.palette.clone(),
             textures: self.textures.revision,
             weights: weights.clone(),
+            far_weights: far_weights.clone(),
         });
         let morphs = self.active[0].is_some();
         if fed != self.fed {
@@ -203,6 +208,9 @@ impl Materials {
                 pictures.bind(material);
                 material.set_shader_parameter("belvedere_height_range", &Vector2::from_array(heights).to_variant());
                 self.textures.bind(material, &weights);
+                let planes: PackedVector4Array =
+                    far_weights.as_chunks().0.iter().copied().map(Vector4::from_array).collect();
+                material.set_shader_parameter("belvedere_far_weights", &planes.to_variant());
                 material.set_shader_parameter(
                     "belvedere_palette",
                     &PackedVector4Array::from(self.palette.as_slice()).to_variant(),

@@ -31,6 +31,7 @@ pub(crate) use nodes::PreviewSettings;
 use crate::control::TerrainControlLayers;
 use crate::edit_layer::TerrainEditLayer;
 use crate::hints::slider;
+use crate::landscape::TerrainLandscape;
 use crate::list::List;
 use crate::style::TerrainLineStyle;
 use crate::{lost, storage};
@@ -90,10 +91,14 @@ pub struct TerrainGenerator {
     #[init(val = inputs::HIGHEST.default)]
     pub max_height: f64,
 
-    /// Picks the landscape. A seed gives the same ground on every machine.
+    /// Picks the land. A seed gives the same ground on every machine.
     #[export_group(name = "Base")]
     #[export]
     seed: i64,
+    /// Replaces the noise with ranges and valleys that drain, or gives [member base_heightmap] its fine relief.
+    /// `addons/belvedere/landscapes` has alpine country, hills, a canyon and a coast.
+    #[export]
+    landscape: Option<Gd<TerrainLandscape>>,
     /// Replaces the noise. Its red channel is the base, from 0 to 1, and it covers the terrain corner to corner.
     /// After editing it in place, call `emit_changed()` on it.
     #[export]
@@ -103,6 +108,11 @@ pub struct TerrainGenerator {
     #[var(hint = RANGE, hint_string = slider(inputs::SEA_LEVEL))]
     #[init(val = inputs::SEA_LEVEL.default)]
     sea_level: f64,
+    /// Coarse land is drawn for this far beyond the edge. It has no collision, props or queries. 0 is off.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::HORIZON))]
+    #[init(val = inputs::HORIZON.default)]
+    horizon_distance: f64,
     /// The kind of noise. Perlin is the fastest. Flat is level ground at [member min_height].
     #[export_subgroup(name = "Noise", prefix = "noise_")]
     #[export(enum = (Perlin, Simplex, Value, Cellular, OpenSimplex, Flat))]
@@ -140,6 +150,11 @@ pub struct TerrainGenerator {
     #[var(hint = RANGE, hint_string = slider(noise::WARP_FREQUENCY))]
     #[init(val = noise::WARP_FREQUENCY.default)]
     noise_warp_frequency: f64,
+    /// The X and Z of the place in the noise or the landscape that lies at the terrain's middle. Terrains side by side
+    /// continue each other if each has its own position here.
+    #[export]
+    #[var(hint = NONE, hint_string = "suffix:m")]
+    noise_offset: Vector2,
     /// Sinks the land toward the edge, to below [member sea_level].
     #[export_subgroup(name = "Island", prefix = "island_")]
     #[export]

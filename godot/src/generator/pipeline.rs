@@ -33,7 +33,7 @@ pub fn refusal(inputs: &Inputs, old: Option<&View>) -> Option<(Error, String)> {
     if let Err(error) = Terrain::check_resolution(inputs.resolution) {
         return Some((Error::ERR_INVALID_PARAMETER, error.to_string()));
     }
-    let needed = Terrain::bytes_needed(inputs.resolution);
+    let needed = Terrain::bytes_needed_for(inputs);
     let size = inputs.resolution;
     let fits = old.is_some_and(|old| old.terrain.lattice().size == size) || belvedere_files::memory::has_room(needed);
     (!fits).then(|| {

@@ -9,6 +9,7 @@ use crate::convert::{Frame, choice, ivec2};
 use crate::edit_layer::TerrainEditLayer;
 use crate::{lost, threads};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::erosion::ErodedLayer;
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::island::Island;
 use belvedere_internal::model::layer::Edit;
@@ -57,11 +58,15 @@ impl TerrainGenerator {
             }
         }
         let heightmap = self.runtime.heightmap.read(self.base_heightmap.as_ref(), &mut found);
-        let Reading { controls, mask_keys, map_names } = self
+        let Reading { controls, cover, mask_keys, map_names } = self
             .control_layers
             .as_ref()
             .map(|layers| threads::alone(layers, |layers| layers.read(&mut found)))
             .unwrap_or_default();
+        let lost_landscape =
+            self.landscape.as_ref().and_then(|landscape| lost::diagnose(landscape.upcast_ref(), || "landscape".into()));
+        found.extend(lost_landscape);
+        let (edits, eroded_layers) = self.read_edits(&mask_keys, &mut found);
         let mut inputs = Inputs {
             resolution: ivec2(self.resolution),
             cell_size: self.cell_size as f32,
@@ -79,6 +84,10 @@ impl TerrainGenerator {
                 warp_frequency: self.noise_warp_frequency as f32,
             },
             heightmap,
+            landscape: self.landscape.as_ref().map(|landscape| landscape.bind().read()),
+            noise_offset: self.noise_offset.to_array().into(),
+            landforms: Vec::new(),
+            horizon_distance: self.horizon_distance as f32,
             island: self.island_enabled.then_some(Island {
                 falloff: self.island_falloff as f32,
                 depth: self.island_depth as f32,
@@ -86,7 +95,9 @@ impl TerrainGenerator {
             }),
             sea_level: self.sea_level as f32,
             controls,
-            edits: self.read_edits(&mask_keys, &mut found),
+            cover,
+            edits,
+            eroded_layers,
             height_step: self.height_step as f32,
             max_slope_degrees: self.max_slope_degrees as f32,
             slope_cut_share: self.slope_cut_share as f32,
@@ -104,8 +115,8 @@ impl TerrainGenerator {
 }
 
 impl TerrainGenerator {
-    fn read_edits(&self, mask_keys: &MaskKeys, found: &mut Vec<Diagnostic>) -> Vec<Edit> {
-        let read = |(index, layer): (usize, Option<Gd<TerrainEditLayer>>)| {
+    fn read_edits(&self, mask_keys: &MaskKeys, found: &mut Vec<Diagnostic>) -> (Vec<Edit>, Vec<ErodedLayer>) {
+        let mut read = |index: usize, layer: Option<Gd<TerrainEditLayer>>| {
             if let Some(lost) =
                 layer.as_ref().and_then(|layer| lost::diagnose(layer.upcast_ref(), || format!("edit_layers[{index}]")))
             {
@@ -120,6 +131,20 @@ impl TerrainGenerator {
                 None
             })
         };
-        self.edit_layers.iter_shared().enumerate().filter_map(read).collect()
+        let mut edits = Vec::new();
+        let mut eroded_layers = Vec::new();
+        for (index, layer) in self.edit_layers.iter_shared().enumerate() {
+            let Some((edit, layer)) = read(index, layer.clone()).zip(layer) else { continue };
+            if let Some(stamp) = threads::alone(&layer, |layer| layer.making.as_ref().map(|making| making.stamp)) {
+                eroded_layers.push(ErodedLayer {
+                    index,
+                    name: layer.get_name().into(),
+                    edits_under: edits.len(),
+                    stamp,
+                });
+            }
+            edits.push(edit);
+        }
+        (edits, eroded_layers)
     }
 }

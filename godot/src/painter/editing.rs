@@ -38,7 +38,10 @@ pub fn chosen_layer(painter: &Painter, terrain: &Gd<TerrainGenerator>) -> Option
 }
 
 pub fn sculpt(painter: &Painter, terrain: Gd<TerrainGenerator>, sculptor: Sculptor) -> Result<OpenStroke, String> {
-    begin(painter, terrain, Fade::Height, |inputs, edit| Ok(Box::new(Sculpting::new(inputs, edit, sculptor))))
+    let built = terrain.bind().shared_terrain();
+    begin(painter, terrain, Fade::Height, |inputs, edit| {
+        Ok(Box::new(workers::run(|| Sculpting::new(inputs, built.as_deref(), edit, sculptor))))
+    })
 }
 
 pub fn carve(painter: &Painter, terrain: Gd<TerrainGenerator>, carver: Carver) -> Result<OpenStroke, String> {
@@ -49,7 +52,7 @@ pub fn carve(painter: &Painter, terrain: Gd<TerrainGenerator>, carver: Carver) -
     let seen = terrain.bind().shared_terrain();
     let fade = if matches!(carver, Carver::Texture { .. }) { Fade::Weight } else { Fade::Nothing };
     let stroke = begin(painter, terrain, fade, |inputs, edit| {
-        Ok(Box::new(CaveStroke::new(inputs, edit, carver, seen.clone())))
+        Ok(Box::new(workers::run(|| CaveStroke::new(inputs, edit, carver, seen.clone()))))
     })?;
     Ok(OpenStroke { digging: Some(Digging { carver, seen }), ..stroke })
 }
@@ -59,10 +62,12 @@ pub fn paint_mask(painter: &Painter, terrain: Gd<TerrainGenerator>, ink: Ink) ->
     begin(painter, terrain, Fade::Weight, |inputs, edit| {
         let index = painter.mask_index as usize;
         let exists = inputs.controls.masks.get(index).is_some_and(|mask| !mask.is_vacant());
-        let controls = controls.filter(|_| exists).ok_or(format!(
-            "There is no mask {} for the layer to paint. Add it to the control layers first.",
-            painter.mask_index
-        ))?;
+        // A mask that only landforms paint is not among the control layers'.
+        let controls =
+            controls.filter(|controls| exists && index < controls.bind().mask_keys().by_index.len()).ok_or(format!(
+                "There is no mask {} for the layer to paint. Add it to the control layers first.",
+                painter.mask_index
+            ))?;
         let size = ivec2(controls.bind().resolution);
         let key = controls.bind().mask_keys().by_index[index];
         Ok(Box::new(workers::run(|| MaskPainting::new(inputs, edit, index, key, size, ink))))

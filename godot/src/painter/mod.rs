@@ -2,6 +2,7 @@
 
 mod brush_kind;
 mod carve;
+mod cover;
 mod editing;
 mod open;
 mod paint;

@@ -8,7 +8,7 @@ use crate::control::{Address, MadeMap, TerrainControlLayers};
 use crate::control_map::TerrainControlMap;
 use crate::generator::TerrainGenerator;
 use crate::threads;
-use belvedere_internal::model::controls::NO_LIMIT;
+use belvedere_internal::model::controls::{ControlMap, NO_LIMIT};
 use belvedere_internal::tools::paint::{BIOME_ID, Ink, Painting, SLOPE_LIMIT};
 use glam::DVec2;
 use godot::prelude::*;
@@ -17,6 +17,10 @@ use godot::prelude::*;
 pub enum Target {
     /// One of the maps that the control layers hold themselves.
     Own(Address),
+    Biome {
+        id: u8,
+        erases: bool,
+    },
     Texture(i32),
     Restored,
     /// A channel says which values it can hold, so the value is checked there.
@@ -31,8 +35,8 @@ pub fn coverage(painter: &Painter) -> Ink {
 }
 
 pub fn biome(painter: &Painter) -> Result<(Target, Ink), String> {
-    let id = BIOME_ID.accept(painter.biome_id.into())? as u16;
-    Ok((Target::Own(Address::Biome), Ink::Value(if painter.invert { 0 } else { id })))
+    let id = BIOME_ID.accept(painter.biome_id.into())? as u8;
+    Ok((Target::Biome { id, erases: painter.invert }, Ink::Value(id.into())))
 }
 
 pub fn slope_limit(painter: &Painter) -> Result<(Target, Ink), String> {
@@ -51,7 +55,8 @@ pub fn channel(painter: &Painter) -> Result<(Target, Ink), String> {
 }
 
 pub fn begin(mut terrain: Gd<TerrainGenerator>, target: Target, ink: Ink) -> Result<OpenStroke, String> {
-    let extent = terrain.bind().planned_lattice().extent();
+    let lattice = terrain.bind().planned_lattice();
+    let extent = lattice.extent();
     let known = terrain.bind().control_layers.clone();
     let mut layers = known.clone().unwrap_or_else(TerrainControlLayers::new_gd);
     if let Some(refusal) = layers.bind().refusal() {
@@ -59,12 +64,10 @@ pub fn begin(mut terrain: Gd<TerrainGenerator>, target: Target, ink: Ink) -> Res
     }
     let mut stroke = OpenStroke::new(terrain.clone(), layers.clone().upcast());
     let inks = match target {
-        Target::Own(address) => {
-            let (map, made) = threads::alone(&layers, |layers| layers.paintable(address, extent))?;
-            if let Some(made) = made {
-                stroke.preparations.push(Box::new(AddedMap { layers: layers.clone(), made }));
-            }
-            vec![(map, ink)]
+        Target::Own(address) => vec![(own_map(&mut stroke, &layers, address, extent)?, ink)],
+        Target::Biome { id, erases } => {
+            super::cover::open(&mut stroke, &layers, id, erases, &lattice)?;
+            Vec::new()
         }
         Target::Texture(index) => layers.bind().texture_inks(index, ink)?,
         Target::Restored => TerrainControlLayers::restored_inks(&mut layers, ink)?,
@@ -74,18 +77,38 @@ pub fn begin(mut terrain: Gd<TerrainGenerator>, target: Target, ink: Ink) -> Res
         terrain.bind_mut().control_layers = Some(layers.clone());
         stroke.preparations.insert(0, Box::new(AddedLayers { terrain, layers }));
     }
-    stroke.parts = inks.into_iter().filter_map(|(map, ink)| open_map(map, ink, extent)).collect();
+    stroke
+        .parts
+        .extend(inks.into_iter().filter_map(|(map, ink)| open_map(map, extent, |pixels| Painting::new(pixels, ink))));
     Ok(stroke)
 }
 
-fn open_map(map: Gd<TerrainControlMap>, ink: Ink, extent: DVec2) -> Option<Box<dyn OpenPart>> {
+/// Returns one of the control layers' own maps. If it has to be made, that becomes part of the stroke.
+pub fn own_map(
+    stroke: &mut OpenStroke,
+    layers: &Gd<TerrainControlLayers>,
+    address: Address,
+    extent: DVec2,
+) -> Result<Gd<TerrainControlMap>, String> {
+    let (map, made) = threads::alone(layers, |layers| layers.paintable(address, extent))?;
+    if let Some(made) = made {
+        stroke.preparations.push(Box::new(AddedMap { layers: layers.clone(), made }));
+    }
+    Ok(map)
+}
+
+pub fn open_map(
+    map: Gd<TerrainControlMap>,
+    extent: DVec2,
+    begin: impl FnOnce(&ControlMap) -> Painting,
+) -> Option<Box<dyn OpenPart>> {
     let [before, fitted] = map.bind().pixels.change(|pixels| {
         let before = pixels.clone();
         TerrainControlLayers::fit(pixels, extent);
         [before, pixels.clone()]
     })?;
     let unwidened = Some(before).filter(|before| *before != fitted);
-    Some(Part::open(map, &fitted, unwidened, Box::new(Painting::new(&fitted, ink))))
+    Some(Part::open(map, &fitted, unwidened, Box::new(begin(&fitted))))
 }
 
 struct AddedMap {

@@ -132,9 +132,9 @@ pub mod station {
 
 /// Meshes and texture pages for drawing.
 pub mod view {
-    pub use crate::released::view::{Update, View};
+    pub use crate::released::view::{Part, Update, View};
     pub use belvedere_internal::view::{
-        Attributes, CHUNK_CELLS, Chunk, Layout, MAX_MESH_VERTICES, Mesh, Page, Paging, Part, Picture, PictureUpdate,
+        Attributes, CHUNK_CELLS, Chunk, Layout, MAX_MESH_VERTICES, Mesh, Page, Paging, Picture, PictureUpdate,
         ViewSettings, Viewer, Weight, weights,
     };
 }

@@ -19,6 +19,8 @@ pub mod noise;
 
 pub mod model;
 
+pub mod land;
+
 pub mod solve;
 
 pub mod terrain;

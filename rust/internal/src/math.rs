@@ -58,3 +58,11 @@ pub fn mix(mut bits: u32) -> u32 {
 pub fn terraced(height: f32, step: f32) -> f32 {
     if step > 1e-6 { (height / step).round_ties_even() * step } else { height }
 }
+
+/// Returns a lattice coordinate as its cell and the way across it.
+#[inline(always)]
+pub fn split(value: f32) -> (i32, f32) {
+    let (nearest, cell) = round(value);
+    let above = nearest > value;
+    (cell - i32::from(above), value - if above { nearest - 1.0 } else { nearest })
+}

@@ -11,10 +11,13 @@ pub use released_names::*;
 #[path = "../../core/tests/core/scenes.rs"]
 mod scenes;
 
+use belvedere_internal::glam::DVec3;
+use belvedere_internal::model::erosion::Erosion;
 use belvedere_internal::model::island::Island;
+use belvedere_internal::model::landform::{Kind, Landform, Shape};
+use belvedere_internal::model::landscape::Landscape;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::simd;
-use belvedere_internal::tools::erosion::Erosion;
 use proptest::prelude::*;
 use scenes::{any_limited_scene, build, cases, painted};
 
@@ -37,6 +40,18 @@ proptest! {
             let tunnels: Vec<_> = vertices.map(|vertex| vertex.position).collect();
             let eroded = Erosion::default().run(&terrain, None, &Monitor::default()).unwrap().layer;
             (terrain.heights().clone(), tunnels, eroded)
+        });
+        prop_assert!(best == baseline);
+
+        inputs.landscape = Some(Landscape { range_width: 300.0, coast: 0.8, ..Landscape::default() });
+        inputs.landforms = [Kind::Mesa, Kind::Ridge].map(|kind| {
+            let path = [-30.0, 40.0].map(|x| DVec3::new(x, 0.0, x * 0.3).into()).to_vec();
+            let shape = Shape { kind, path, radius: 45.0, height: 30.0, ..Shape::default() };
+            Landform { index: 0, name: "Form".into(), shape, mask: String::new() }
+        }).to_vec();
+        let [best, baseline] = [false, true].map(|is_baseline| {
+            simd::set_baseline_only(is_baseline);
+            build(&inputs).natural_heights().clone()
         });
         prop_assert!(best == baseline);
     }

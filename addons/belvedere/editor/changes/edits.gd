@@ -203,12 +203,21 @@ func remove_entry(terrain: TerrainGenerator, title: String, list: String, index:
 	change_palette(terrain, title, remove)
 
 
-## This and `record` add to the action that is open.
+## This, `record_removal` and `record` add to the action that is open.
 func record_new_node(parent: Node, node: Node) -> void:
 	history.add_do_method(parent, "add_child", node, true)
 	history.add_do_property(node, "owner", EditorInterface.get_edited_scene_root())
 	history.add_do_reference(node)
 	history.add_undo_method(parent, "remove_child", node)
+
+
+func record_removal(node: Node) -> void:
+	history.add_do_method(node.get_parent(), "remove_child", node)
+	history.add_undo_method(node.get_parent(), "add_child", node, true)
+	history.add_undo_method(node.get_parent(), "move_child", node, node.get_index())
+	for owned: Node in [node] + node.find_children("*", "", true, false):
+		history.add_undo_property(owned, "owner", owned.owner)
+	history.add_undo_reference(node)
 
 
 func _set_down(terrain: TerrainGenerator, node: Node3D, is_rail: bool) -> void:

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## What the Line and Station tools share. It tells hovers, clicks and drags of the left button apart.
+## What the Landform, Line and Station tools share. It tells hovers, clicks and drags of the left button apart.
 
 const LiveEdit := preload("../changes/live_edit.gd")
 const Pointer := preload("../views/pointer.gd")

@@ -1,8 +1,9 @@
 @tool
 extends RefCounted
-## Hands the mouse and the view to whichever of the Line and Station tools is in hand.
+## Hands the mouse and the view to whichever of the Landform, Line and Station tools is in hand.
 
 const Gesture := preload("gesture.gd")
+const LandformTool := preload("landform_tool.gd")
 const LineChoices := preload("line_choices.gd")
 const LineTool := preload("line_tool.gd")
 const ParallelTool := preload("parallel_tool.gd")
@@ -12,7 +13,7 @@ const Shortcuts := preload("../shortcuts.gd")
 const StationTool := preload("station_tool.gd")
 
 var choices := LineChoices.new()
-## Null when neither is in hand.
+## Null when none of them is in hand.
 var gesture: Gesture
 
 var _session: Session
@@ -64,4 +65,4 @@ func _gesture_for(lays: String) -> Gesture:
 			return ParallelTool.new(_session, _pointer, choices)
 		"stop", "lookout", "pad":
 			return StationTool.new(_session, _pointer)
-	return null
+	return LandformTool.new(_session, _pointer) if lays in LandformTool.KINDS else null

@@ -1,6 +1,6 @@
 @tool
 extends HFlowContainer
-## The choices of the Line and Station tools, and how the one in hand is used.
+## The choices of the Landform, Line and Station tools, and how the one in hand is used.
 
 const LineChoices := preload("line_choices.gd")
 const NodeValues := preload("../lines/node_values.gd")

@@ -74,16 +74,12 @@ static func remove(edits: Edits, terrain: TerrainGenerator, node: Node3D) -> voi
 	history.create_action("Terrain: Remove " + node.name, UndoRedo.MERGE_DISABLE, terrain)
 	live.record(edits)
 	edits.record(terrain, list, terrain.get(list).filter(is_another))
-	if node.get_child_count() == 0 and node.get_script() == null and _is_of_this_scene(node):
-		history.add_do_method(node.get_parent(), "remove_child", node)
-		history.add_undo_method(node.get_parent(), "add_child", node, true)
-		history.add_undo_method(node.get_parent(), "move_child", node, node.get_index())
-		history.add_undo_property(node, "owner", node.owner)
-		history.add_undo_reference(node)
+	if node.get_child_count() == 0 and node.get_script() == null and is_of_this_scene(node):
+		edits.record_removal(node)
 	history.commit_action()
 
 
-static func _is_of_this_scene(node: Node) -> bool:
+static func is_of_this_scene(node: Node) -> bool:
 	var root := EditorInterface.get_edited_scene_root()
 	var saved: PackedScene = load(root.scene_file_path) if ResourceLoader.exists(root.scene_file_path) else null
 	# A scene that inherits has its base as the instance of its root, and may not delete what that holds.

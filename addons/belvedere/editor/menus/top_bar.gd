@@ -4,11 +4,14 @@ extends HBoxContainer
 
 signal side_view_requested
 
-enum Item { FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, NAVIGATION, BAKE, BAKE_COARSE }
+enum Item {
+	FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, NAVIGATION, BAKE, BAKE_COARSE, ERODE_AGAIN
+}
 
 const ErosionDialog := preload("erosion_dialog.gd")
 const Field := preload("../field.gd")
 const FileMenu := preload("file_menu.gd")
+const LandscapeMenu := preload("landscape_menu.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
@@ -27,6 +30,7 @@ var _progress := ProgressBar.new()
 var _cancel: Button
 var _erosion: ErosionDialog
 var _files: FileMenu
+var _landscapes: LandscapeMenu
 var _busy_since := 0
 var _watched: TerrainGenerator
 
@@ -65,6 +69,9 @@ func _init(session: Session) -> void:
 	add_child(_erosion)
 	_files = FileMenu.new(session, self)
 	_menu.get_popup().add_child(_files)
+	_landscapes = LandscapeMenu.new(session)
+	_menu.get_popup().add_child(_landscapes)
+	session.erosion_requested.connect(_erosion.open)
 	session.changed.connect(_refresh)
 	session.rebuilt.connect(func() -> void: _busy_since = Time.get_ticks_msec())
 
@@ -94,7 +101,9 @@ func _add_toggle(kind: String, property: String, hint: String) -> Button:
 func _candidates(property: String) -> Array:
 	var fits := func(node: Node) -> bool:
 		var is_rail := property == "rail_paths"
-		return node is Node3D and not node is TerrainGenerator and (node is Path3D) == is_rail
+		return (
+			node is Node3D and not (node is TerrainGenerator or node is TerrainLandform) and (node is Path3D) == is_rail
+		)
 	return EditorInterface.get_selection().get_selected_nodes().filter(fits)
 
 
@@ -154,12 +163,21 @@ func _fill_menu() -> void:
 	var extent := terrain.control_layers.get_paint_extent() if terrain.control_layers else Vector2.ZERO
 	popup.set_item_disabled(-1, extent == Vector2.ZERO or extent.is_equal_approx(terrain.get_extent()))
 	popup.add_separator()
+	popup.add_submenu_node_item("Landscape", _landscapes, Item.size() + 1)
 	popup.add_item("Erode...", Item.ERODE)
+	popup.add_item("Erode Again", Item.ERODE_AGAIN)
+	popup.set_item_disabled(-1, _stale_layer() == null)
+	popup.set_item_tooltip(-1, "Makes the lowest erosion layer whose ground has changed again, with its own settings.")
 	popup.add_item("Bake Navigation", Item.NAVIGATION)
 	popup.add_item("Bake to Plain Nodes", Item.BAKE)
 	popup.add_item("Bake to Plain Nodes, Quarter Detail", Item.BAKE_COARSE)
 	popup.add_separator()
 	popup.add_submenu_node_item("Import and Export", _files, Item.size())
+
+
+func _stale_layer() -> TerrainEditLayer:
+	var stale := _session.terrain.edit_layers.filter(_session.terrain.is_erosion_stale)
+	return stale[0] if stale else null
 
 
 func _on_item(item: Item) -> void:
@@ -182,7 +200,10 @@ func _on_item(item: Item) -> void:
 		Item.NAVIGATION:
 			PropEdits.bake_navigation(_session.edits, terrain)
 		Item.ERODE:
-			_erosion.popup_centered()
+			_erosion.open(null)
+		Item.ERODE_AGAIN:
+			if _stale_layer():
+				_erosion.erode(_stale_layer().get_erosion(), _stale_layer())
 		Item.BAKE, Item.BAKE_COARSE:
 			_session.edits.bake(terrain, 0 if item == Item.BAKE else 2)
 

@@ -3,6 +3,7 @@ extends "named_list.gd"
 ## The palette of biomes.
 
 var _color := ColorPickerButton.new()
+var _is_cover := CheckBox.new()
 
 
 func _init(own_session: Session) -> void:
@@ -17,11 +18,21 @@ func _init(own_session: Session) -> void:
 	Style.button(header, "Edit", "Edit the chosen biome's height and profile in the inspector", _inspect).name = "Edit"
 	Style.button(header, "Add", "Add a biome", _add).name = "Add"
 	Style.button(header, "Remove", "Remove the chosen biome", _remove).name = "Remove"
+	_is_cover.name = "CoverOnly"
+	_is_cover.text = "Cover Only"
+	_is_cover.tooltip_text = "The chosen biome leaves the ground as the biome that it is painted over shapes it."
+	_is_cover.toggled.connect(
+		func(on: bool) -> void: _set_on_biome("Cover Only for Biome", _current(), "cover_only", on)
+	)
+	add_child(_is_cover)
 
 
 func refresh() -> void:
 	super()
 	_color.color = session.biome_color(_current())
+	var biomes: Array = session.terrain.control_layers.biomes if session.terrain.control_layers else []
+	var biome: TerrainBiome = biomes[_current()] if _current() in range(biomes.size()) else null
+	_is_cover.set_pressed_no_signal(biome != null and biome.cover_only)
 
 
 ## Until there are biomes, it offers the two that the first stroke will make.

@@ -2,7 +2,7 @@
 extends "named_list.gd"
 ## The stack of edit layers, topmost first.
 
-enum Item { MOVE_UP, MOVE_DOWN, DUPLICATE, MERGE_DOWN, CLEAR, INSPECT }
+enum Item { MOVE_UP, MOVE_DOWN, DUPLICATE, MERGE_DOWN, CLEAR, INSPECT, ERODE_AGAIN }
 enum Toggle { VISIBLE, LOCKED }
 
 const Field := preload("../field.gd")
@@ -68,6 +68,8 @@ func apply(item: Item) -> void:
 			session.edits.change_layers(session.terrain, "Clear Layer", layers, layer, cleared)
 		Item.INSPECT:
 			EditorInterface.inspect_object(layer, "", true)
+		Item.ERODE_AGAIN:
+			session.erosion_requested.emit(layer)
 
 
 func _rows() -> Array:
@@ -79,6 +81,7 @@ func _rows() -> Array:
 			row.name = layer.resource_name if layer.resource_name else "Layer %d" % index
 			row.hint = "%d chunks. %s" % [layer.get_chunk_count(), layer.get_refusal()]
 			var size_text := "Did not load" if layer.get_error() else _size_text(layer.get_byte_size())
+			size_text = "Out of date" if session.terrain.is_erosion_stale(layer) else size_text
 			row.merge({"size": size_text, "visible": layer.visible, "locked": layer.locked})
 		rows.append(row)
 	return rows
@@ -147,6 +150,7 @@ func _fill_menu() -> void:
 		Item.MERGE_DOWN: editable and _chosen().visible and below != null and below.get_refusal().is_empty(),
 		Item.DUPLICATE: _chosen().get_error().is_empty(),
 		Item.CLEAR: editable,
+		Item.ERODE_AGAIN: editable and _chosen().kind == TerrainEditLayer.KIND_EROSION,
 	}
 	var popup := _menu.get_popup()
 	popup.clear()

@@ -1,7 +1,8 @@
-//! Finds the rail and station nodes, and reads them with the overrides in their metadata.
+//! Finds the rail, station and landform nodes, and reads them with the overrides in their metadata.
 //!
 //! This runs in every frame, so it makes few calls into the engine for each node, and none that compares two nodes.
 
+mod landforms;
 mod list;
 mod metadata;
 mod rails;
@@ -30,6 +31,7 @@ pub type Places = FxHashMap<InstanceId, usize>;
 pub struct Nodes {
     rails: Vec<NodePath>,
     stations: Vec<NodePath>,
+    landforms: Vec<InstanceId>,
     /// Of the nodes that can be used.
     pub rail_places: Places,
     pub station_places: Places,
@@ -41,6 +43,10 @@ pub struct Nodes {
 impl Nodes {
     pub fn rail_count(&self) -> usize {
         self.rails.len()
+    }
+
+    pub fn landform(&self, index: usize) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(*self.landforms.get(index)?).ok()
     }
 
     pub fn path(&self, subject: Subject) -> Option<&NodePath> {
@@ -135,5 +141,6 @@ pub fn read(
         found.push(Diagnostic::new(code, message).about(Subject::Rail(*index)));
     }
     let styles = reader.finish(inputs, found);
-    Ok(Nodes { rails: rail_paths, stations: station_paths, rail_places, station_places, outputs, styles })
+    let landforms = landforms::read(&terrain, &frame, inputs, found);
+    Ok(Nodes { rails: rail_paths, stations: station_paths, landforms, rail_places, station_places, outputs, styles })
 }

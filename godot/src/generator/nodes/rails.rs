@@ -231,7 +231,7 @@ fn forced_spans(overrides: &mut Overrides) -> Vec<ForcedSpan> {
     forced
 }
 
-fn knots(curve: &Curve3D, space: DAffine3) -> Vec<Knot> {
+pub(super) fn knots(curve: &Curve3D, space: DAffine3) -> Vec<Knot> {
     let knot = |[handle_in, handle_out, position]: [Vector3; 3], tilt: f32| Knot {
         position: space.transform_point3(dvec3(position)),
         handle_in: space.transform_vector3(dvec3(handle_in)),

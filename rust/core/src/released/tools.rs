@@ -8,11 +8,12 @@ use super::{Convert, released_struct};
 use belvedere_internal::glam::{DVec2, DVec3, IVec2};
 use belvedere_internal::grid::Lattice;
 use belvedere_internal::model::controls::ControlMap;
+use belvedere_internal::model::erosion;
 use belvedere_internal::model::layer::{Edit, Layer};
 use belvedere_internal::monitor::{Cancelled, Monitor};
 use belvedere_internal::tools::brush::Brush;
 use belvedere_internal::tools::carve::{self, Carver};
-use belvedere_internal::tools::erosion::{self, Eroded};
+use belvedere_internal::tools::erosion::Eroded;
 use belvedere_internal::tools::mask::MaskPainting;
 use belvedere_internal::tools::paint::{Ink, Painting};
 use belvedere_internal::tools::patch;
@@ -68,7 +69,7 @@ pub struct Sculpting(sculpt::Sculpting);
 impl Sculpting {
     /// `inputs` are repaired and hold `edit`, whose layer has a cell size and whose alpha is not zero.
     pub fn new(inputs: Inputs, edit: &Edit, sculptor: Sculptor) -> Self {
-        Self(sculpt::Sculpting::new(&inputs.convert(), edit, sculptor))
+        Self(sculpt::Sculpting::new(&inputs.convert(), None, edit, sculptor))
     }
 
     /// The next position will start a new line.

@@ -61,7 +61,12 @@ pub struct Placed<'a, T> {
     covers: bool,
 }
 
-impl<T: Sample> Placed<'_, T> {
+impl<'a, T: Sample> Placed<'a, T> {
+    /// Takes a grid with a pixel for each point of a lattice.
+    pub(crate) fn over(grid: &'a Grid<T>, lattice: Lattice) -> Self {
+        Self { grid, lattice, covers: true }
+    }
+
     #[inline]
     pub fn pixel(&self, at: IVec2) -> T {
         if self.covers || self.grid.rect().contains(at) { self.grid.get(at) } else { self.grid.fill() }

@@ -22,6 +22,8 @@ pub enum Code {
     TunnelInOpenAir,
     BadStyle,
     StructureLeftOut,
+    BadLandform,
+    ErosionStale,
 }
 
 impl Code {
@@ -45,6 +47,8 @@ impl Code {
             Self::TunnelInOpenAir => "tunnel_in_open_air",
             Self::BadStyle => "bad_style",
             Self::StructureLeftOut => "structure_left_out",
+            Self::BadLandform => "bad_landform",
+            Self::ErosionStale => "erosion_stale",
         }
     }
 }
@@ -64,11 +68,13 @@ pub struct Diagnostic {
     pub position: Option<DVec3>,
     /// The one to edit first.
     pub subject: Option<Subject>,
+    /// The landform that it is about, by its `index`.
+    pub landform: Option<usize>,
 }
 
 impl Diagnostic {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), position: None, subject: None }
+        Self { code, message: message.into(), position: None, subject: None, landform: None }
     }
 
     pub fn at(self, position: DVec3) -> Self {

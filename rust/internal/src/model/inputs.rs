@@ -1,15 +1,19 @@
 //! Everything that a terrain is made from, as plain data, and the limits on it.
 
-use super::controls::{self, Channel, Controls, MAX_BIOMES, MAX_MASKS, MAX_TEXTURES};
+use super::controls::{self, Channel, Controls, MAX_BIOMES, MAX_MASKS, MAX_TEXTURES, Mask};
+use super::cover::Cover;
 use super::diagnostic::{Checker, Code, Diagnostic};
+use super::erosion::ErodedLayer;
 use super::island::{self, Island};
+use super::landform::{Landform, MAX_LANDFORMS};
+use super::landscape::Landscape;
 use super::layer::{self, Edit};
 use super::rail::Rail;
 use super::station::Station;
 use crate::grid::{Lattice, MAX_RESOLUTION, Raster};
 use crate::noise::{self, Noise};
 use crate::setting::Setting;
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec2};
 
 /// Heights stay within this many metres of zero, so that the slope solver can hold them as integers.
 pub const MAX_HEIGHT: f32 = 16_000.0;
@@ -32,6 +36,9 @@ pub const SEA_LEVEL: Setting = Setting::new("sea_level", 0.0, HEIGHTS).slider(-1
 pub const HEIGHT_STEP: Setting = Setting::new("height_step", 0.0, [0.0, 1000.0]).slider(0.0, 20.0, 0.01).unit("m");
 pub const MAX_SLOPE: Setting = Setting::new("max_slope_degrees", 90.0, [0.0, 90.0]).slider(0.0, 90.0, 0.1).unit("°");
 pub const CUT_SHARE: Setting = Setting::new("slope_cut_share", 0.5, [0.0, 1.0]);
+pub const NOISE_OFFSET: Setting = Setting::new("noise_offset", 0.0, [-100_000.0, 100_000.0]).unit("m");
+pub const HORIZON: Setting =
+    Setting::new("horizon_distance", 0.0, [0.0, 100_000.0]).slider(0.0, 20_000.0, 1.0).unit("m");
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inputs {
@@ -45,11 +52,21 @@ pub struct Inputs {
     pub noise: Noise,
     /// Replaces the noise. Nominally 0..1.
     pub heightmap: Option<Raster<f32>>,
+    /// Replaces the noise, or with a heightmap gives that its fine relief. It has the noise's seed.
+    pub landscape: Option<Landscape>,
+    /// The place in the noise or the landscape that lies at the terrain's middle, in metres.
+    pub noise_offset: Vec2,
+    /// Each is laid on those before it.
+    pub landforms: Vec<Landform>,
+    /// How many metres of coarse land lie beyond the edge.
+    pub horizon_distance: f32,
     pub island: Option<Island>,
     pub sea_level: f32,
     pub controls: Controls,
+    pub cover: Cover,
     /// Bottom first.
     pub edits: Vec<Edit>,
+    pub eroded_layers: Vec<ErodedLayer>,
     /// The height of a terrace in metres, or 0.
     pub height_step: f32,
     /// 90 is no limit.
@@ -71,10 +88,16 @@ impl Default for Inputs {
             max_height: HIGHEST.initial(),
             noise: Noise::default(),
             heightmap: None,
+            landscape: None,
+            noise_offset: Vec2::ZERO,
+            landforms: Vec::new(),
+            horizon_distance: HORIZON.initial(),
             island: None,
             sea_level: SEA_LEVEL.initial(),
             controls: Controls::default(),
+            cover: Cover::default(),
             edits: Vec::new(),
+            eroded_layers: Vec::new(),
             height_step: HEIGHT_STEP.initial(),
             max_slope_degrees: MAX_SLOPE.initial(),
             slope_cut_share: CUT_SHARE.initial(),
@@ -94,6 +117,7 @@ impl Inputs {
         let mut found = Vec::new();
         self.repair_ground(&mut Checker { found: &mut found, owner: None });
         self.repair_controls(&mut found);
+        self.repair_landforms(&mut found);
         self.rails.retain_mut(|rail| rail.repair(&mut found));
         self.stations.retain_mut(|station| station.repair(&mut found));
         found
@@ -128,10 +152,45 @@ impl Inputs {
         check.setting(noise::WARP, &mut self.noise.warp);
         check.setting(noise::WARP_FREQUENCY, &mut self.noise.warp_frequency);
 
+        check.named("noise_offset.x", NOISE_OFFSET, &mut self.noise_offset.x);
+        check.named("noise_offset.y", NOISE_OFFSET, &mut self.noise_offset.y);
+        check.setting(HORIZON, &mut self.horizon_distance);
+        if let Some(landscape) = &mut self.landscape {
+            landscape.repair(check);
+        }
+
         if let Some(shape) = &mut self.island {
             check.setting(island::FALLOFF, &mut shape.falloff);
             check.setting(island::DEPTH, &mut shape.depth);
             check.setting(island::ROUGHNESS, &mut shape.roughness);
+        }
+    }
+
+    /// A mask that a landform names is made, after the others, if there is none.
+    fn repair_landforms(&mut self, found: &mut Vec<Diagnostic>) {
+        if self.landforms.len() > MAX_LANDFORMS {
+            let count = self.landforms.len();
+            let message =
+                format!("There are {count} landforms, and only the first {MAX_LANDFORMS} are used. Remove the rest.");
+            found.push(Diagnostic::new(Code::BadLandform, message));
+            self.landforms.truncate(MAX_LANDFORMS);
+        }
+        self.landforms.retain_mut(|landform| landform.repair(found));
+        let masks = &mut self.controls.masks;
+        for Landform { index, name, mask, .. } in self.landforms.iter_mut().filter(|landform| !landform.mask.is_empty())
+        {
+            if masks.iter().any(|known| known.name == *mask) {
+                continue;
+            }
+            if masks.len() < MAX_MASKS && !BUILT_IN_MASKS.contains(&mask.as_str()) {
+                masks.push(Mask { name: mask.clone(), ..Mask::default() });
+                continue;
+            }
+            let message = format!(
+                "The landform \"{name}\" cannot paint \"{mask}\": that name is taken, or there are {MAX_MASKS} masks already. Name another mask."
+            );
+            found.push(Diagnostic { landform: Some(*index), ..Diagnostic::new(Code::BadLandform, message) });
+            mask.clear();
         }
     }
 

@@ -2,15 +2,7 @@
 
 use super::Octave;
 use crate::grid::{TILE, Tile};
-use crate::math::{lerp, max, mix, round};
-
-/// A lattice coordinate as its cell and the way across it.
-#[inline(always)]
-fn split(value: f32) -> (i32, f32) {
-    let (nearest, cell) = round(value);
-    let above = nearest > value;
-    (cell - i32::from(above), value - if above { nearest - 1.0 } else { nearest })
-}
+use crate::math::{lerp, max, mix, split};
 
 #[inline(always)]
 fn fade(t: f32) -> f32 {

@@ -85,6 +85,12 @@ impl Default for Noise {
 }
 
 #[derive(Clone, Copy)]
+enum Places<'a> {
+    Grid(&'a [f32; TILE], &'a [f32; TILE]),
+    Scattered(&'a [Tile<f32>; 2]),
+}
+
+#[derive(Clone, Copy)]
 struct Octave {
     seed: u32,
     frequency: f32,
@@ -114,6 +120,15 @@ impl Noise {
 
     /// The noise at every pairing of the given X and Z positions.
     pub fn fill(&self, xs: &[f32; TILE], zs: &[f32; TILE], out: &mut Tile<f32>) {
+        self.fill_at(Places::Grid(xs, zs), out);
+    }
+
+    /// The noise at a tile's worth of places, given as their X and their Z.
+    pub(crate) fn fill_scattered(&self, places: &[Tile<f32>; 2], out: &mut Tile<f32>) {
+        self.fill_at(Places::Scattered(places), out);
+    }
+
+    fn fill_at(&self, places: Places, out: &mut Tile<f32>) {
         *out = [[0.0; TILE]; TILE];
         if self.kind == NoiseKind::Flat {
             return;
@@ -122,13 +137,13 @@ impl Noise {
         let folded = |value: f32| (value.abs() - 0.82 * DEVIATION) * (1.0 / 0.57);
         let roughness = |sum: f32| clamp(0.85 + 1.6 * sum, 0.2, 1.5);
         match self.fractal {
-            Fractal::Fbm => self.sum(xs, zs, out, |sum, value, amplitude| sum + value * amplitude),
-            Fractal::Billow => self.sum(xs, zs, out, |sum, value, amplitude| sum + folded(value) * amplitude),
+            Fractal::Fbm => self.sum(places, out, |sum, value, amplitude| sum + value * amplitude),
+            Fractal::Billow => self.sum(places, out, |sum, value, amplitude| sum + folded(value) * amplitude),
             Fractal::Ridged => {
-                self.sum(xs, zs, out, |sum, value, amplitude| sum - folded(value) * amplitude * 1.25 * roughness(sum));
+                self.sum(places, out, |sum, value, amplitude| sum - folded(value) * amplitude * 1.25 * roughness(sum));
             }
             Fractal::Hybrid => {
-                self.sum(xs, zs, out, |sum, value, amplitude| sum + value * amplitude * 1.15 * roughness(sum));
+                self.sum(places, out, |sum, value, amplitude| sum + value * amplitude * 1.15 * roughness(sum));
             }
         }
         vectorized!(for value in out.as_flattened_mut() {
@@ -152,14 +167,14 @@ impl Noise {
         })
     }
 
-    fn sum(&self, xs: &[f32; TILE], zs: &[f32; TILE], out: &mut Tile<f32>, add: impl Fn(f32, f32, f32) -> f32) {
-        if self.kind == NoiseKind::Perlin && self.warp == 0.0 {
+    fn sum(&self, places: Places, out: &mut Tile<f32>, add: impl Fn(f32, f32, f32) -> f32) {
+        if let (Places::Grid(xs, zs), NoiseKind::Perlin, 0.0) = (places, self.kind, self.warp) {
             for octave in self.each_octave() {
                 vectorized!(perlin_grid(&octave, xs, zs, out, |sum, value| add(sum, value, octave.amplitude)));
             }
             return;
         }
-        let points = self.warped(xs, zs);
+        let points = self.warped(places);
         for octave in self.each_octave() {
             let add = |sum, value| add(sum, value, octave.amplitude);
             let mut through = |source: &dyn NoiseFn<f64, 2>, mean: f32, scale: f32| {
@@ -188,15 +203,22 @@ impl Noise {
     }
 
     /// The X and the Z of every sample, after the domain warp.
-    fn warped(&self, xs: &[f32; TILE], zs: &[f32; TILE]) -> [Tile<f32>; 2] {
-        let mut points = [[*xs; TILE], zs.map(|z| [z; TILE])];
+    fn warped(&self, places: Places) -> [Tile<f32>; 2] {
+        let mut points = match places {
+            Places::Grid(xs, zs) => [[*xs; TILE], zs.map(|z| [z; TILE])],
+            Places::Scattered(points) => *points,
+        };
         if self.warp != 0.0 {
             for (axis, plane) in (0..).zip(&mut points) {
                 for (index, frequency, amplitude) in [(0, 1.0, 2.0), (1, 2.0, 0.7)] {
                     let seed = self.seed_of(MAX_OCTAVES + axis * 2 + index);
                     let octave = Octave { seed, frequency: frequency * self.warp_frequency, amplitude };
                     let push = self.warp * amplitude;
-                    vectorized!(perlin_grid(&octave, xs, zs, plane, |at, value| at + value * push));
+                    let pushed = |at, value| at + value * push;
+                    match places {
+                        Places::Grid(xs, zs) => vectorized!(perlin_grid(&octave, xs, zs, plane, pushed)),
+                        Places::Scattered(points) => vectorized!(add_perlin(&octave, points, plane, pushed)),
+                    }
                 }
             }
         }

@@ -75,7 +75,10 @@ impl Change {
             Map::SlopeLimit => Limits::of(&new.inputs).changed_limits(&Limits::of(&old.inputs)).bounds(),
             Map::BiomeId => biomes.bounds(),
             Map::Mask(index) => masks[index].bounds(),
-            Map::Trace(kind) => everywhere_unless(old.traces(kind).eq(new.traces(kind))),
+            Map::Trace(kind) => {
+                let of_land = new.stages.traces[kind].diff(&old.stages.traces[kind]).bounds();
+                everywhere_unless(old.traces(kind).eq(new.traces(kind))).union(of_land)
+            }
             Map::Channel(index) => {
                 painted(both, |terrain| terrain.inputs.controls.channels[index].raster.as_ref()).bounds()
             }

@@ -40,7 +40,9 @@ impl Terrain {
             Map::OpenRailDistance(group) => Source::Distance(self.field(Target::OpenRails(group.clone()))),
             Map::Opening => Source::Opening,
             Map::Trace(kind) => {
-                Source::Traces(self.traces(*kind).map(|(trace, alpha)| (trace.on(&self.lattice), alpha)).collect())
+                let of_land = self.stages.traces.get(*kind).map(|grid| (Placed::over(grid, self.lattice), 1.0));
+                let of_layers = self.traces(*kind).map(|(trace, alpha)| (trace.on(&self.lattice), alpha));
+                Source::Traces(of_land.into_iter().chain(of_layers).collect())
             }
             Map::PlatformMask(group) => footprint_mask(true, group),
             Map::RailMask(group) => footprint_mask(false, group),

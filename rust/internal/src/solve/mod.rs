@@ -20,6 +20,8 @@ pub mod cave;
 
 mod audit;
 
+pub(crate) mod horizon;
+
 use crate::grid::{Dirty, Grid};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::inputs::Inputs;
@@ -29,7 +31,8 @@ use cave::{Caves, Ground};
 use earthworks::Earthworks;
 use footprint::Difference;
 use glam::IVec2;
-use natural::Recipe;
+use horizon::Horizon;
+use natural::{Recipe, Underlay};
 use rail::Network;
 use slope::{Limited, Limits, Pass, Role};
 use std::sync::Arc;
@@ -38,7 +41,13 @@ use std::time::{Duration, Instant};
 /// The result of each stage, in order.
 #[derive(Clone)]
 pub(crate) struct Stages {
+    /// Absent only before the first build.
+    pub recipe: Option<Arc<Recipe>>,
     pub natural: Grid<f32>,
+    /// The flow and the sediment of the landscape and the landforms.
+    pub traces: [Grid<u8>; 2],
+    /// One for each of the inputs' eroded layers.
+    pub underlays: Vec<Arc<Underlay>>,
     /// The land: the natural ground after terracing and slope limits.
     pub limited: Limited,
     pub network: Arc<Network>,
@@ -50,6 +59,7 @@ pub(crate) struct Stages {
     pub finished: Limited,
     audit: Audit,
     pub caves: Caves,
+    pub horizon: Option<Arc<Horizon>>,
 }
 
 /// An earlier build on the same lattice.
@@ -111,13 +121,23 @@ pub(crate) fn solve(
     build.make_caves(&ground_changed.with(&pins_changed), purpose)?;
     clock.finish("caves", 0.92);
 
+    if inputs.horizon_distance > 0.0 && purpose == Purpose::Use {
+        build.make_horizon();
+        clock.finish("horizon", 0.92);
+    } else {
+        build.new.horizon = None;
+    }
+
     Ok(Solution { diagnostics: build.diagnose(), stages: build.new, timings: clock.timings })
 }
 
 impl Stages {
     fn new(size: IVec2) -> Self {
         Self {
+            recipe: None,
             natural: Grid::new(size, 0.0),
+            traces: [Grid::new(size, 0), Grid::new(size, 0)],
+            underlays: Vec::new(),
             limited: Limited::new(size),
             network: Arc::default(),
             works: Earthworks::new(size),
@@ -126,6 +146,7 @@ impl Stages {
             finished: Limited::new(size),
             audit: Audit::default(),
             caves: Caves::new(size),
+            horizon: None,
         }
     }
 }
@@ -162,9 +183,16 @@ impl Build<'_> {
     }
 
     fn make_natural_ground(&mut self) -> Result<(), Cancelled> {
-        let recipe = Recipe::of(self.inputs);
-        let stale = self.old_inputs.map_or_else(|| self.everywhere(), |old| recipe.stale_samples(&Recipe::of(old)));
-        recipe.update(&mut self.new.natural, &stale, self.monitor)
+        let known = self.old.recipe.as_deref();
+        let recipe = Recipe::of(self.inputs, known, self.monitor)?;
+        let stale = known.map_or_else(|| self.everywhere(), |known| recipe.stale_samples(known));
+        recipe.update(&mut self.new.natural, &mut self.new.traces, &stale, self.monitor)?;
+        let underlay = |(place, layer): (usize, _)| {
+            Arc::new(Underlay::new(&recipe, layer, self.old.underlays.get(place).map(Arc::as_ref)))
+        };
+        self.new.underlays = self.inputs.eroded_layers.iter().enumerate().map(underlay).collect();
+        self.new.recipe = Some(Arc::new(recipe));
+        Ok(())
     }
 
     /// Returns the samples whose slope limit, or whose way of meeting it, is not what it was.
@@ -241,11 +269,19 @@ impl Build<'_> {
         if purpose == Purpose::Use { self.new.caves.remake(&due, &ground, self.monitor) } else { Ok(()) }
     }
 
+    fn make_horizon(&mut self) {
+        let old = self.old.horizon.as_ref().zip(self.old.recipe.as_deref());
+        let made = |recipe| Horizon::new(self.inputs.horizon_distance, recipe, &self.new.finished.ground, old);
+        self.new.horizon = self.new.recipe.as_deref().map(made);
+    }
+
     fn diagnose(&self) -> Vec<Diagnostic> {
         let network = &self.new.network;
         let mut found = network.diagnostics.clone();
         found.extend(self.new.caves.report(&network.footprints));
         found.extend(self.new.audit.report(&network.footprints));
+        let eroded = self.new.underlays.iter().zip(&self.inputs.eroded_layers);
+        found.extend(eroded.filter_map(|(underlay, layer)| underlay.report(layer)));
         found
     }
 }

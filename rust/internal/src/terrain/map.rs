@@ -20,7 +20,7 @@ pub enum Map {
     /// 1 where the heightfield has a hole, or has been dug away or buried.
     Opening,
     PlatformMask(Option<String>),
-    /// Flow (0) or sediment (1) from the visible erosion layers.
+    /// Flow (0) or sediment (1) from the landscape, the landforms and the visible erosion layers.
     Trace(usize),
     RailMask(Option<String>),
     /// By its place among the control layers' masks.

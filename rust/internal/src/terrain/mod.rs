@@ -103,6 +103,12 @@ impl Terrain {
         resolution.as_u64vec2().element_product() * 14
     }
 
+    /// Like [`Self::bytes_needed`], with the base and the traces that a landscape keeps.
+    pub fn bytes_needed_for(inputs: &Inputs) -> u64 {
+        let of_landscape = if inputs.landscape.is_some() { 6 } else { 0 };
+        Self::bytes_needed(inputs.resolution) + inputs.resolution.as_u64vec2().element_product() * of_landscape
+    }
+
     /// The inputs as they were used, after [`Inputs::repair`].
     #[allow(clippy::misnamed_getters, reason = "the field of that name holds masks that are derived")]
     pub fn inputs(&self) -> &Inputs {
@@ -127,6 +133,17 @@ impl Terrain {
     /// The ground after terracing and slope limits, which the earthworks are cut into.
     pub fn land_heights(&self) -> &Grid<f32> {
         &self.stages.limited.ground
+    }
+
+    /// Returns a checksum of the natural ground, which an erosion layer keeps to tell when that has changed.
+    pub fn natural_stamp(&self) -> u32 {
+        solve::natural::stamp_of(&self.stages.natural)
+    }
+
+    /// Whether the ground under the layer with an `index` is not what it was made on.
+    pub fn is_erosion_stale(&self, index: usize) -> bool {
+        let mut layers = self.inputs.eroded_layers.iter().zip(&self.stages.underlays);
+        layers.any(|(layer, underlay)| layer.index == index && !underlay.is_under(layer))
     }
 
     pub fn network(&self) -> &Network {

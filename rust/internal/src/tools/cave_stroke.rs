@@ -40,12 +40,8 @@ pub struct CaveStroke {
 impl CaveStroke {
     pub fn new(inputs: &Inputs, edit: &Edit, carver: Carver, seen: Option<Arc<Terrain>>) -> Self {
         let smooths = carver == Carver::Smooth && edit.height_alpha.abs() >= 0.01;
-        Self {
-            carver,
-            carving: Carving::new(&inputs.lattice(), &edit.layer, carver),
-            seen,
-            on_heightfield: smooths.then(|| Sculpting::new(inputs, edit, Sculptor::Smooth)),
-        }
+        let on_heightfield = smooths.then(|| Sculpting::new(inputs, seen.as_deref(), edit, Sculptor::Smooth));
+        Self { carver, carving: Carving::new(&inputs.lattice(), &edit.layer, carver), seen, on_heightfield }
     }
 
     /// The heightfield is smoothed only as far as the cave brush reaches.

@@ -6,10 +6,12 @@
 
 use super::brush::Brush;
 use super::stroke::{CanvasFull, Stroke};
-use crate::grid::{Grid, Lattice, Rect, Sample, TILE, Tile};
+use crate::grid::{Grid, Lattice, Raster, Rect, Sample, TILE, Tile};
 use crate::math::lerp;
 use crate::model::controls::{BiomePixel, ControlMap};
+use crate::model::cover::Cover;
 use crate::setting::Setting;
+use crate::solve::natural::Uncovered;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -33,6 +35,8 @@ pub struct Painting {
     before: ControlMap,
     lattice: Lattice,
     ink: Ink,
+    /// Biomes that are copied in place of the ink, with the least weight at which they are.
+    copied: Option<(Raster<BiomePixel>, f32)>,
     coverage: Grid<f32>,
     /// The latest position and pen pressure.
     last: Option<(DVec2, f32)>,
@@ -61,7 +65,12 @@ impl Painting {
     /// `map` must have an extent.
     pub fn new(map: &ControlMap, ink: Ink) -> Self {
         let lattice = Lattice::spanning(map.size(), map.extent().unwrap_or(DVec2::ONE));
-        Self { before: map.clone(), lattice, ink, coverage: Grid::new(map.size(), 0.0), last: None }
+        Self { before: map.clone(), lattice, ink, copied: None, coverage: Grid::new(map.size(), 0.0), last: None }
+    }
+
+    /// Begins a stroke on a biome map that copies another, which has an extent, wherever it is over some weight.
+    pub fn copying(map: &ControlMap, source: Raster<BiomePixel>, least_weight: f32) -> Self {
+        Self { copied: Some((source, least_weight)), ..Self::new(map, Ink::Value(0)) }
     }
 
     /// Moves the brush to `position`, and paints what it passes on `map`, the one that the stroke began on.
@@ -112,8 +121,11 @@ impl Painting {
         for (key, rect, coverage) in swept {
             match (&self.before, &mut *map, self.ink) {
                 (ControlMap::Biome(before), ControlMap::Biome(map), Ink::Value(id)) => {
-                    repaint(&mut map.grid, key, rect, &coverage, |at, weight| {
-                        add_biome(before.grid.get(at), id as u8, weight)
+                    let copied = self.copied.as_ref().map(|(source, least)| (source.on(&self.lattice), *least));
+                    repaint(&mut map.grid, key, rect, &coverage, |at, weight| match copied {
+                        Some((source, least)) if weight >= least => source.nearest(self.lattice.position(at)),
+                        Some(_) => before.grid.get(at),
+                        None => add_biome(before.grid.get(at), id as u8, weight),
                     });
                 }
                 (ControlMap::SlopeLimit(before), ControlMap::SlopeLimit(map), ink) => {
@@ -182,4 +194,9 @@ fn add_biome([first, second, share]: BiomePixel, id: u8, weight: f32) -> BiomePi
         128.. => [id, other, 255 - now],
         _ => [other, id, now],
     }
+}
+
+/// Returns the biomes that shape the ground, which are those of a map with its cover taken off.
+pub fn uncovered(painted: &Raster<BiomePixel>, cover: &Cover, terrain: &Lattice) -> Raster<BiomePixel> {
+    Uncovered::new(painted, cover, terrain, None).map
 }

@@ -3,6 +3,7 @@
 //! A [`View`] remembers what has been handed over, and an [`Update`] holds only what has to change.
 
 pub mod collision;
+mod horizon;
 mod layout;
 mod level;
 mod mesh;
@@ -17,7 +18,7 @@ pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
 pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
 pub use pages::{Page, Paging, Picture, PictureUpdate};
 pub use sight::Sight;
-pub use splat::{Weight, weights};
+pub use splat::{Weight, far_weights, weights};
 pub use structures::{StructurePart, StructureUpdate};
 
 use crate::monitor::{Cancelled, Monitor};
@@ -26,6 +27,7 @@ use crate::solve::cave::Caves;
 use crate::structures::Structures;
 use crate::terrain::Terrain;
 use glam::IVec3;
+use horizon::HorizonMesher;
 use rayon::prelude::*;
 use refine::Refinement;
 use std::collections::BTreeMap;
@@ -69,6 +71,8 @@ pub enum Part {
     Ground(Chunk),
     /// A chunk of the volume, which has one level of detail.
     Cave([i32; 3]),
+    /// A wedge of the land beyond the edge.
+    Horizon(u8),
 }
 
 pub struct Update {
@@ -94,8 +98,12 @@ impl View {
         let layout = Layout::new(terrain.lattice(), settings);
         let chunks = layout.chunks();
 
+        let beyond = horizon::Difference::between(old.map(|old| &*old.terrain), &terrain, change.as_ref());
+        let inside = terrain.lattice().rect().grow(-1);
+        let is_on_edge = |chunk: Chunk| chunk.samples().intersect(inside) != chunk.samples();
         let is_stale = |chunk: &Chunk, coarser: u16| {
             old.is_none_or(|old| old.chunks.get(chunk) != Some(&coarser))
+                || beyond.is_at_edge && is_on_edge(*chunk)
                 || change.as_ref().is_some_and(|change| mesh::depends_on(*chunk, coarser, change))
         };
         let stale: Vec<_> = chunks.iter().filter(|&(chunk, &coarser)| is_stale(chunk, coarser)).collect();
@@ -108,11 +116,16 @@ impl View {
         let pagings: Vec<_> =
             settings.pictures_of(&terrain).map(|picture| (picture.clone(), picture.paging(&terrain))).collect();
         let mesher = mesh::Mesher::new(&terrain);
+        let horizon = terrain.stages.horizon.as_deref();
+        let horizon = horizon.map(|horizon| HorizonMesher { terrain: &terrain, horizon, ground: &mesher });
         let mesh_chunk = |&(&chunk, &coarser): &(&Chunk, &u16)| {
             let same_seams = old.filter(|old| old.chunks.get(&chunk) == Some(&coarser));
             let known = same_seams
                 .and_then(|old| Some(old.refinements.get(&chunk)?.untouched_by(change.as_ref()?, chunk.level)));
-            let (mesh, refinement) = mesher.chunk(chunk, coarser, known.unwrap_or_default());
+            let (mut mesh, refinement) = mesher.chunk(chunk, coarser, known.unwrap_or_default());
+            if let Some(horizon) = horizon.as_ref().filter(|_| is_on_edge(chunk)) {
+                horizon.join(&mut mesh);
+            }
             ((Part::Ground(chunk), mesh), (chunk, refinement))
         };
         let mesh_ground = || {
@@ -133,10 +146,14 @@ impl View {
             || Self::show_structures(old, &terrain, change.as_ref(), Outlook::new(&layout.viewers, settings.detail));
         let ((shown, structures), (((ground, refined), cave_meshes), pictures)) =
             rayon::join(show_structures, || rayon::join(mesh_ground, draw_pictures));
+        let mesh_wedge = |&wedge: &u8| {
+            (Part::Horizon(wedge), horizon.as_ref().map_or_else(Mesh::default, |horizon| horizon.wedge(wedge)))
+        };
+        let wedges: Vec<_> = beyond.wedges.par_iter().map(mesh_wedge).collect();
         drop(mesher);
-        // A mesh that lies wholly in a hole has nothing to draw.
+        // A mesh that lies wholly in a hole has nothing to draw, nor has a horizon that is gone.
         let (meshes, empty): (Vec<_>, Vec<_>) =
-            ground.into_iter().chain(cave_meshes).partition(|(_, mesh)| !mesh.indices.is_empty());
+            ground.into_iter().chain(cave_meshes).chain(wedges).partition(|(_, mesh)| !mesh.indices.is_empty());
         let mut refinements = old.map(|old| old.refinements.clone()).unwrap_or_default();
         refinements.retain(|chunk, _| chunks.contains_key(chunk));
         for (chunk, refinement) in refined {

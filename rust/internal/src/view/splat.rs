@@ -30,6 +30,17 @@ pub fn weights(controls: &Controls) -> Vec<Weight> {
     controls.textures.iter().enumerate().flat_map(of_slot).flatten().collect()
 }
 
+/// Returns each of those weights on ground that has biome 0, no paint and no maps, as the horizon is.
+pub fn far_weights(controls: &Controls) -> Vec<f32> {
+    let is_there = |weight: Weight| match weight {
+        Weight::Automatic(index) => {
+            controls.textures[index].map.is_empty() && controls.textures[index].biomes.contains(&0)
+        }
+        Weight::Painted(_) => false,
+    };
+    weights(controls).into_iter().map(|weight| is_there(weight).into()).collect()
+}
+
 /// Twice as fine as a small terrain, and coarser than a very large one.
 pub fn texels(terrain: &Lattice) -> Lattice {
     let cells = terrain.size - 1;

@@ -138,7 +138,7 @@ pub fn shape(
     }
 }
 
-fn shape_as(settings: &Settings, id: u8, tile: &mut Tile<f32>) {
+pub fn shape_as(settings: &Settings, id: u8, tile: &mut Tile<f32>) {
     let neutral = BiomeShape::default();
     let shape = settings.biomes.get(&id).unwrap_or(&neutral);
     let scale = (settings.max_height - settings.min_height) * shape.scale;

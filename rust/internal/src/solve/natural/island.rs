@@ -6,6 +6,11 @@ use crate::math::{lerp, smoothstep};
 use crate::noise::Noise;
 use glam::IVec2;
 
+/// Returns the height of the ground all round an island.
+pub fn sea_bed(settings: &Settings) -> Option<f32> {
+    settings.island.map(|(island, sea_level)| sea_level - island.depth)
+}
+
 pub fn sink(settings: &Settings, key: IVec2, tile: &mut Tile<f32>) {
     let Some((island, sea_level)) = settings.island else { return };
     let lattice = settings.lattice;

@@ -4,16 +4,16 @@
 //! finer ones, which add their tributaries. The levels are set by the terrain's size and not by its resolution, so
 //! the same valleys appear at any resolution. Each step is sequential or a pure map, so threads change nothing.
 
+mod preview;
 pub(crate) mod rivers;
 pub(crate) mod thermal;
 
 use crate::grid::filter::{Filter, Kernel};
 use crate::grid::{Grid, Lattice, Raster};
 use crate::math::tan_degrees;
-use crate::model::diagnostic::{Checker, Diagnostic};
+use crate::model::erosion::{Erosion, Version};
 use crate::model::layer::Layer;
 use crate::monitor::{Cancelled, Monitor};
-use crate::setting::Setting;
 use crate::terrain::{Map, Terrain};
 use glam::{DVec2, IVec2, Vec2};
 use rayon::prelude::*;
@@ -27,39 +27,9 @@ const FINEST: i32 = 4096;
 const ROUNDS: [u32; 4] = [24, 8, 3, 2];
 /// How far each level cuts in all.
 const INCISION: [f32; 4] = [0.75, 0.4, 0.25, 0.15];
-
-pub const AMOUNT: Setting = Setting::new("amount", 1.0, [0.0, 10.0]);
-pub const EVAPORATION: Setting = Setting::new("evaporation", 0.02, [0.0, 1.0]).slider(0.0, 1.0, 0.001);
-pub const CAPACITY: Setting = Setting::new("capacity", 1.0, [0.0, 100.0]).slider(0.0, 10.0, 0.01);
-pub const THERMAL_AMOUNT: Setting = Setting::new("thermal_amount", 0.5, [0.0, 10.0]);
-pub const TALUS: Setting = Setting::new("talus_degrees", 42.0, [0.0, 89.0]).slider(0.0, 89.0, 0.1).unit("°");
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Erosion {
-    pub seed: i64,
-    /// How deep water cuts. 0 is none.
-    pub amount: f32,
-    /// The share of a stream that dries up in a hundredth of the terrain's width.
-    pub evaporation: f32,
-    /// How much sediment water carries before it drops some.
-    pub capacity: f32,
-    /// How much of the ground that is steeper than the talus angle slides down. 0 is none.
-    pub thermal_amount: f32,
-    pub talus_degrees: f32,
-}
-
-impl Default for Erosion {
-    fn default() -> Self {
-        Self {
-            seed: 0,
-            amount: AMOUNT.initial(),
-            evaporation: EVAPORATION.initial(),
-            capacity: CAPACITY.initial(),
-            thermal_amount: THERMAL_AMOUNT.initial(),
-            talus_degrees: TALUS.initial(),
-        }
-    }
-}
+/// A step along a diagonal is longer, so it falls further for the same slope, and it has more cells beside it to drain.
+/// The second version slows such streams by this, which was measured to leave no direction favoured.
+const DIAGONAL_PACE: f32 = 0.57;
 
 /// Heights row after row.
 pub(crate) struct Heightfield {
@@ -75,21 +45,21 @@ pub struct Eroded {
 }
 
 impl Erosion {
-    /// Replaces settings that are out of range, and says so.
-    pub fn repair(&mut self) -> Vec<Diagnostic> {
-        let mut found = Vec::new();
-        let mut check = Checker { found: &mut found, owner: None };
-        check.setting(AMOUNT, &mut self.amount);
-        check.setting(EVAPORATION, &mut self.evaporation);
-        check.setting(CAPACITY, &mut self.capacity);
-        check.setting(THERMAL_AMOUNT, &mut self.thermal_amount);
-        check.setting(TALUS, &mut self.talus_degrees);
-        found
-    }
-
     /// Erodes the natural ground. With a `mask`, the result is multiplied by that map.
     pub fn run(&self, terrain: &Terrain, mask: Option<&Map>, monitor: &Monitor) -> Result<Eroded, Cancelled> {
         let levels = levels(terrain.lattice());
+        let natural_on = |level: &Lattice| natural_on(terrain, level);
+        let (planes, carried_off) = self.simulate(&levels, natural_on, monitor)?;
+        Ok(Eroded { layer: into_layer(planes, &levels[levels.len() - 1], terrain, mask), carried_off })
+    }
+
+    /// Returns the change, the sediment and the flow on the last level, and the cubic metres that were carried off.
+    fn simulate(
+        &self,
+        levels: &[Lattice],
+        natural_on: impl Fn(&Lattice) -> Vec<f32>,
+        monitor: &Monitor,
+    ) -> Result<([Vec<f32>; 3], f64), Cancelled> {
         let rounds = |index: usize| ROUNDS[index.min(ROUNDS.len() - 1)];
         let work: f32 =
             levels.iter().enumerate().map(|(index, level)| (level.rect().area() * rounds(index) as usize) as f32).sum();
@@ -99,9 +69,7 @@ impl Erosion {
         let mut carried_off = 0.0;
         let mut done = 0.0;
         for (index, level) in levels.iter().enumerate() {
-            let natural = resample(terrain.lattice(), level, Kernel::Linear, |from, row| {
-                terrain.natural_heights().read_row(from, row)
-            });
+            let natural = natural_on(level);
             let [change, sediment, mut flow] =
                 planes.map(|plane| last.map_or(vec![0.0; natural.len()], |last| refine(&plane, last, level)));
             let heights = natural.iter().zip(change).map(|(natural, change)| natural + change).collect();
@@ -112,6 +80,7 @@ impl Erosion {
                 evaporation: (self.evaporation * 100.0 / cells).min(1.0),
                 capacity: self.capacity,
                 overflows: index < 3,
+                diagonal_pace: if self.version == Version::First { 1.0 } else { DIAGONAL_PACE },
             };
             river.sediment = sediment;
             for round in 0..rounds(index) {
@@ -141,8 +110,12 @@ impl Erosion {
             planes = [field.heights, std::mem::take(&mut river.sediment), flow];
             last = Some(level);
         }
-        Ok(Eroded { layer: into_layer(planes, &levels[levels.len() - 1], terrain, mask), carried_off })
+        Ok((planes, carried_off))
     }
+}
+
+fn natural_on(terrain: &Terrain, level: &Lattice) -> Vec<f32> {
+    resample(terrain.lattice(), level, Kernel::Linear, |from, row| terrain.natural_heights().read_row(from, row))
 }
 
 /// From 0 where only the rain on the spot runs to 1 in a main river.

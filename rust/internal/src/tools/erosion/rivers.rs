@@ -20,6 +20,15 @@ pub struct Rain {
     pub capacity: f32,
     /// Whether hollows fill and spill over, rather than swallowing their streams.
     pub overflows: bool,
+    /// How fast a stream along a diagonal cuts and carries, against one along an axis.
+    pub diagonal_pace: f32,
+}
+
+impl Rain {
+    fn pace(&self, cell: usize, receiver: u32, width: i32) -> f32 {
+        let apart = cell.abs_diff(receiver as usize);
+        if apart == 1 || apart == width as usize { 1.0 } else { self.diagonal_pace }
+    }
 }
 
 /// The state of a round, kept so that its buffers are reused.
@@ -46,7 +55,7 @@ impl River {
         self.load.clear();
         self.load.resize(heights.len(), 0.0);
         for cell in self.order.iter().rev().map(|&cell| cell as usize) {
-            let power = rain.incision * self.water[cell].sqrt();
+            let power = rain.incision * self.water[cell].sqrt() * rain.pace(cell, self.receivers[cell], field.size.x);
             self.load[cell] = (heights[cell] - heights[self.receivers[cell] as usize]).max(0.0) * power / (1.0 + power);
             heights[cell] -= self.load[cell];
         }
@@ -116,6 +125,7 @@ impl River {
             let load = self.load[cell];
             let carried =
                 rain.capacity * rain.incision * water * water.sqrt() * (heights[cell] - heights[receiver]).max(0.0);
+            let carried = carried * rain.pace(cell, receiver as u32, size.x);
             let dropped = ((load - carried) * 0.5).min((ceilings[cell] - heights[cell]) * 0.9).max(0.0);
             heights[cell] += dropped;
             if let Some(loose) = self.sediment.get_mut(cell) {

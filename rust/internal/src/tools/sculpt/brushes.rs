@@ -145,7 +145,13 @@ impl Sculptor {
             }
             Self::Hydraulic => {
                 let mut field = dab.field(&here);
-                let rain = rivers::Rain { incision: 0.1, evaporation: 0.01, capacity: 1.2, overflows: false };
+                let rain = rivers::Rain {
+                    incision: 0.1,
+                    evaporation: 0.01,
+                    capacity: 1.2,
+                    overflows: false,
+                    diagonal_pace: 1.0,
+                };
                 rivers::River::default().run(&mut field, &rain, dab.count / 8);
                 thermal::creep(&mut field, 0.6);
                 toward(field.heights, 1.0)

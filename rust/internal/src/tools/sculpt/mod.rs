@@ -20,7 +20,9 @@ use crate::grid::{Grid, Lattice, Rect};
 use crate::math::lerp;
 use crate::model::inputs::{Inputs, MAX_HEIGHT};
 use crate::model::layer::{Deltas, Edit, Layer};
+use crate::monitor::Monitor;
 use crate::solve::natural;
+use crate::terrain::Terrain;
 use brushes::Dab;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
@@ -78,9 +80,12 @@ impl Stroke for Sculpting {
 }
 
 impl Sculpting {
-    /// `inputs` are repaired and hold `edit`, whose layer has a cell size and whose alpha is not zero.
-    pub fn new(inputs: &Inputs, edit: &Edit, sculptor: Sculptor) -> Self {
+    /// `inputs` are repaired and hold `edit`, whose layer has a cell size and whose alpha is not zero. A `built`
+    /// terrain, however old, spares working out its landscape again.
+    pub fn new(inputs: &Inputs, built: Option<&Terrain>, edit: &Edit, sculptor: Sculptor) -> Self {
         let terrain = inputs.lattice();
+        let known = built.filter(|built| built.lattice == terrain).and_then(|built| built.stages.recipe.as_deref());
+        let recipe = natural::Recipe::of(inputs, known, &Monitor::default()).expect("nothing can cancel it");
         let lattice = edit.layer.lattice();
         let slack = lattice.spacing * 1e-3;
         let covering = lattice.cover(terrain.origin + slack, terrain.origin + terrain.extent() - slack);
@@ -90,7 +95,7 @@ impl Sculpting {
             before: edit.layer.deltas.clone(),
             bounds: covering.intersect(Rect::default().grow(Deltas::MAX_INDEX)),
             alpha: edit.height_alpha,
-            recipe: natural::Recipe::of(inputs),
+            recipe,
             lattice,
             first: None,
             last: None,
@@ -137,8 +142,10 @@ impl Sculpting {
         let all = self.natural.rect();
         let samples = Rect::new(samples.min.clamp(all.min, all.max - 1), samples.max.clamp(IVec2::ONE, all.max));
         let missing: Vec<_> = samples.tiles().points().filter(|&key| self.natural.tile(key).is_none()).collect();
-        let made: Vec<_> =
-            missing.into_par_iter().map(|key| (key, Some(self.recipe.make_tile(key, &Default::default())))).collect();
+        let made: Vec<_> = missing
+            .into_par_iter()
+            .map(|key| (key, Some(self.recipe.make_tile(key, &Default::default()).heights)))
+            .collect();
         self.natural.extend(made);
     }
 

@@ -1,0 +1,119 @@
+//! A landscape at any place: its ranges, laid on the ground at an angle, with a coast and fine relief.
+
+use super::cells::{circle, noise};
+use super::chance::{folded, stream};
+use super::ranges::{NOMINAL_HEIGHT, Ranges, SPACING};
+use super::relief::Patch;
+use super::spots::{Row, Spots, row};
+use crate::grid::TILE;
+use crate::math::{clamp, lerp, max, min, smoothstep, split};
+use crate::model::landscape::Landscape;
+use crate::monitor::{Cancelled, Monitor};
+use crate::simd::vectorized;
+use std::sync::Arc;
+
+/// The sea's floor lies at most this many nominal metres below the shore.
+const SEA_DEPTH: f32 = 30.0;
+/// A river has cut its floor into terraces of this many nominal metres, and its bed this deep into the lowest.
+const TERRACE: f32 = 4.5;
+const BED_DEPTH: f32 = 0.9;
+
+#[derive(Clone)]
+pub struct Country {
+    landscape: Landscape,
+    seed: u32,
+    ranges: Arc<Ranges>,
+}
+
+impl Country {
+    /// The ranges of a `known` country are kept if they would come out the same.
+    pub fn new(landscape: Landscape, seed: i64, known: Option<&Self>, monitor: &Monitor) -> Result<Self, Cancelled> {
+        let seed = folded(seed);
+        let ranges = match known.filter(|known| known.seed == seed && known.landscape.ranges == landscape.ranges) {
+            Some(known) => known.ranges.clone(),
+            None => Arc::new(Ranges::solve(&landscape.ranges, seed, monitor)?),
+        };
+        Ok(Self { landscape, seed, ranges })
+    }
+
+    /// Returns the land at places that are in metres. Its heights are 0 in the main valleys and 1 on high peaks.
+    pub fn at(&self, xs: &Row, zs: &Row) -> Patch {
+        let Self { landscape, seed, ranges } = self;
+        let scale = landscape.nominal_scale();
+        let mut patch = Patch::at(row!(|i| xs[i] * scale), row!(|i| zs[i] * scale));
+        vectorized!(read_ranges(&mut patch, ranges, *seed));
+        vectorized!(shape_floors(&mut patch, *seed));
+        if landscape.coast > 0.0 {
+            vectorized!(cut_coast(&mut patch, landscape.coast, *seed));
+        }
+        patch.roughen(&landscape.relief, *seed, f32::INFINITY);
+        patch.heights = row!(|i| patch.heights[i] * (1.0 / NOMINAL_HEIGHT));
+        patch
+    }
+}
+
+/// The ranges repeat, so they are bent and scaled by noise that does not. A main valley passes near the origin.
+#[inline(always)]
+fn read_ranges(patch: &mut Patch, ranges: &Ranges, seed: u32) {
+    // The main valleys run between the grid's eight directions.
+    let [cosine, sine] = circle(((stream(seed, 40) % 8) as f32 + 0.5) / 8.0);
+    let drift = noise(patch.places(), stream(seed, 41), 6100.0);
+    let spots = Spots::new(
+        &row!(|i| (patch.xs[i] * cosine + patch.zs[i] * sine + drift[i] * 900.0) * (1.0 / SPACING) + ranges.valley[0]),
+        &row!(|i| (patch.zs[i] * cosine - patch.xs[i] * sine) * (1.0 / SPACING) + ranges.valley[1]),
+    );
+    let [heights, across, down] = ranges.heights.spline(&spots);
+    patch.cover = ranges.cover.linear(&spots);
+    patch.flow = ranges.flow.linear(&spots);
+    for i in 0..TILE {
+        let scale = 1.0 + drift[i] * 0.2;
+        patch.heights[i] = heights[i] * scale;
+        patch.slopes[0][i] = (across[i] * cosine - down[i] * sine) * scale * (1.0 / SPACING);
+        patch.slopes[1][i] = (down[i] * cosine + across[i] * sine) * scale * (1.0 / SPACING);
+    }
+}
+
+/// Gives gentle ground its river terraces, hummocks and stream beds.
+#[inline(always)]
+fn shape_floors(patch: &mut Patch, seed: u32) {
+    let scallops = noise(patch.places(), stream(seed, 45), 130.0);
+    let hummocks = noise(patch.places(), stream(seed, 46), 27.0);
+    for i in 0..TILE {
+        let steepness = (patch.slopes[0][i] * patch.slopes[0][i] + patch.slopes[1][i] * patch.slopes[1][i]).sqrt();
+        let scalloping =
+            min(min(patch.heights[i] * 0.9, 5.0), smoothstep(2.0 - patch.heights[i] * 0.05) + steepness * 35.0);
+        let height = patch.heights[i] + scallops[i] * scalloping;
+        let within = split((height + hummocks[i] * 0.25) * (1.0 / TERRACE)).1;
+        let terracing = (smoothstep((within - 0.5) * 5.0 + 0.5) - within) * TERRACE * 0.4;
+        let is_low =
+            smoothstep(2.0 - height * 0.1) * smoothstep(2.0 - steepness * 12.0) * smoothstep(0.4 - scallops[i] * 3.0);
+        let bed = BED_DEPTH * (1.0 - smoothstep(patch.flow[i] * 1.6 - 0.4));
+        patch.heights[i] = height + terracing * is_low + hummocks[i] * min(steepness * 6.0, 0.9) + bed;
+    }
+}
+
+/// The land falls toward the south, so that its valleys drown as inlets, and its spurs end in cliffs.
+#[inline(always)]
+fn cut_coast(patch: &mut Patch, coast: f32, seed: u32) {
+    let bays = noise(patch.places(), stream(seed, 50), 1100.0);
+    let coves = noise(patch.places(), stream(seed, 51), 240.0);
+    let notches = noise(patch.places(), stream(seed, 52), 55.0);
+    for i in 0..TILE {
+        let inland = lerp(1300.0, -100.0, coast) - patch.zs[i] + bays[i] * 420.0;
+        let lowering = lerp(0.45, 1.0, smoothstep(inland / 1500.0));
+        let drowning = lerp(-28.0, 6.0, smoothstep((inland + 100.0) / 900.0));
+        let land = patch.heights[i] * lowering + drowning;
+        let from_shore = inland + coves[i] * 130.0 + notches[i] * 30.0 + min(land, 120.0) * 1.2 - 100.0;
+        let cliff = max(from_shore * 2.2, from_shore * 0.08);
+        let is_cliff = smoothstep((land - cliff) * 0.1) * smoothstep(from_shore * 0.1);
+        let height = min(land, cliff);
+        // Waves level what is near the waterline into beaches and shallows.
+        let shore = smoothstep(height / 14.0);
+        let depth = max(-height, 0.0);
+        patch.heights[i] = max(height, 0.0) * lerp(0.4, 1.0, shore) - depth / (2.0 + depth / SEA_DEPTH);
+        patch.slopes[0][i] *= lowering * shore * (1.0 - is_cliff);
+        patch.slopes[1][i] = lerp(patch.slopes[1][i] * lowering, -1.5, is_cliff) * shore;
+        patch.cover[i] = lerp(4.0, lerp(patch.cover[i], -14.0, is_cliff), shore);
+        patch.flow[i] *= clamp(height, 0.0, 1.0) * (1.0 - is_cliff);
+    }
+}

@@ -1,0 +1,49 @@
+//! Scree and fans: cones of loose ground that lean on the foot of each slope, and reach highest in its gullies.
+
+use super::plane::{Plane, climbed};
+use super::streams::Streams;
+use crate::math::{clamp, lerp, max, min, smoothstep};
+
+/// Bare rock counts as at most this many metres above the loose ground beside it.
+pub const BAREST: f32 = 14.0;
+/// The slope of a cone at its top, and where it runs out on the floor.
+const REPOSE: f32 = 0.6;
+const RUN_OUT: f32 = 0.16;
+
+/// Raises the ground to the cones, and returns their thickness. That is negative on bare rock.
+///
+/// `tops` is how far above the valley's floor the cones start, in metres.
+pub fn lay(streams: &mut Streams, tops: &Plane, spacing: f32, rounds: usize) -> Plane {
+    let Streams { heights, catchments, floors, .. } = &*streams;
+    let side = heights.side;
+    // Depths below level are used, so that a cone spreads as ground climbs.
+    let mut depths = Plane::from_fn(side, |node| {
+        let above_floor = heights.values[node] - floors.values[node];
+        let in_gully = smoothstep(catchments.values[node] / 160.0);
+        let top = tops.values[node] * (0.35 + 0.65 * in_gully);
+        let thickness =
+            min(above_floor * 0.16, top * 0.08) * (0.2 + 0.8 * in_gully) - max(above_floor - top, 0.0) * 2.0;
+        -heights.values[node] - thickness
+    });
+    depths.relax(
+        rounds,
+        floors,
+        #[inline(always)]
+        |block, floor| {
+            let above_floor = -min(min(block[1][0], block[1][2]), min(block[0][1], block[2][1])) - floor;
+            let slope = lerp(RUN_OUT, REPOSE, min(max(above_floor, 0.0) / 16.0, 1.0));
+            min(block[1][1], climbed(block, slope * spacing))
+        },
+    );
+    let mut surface = Plane::from_fn(side, |node| {
+        // The main rivers carry off whatever reaches them.
+        clamp(-depths.values[node], heights.values[node], heights.values[node] * 4.0)
+    });
+    streams.silt_up(&mut surface);
+    let cover = Plane::from_fn(side, |node| {
+        let thickness = surface.values[node] - heights.values[node];
+        if thickness > 0.0 { thickness } else { max(-depths.values[node] - heights.values[node], -BAREST) }
+    });
+    streams.heights = surface;
+    cover
+}

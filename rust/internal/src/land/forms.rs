@@ -1,0 +1,151 @@
+//! The shapes of mountains, mesas, volcanoes and craters, each on a square that holds a disc of radius 1.
+
+use super::cells::{circle, noise};
+use super::chance::{byte, stream};
+use super::deposits::{self, BAREST};
+use super::plane::{Plane, blurred};
+use super::spots::{Row, row};
+use super::streams::{Law, Streams};
+use crate::grid::TILE;
+use crate::math::{clamp, lerp, max, min, smoothstep};
+use crate::model::landform::Kind;
+
+const SIDE: usize = 256;
+/// The node at the disc's middle, and the nodes in its radius.
+pub const MIDDLE: f32 = 128.0;
+pub const NODES_IN_RADIUS: f32 = 124.0;
+/// Nominal metres between nodes, as the mountain is solved.
+const SPACING: f32 = 8.0;
+const LEVELS: [(usize, usize); 4] = [(32, 10), (64, 8), (128, 4), (SIDE, 2)];
+
+pub struct Form {
+    /// 0 at the rim, and about 1 at the top or -1 at the bottom.
+    pub heights: Plane,
+    /// As a patch has them.
+    pub cover: Plane,
+    pub flow: Plane,
+}
+
+/// Returns how far some places on the disc are toward its uneven rim, from 0 in the middle to 1.
+#[inline(always)]
+pub fn outwardness(kind: Kind, seed: u32, [us, vs]: [&Row; 2]) -> Row {
+    let unevenness = if matches!(kind, Kind::Mountain | Kind::Mesa) { 0.4 } else { 0.14 };
+    let lobes = noise([us, vs], stream(seed, 60), 0.7);
+    row!(|i| (us[i] * us[i] + vs[i] * vs[i]).sqrt() * (1.0 + unevenness * max(lobes[i] + 0.35, 0.0)))
+}
+
+impl Form {
+    pub fn new(kind: Kind, seed: u32) -> Self {
+        let outward = outwardness_plane(kind, seed, SIDE);
+        let mountain = Self::mountain(kind, seed, &outward);
+        let shaped = |shape: &(dyn Fn(f32, f32) -> [f32; 2] + Sync)| {
+            let [heights, cover] = [0, 1].map(|part| {
+                Plane::from_fn(SIDE, |node| shape(min(outward.values[node], 1.0), mountain.heights.values[node])[part])
+            });
+            Self { heights, cover, flow: Plane::filled(SIDE, 0.0) }
+        };
+        match kind {
+            Kind::Mesa => shaped(&mesa),
+            Kind::Volcano => shaped(&volcano),
+            Kind::Crater => shaped(&crater),
+            _ => mountain,
+        }
+    }
+
+    /// Solves a mountain as ranges are solved, with outlets all round its foot.
+    fn mountain(kind: Kind, seed: u32, outward: &Plane) -> Self {
+        let law = Law { hillside: 110.0, floor_share: 0.0, widest_floor: 0.0, foot: 200.0, steepening: 0.0015 };
+        let first_side = LEVELS[0].0;
+        let coarse = outwardness_plane(kind, seed, first_side);
+        let hardness = Plane::noise(first_side, 8, 3, 0.7, stream(seed, 1));
+        let hardness_at = |node: usize| 1.0 + 0.3 * hardness.values[node];
+        let mut slopes =
+            Plane::from_fn(first_side, |node| max(1.15 - 0.5 * coarse.values[node], 0.3) * hardness_at(node));
+        let lumps = Plane::noise(first_side, 8, 3, 0.9, stream(seed, 3));
+        let costs = Plane::from_fn(first_side, |node| max(1.0 + lumps.values[node], 0.1).powi(2));
+        let around = (0..coarse.values.len()).filter(|&node| coarse.values[node] > 0.97);
+        let outlets = around.chain(valley_mouths(stream(seed, 2), first_side));
+        let mut streams = Streams::grown(&costs, outlets, SPACING * (SIDE / first_side) as f32, stream(seed, 4));
+        for (side, rounds) in LEVELS {
+            if side > first_side {
+                streams = streams.refined();
+                slopes = slopes.doubled();
+            }
+            streams.settle(&law, &slopes, rounds);
+        }
+        let cover = deposits::lay(&mut streams, &Plane::filled(SIDE, 50.0), SPACING, 6);
+        let pushes = [6, 7].map(|number| Plane::noise(SIDE, 8, 3, 0.55, stream(seed, number)));
+        let flow = streams.flow(0.0);
+        let [mut heights, cover, flow] = [streams.heights, cover, flow].map(|plane| plane.warped(&pushes, 5.0));
+        heights.relax(1, &Plane::filled(SIDE, 0.5), blurred);
+        // The higher ground stands on a broad swell, and both run out gently.
+        let solved_top = heights.values.iter().copied().fold(1.0, f32::max);
+        let heights = Plane::from_fn(SIDE, |node| {
+            let inward = max(1.0 - outward.values[node], 0.0);
+            heights.values[node] / solved_top * smoothstep(inward * 2.0) * (0.8 + 0.2 * inward)
+                + 0.35 * smoothstep(inward)
+        });
+        let top = heights.values.iter().copied().fold(0.0, f32::max);
+        Self { heights: Plane::from_fn(SIDE, |node| heights.values[node] / top), cover, flow }
+    }
+}
+
+/// Returns the nodes of some valleys that reach in from the rim. The ground between them becomes the main ridges.
+fn valley_mouths(seed: u32, side: usize) -> impl Iterator<Item = usize> {
+    let count = 3 + seed % 3;
+    (0..count).flat_map(move |valley| {
+        let chance = stream(seed, valley);
+        let head = (side as f32 * lerp(0.15, 0.28, byte(chance, 0))) as usize;
+        let bearing = byte(seed, 1) + (valley as f32 + 0.5 * byte(chance, 1)) / count as f32;
+        (head..side / 2).map(move |outward| {
+            let bend = (byte(chance, 2) - 0.5) * 0.3 * outward as f32 / side as f32;
+            let [x, z] = circle(bearing + bend).map(|way| (side as f32 * 0.5 + way * outward as f32 + 0.5) as usize);
+            z % side * side + x % side
+        })
+    })
+}
+
+fn outwardness_plane(kind: Kind, seed: u32, side: usize) -> Plane {
+    let on_disc = |node: usize| ((node * SIDE / side) as f32 - MIDDLE) / NODES_IN_RADIUS;
+    Plane::by_rows(side, |z, out| {
+        for (batch, out) in out.chunks_mut(TILE).enumerate() {
+            let outward = outwardness(kind, seed, [&row!(|i| on_disc(batch * TILE + i)), &[on_disc(z); TILE]]);
+            out.copy_from_slice(&outward[..out.len()]);
+        }
+    })
+}
+
+// Each of these is given the way to the rim and the mountain's height there, and returns a height and a cover.
+
+/// A cap of rock stands on a skirt of scree. The mountain's valleys become bays in the cliff.
+fn mesa(outward: f32, mountain: f32) -> [f32; 2] {
+    let inward = max((1.0 - outward) * 0.4 + mountain * 0.75, (1.0 - outward) * 0.8 - 0.06);
+    let skirt = min(inward / 0.3, 1.0);
+    let cliff = smoothstep((inward - 0.29) / 0.06);
+    let top = smoothstep((inward - 0.34) / 0.02);
+    let height = 0.52 * skirt * skirt + 0.44 * cliff + 0.04 * smoothstep((inward - 0.33) * 2.0);
+    [height, lerp(lerp(2.0, -BAREST, smoothstep(skirt * 4.0 - 3.0)), 3.0, top)]
+}
+
+fn volcano(outward: f32, mountain: f32) -> [f32; 2] {
+    const CRATER: f32 = 0.13;
+    let inward = (1.0 - outward) / (1.0 - CRATER);
+    let flank = inward * inward * (0.55 + 0.45 * inward) * 0.92 + mountain * 0.1;
+    let bowl = 0.8 + 0.2 * smoothstep(outward / CRATER * 0.6) / smoothstep(0.6);
+    let height = if outward < CRATER * 1.5 { min(flank, bowl) } else { flank };
+    [height, lerp(3.0, -8.0, smoothstep(inward * 2.5 - 0.3))]
+}
+
+/// A bowl with a level floor lies within a raised rim.
+fn crater(outward: f32, mountain: f32) -> [f32; 2] {
+    const RIM: f32 = 0.6;
+    let up_the_wall = clamp((outward - 0.15) / (RIM - 0.15), 0.0, 1.0);
+    let beyond = min((1.0 - outward) / (1.0 - RIM), 1.0);
+    let rim = 0.22 + 0.3 * mountain;
+    let height = if outward < RIM {
+        lerp(-1.0, rim, up_the_wall.powi(2) * (1.4 - 0.4 * up_the_wall))
+    } else {
+        rim * beyond.powi(3)
+    };
+    [height, lerp(3.0, -BAREST, smoothstep(min(up_the_wall, beyond) * 2.0 - 0.8))]
+}

@@ -1,0 +1,148 @@
+//! The path of a ridge or a valley, and the shape that is laid along it.
+
+use super::cells::noise;
+use super::chance::stream;
+use super::relief::Patch;
+use super::spots::{Row, row};
+use crate::geometry::{Area, bezier};
+use crate::grid::TILE;
+use crate::math::{clamp, lerp, max, min, smoothstep};
+use crate::model::landform::{Blend, Kind, Shape};
+use crate::model::rail::Knot;
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
+
+/// The path is cut into this many straight pieces for each radius, up to a most for each span.
+const PIECES_IN_RADIUS: f64 = 8.0;
+const MOST_PIECES: f64 = 64.0;
+/// At an end it has this share of its height, and it reaches all of it over this many radii.
+const END_SHARE: f32 = 0.35;
+const RUN_OUT_RADII: f32 = 1.8;
+/// A valley's floor takes this share of its radius.
+const FLOOR: f32 = 0.14;
+
+pub struct Spine {
+    /// In the landform's plan, with the terrain's heights.
+    points: Vec<Vec3>,
+    /// The share of its full height that it has at each point. It runs out toward its ends.
+    fullness: Vec<f32>,
+    radius: f32,
+}
+
+/// Where some places lie from a spine.
+pub struct Bearings {
+    /// From 0 on the path to 1 at the uneven rim.
+    pub outward: Row,
+    /// The way that this grows, for each metre. It fades to nothing on the path, and between two parts of it.
+    growth: [Row; 2],
+    /// The height of the path nearby.
+    pub levels: Row,
+    fullness: Row,
+}
+
+/// Returns points along a path. Points without handles get a smooth curve through them, as Catmull and Rom's.
+pub fn course(shape: &Shape, radius: f64) -> Vec<DVec3> {
+    let count = shape.path.len();
+    let knot_at = |index: isize| -> &Knot {
+        let index = if shape.is_closed { index.rem_euclid(count as isize) } else { index.clamp(0, count as isize - 1) };
+        &shape.path[index as usize]
+    };
+    let mut points = vec![shape.path[0].position];
+    for span in 0..(count - usize::from(!shape.is_closed)) as isize {
+        let [before, from, to, after] = [-1, 0, 1, 2].map(|step| knot_at(span + step));
+        let length = from.position.distance(to.position);
+        let handle = |knot: &Knot, drawn: DVec3, way: DVec3| {
+            let is_drawn = knot.handle_in != DVec3::ZERO || knot.handle_out != DVec3::ZERO;
+            knot.position + if is_drawn { drawn } else { way.normalize_or_zero() * length / 3.0 }
+        };
+        let leaving = handle(from, from.handle_out, to.position - before.position);
+        let arriving = handle(to, to.handle_in, from.position - after.position);
+        let pieces = (length / radius * PIECES_IN_RADIUS).ceil().clamp(1.0, MOST_PIECES);
+        let controls = [from.position, leaving, arriving, to.position];
+        points.extend((1..=pieces as usize).map(|piece| bezier(controls, piece as f64 / pieces)));
+    }
+    points
+}
+
+impl Spine {
+    pub fn new(course: &[DVec3], radius: f32, is_closed: bool, to_plan: impl Fn(DVec2) -> Vec2) -> Self {
+        let placed = |point: &DVec3| to_plan(point.xz()).extend(point.y as f32).xzy();
+        let points: Vec<_> = course.iter().map(placed).collect();
+        let mut offsets = vec![0.0];
+        for [from, to] in points.array_windows() {
+            offsets.push(offsets[offsets.len() - 1] + from.xz().distance(to.xz()));
+        }
+        let length = offsets[offsets.len() - 1];
+        let run_out = min(radius * RUN_OUT_RADII, length * 0.45).max(1e-3);
+        let fullness_at = |offset: f32| lerp(END_SHARE, 1.0, smoothstep(min(offset, length - offset) / run_out));
+        let fullness = offsets.into_iter().map(|offset| if is_closed { 1.0 } else { fullness_at(offset) }).collect();
+        Self { points, fullness, radius }
+    }
+
+    /// Each piece of the path has a say that falls to nothing at the radius, so no result jumps from one to another.
+    #[inline(always)]
+    pub fn bearings(&self, seed: u32, [xs, zs]: [&Row; 2]) -> Bearings {
+        let batch = Area::around((0..TILE).map(|i| DVec2::new(xs[i].into(), zs[i].into()))).grow(self.radius.into());
+        let per_square = 1.0 / (self.radius * self.radius);
+        let mut nearest: Row = [1.0; TILE];
+        let mut weights: Row = [1e-30; TILE];
+        let mut sums: [Row; 4] = [[0.0; TILE]; 4];
+        for (&[from, to], &[first, last]) in self.points.array_windows().zip(self.fullness.array_windows()) {
+            if !Area::around([from, to].map(|point| point.xz().as_dvec2())).overlaps(batch) {
+                continue;
+            }
+            let along = to - from;
+            let per_length = 1.0 / along.xz().length_squared().max(1e-6);
+            for i in 0..TILE {
+                let share = clamp(((xs[i] - from.x) * along.x + (zs[i] - from.z) * along.z) * per_length, 0.0, 1.0);
+                let east = xs[i] - from.x - along.x * share;
+                let south = zs[i] - from.z - along.z * share;
+                let square = min((east * east + south * south) * per_square, 1.0);
+                let closeness = (1.0 - square) / (square + 0.02);
+                let weight = (closeness * closeness) * (closeness * closeness);
+                nearest[i] = min(nearest[i], square);
+                weights[i] += weight;
+                sums[0][i] += east * weight;
+                sums[1][i] += south * weight;
+                sums[2][i] += (from.y + along.y * share) * weight;
+                sums[3][i] += lerp(first, last, share) * weight;
+            }
+        }
+        let lobes = noise([xs, zs], stream(seed, 60), self.radius * 1.1);
+        let stretch: Row = row!(|i| 1.0 + 0.6 * max(lobes[i] + 0.3, 0.0));
+        let per_sum: Row = row!(|i| stretch[i] * per_square / (weights[i] * max(nearest[i].sqrt(), 0.1)));
+        Bearings {
+            outward: row!(|i| min(nearest[i].sqrt() * stretch[i], 1.0)),
+            growth: [row!(|i| sums[0][i] * per_sum[i]), row!(|i| sums[1][i] * per_sum[i])],
+            fullness: row!(|i| sums[3][i] / weights[i]),
+            levels: row!(|i| sums[2][i] / weights[i]),
+        }
+    }
+
+    /// Gives a patch the smooth shape, with spurs down its sides. `scale` is the patch's units in a metre.
+    #[inline(always)]
+    pub fn shape(&self, patch: &mut Patch, bearings: &Bearings, shape: &Shape, seed: u32, scale: f32) {
+        let kind = shape.kind;
+        let height = shape.scaled_height();
+        // A valley that stands at its own height has its floor on its path, right to the ends.
+        let keeps_floor = kind == Kind::Valley && shape.blend != Blend::Add;
+        let summits = noise(patch.places(), stream(seed, 61), self.radius * scale * 0.9);
+        for (i, summit) in summits.iter().enumerate() {
+            let outward = bearings.outward[i];
+            let [level, fall] = if kind == Kind::Ridge {
+                let crest = (outward * outward + 0.001).sqrt();
+                let inward = max(1.0 - crest, 0.0);
+                [inward * inward * (1.6 - 0.6 * inward), inward * (3.2 - 1.8 * inward)]
+                    .map(|part| part * (1.0 + summit * 0.7))
+            } else {
+                let up = max(outward - FLOOR, 0.0) / (1.0 - FLOOR);
+                [smoothstep(up) - 1.0, -6.0 * up * (1.0 - up) / (1.0 - FLOOR)]
+            };
+            let height = if keeps_floor { height } else { height * bearings.fullness[i] };
+            patch.heights[i] = level * height * scale;
+            patch.slopes[0][i] = -fall * height * bearings.growth[0][i];
+            patch.slopes[1][i] = -fall * height * bearings.growth[1][i];
+        }
+        patch.cut_gullies(stream(seed, 62), self.radius * scale * 0.55, 1.0, &[1.0; TILE]);
+        patch.cover_by_slope();
+    }
+}
