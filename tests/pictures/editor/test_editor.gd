@@ -40,6 +40,37 @@ func test_painting():
 	await take("painting", 130, 110)
 
 
+func test_landscapes():
+	var sheet = Image.create_empty(1200, 300, false, Image.FORMAT_RGB8)
+	var heights = {"alpine": 500.0, "hills": 160.0, "canyon": 260.0, "coast": 260.0}
+	for name in heights:
+		var landscape = load("res://addons/belvedere/landscapes/%s.tres" % name)
+		var own = {"resolution": Vector2i(601, 601), "cell_size": 3.4, "max_height": heights[name], "seed": 5}
+		var land = make_terrain(own.merged({"landscape": landscape}))
+		land.generate()
+		var shade = func(x, z):
+			var at = Vector3(x - 300, 0, z - 300) * 3.4
+			var light = land.get_normal(at).dot(Vector3(-0.6, 0.62, -0.5)) * 0.8 + 0.2
+			return Color(0.2, 0.3, 0.5) if land.get_height(at) < -0.5 else Color(light, light, light)
+		var picture = make_image(Vector2i(600, 600), Image.FORMAT_RGB8, shade)
+		picture.shrink_x2()
+		sheet.blit_rect(picture, Rect2i(0, 0, 297, 300), Vector2i(heights.keys().find(name) * 301, 0))
+	equal(sheet.save_jpg(OS.get_environment("BELVEDERE_PICTURES").path_join("landscapes.jpg"), 0.9), OK)
+
+
+func test_landforms():
+	var alpine = load("res://addons/belvedere/landscapes/alpine.tres")
+	var land = {"landscape": alpine, "cell_size": 4.0, "max_height": 400.0, "seed": 5, "horizon_distance": 4000.0}
+	await begin("placed", land)
+	await look(Vector3(-520, 260, 260), Vector3(0, 40, 0))
+	await press("TerrainTools/landform")
+	await press("TerrainLaying/Tools/mesa")
+	move(on_screen(-80, 50), {"button_mask": 0})
+	await sweep([Vector2(-80, 50), Vector2(-80, 120), Vector2(-80, 210)])
+	await take("landforms", -80, 50)
+	session().use(null)
+
+
 func test_line_tool():
 	await begin("laid", {"max_height": 70.0, "seed": 2})
 	await look(Vector3(20, 210, 270), Vector3(0, 30, 30))

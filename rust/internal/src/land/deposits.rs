@@ -1,6 +1,6 @@
 //! Scree and fans: cones of loose ground that lean on the foot of each slope, and reach highest in its gullies.
 
-use super::plane::{Plane, climbed};
+use super::plane::{Plane, blurred, climbed};
 use super::streams::Streams;
 use crate::math::{clamp, lerp, max, min, smoothstep};
 
@@ -35,9 +35,17 @@ pub fn lay(streams: &mut Streams, tops: &Plane, spacing: f32, rounds: usize) -> 
             min(block[1][1], climbed(block, slope * spacing))
         },
     );
+    // The main rivers carry off whatever reaches them, so cones get thinner as the rock under them nears height 0.
+    let mut thickest = Plane::from_fn(side, |node| min(heights.values[node], 20.0) * 2.5);
+    thickest.relax(
+        2,
+        floors,
+        #[inline(always)]
+        |block, _| min(blurred(block, 1.0), block[1][1] + 1.0),
+    );
     let mut surface = Plane::from_fn(side, |node| {
-        // The main rivers carry off whatever reaches them.
-        clamp(-depths.values[node], heights.values[node], heights.values[node] * 4.0)
+        let rock = heights.values[node];
+        rock + clamp(-depths.values[node] - rock, 0.0, max(thickest.values[node] - 3.0, 0.0))
     });
     streams.silt_up(&mut surface);
     let cover = Plane::from_fn(side, |node| {

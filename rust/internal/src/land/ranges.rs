@@ -78,7 +78,9 @@ impl Ranges {
         let pushes = [6, 7].map(|number| Plane::noise(SIDE, 16, 4, 0.56, stream(seed, number)));
         let [mut heights, cover, flow] = [heights, cover, flow].map(|plane| plane.warped(&pushes, 7.5));
         // Warping and the spline that reads the plane both round the crests, and this makes up for them.
-        let sharpening = Plane::from_fn(SIDE, |node| -1.4 * shape.sharpness * smoothstep(-cover.values[node] / 10.0));
+        let sharpening = Plane::from_fn(SIDE, |node| {
+            -1.4 * shape.sharpness * (1.0 - shape.plateau) * smoothstep(-cover.values[node] / 10.0)
+        });
         heights.relax(
             1,
             &sharpening,

@@ -201,7 +201,7 @@ impl Patch {
             let stepped = smoothstep((within - 0.3 - 0.4 * byte(chance, 0)) * 3.4 + 0.5);
             let hardness =
                 smoothstep(byte(chance, 1) * 2.0 - 0.5 + everywhere * 0.7 + (patchy[i] + faults[i]) * 1.5 * dip);
-            let shown = max(rock[i], everywhere * bareness[i]) * smoothstep(steepness[i] * 2.5);
+            let shown = max(rock[i] * smoothstep(steepness[i] * 2.5), everywhere * bareness[i]);
             // A bed that dips is mostly cut into the slope. Built out, it would stand over each crest as a tower.
             let step = min(stepped - within, (stepped - within) * lerp(0.35, 1.0, everywhere));
             self.heights[i] += step * thickness * strength * hardness * shown;

@@ -16,6 +16,7 @@ mod breaches;
 mod drawn;
 mod erosion;
 mod fit;
+mod golden;
 mod horizon;
 mod incremental;
 mod kept;
