@@ -293,10 +293,11 @@ impl TerrainEditLayer {
         *threads::lock(&self.saved_settings) = None;
     }
 
-    /// A copy of the settings that [method TerrainGenerator.erode] made it with, or null if it has none.
+    /// A copy of the settings that [method TerrainGenerator.erode] made it with, or null if it has none or its [member kind]
+    /// has been changed.
     #[func]
     pub fn get_erosion(&self) -> Option<Gd<TerrainErosion>> {
-        self.making.as_ref().map(Making::settings)
+        self.erosion().map(Making::settings)
     }
 
     /// Returns [member erosion_data].
@@ -385,6 +386,11 @@ impl TerrainEditLayer {
         made.bind_mut().kind = kind;
         made.bind_mut().contents = Stored::new(Some(layer));
         made
+    }
+
+    /// A layer of another kind may have been sculpted, and eroding it again would lose that.
+    pub fn erosion(&self) -> Option<&Making> {
+        self.making.as_ref().filter(|_| self.kind == Self::KIND_EROSION)
     }
 
     fn settings(&self) -> Settings {

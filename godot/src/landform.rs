@@ -29,13 +29,13 @@ const BLENDS: [Blend; 4] = [Blend::Add, Blend::Raise, Blend::Lower, Blend::Repla
 pub struct TerrainLandform {
     /// The terrain that it is laid on. When empty, the nearest one above it in the scene tree.
     #[export]
-    #[var(get, hint = NODE_TYPE, hint_string = "TerrainGenerator")]
+    #[var(get, set, hint = NODE_TYPE, hint_string = "TerrainGenerator")]
     terrain: Option<Gd<Node3D>>,
     /// What it is. An image needs [member image], and a ridge or a valley a [member path].
     #[export(enum = (Mountain, Mesa, Volcano, Crater, Image, Ridge, Valley))]
     #[var(set)]
     kind: i32,
-    /// Picks its outline, its ridges and its gullies.
+    /// Picks its outline, its ridges and its gullies. Seeds that are 64 apart differ only in their fine relief.
     #[export]
     seed: i64,
     /// From its middle, or from its path, to its rim. The node's scale multiplies it.
@@ -88,6 +88,12 @@ impl INode3D for TerrainLandform {
         if what == Node3DNotification::ENTER_TREE {
             self.base_mut().add_to_group(GROUP);
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let is_lost = !self.get_target().is_some_and(|target| target.is_class("TerrainGenerator"));
+        let warning = "It has no terrain to be laid on. Put it under a TerrainGenerator, or set its terrain.";
+        is_lost.then(|| GString::from(warning)).into_iter().collect()
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -153,6 +159,13 @@ impl TerrainLandform {
     #[func]
     fn get_terrain(&self) -> Option<Gd<Node3D>> {
         aftermath::alive(&self.terrain)
+    }
+
+    /// Sets [member terrain].
+    #[func]
+    fn set_terrain(&mut self, terrain: Option<Gd<Node3D>>) {
+        self.terrain = terrain;
+        self.base_mut().update_configuration_warnings();
     }
 
     /// Returns [member path].

@@ -93,6 +93,33 @@ float belvedere_beyond(vec2 local) {
 	return belvedere_normals_pages.z == 0.0 ? 0.0 : max(max(outside.x, outside.y), 0.0) / max(size.x, size.y);
 }
 
+float belvedere_hash(vec2 cell) {
+	uvec2 bits = uvec2(ivec2(cell)) * uvec2(501125321u, 1136930381u);
+	uint mixed = (bits.x ^ bits.y) * 668265261u;
+	return float((mixed ^ (mixed >> 15u)) & 65535u) / 65535.0 - 0.5;
+}
+
+// Smooth, from -0.5 to 0.5.
+float belvedere_noise(vec2 at) {
+	vec2 cell = floor(at);
+	vec2 across = smoothstep(0.0, 1.0, at - cell);
+	return mix(mix(belvedere_hash(cell), belvedere_hash(cell + vec2(1.0, 0.0)), across.x),
+			mix(belvedere_hash(cell + vec2(0.0, 1.0)), belvedere_hash(cell + 1.0), across.x), across.y);
+}
+
+// A place on the terrain, or for one on the horizon the place on the edge whose biome it has. Borders wander outward.
+vec2 belvedere_on_edge(vec2 local) {
+	float beyond = belvedere_beyond(local);
+	if (beyond <= 0.0) {
+		return local;
+	}
+	vec2 half_size = belvedere_normals_place.zw / belvedere_normals_place.xy;
+	vec2 at = local / max(half_size.x, half_size.y) * 6.0;
+	float wander = (belvedere_noise(at) + belvedere_noise(at * 3.0) * 0.2) * min(beyond * 0.6, 0.08);
+	vec2 way = (local + vec2(-local.y, local.x) * wander) / half_size;
+	return way / max(abs(way.x), abs(way.y)) * half_size;
+}
+
 // The normal in local space, from every sample at any distance.
 vec3 belvedere_normal(vec2 local, vec3 vertex_normal, float depth) {
 	if (belvedere_normals_pages.z == 0.0) {
@@ -116,24 +143,9 @@ vec3 belvedere_albedo(vec3 color, bool output_is_srgb) {
 vec3 belvedere_biome_color(vec2 local, vec3 vertex_color, bool output_is_srgb) {
 	vec3 color = vertex_color;
 	if (belvedere_biomes_pages.z > 0.0) {
-		color = belvedere_read(belvedere_biomes, belvedere_biomes_place, belvedere_biomes_pages, 0, local).rgb;
-		color = mix(color, vertex_color, min(belvedere_beyond(local) * 200.0, 1.0));
+		color = belvedere_read(belvedere_biomes, belvedere_biomes_place, belvedere_biomes_pages, 0, belvedere_on_edge(local)).rgb;
 	}
 	return belvedere_albedo(color, output_is_srgb);
-}
-
-float belvedere_hash(vec2 cell) {
-	uvec2 bits = uvec2(ivec2(cell)) * uvec2(501125321u, 1136930381u);
-	uint mixed = (bits.x ^ bits.y) * 668265261u;
-	return float((mixed ^ (mixed >> 15u)) & 65535u) / 65535.0 - 0.5;
-}
-
-// Smooth, from -0.5 to 0.5.
-float belvedere_noise(vec2 at) {
-	vec2 cell = floor(at);
-	vec2 across = smoothstep(0.0, 1.0, at - cell);
-	return mix(mix(belvedere_hash(cell), belvedere_hash(cell + vec2(1.0, 0.0)), across.x),
-			mix(belvedere_hash(cell + vec2(0.0, 1.0)), belvedere_hash(cell + 1.0), across.x), across.y);
 }
 
 // Noise that fades out before it would shimmer.

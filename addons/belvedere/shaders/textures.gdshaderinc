@@ -16,7 +16,7 @@ uniform int belvedere_weight_count = 0;
 uniform sampler2DArray belvedere_weights : filter_linear_mipmap, repeat_disable;
 uniform vec4 belvedere_weights_place;
 uniform vec4 belvedere_weights_pages = vec4(0.0);
-// What each plane of weights fades to on the horizon.
+// The share of each weight that is kept on the horizon.
 uniform vec4 belvedere_far_weights[8];
 group_uniforms;
 
@@ -93,10 +93,12 @@ BelvedereSurface belvedere_slot(int slot, vec3 local, vec3 normal, vec3 along_x,
 
 // The three strongest slots at a place, blended by their heights. `normal` is that of the ground.
 BelvedereSurface belvedere_surface(vec3 local, vec3 normal, float depth, mat4 cave_paint, bool output_is_srgb) {
+	vec2 on_terrain = belvedere_on_edge(local.xz);
+	float faded = min(belvedere_beyond(local.xz) * 100.0, 1.0);
 	vec4 planes[8];
 	for (int plane = 0; plane * 4 < belvedere_weight_count; plane++) {
-		planes[plane] = belvedere_read(belvedere_weights, belvedere_weights_place, belvedere_weights_pages, plane, local.xz);
-		planes[plane] = mix(planes[plane], belvedere_far_weights[plane], min(belvedere_beyond(local.xz) * 100.0, 1.0));
+		planes[plane] = belvedere_read(belvedere_weights, belvedere_weights_place, belvedere_weights_pages, plane, on_terrain);
+		planes[plane] *= mix(vec4(1.0), belvedere_far_weights[plane], faded);
 	}
 	float dug = clamp(depth, 0.0, 1.0);
 	float slope = mix(degrees(acos(clamp(normal.y, 0.0, 1.0))), 90.0, dug);

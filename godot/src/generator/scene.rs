@@ -135,7 +135,7 @@ impl TerrainGenerator {
         let mut eroded_layers = Vec::new();
         for (index, layer) in self.edit_layers.iter_shared().enumerate() {
             let Some((edit, layer)) = read(index, layer.clone()).zip(layer) else { continue };
-            if let Some(stamp) = threads::alone(&layer, |layer| layer.making.as_ref().map(|making| making.stamp)) {
+            if let Some(stamp) = threads::alone(&layer, |layer| layer.erosion().map(|making| making.stamp)) {
                 eroded_layers.push(ErodedLayer {
                     index,
                     name: layer.get_name().into(),

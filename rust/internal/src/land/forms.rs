@@ -1,15 +1,21 @@
 //! The shapes of mountains, mesas, volcanoes and craters, each on a square that holds a disc of radius 1.
 
 use super::cells::{circle, noise};
-use super::chance::{byte, stream};
+use super::chance::{byte, folded, stream};
 use super::deposits::{self, BAREST};
 use super::plane::{Plane, blurred};
 use super::spots::{Row, row};
 use super::streams::{Law, Streams};
 use crate::grid::TILE;
 use crate::math::{clamp, lerp, max, min, smoothstep};
-use crate::model::landform::Kind;
+use crate::model::landform::{Kind, Shape};
+use crate::monitor::{Cancelled, Monitor};
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
+/// Seeds share this many forms, which bounds the time and the memory that many landforms take.
+const FORMS_OF_A_KIND: i64 = 64;
 const SIDE: usize = 256;
 /// The node at the disc's middle, and the nodes in its radius.
 pub const MIDDLE: f32 = 128.0;
@@ -24,6 +30,35 @@ pub struct Form {
     /// As a patch has them.
     pub cover: Plane,
     pub flow: Plane,
+}
+
+/// The forms that some landforms have, each solved once.
+#[derive(Clone, Default)]
+pub struct Forms(FxHashMap<(Kind, u32), Arc<Form>>);
+
+/// Returns the seed of a landform's form. Its relief has the whole seed.
+pub fn seed_of(shape: &Shape) -> u32 {
+    folded(shape.seed.rem_euclid(FORMS_OF_A_KIND))
+}
+
+impl Forms {
+    pub fn new<'a>(
+        shapes: impl Iterator<Item = &'a Shape>,
+        known: &Self,
+        monitor: &Monitor,
+    ) -> Result<Self, Cancelled> {
+        let solved = shapes.filter(|shape| !shape.kind.follows_a_path() && shape.kind != Kind::Image);
+        let keys: FxHashSet<_> = solved.map(|shape| (shape.kind, seed_of(shape))).collect();
+        let made = |&(kind, seed): &(Kind, u32)| {
+            monitor.check()?;
+            Ok(((kind, seed), known.0.get(&(kind, seed)).cloned().unwrap_or_else(|| Arc::new(Form::new(kind, seed)))))
+        };
+        keys.par_iter().map(made).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(super) fn of(&self, shape: &Shape) -> Option<Arc<Form>> {
+        self.0.get(&(shape.kind, seed_of(shape))).cloned()
+    }
 }
 
 /// Returns how far some places on the disc are toward its uneven rim, from 0 in the middle to 1.

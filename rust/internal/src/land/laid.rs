@@ -4,7 +4,7 @@
 //! rim, with no slope, so it has no foot to be seen.
 
 use super::chance::folded;
-use super::forms::{self, Form, MIDDLE, NODES_IN_RADIUS};
+use super::forms::{self, Form, Forms, MIDDLE, NODES_IN_RADIUS};
 use super::relief::Patch;
 use super::spine::{self, Spine};
 use super::spots::{Row, Spots, row};
@@ -47,11 +47,8 @@ impl Outline {
         let axes = [shape.space.x_axis, shape.space.z_axis].map(|axis| axis.xz() * f64::from(shape.radius));
         let mut radii = DVec2::from(axes.map(DVec2::length));
         let mut to_plan = DMat2::from_cols(axes[0] / radii.x, axes[1] / radii.y).inverse();
-        let reach = if shape.kind == Kind::Image {
-            axes[0].abs() + axes[1].abs()
-        } else {
-            DVec2::splat(radii.length()).min(axes[0].abs() + axes[1].abs())
-        };
+        let disc_reach = (axes[0] * axes[0] + axes[1] * axes[1]).map(f64::sqrt);
+        let reach = if shape.kind == Kind::Image { axes[0].abs() + axes[1].abs() } else { disc_reach };
         let mut area = Area { low: middle - reach, high: middle + reach };
         let mut spine = None;
         if shape.kind.follows_a_path() {
@@ -101,7 +98,7 @@ impl Outline {
         if self.shape.kind == Kind::Image {
             return row!(|i| self.faded(us[i].abs()) * self.faded(vs[i].abs()));
         }
-        let outward = forms::outwardness(self.shape.kind, self.seed, [us, vs]);
+        let outward = forms::outwardness(self.shape.kind, forms::seed_of(&self.shape), [us, vs]);
         row!(|i| self.faded(outward[i]))
     }
 
@@ -109,21 +106,15 @@ impl Outline {
     pub fn weights(&self, xs: &Row, zs: &Row) -> Row {
         let plan = self.in_plan(xs, zs);
         let Some(spine) = &self.spine else { return self.weights_on_disc(&self.on_disc(&plan)) };
-        spine.bearings(self.seed, [&plan[0], &plan[1]]).outward.map(|outward| self.faded(outward))
+        let bearings = spine.bearings(self.seed, [&plan[0], &plan[1]]);
+        bearings.map_or([0.0; TILE], |bearings| bearings.outward.map(|outward| self.faded(outward)))
     }
 }
 
 impl Laid {
-    /// It takes its form from any of the `known` that has the same, which spares solving that again.
-    pub fn new(shape: &Shape, known: &[Arc<Self>]) -> Self {
-        let outline = Outline::new(shape);
-        let is_alike = |laid: &&Arc<Self>| (laid.outline.shape.kind, laid.outline.seed) == (shape.kind, outline.seed);
-        let has_form = !shape.kind.follows_a_path() && shape.kind != Kind::Image;
-        let form = match known.iter().find(is_alike) {
-            Some(alike) => alike.form.clone(),
-            None => has_form.then(|| Arc::new(Form::new(shape.kind, outline.seed))),
-        };
-        Self { outline, form }
+    /// The `forms` have been made for its shape.
+    pub fn new(shape: &Shape, forms: &Forms) -> Self {
+        Self { outline: Outline::new(shape), form: forms.of(shape) }
     }
 
     /// Lays it on the heights at some places. Returns its own ground there, and how much of that shows.
@@ -172,7 +163,7 @@ impl Laid {
         let Outline { shape, seed, radii, spine, .. } = &self.outline;
         let height = shape.scaled_height();
         if let Some(spine) = spine {
-            let bearings = spine.bearings(*seed, [&plan[0], &plan[1]]);
+            let Some(bearings) = spine.bearings(*seed, [&plan[0], &plan[1]]) else { return [0.0; TILE] };
             spine.shape(patch, &bearings, shape, *seed, scale);
             *levels = bearings.levels;
             return row!(|i| self.outline.faded(bearings.outward[i]));

@@ -17,6 +17,7 @@ mod streams;
 mod survey;
 
 pub(crate) use country::Country;
+pub(crate) use forms::Forms;
 pub(crate) use laid::{Laid, Outline};
 pub(crate) use relief::Patch;
 pub(crate) use spots::Row;

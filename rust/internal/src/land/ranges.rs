@@ -67,12 +67,7 @@ impl Ranges {
         let mut heights = streams.heights;
         let rounding =
             Plane::from_fn(SIDE, |node| max(1.0 - shape.sharpness, smoothstep(cover.values[node] + 1.0) * 0.5));
-        heights.relax(
-            1 + (8.0 * (1.0 - shape.sharpness).powi(2)) as usize,
-            &rounding,
-            #[inline(always)]
-            |block, share| blurred(block, share),
-        );
+        heights.relax(1 + (8.0 * (1.0 - shape.sharpness).powi(2)) as usize, &rounding, blurred);
 
         // Streams that have come down from a coarse grid run straight, and this makes them wind.
         let pushes = [6, 7].map(|number| Plane::noise(SIDE, 16, 4, 0.56, stream(seed, number)));

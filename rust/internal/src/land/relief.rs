@@ -109,9 +109,10 @@ impl Patch {
         for (octave, &(spacing, steepness)) in (10..).zip(&GULLIES) {
             // Slight gullies have no rills in them.
             let strength = steepness * kept(spacing) * smoothstep(relief.gullies * spacing * 0.3);
-            // Rills would make a crag look melted.
+            // Rills would make a crag look melted, and a whole hillside of them would look combed.
             let spared = smoothstep(1.5 - spacing / 24.0) * 0.75;
-            let depth: Row = row!(|i| character.gully_depth[i] * (1.0 - spared * character.rock[i]));
+            let depth: Row = row!(|i| character.gully_depth[i]
+                * (1.0 - spared * max(character.rock[i], smoothstep(0.6 + character.patchy[i] * 3.0))));
             if strength > 0.0 && is_anywhere(&depth) {
                 vectorized!(self.cut_gullies(stream(seed, octave), spacing, strength, &depth));
             }

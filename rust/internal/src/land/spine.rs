@@ -4,7 +4,7 @@ use super::cells::noise;
 use super::chance::stream;
 use super::relief::Patch;
 use super::spots::{Row, row};
-use crate::geometry::{Area, bezier};
+use crate::geometry::{Area, Polyline, bezier};
 use crate::grid::TILE;
 use crate::math::{clamp, lerp, max, min, smoothstep};
 use crate::model::landform::{Blend, Kind, Shape};
@@ -25,6 +25,8 @@ pub struct Spine {
     points: Vec<Vec3>,
     /// The share of its full height that it has at each point. It runs out toward its ends.
     fullness: Vec<f32>,
+    /// Of its points in plan.
+    plan: Polyline,
     radius: f32,
 }
 
@@ -75,21 +77,22 @@ impl Spine {
         let run_out = min(radius * RUN_OUT_RADII, length * 0.45).max(1e-3);
         let fullness_at = |offset: f32| lerp(END_SHARE, 1.0, smoothstep(min(offset, length - offset) / run_out));
         let fullness = offsets.into_iter().map(|offset| if is_closed { 1.0 } else { fullness_at(offset) }).collect();
-        Self { points, fullness, radius }
+        let plan = Polyline::new(&points.iter().map(|point| point.xz().as_dvec2()).collect::<Vec<_>>(), false);
+        Self { points, fullness, plan, radius }
     }
 
     /// Each piece of the path has a say that falls to nothing at the radius, so no result jumps from one to another.
+    /// Returns `None` if all the places are beyond that.
     #[inline(always)]
-    pub fn bearings(&self, seed: u32, [xs, zs]: [&Row; 2]) -> Bearings {
+    pub fn bearings(&self, seed: u32, [xs, zs]: [&Row; 2]) -> Option<Bearings> {
         let batch = Area::around((0..TILE).map(|i| DVec2::new(xs[i].into(), zs[i].into()))).grow(self.radius.into());
         let per_square = 1.0 / (self.radius * self.radius);
         let mut nearest: Row = [1.0; TILE];
         let mut weights: Row = [1e-30; TILE];
         let mut sums: [Row; 4] = [[0.0; TILE]; 4];
-        for (&[from, to], &[first, last]) in self.points.array_windows().zip(self.fullness.array_windows()) {
-            if !Area::around([from, to].map(|point| point.xz().as_dvec2())).overlaps(batch) {
-                continue;
-            }
+        for piece in self.plan.segments_near(batch) {
+            let [from, to] = [self.points[piece], self.points[piece + 1]];
+            let [first, last] = [self.fullness[piece], self.fullness[piece + 1]];
             let along = to - from;
             let per_length = 1.0 / along.xz().length_squared().max(1e-6);
             for i in 0..TILE {
@@ -107,15 +110,18 @@ impl Spine {
                 sums[3][i] += lerp(first, last, share) * weight;
             }
         }
+        if nearest == [1.0; TILE] {
+            return None;
+        }
         let lobes = noise([xs, zs], stream(seed, 60), self.radius * 1.1);
         let stretch: Row = row!(|i| 1.0 + 0.6 * max(lobes[i] + 0.3, 0.0));
         let per_sum: Row = row!(|i| stretch[i] * per_square / (weights[i] * max(nearest[i].sqrt(), 0.1)));
-        Bearings {
+        Some(Bearings {
             outward: row!(|i| min(nearest[i].sqrt() * stretch[i], 1.0)),
             growth: [row!(|i| sums[0][i] * per_sum[i]), row!(|i| sums[1][i] * per_sum[i])],
             fullness: row!(|i| sums[3][i] / weights[i]),
             levels: row!(|i| sums[2][i] / weights[i]),
-        }
+        })
     }
 
     /// Gives a patch the smooth shape, with spurs down its sides. `scale` is the patch's units in a metre.

@@ -8,7 +8,7 @@ use crate::model::landscape::Landscape;
 use crate::simd::vectorized;
 
 /// Relief up to this many pixels across is added, and in any case up to this many nominal metres.
-const COARSEST_PIXELS: f32 = 1.6;
+const COARSEST_PIXELS: f32 = 2.6;
 const LEAST_COARSEST: f32 = 10.0;
 
 pub struct Survey<'a> {

@@ -3,9 +3,8 @@
 //! A strip belongs to its chunk and shares that chunk's own vertices, so there is no crack at any level of detail.
 
 use super::mesh::{Attributes, Mesh, Mesher};
-use crate::math::{lerp, smoothstep};
 use crate::query::Change;
-use crate::solve::horizon::{BLEND_RINGS, Horizon, RING_CELLS, SIDE_CELLS, place_on};
+use crate::solve::horizon::{Horizon, RING_CELLS, SIDE_CELLS, place_on};
 use crate::terrain::Terrain;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use std::ops::RangeInclusive;
@@ -106,20 +105,18 @@ impl HorizonMesher<'_> {
         }
     }
 
-    /// The colour of the nearest edge fades to that of biome 0. Returns the new vertex's index.
+    /// It has the biome of the edge, and no masks. Returns the new vertex's index.
     fn add_vertex(&self, mesh: &mut Mesh, ring: usize, vertex: usize) -> u32 {
         let at = |ring: usize, vertex: usize| position(self.horizon, ring.min(self.horizon.rings.len() - 1), vertex);
         let along = at(ring, vertex + 1) - at(ring, vertex + RING_CELLS - 1);
         let outward = at(ring + 1, vertex) - at(ring - 1, vertex);
         let place = at(ring, vertex);
-        let painted = self.ground.attributes(place_on(self.horizon.rings[0], vertex), [0.0; 3]).color;
-        let plain = self.ground.plain_color();
-        let faded = smoothstep(ring as f32 * 4.0 / BLEND_RINGS as f32);
-        let color = std::array::from_fn(|channel| lerp(painted[channel].into(), plain[channel].into(), faded) as u8);
+        let Attributes { color, biome: [id, second, share, _], .. } =
+            self.ground.attributes(place_on(self.horizon.rings[0], vertex), [0.0; 3]);
         let uv = (place.xz() / self.terrain.lattice().extent().as_vec2() + 0.5).into();
         mesh.positions.push(place.into());
         mesh.normals.push(along.cross(outward).normalize_or(Vec3::Y));
-        mesh.attributes.push(Attributes { color, uv, biome: [0, 0, 0, 255], masks: [0; 8], morph: [0.0; 3] });
+        mesh.attributes.push(Attributes { color, uv, biome: [id, second, share, 255], masks: [0; 8], morph: [0.0; 3] });
         mesh.bounds = [mesh.bounds[0].min(place), mesh.bounds[1].max(place)];
         mesh.positions.len() as u32 - 1
     }

@@ -178,11 +178,6 @@ impl<'a> Mesher<'a> {
         (super::CHUNK_CELLS << level) as f32 * self.terrain.inputs.cell_size
     }
 
-    /// Of unpainted ground.
-    pub(super) fn plain_color(&self) -> [u8; 4] {
-        self.palette.color([0; 3])
-    }
-
     /// For a vertex that is on no grid.
     pub(super) fn attributes(&self, at: DVec2, morph: [f32; 3]) -> Attributes {
         let lattice = &self.terrain.lattice;

@@ -30,14 +30,10 @@ pub fn weights(controls: &Controls) -> Vec<Weight> {
     controls.textures.iter().enumerate().flat_map(of_slot).flatten().collect()
 }
 
-/// Returns each of those weights on ground that has biome 0, no paint and no maps, as the horizon is.
+/// Returns 1 for each of those weights that goes on beyond the terrain's edge, and 0 for the rest. Only biomes go on.
 pub fn far_weights(controls: &Controls) -> Vec<f32> {
-    let is_there = |weight: Weight| match weight {
-        Weight::Automatic(index) => {
-            controls.textures[index].map.is_empty() && controls.textures[index].biomes.contains(&0)
-        }
-        Weight::Painted(_) => false,
-    };
+    let is_there =
+        |weight: Weight| matches!(weight, Weight::Automatic(index) if controls.textures[index].map.is_empty());
     weights(controls).into_iter().map(|weight| is_there(weight).into()).collect()
 }
 

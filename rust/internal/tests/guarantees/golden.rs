@@ -31,7 +31,11 @@ fn landscapes_give_the_ground_that_they_gave() {
 #[test]
 fn landforms_give_the_ground_that_they_gave() {
     // Its turn is written out, since no platform's sine is promised.
-    let space = DAffine3::from_scale_rotation_translation(dvec3(1.2, 0.9, 1.0), DQuat::from_xyzw(0.0, 0.6, 0.0, 0.8), dvec3(5.0, 2.0, -9.0));
+    let space = DAffine3::from_scale_rotation_translation(
+        dvec3(1.2, 0.9, 1.0),
+        DQuat::from_xyzw(0.0, 0.6, 0.0, 0.8),
+        dvec3(5.0, 2.0, -9.0),
+    );
     let checksum = |place: usize| {
         let mut laid = landform(KINDS[place], space);
         laid.shape.blend = [Blend::Add, Blend::Raise, Blend::Replace, Blend::Lower][place % 4];

@@ -3,7 +3,9 @@
 use crate::land::alpine;
 use crate::landforms::{any_landform, landform};
 use crate::scenes::*;
-use belvedere_internal::glam::{DAffine3, DVec2, DVec3, Vec3, Vec3Swizzles};
+use belvedere_internal::glam::{DAffine3, DVec2, DVec3, IVec2, Vec3, Vec3Swizzles};
+use belvedere_internal::grid::Grid;
+use belvedere_internal::model::controls::{Biome, BiomeShape};
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::landform::Kind;
 use belvedere_internal::monitor::Monitor;
@@ -74,6 +76,18 @@ fn an_edge_that_has_been_raised_ends_in_no_wall() {
     }
 }
 
+#[test]
+fn a_biome_on_the_edge_goes_on_outward() {
+    let mut inputs = Inputs { horizon_distance: 1000.0, ..flat(257, 2.0) };
+    let valley = Biome { color: [9; 3], shape: BiomeShape { offset: -80.0, ..BiomeShape::default() } };
+    inputs.controls.biomes = vec![None, Some(valley)];
+    inputs.controls.biome_map =
+        Some(Grid::from_fn(IVec2::splat(64), [0; 3], |at| if at.x > 40 { [1, 1, 0] } else { [0; 3] }).into());
+    for at in Screen::default().showing(&inputs, DVec2::ZERO).beyond().filter(|at| at.z.abs() < 100.0) {
+        assert_near(at.y.into(), if at.x > 0.0 { -80.0 } else { 0.0 }, 0.01);
+    }
+}
+
 proptest! {
     #![proptest_config(cases(8))]
 
@@ -89,6 +103,7 @@ proptest! {
         for (step, eye) in eyes.into_iter().map(DVec2::from).enumerate() {
             match step {
                 1 => inputs.landforms.push(landform.clone()),
+                2 if distance > 2000.0 => inputs.controls = painted(),
                 2 => inputs.stations.push(station(9, [inputs.lattice().origin.x, 5.0, 0.0])),
                 _ => {}
             }

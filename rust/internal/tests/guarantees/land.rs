@@ -42,7 +42,10 @@ fn alpine_land_drains_has_no_grain_and_has_both_floors_and_faces() {
         let floors = share_with_slope(ground, 2.0, |degrees| degrees < 10.0);
         let faces = share_with_slope(ground, 2.0, |degrees| degrees > 40.0);
         assert!(hollows <= 0.02 && floors >= 0.15 && faces >= 0.05, "seed {seed}: {hollows}, {floors}, {faces}");
-        println!("seed {seed}: hollows {hollows:.4}, bias {:.3}, floors {floors:.3}, faces {faces:.3}", grid_bias(ground));
+        println!(
+            "seed {seed}: hollows {hollows:.4}, bias {:.3}, floors {floors:.3}, faces {faces:.3}",
+            grid_bias(ground)
+        );
         biases.push(grid_bias(ground).abs());
     }
     assert!(biases.iter().sum::<f64>() / 5.0 <= 0.03, "{biases:?}");

@@ -1,4 +1,4 @@
-//! The natural ground at any places, on the terrain or beyond its edge, as if nothing had been painted or sculpted.
+//! The natural ground at any places, on the terrain or beyond its edge, without masks or sculpting.
 
 use super::recipe::Recipe;
 use super::{biomes, island};
@@ -16,8 +16,9 @@ fn mirrored(place: f32, extent: f64) -> f32 {
 }
 
 impl Recipe {
-    /// Takes a tile's worth of places, as their X and their Z. A heightmap goes on as its own reflection.
-    pub fn unpainted_at(&self, places: &[Tile<f32>; 2]) -> Tile<f32> {
+    /// Takes a tile's worth of places, as their X and their Z, and each biome with its share of them. A heightmap goes
+    /// on as its own reflection.
+    pub fn ground_at<'a>(&self, places: &[Tile<f32>; 2], shares: impl Iterator<Item = (u8, &'a [f32])>) -> Tile<f32> {
         let settings = &self.settings;
         let extent = settings.lattice.extent();
         let moved = |change: &dyn Fn(f32, usize) -> f32| -> [Tile<f32>; 2] {
@@ -36,7 +37,16 @@ impl Recipe {
         } else {
             settings.noise.fill_scattered(&moved(&|place, axis| place + settings.noise_offset[axis]), &mut heights);
         }
-        biomes::shape_as(settings, 0, &mut heights);
+        let base = std::mem::replace(&mut heights, [[0.0; TILE]; TILE]);
+        for (id, shares) in shares {
+            let mut shaped = base;
+            biomes::shape_as(settings, id, &mut shaped);
+            for ((height, shaped), share) in
+                heights.as_flattened_mut().iter_mut().zip(shaped.as_flattened()).zip(shares)
+            {
+                *height += shaped * share;
+            }
+        }
         for ((heights, xs), zs) in heights.iter_mut().zip(&places[0]).zip(&places[1]) {
             let area = Area::around(xs.iter().zip(zs).map(|(&x, &z)| DVec2::new(x.into(), z.into())));
             for laid in self.landforms.iter().filter(|laid| laid.outline.area.overlaps(area)) {
@@ -47,7 +57,7 @@ impl Recipe {
         heights.map(|row| row.map(|height| clamp(sea_bed.unwrap_or(height), -MAX_HEIGHT, MAX_HEIGHT)))
     }
 
-    /// Whether [`Self::unpainted_at`] gives what another recipe's does, on the terrain's edge and beyond it.
+    /// Whether [`Self::ground_at`] gives what another recipe's does, on the terrain's edge and beyond it.
     pub fn is_same_beyond(&self, old: &Self) -> bool {
         let inside = self.settings.lattice.area_of(self.settings.lattice.rect().grow(-1));
         let is_inside = |area: &Area| inside.contains(area.low) && inside.contains(area.high);

@@ -4,21 +4,20 @@ use super::base::places_of;
 use super::recipe::Recipe;
 use crate::geometry::Area;
 use crate::grid::{Dirty, Lattice, Rect, TILE, Tile};
-use crate::land::Laid;
+use crate::land::{Forms, Laid};
 use crate::math::lerp;
 use crate::model::landform::Landform;
 use glam::IVec2;
-use rayon::prelude::*;
 use std::sync::Arc;
 
 /// Returns the landforms made ready. One that has not changed is the `known` one itself.
-pub fn prepare(landforms: &[Landform], known: &[Arc<Laid>]) -> Vec<Arc<Laid>> {
+pub fn prepare(landforms: &[Landform], forms: &Forms, known: &[Arc<Laid>]) -> Vec<Arc<Laid>> {
     let prepared = |(place, landform): (usize, &Landform)| {
         let mut likeliest_first = known.get(place).into_iter().chain(known);
         let same = likeliest_first.find(|laid| laid.outline.shape == landform.shape).cloned();
-        same.unwrap_or_else(|| Arc::new(Laid::new(&landform.shape, known)))
+        same.unwrap_or_else(|| Arc::new(Laid::new(&landform.shape, forms)))
     };
-    landforms.par_iter().enumerate().with_min_len(4).map(prepared).collect()
+    landforms.iter().enumerate().map(prepared).collect()
 }
 
 /// Returns the areas of all but those that both lists start with or end with.

@@ -6,7 +6,7 @@ use super::cover::Uncovered;
 use super::landforms;
 use crate::grid::filter::Kernel;
 use crate::grid::{Dirty, Lattice, Raster};
-use crate::land::Laid;
+use crate::land::{Forms, Laid};
 use crate::model::controls::BiomeShape;
 use crate::model::inputs::Inputs;
 use crate::model::island::Island;
@@ -50,6 +50,7 @@ pub struct Recipe {
     /// Absent when no biome shapes the ground.
     pub biome_map: Option<Uncovered>,
     pub landforms: Vec<Arc<Laid>>,
+    forms: Forms,
     /// The masks and the textures' paint that move the ground.
     pub masks: Vec<Raster<u8>>,
     pub edits: Vec<Edit>,
@@ -70,13 +71,16 @@ impl Recipe {
         let carving = controls.textures.iter().map(|texture| (&texture.paint, -texture.carve_depth));
         let moving = raising.chain(carving).filter(|&(_, offset)| offset != 0.0);
         let (masks, mask_offsets) = moving.filter_map(|(raster, offset)| Some((raster.clone()?, offset))).unzip();
+        let shapes = inputs.landforms.iter().map(|landform| &landform.shape);
+        let forms = Forms::new(shapes, known.map_or(&Forms::default(), |known| &known.forms), monitor)?;
         let known_biomes = known.and_then(|known| known.biome_map.as_ref());
         let uncovered = |painted| Uncovered::new(painted, &inputs.cover, &inputs.lattice(), known_biomes);
         Ok(Self {
             heightmap: inputs.heightmap.clone(),
             base: Base::of(inputs, known.and_then(|known| known.base.as_ref()), monitor)?,
             biome_map: controls.biome_map.as_ref().filter(|_| !biomes.is_empty()).map(uncovered),
-            landforms: landforms::prepare(&inputs.landforms, known.map_or(&[], |known| &known.landforms)),
+            landforms: landforms::prepare(&inputs.landforms, &forms, known.map_or(&[], |known| &known.landforms)),
+            forms,
             masks,
             edits: inputs.edits.clone(),
             settings: Settings {
@@ -99,7 +103,7 @@ impl Recipe {
     /// Returns the samples whose natural height may differ from what an old recipe gave.
     pub fn stale_samples(&self, old: &Self) -> Dirty {
         // Every field is named, so that a new one cannot be forgotten here.
-        let Self { settings, heightmap, base, biome_map, landforms, masks, edits } = self;
+        let Self { settings, heightmap, base, biome_map, landforms, forms: _, masks, edits } = self;
         let lattice = &settings.lattice;
         if *settings != old.settings || heightmap.is_some() != old.heightmap.is_some() {
             return lattice.rect().into();
