@@ -113,6 +113,9 @@ func follow_selection() -> void:
 		painter = node
 		found = painter.get_target()
 		_follow_mode()
+	# The Landform tool stays in hand while the inspector shows one.
+	if node is TerrainLandform and tool and tool.group == "landform":
+		found = node.get_target() as TerrainGenerator
 	_selected = found != null
 	if found == null and not nodes.is_empty():
 		found = terrain_listing(nodes[0])

@@ -29,7 +29,7 @@ const PROMOTE := {
 	"hint": "Click the foot of a prop to make it a node.",
 	"unused": ["brush_hardness", "brush_opacity", "brush_shape", "brush_falloff"],
 }
-const PLACING_HINT := "Click, or drag out its radius. Point at a landform's dot for its handles."
+const PLACING_HINT := "Click, or drag out its radius."
 const DRAWING_HINT := "Click along the ground. Esc finishes."
 const LAYING: Array[Dictionary] = [
 	{"group": "landform", "lays": "mountain", "title": "Mountain", "hint": PLACING_HINT},

@@ -64,10 +64,10 @@ func test_landforms():
 	await begin("placed", land)
 	await look(Vector3(-520, 260, 260), Vector3(0, 40, 0))
 	await press("TerrainTools/landform")
-	await press("TerrainLaying/Tools/mesa")
+	await press("TerrainLaying/Tools/mountain")
 	move(on_screen(-80, 50), {"button_mask": 0})
-	await sweep([Vector2(-80, 50), Vector2(-80, 120), Vector2(-80, 210)])
-	await take("landforms", -80, 50)
+	await sweep([Vector2(-80, 50), Vector2(-80, 120), Vector2(-80, 250)])
+	await take("landforms", -80, 250)
 	session().use(null)
 
 

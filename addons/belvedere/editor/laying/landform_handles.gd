@@ -17,6 +17,10 @@ const HINTS: Dictionary[Kind, String] = {
 	Kind.WIDTH: "Drag to widen or narrow",
 	Kind.POINT: "Drag to move. Ctrl-click to remove",
 }
+## Those along its axes have the colours of Godot's.
+const COLORS: Dictionary[Kind, Color] = {
+	Kind.HEIGHT: Color(0.6, 1.0, 0.4), Kind.RADIUS: Color(1.0, 0.45, 0.45), Kind.WIDTH: Color(0.45, 0.7, 1.0)
+}
 ## The height's handle stands this many pixels above the middle.
 const MAST := 44.0
 const RING := 64
@@ -141,7 +145,7 @@ func draw(canvas: Control, pointer: Pointer) -> void:
 		var at := pointer.project(handle.position)
 		if handle.kind == Kind.HEIGHT:
 			Marks.line(canvas, [pointer.project(_middle()), at], Color.WHITE, 1.0)
-		Marks.handle(canvas, at, handle == hot, 4.0 if handle.kind == Kind.POINT else 5.0)
+		Marks.handle(canvas, at, handle == hot, 6.0, COLORS.get(handle.kind, Color.WHITE))
 
 
 func _middle() -> Vector3:

@@ -65,7 +65,7 @@ func _click() -> void:
 	elif erases and hot and hot.kind in [Handles.Kind.PLACE, Handles.Kind.POINT]:
 		_remove(_handles.landform)
 	elif hot:
-		EditorInterface.inspect_object(_handles.landform, "", true)
+		EditorInterface.edit_node(_handles.landform)
 	elif _can_place() and _is_drawing_kind():
 		_add_point()
 	elif _can_place() and _kind() == "image":
@@ -230,6 +230,8 @@ func _add(landform: TerrainLandform, parent: Node) -> void:
 ## One that comes from another scene cannot be deleted, so it is hidden.
 func _remove(landform: TerrainLandform) -> void:
 	var history := session.edits.history
+	if landform in EditorInterface.get_selection().get_selected_nodes():
+		EditorInterface.edit_node(terrain)
 	history.create_action("Terrain: Remove " + landform.name, UndoRedo.MERGE_DISABLE, terrain)
 	if RouteEdits.is_of_this_scene(landform):
 		session.edits.record_removal(landform)

@@ -36,6 +36,7 @@ var _masks := OptionButton.new()
 var _fields: Dictionary[String, Field] = {}
 var _pictures: Array[TextureRect] = []
 var _note: Label
+var _has_been_opened := false
 var _pause := Timer.new()
 
 
@@ -64,6 +65,10 @@ func open(layer: TerrainEditLayer) -> void:
 		_erosion = layer.get_erosion()
 	else:
 		_erosion.version = VERSION
+		# A landscape has its valleys already, and the first preset would wear its crags away.
+		if _session.terrain.landscape and not _has_been_opened:
+			_on_preset_chosen(PRESETS.keys().find("Light Weathering"))
+	_has_been_opened = true
 	popup_centered()
 
 
@@ -137,6 +142,7 @@ func _show_settings() -> void:
 		_fields[property].show_value(_erosion.get(property))
 	var preset := PRESETS.values().find(SETTINGS.keys().slice(0, 5).map(_erosion.get))
 	_presets.select(preset if preset >= 0 else PRESETS.size())
+	_pictures[1].modulate.a = 0.4
 	_pause.start()
 
 
@@ -161,6 +167,7 @@ func _preview() -> void:
 		var images := TerrainAuthoring._preview_erosion(_session.terrain, _erosion, _layers_under(_layer))
 		for side: int in _pictures.size():
 			_pictures[side].texture = ImageTexture.create_from_image(images[side]) if images else null
+		_pictures[1].modulate.a = 1.0
 
 
 func _on_confirmed() -> void:

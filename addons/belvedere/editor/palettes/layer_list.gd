@@ -81,7 +81,7 @@ func _rows() -> Array:
 			row.name = layer.resource_name if layer.resource_name else "Layer %d" % index
 			row.hint = "%d chunks. %s" % [layer.get_chunk_count(), layer.get_refusal()]
 			var size_text := "Did not load" if layer.get_error() else _size_text(layer.get_byte_size())
-			size_text = "Out of date" if session.terrain.is_erosion_stale(layer) else size_text
+			size_text = "Stale" if session.terrain.is_erosion_stale(layer) else size_text
 			row.merge({"size": size_text, "visible": layer.visible, "locked": layer.locked})
 		rows.append(row)
 	return rows

@@ -9,11 +9,11 @@ const BAD := Color(1.0, 0.25, 0.25)
 const CAPTION_WIDTH := 340.0
 
 
-static func handle(canvas: Control, at: Vector2, is_hot: bool, radius: float = 5.0) -> void:
+static func handle(canvas: Control, at: Vector2, is_hot: bool, radius: float = 5.0, color: Color = Color.WHITE) -> void:
 	if at.is_finite():
 		var size := Style.scaled(radius + 2.0 if is_hot else radius)
 		canvas.draw_circle(at, size + Style.scaled(1.5), SHADOW, true, -1, true)
-		canvas.draw_circle(at, size, HOT if is_hot else Color.WHITE, true, -1, true)
+		canvas.draw_circle(at, size, HOT if is_hot else color, true, -1, true)
 
 
 static func ring(canvas: Control, at: Vector2, color: Color) -> void:

@@ -117,8 +117,8 @@ impl Form {
         let solved_top = heights.values.iter().copied().fold(1.0, f32::max);
         let heights = Plane::from_fn(SIDE, |node| {
             let inward = max(1.0 - outward.values[node], 0.0);
-            heights.values[node] / solved_top * smoothstep(inward * 2.0) * (0.8 + 0.2 * inward)
-                + 0.35 * smoothstep(inward)
+            heights.values[node] / solved_top * smoothstep(inward * 1.6) * (0.8 + 0.2 * inward)
+                + inward * inward * (0.45 + 0.15 * inward)
         });
         let top = heights.values.iter().copied().fold(0.0, f32::max);
         Self { heights: Plane::from_fn(SIDE, |node| heights.values[node] / top), cover, flow }

@@ -3,7 +3,7 @@
 //! Its shape and its relief are worked out in its own plan, so they move and turn with it. Both fade to nothing at its
 //! rim, with no slope, so it has no foot to be seen.
 
-use super::chance::folded;
+use super::chance::{folded, stream};
 use super::forms::{self, Form, Forms, MIDDLE, NODES_IN_RADIUS};
 use super::relief::Patch;
 use super::spine::{self, Spine};
@@ -189,6 +189,10 @@ impl Laid {
                 patch.flow = form.flow.linear(&spots);
             }
             None => patch.cover_by_slope(),
+        }
+        if shape.kind == Kind::Volcano {
+            let flanks: Row = row!(|i| smoothstep(((0.85 - heights[i]) * 5.0).min(heights[i] * 30.0)));
+            patch.cut_gullies(stream(*seed, 62), radii.min_element() * scale * 0.2, 1.1, &flanks);
         }
         self.outline.weights_on_disc(&disc)
     }

@@ -109,6 +109,8 @@ fn fit_heights(streams: &mut Streams, shape: &RangeShape) {
     let mut sampled: Vec<_> = streams.heights.values.iter().step_by(61).copied().collect();
     let rank = (sampled.len() as f32 * lerp(0.965, 0.4, shape.plateau)) as usize;
     let scale = 0.9 * NOMINAL_HEIGHT / *sampled.select_nth_unstable_by(rank, f32::total_cmp).1;
+    // Narrow ranges stay low, rather than becoming walls.
+    let scale = scale.min(lerp(1.3, 8.0, shape.plateau));
     let knee = NOMINAL_HEIGHT * 0.86;
     let fitted = |height: f32| {
         let excess = max(height * scale - knee, 0.0);

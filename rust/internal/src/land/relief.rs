@@ -120,8 +120,9 @@ impl Patch {
         for (octave, &thickness) in (20..).zip(&BEDS) {
             let outcrops = if relief.ledges > 0.5 { &character.bareness } else { &character.rock };
             if relief.ledges > 0.0 && is_anywhere(outcrops) {
+                // A bed takes up about twice its thickness across a slope.
                 let bed_seed = stream(seed, octave);
-                vectorized!(self.step_ledges(bed_seed, thickness, relief.ledges, kept(thickness), &character));
+                vectorized!(self.step_ledges(bed_seed, thickness, relief.ledges, kept(thickness * 2.0), &character));
             }
         }
         for (octave, &(side, boldness)) in (30..).zip(&BLOCKS) {
@@ -200,8 +201,9 @@ impl Patch {
             );
             let chance = of_cell(seed, bed, 0);
             let stepped = smoothstep((within - 0.3 - 0.4 * byte(chance, 0)) * 3.4 + 0.5);
-            let hardness =
-                smoothstep(byte(chance, 1) * 2.0 - 0.5 + everywhere * 0.7 + (patchy[i] + faults[i]) * 1.5 * dip);
+            let hardness = smoothstep(
+                byte(chance, 1) * 2.0 - 0.5 + everywhere * thickness * 0.009 + (patchy[i] + faults[i]) * 1.5 * dip,
+            );
             let shown = max(rock[i] * smoothstep(steepness[i] * 2.5), everywhere * bareness[i]);
             // A bed that dips is mostly cut into the slope. Built out, it would stand over each crest as a tower.
             let step = min(stepped - within, (stepped - within) * lerp(0.35, 1.0, everywhere));

@@ -148,7 +148,10 @@ impl Spine {
             patch.slopes[0][i] = -fall * height * bearings.growth[0][i];
             patch.slopes[1][i] = -fall * height * bearings.growth[1][i];
         }
-        patch.cut_gullies(stream(seed, 62), self.radius * scale * 0.55, 1.0, &[1.0; TILE]);
+        // Spurs come and go, or they would line the path like ribs.
+        let depth = row!(|i| clamp(0.9 + summits[i] * 1.5, 0.35, 1.4) * smoothstep((1.0 - bearings.outward[i]) * 3.0));
+        let [spacing, strength] = if kind == Kind::Ridge { [0.62, 1.2] } else { [0.9, 0.7] };
+        patch.cut_gullies(stream(seed, 62), self.radius * scale * spacing, strength, &depth);
         patch.cover_by_slope();
     }
 }

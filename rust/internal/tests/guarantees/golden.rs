@@ -25,7 +25,7 @@ fn landscapes_give_the_ground_that_they_gave() {
         Inputs { landscape: Some(stepped_coast), ..alpine(-77, 257, 8.0) },
         Inputs { heightmap: Some(survey.into()), ..alpine(5, 257, 4.0) },
     ];
-    assert_eq!(all.map(|inputs| build(&inputs).heights().checksum()), [0, 0, 0]);
+    assert_eq!(all.map(|inputs| build(&inputs).heights().checksum()), [3033125429, 3675443208, 1263042990]);
 }
 
 #[test]
@@ -41,7 +41,10 @@ fn landforms_give_the_ground_that_they_gave() {
         laid.shape.blend = [Blend::Add, Blend::Raise, Blend::Replace, Blend::Lower][place % 4];
         build(&Inputs { landforms: vec![laid], ..shaped(161, 1.0, |at| at.x * 0.1) }).heights().checksum()
     };
-    assert_eq!(std::array::from_fn(checksum), [0, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(
+        std::array::from_fn(checksum),
+        [1183430730, 848449480, 1996173123, 3224368273, 1073684731, 2397183501, 4189783850]
+    );
 }
 
 #[test]
@@ -50,5 +53,5 @@ fn the_second_erosion_and_its_stamp_are_what_they_were() {
     let terrain = build(&inputs);
     let erosion = Erosion { version: Version::Second, ..Erosion::default() };
     inputs.edits.push(visible(erosion.run(&terrain, None, &Monitor::default()).unwrap().layer));
-    assert_eq!([terrain.natural_stamp(), build(&inputs).heights().checksum()], [0, 0]);
+    assert_eq!([terrain.natural_stamp(), build(&inputs).heights().checksum()], [632695528, 2233416124]);
 }

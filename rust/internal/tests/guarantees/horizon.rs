@@ -58,7 +58,10 @@ fn it_is_the_land_that_a_larger_terrain_has_there() {
         let screen = Screen::default().showing(&Inputs { horizon_distance: 300.0, ..inputs }, DVec2::ZERO);
         assert_eq!(screen.beyond().map(|at| at.x).fold(0.0, f32::max), 364.0);
         for at in screen.beyond() {
-            assert_near(at.y.into(), height(&larger, at.x.into(), at.z.into()), 1.5);
+            // It lies between the larger terrain's samples, perhaps on a cliff.
+            let place = at.xz().as_dvec2();
+            let [lowest, highest] = larger.height_range(larger.lattice().cover(place, place));
+            assert!((lowest - 1.0..highest + 1.0).contains(&at.y), "{at} is not within {lowest} to {highest}");
         }
     }
 }
