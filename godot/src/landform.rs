@@ -52,8 +52,8 @@ pub struct TerrainLandform {
     #[export]
     #[var(hint = RESOURCE_TYPE, hint_string = "Texture2D,Image")]
     image: Option<Gd<Resource>>,
-    /// The foot of a ridge, or the floor of a valley. When empty, its first child that is a [Path3D]. Points without
-    /// handles are joined by a smooth curve.
+    /// The foot of a ridge, or the floor of a valley. When empty, its first child that is a [Path3D], or its parent.
+    /// Points without handles are joined by a smooth curve.
     #[export]
     #[var(get = get_path_node, set = set_path_node)]
     path: Option<Gd<Path3D>>,
@@ -152,7 +152,8 @@ impl TerrainLandform {
     #[func]
     pub fn get_followed_path(&self) -> Option<Gd<Path3D>> {
         let first_child = || self.base().get_children().iter_shared().find_map(|child| child.try_cast().ok());
-        self.get_path_node().or_else(first_child).filter(|_| choice(self.kind, &KINDS).follows_a_path())
+        let parent = || self.base().get_parent()?.try_cast().ok();
+        self.get_path_node().or_else(first_child).or_else(parent).filter(|_| choice(self.kind, &KINDS).follows_a_path())
     }
 
     /// Returns [member terrain].

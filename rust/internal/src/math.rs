@@ -21,6 +21,12 @@ pub fn clamp(value: f32, low: f32, high: f32) -> f32 {
     min(max(value, low), high)
 }
 
+/// Unlike `powi`, this is promised to give the same bits everywhere.
+#[inline(always)]
+pub fn square(value: f32) -> f32 {
+    value * value
+}
+
 /// Rises from 0 to 1 as `t` does, with level ends.
 #[inline(always)]
 pub fn smoothstep(t: f32) -> f32 {

@@ -2,7 +2,40 @@
 
 use crate::math::mix;
 
-/// Returns the seed of one use of a seed.
+/// What a seed is used for. Each use has numbers of its own, and those with octaves take the next few too.
+#[derive(Clone, Copy)]
+pub enum Use {
+    Broad = 0,
+    Hardness = 1,
+    MainValleys = 2,
+    Lumps = 3,
+    Routing = 4,
+    ScreePatches = 5,
+    PushEast = 6,
+    PushSouth = 7,
+    Gullies = 10,
+    Beds = 20,
+    Blocks = 30,
+    Bearing = 40,
+    Drift = 41,
+    Scallops = 45,
+    Hummocks = 46,
+    Bays = 50,
+    Coves = 51,
+    Notches = 52,
+    Lobes = 60,
+    Summits = 61,
+    Spurs = 62,
+}
+
+impl Use {
+    #[inline(always)]
+    pub fn of(self, seed: u32) -> u32 {
+        stream(seed, self as u32)
+    }
+}
+
+/// Returns one of the many seeds that a seed stands for.
 #[inline(always)]
 pub fn stream(seed: u32, number: u32) -> u32 {
     mix(seed.wrapping_add(number.wrapping_mul(0x9e37_79b9)))

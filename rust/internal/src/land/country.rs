@@ -1,19 +1,18 @@
 //! A landscape at any place: its ranges, laid on the ground at an angle, with a coast and fine relief.
 
 use super::cells::{circle, noise};
-use super::chance::{folded, stream};
+use super::chance::{Use, folded};
+use super::coast;
 use super::ranges::{NOMINAL_HEIGHT, Ranges, SPACING};
 use super::relief::Patch;
 use super::spots::{Row, Spots, row};
 use crate::grid::TILE;
-use crate::math::{clamp, lerp, max, min, smoothstep, split};
+use crate::math::{min, smoothstep, split};
 use crate::model::landscape::Landscape;
 use crate::monitor::{Cancelled, Monitor};
 use crate::simd::vectorized;
 use std::sync::Arc;
 
-/// The sea's floor lies at most this many nominal metres below the shore.
-const SEA_DEPTH: f32 = 30.0;
 /// A river has cut its floor into terraces of this many nominal metres, and its bed this deep into the lowest.
 const TERRACE: f32 = 4.5;
 const BED_DEPTH: f32 = 0.9;
@@ -44,7 +43,7 @@ impl Country {
         vectorized!(read_ranges(&mut patch, ranges, *seed));
         vectorized!(shape_floors(&mut patch, *seed));
         if landscape.coast > 0.0 {
-            vectorized!(cut_coast(&mut patch, landscape.coast, *seed));
+            vectorized!(coast::cut(&mut patch, landscape.coast, *seed));
         }
         patch.roughen(&landscape.relief, *seed, f32::INFINITY);
         patch.heights = row!(|i| patch.heights[i] * (1.0 / NOMINAL_HEIGHT));
@@ -56,8 +55,8 @@ impl Country {
 #[inline(always)]
 fn read_ranges(patch: &mut Patch, ranges: &Ranges, seed: u32) {
     // The main valleys run between the grid's eight directions.
-    let [cosine, sine] = circle(((stream(seed, 40) % 8) as f32 + 0.5) / 8.0);
-    let drift = noise(patch.places(), stream(seed, 41), 6100.0);
+    let [cosine, sine] = circle(((Use::Bearing.of(seed) % 8) as f32 + 0.5) / 8.0);
+    let drift = noise(patch.places(), Use::Drift.of(seed), 6100.0);
     let spots = Spots::new(
         &row!(|i| (patch.xs[i] * cosine + patch.zs[i] * sine + drift[i] * 900.0) * (1.0 / SPACING) + ranges.valley[0]),
         &row!(|i| (patch.zs[i] * cosine - patch.xs[i] * sine) * (1.0 / SPACING) + ranges.valley[1]),
@@ -76,44 +75,20 @@ fn read_ranges(patch: &mut Patch, ranges: &Ranges, seed: u32) {
 /// Gives gentle ground its river terraces, hummocks and stream beds.
 #[inline(always)]
 fn shape_floors(patch: &mut Patch, seed: u32) {
-    let scallops = noise(patch.places(), stream(seed, 45), 130.0);
-    let hummocks = noise(patch.places(), stream(seed, 46), 27.0);
+    let scallops = noise(patch.places(), Use::Scallops.of(seed), 130.0);
+    let hummocks = noise(patch.places(), Use::Hummocks.of(seed), 27.0);
     for i in 0..TILE {
-        let steepness = (patch.slopes[0][i] * patch.slopes[0][i] + patch.slopes[1][i] * patch.slopes[1][i]).sqrt();
+        let steepness = patch.steepness(i);
+        // Bumps are kept within what the slope can drain.
         let scalloping =
             min(min(patch.heights[i] * 0.9, 5.0), smoothstep(2.0 - patch.heights[i] * 0.05) + steepness * 35.0);
         let height = patch.heights[i] + scallops[i] * scalloping;
+        // Terraces show here and there, and only on the floors of the main valleys.
         let within = split((height + hummocks[i] * 0.25) * (1.0 / TERRACE)).1;
         let terracing = (smoothstep((within - 0.5) * 5.0 + 0.5) - within) * TERRACE * 0.4;
-        let is_low =
+        let shown =
             smoothstep(2.0 - height * 0.1) * smoothstep(2.0 - steepness * 12.0) * smoothstep(0.4 - scallops[i] * 3.0);
         let bed = BED_DEPTH * (1.0 - smoothstep(patch.flow[i] * 1.6 - 0.4));
-        patch.heights[i] = height + terracing * is_low + hummocks[i] * min(steepness * 6.0, 0.9) + bed;
-    }
-}
-
-/// The land falls toward the south, so that its valleys drown as inlets, and its spurs end in cliffs.
-#[inline(always)]
-fn cut_coast(patch: &mut Patch, coast: f32, seed: u32) {
-    let bays = noise(patch.places(), stream(seed, 50), 1100.0);
-    let coves = noise(patch.places(), stream(seed, 51), 240.0);
-    let notches = noise(patch.places(), stream(seed, 52), 55.0);
-    for i in 0..TILE {
-        let inland = lerp(1300.0, -100.0, coast) - patch.zs[i] + bays[i] * 420.0;
-        let lowering = lerp(0.45, 1.0, smoothstep(inland / 1500.0));
-        let drowning = lerp(-28.0, 6.0, smoothstep((inland + 100.0) / 900.0));
-        let land = patch.heights[i] * lowering + drowning;
-        let from_shore = inland + coves[i] * 130.0 + notches[i] * 30.0 + min(land, 120.0) * 1.2 - 100.0;
-        let cliff = max(from_shore * 2.2, from_shore * 0.08);
-        let is_cliff = smoothstep((land - cliff) * 0.1) * smoothstep(from_shore * 0.1);
-        let height = min(land, cliff);
-        // Waves level what is near the waterline into beaches and shallows.
-        let shore = smoothstep(height / 14.0);
-        let depth = max(-height, 0.0);
-        patch.heights[i] = max(height, 0.0) * lerp(0.4, 1.0, shore) - depth / (2.0 + depth / SEA_DEPTH);
-        patch.slopes[0][i] *= lowering * shore * (1.0 - is_cliff);
-        patch.slopes[1][i] = lerp(patch.slopes[1][i] * lowering, -1.5, is_cliff) * shore;
-        patch.cover[i] = lerp(4.0, lerp(patch.cover[i], -14.0, is_cliff), shore);
-        patch.flow[i] *= clamp(height, 0.0, 1.0) * (1.0 - is_cliff);
+        patch.heights[i] = height + terracing * shown + hummocks[i] * min(steepness * 6.0, 0.9) + bed;
     }
 }

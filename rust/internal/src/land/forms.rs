@@ -1,13 +1,13 @@
 //! The shapes of mountains, mesas, volcanoes and craters, each on a square that holds a disc of radius 1.
 
 use super::cells::{circle, noise};
-use super::chance::{byte, folded, stream};
+use super::chance::{Use, byte, folded, stream};
 use super::deposits::{self, BAREST};
 use super::plane::{Plane, blurred};
 use super::spots::{Row, row};
 use super::streams::{Law, Streams};
 use crate::grid::TILE;
-use crate::math::{clamp, lerp, max, min, smoothstep};
+use crate::math::{clamp, lerp, max, min, smoothstep, square};
 use crate::model::landform::{Kind, Shape};
 use crate::monitor::{Cancelled, Monitor};
 use rayon::prelude::*;
@@ -65,7 +65,7 @@ impl Forms {
 #[inline(always)]
 pub fn outwardness(kind: Kind, seed: u32, [us, vs]: [&Row; 2]) -> Row {
     let unevenness = if matches!(kind, Kind::Mountain | Kind::Mesa) { 0.4 } else { 0.14 };
-    let lobes = noise([us, vs], stream(seed, 60), 0.7);
+    let lobes = noise([us, vs], Use::Lobes.of(seed), 0.7);
     row!(|i| (us[i] * us[i] + vs[i] * vs[i]).sqrt() * (1.0 + unevenness * max(lobes[i] + 0.35, 0.0)))
 }
 
@@ -92,24 +92,18 @@ impl Form {
         let law = Law { hillside: 110.0, floor_share: 0.0, widest_floor: 0.0, foot: 200.0, steepening: 0.0015 };
         let first_side = LEVELS[0].0;
         let coarse = outwardness_plane(kind, seed, first_side);
-        let hardness = Plane::noise(first_side, 8, 3, 0.7, stream(seed, 1));
+        let hardness = Plane::noise(first_side, 8, 3, 0.7, Use::Hardness.of(seed));
         let hardness_at = |node: usize| 1.0 + 0.3 * hardness.values[node];
         let mut slopes =
             Plane::from_fn(first_side, |node| max(1.15 - 0.5 * coarse.values[node], 0.3) * hardness_at(node));
-        let lumps = Plane::noise(first_side, 8, 3, 0.9, stream(seed, 3));
-        let costs = Plane::from_fn(first_side, |node| max(1.0 + lumps.values[node], 0.1).powi(2));
+        let lumps = Plane::noise(first_side, 8, 3, 0.9, Use::Lumps.of(seed));
         let around = (0..coarse.values.len()).filter(|&node| coarse.values[node] > 0.97);
-        let outlets = around.chain(valley_mouths(stream(seed, 2), first_side));
-        let mut streams = Streams::grown(&costs, outlets, SPACING * (SIDE / first_side) as f32, stream(seed, 4));
-        for (side, rounds) in LEVELS {
-            if side > first_side {
-                streams = streams.refined();
-                slopes = slopes.doubled();
-            }
-            streams.settle(&law, &slopes, rounds);
-        }
+        let outlets = around.chain(valley_mouths(Use::MainValleys.of(seed), first_side));
+        let spacing = SPACING * (SIDE / first_side) as f32;
+        let mut streams =
+            Streams::grown(&lumps, outlets, spacing, Use::Routing.of(seed)).settled(&law, &mut slopes, &LEVELS);
         let cover = deposits::lay(&mut streams, &Plane::filled(SIDE, 50.0), SPACING, 6);
-        let pushes = [6, 7].map(|number| Plane::noise(SIDE, 8, 3, 0.55, stream(seed, number)));
+        let pushes = [Use::PushEast, Use::PushSouth].map(|push| Plane::noise(SIDE, 8, 3, 0.55, push.of(seed)));
         let flow = streams.flow(0.0);
         let [mut heights, cover, flow] = [streams.heights, cover, flow].map(|plane| plane.warped(&pushes, 5.0));
         heights.relax(1, &Plane::filled(SIDE, 0.5), blurred);
@@ -178,9 +172,9 @@ fn crater(outward: f32, mountain: f32) -> [f32; 2] {
     let beyond = min((1.0 - outward) / (1.0 - RIM), 1.0);
     let rim = 0.22 + 0.3 * mountain;
     let height = if outward < RIM {
-        lerp(-1.0, rim, up_the_wall.powi(2) * (1.4 - 0.4 * up_the_wall))
+        lerp(-1.0, rim, square(up_the_wall) * (1.4 - 0.4 * up_the_wall))
     } else {
-        rim * beyond.powi(3)
+        rim * (square(beyond) * beyond)
     };
     [height, lerp(3.0, -BAREST, smoothstep(min(up_the_wall, beyond) * 2.0 - 0.8))]
 }

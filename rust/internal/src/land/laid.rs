@@ -3,7 +3,7 @@
 //! Its shape and its relief are worked out in its own plan, so they move and turn with it. Both fade to nothing at its
 //! rim, with no slope, so it has no foot to be seen.
 
-use super::chance::{folded, stream};
+use super::chance::{Use, folded};
 use super::forms::{self, Form, Forms, MIDDLE, NODES_IN_RADIUS};
 use super::relief::Patch;
 use super::spine::{self, Spine};
@@ -21,6 +21,8 @@ use std::sync::Arc;
 const COARSEST_SHARE: f32 = 0.17;
 /// Where it is raised or lowered into the land, the crease is rounded over this share of its height.
 const CREASE: f32 = 0.08;
+/// The share of a mesa's height at which its cliffs end.
+const MESA_RIM: f32 = 0.96;
 
 /// Where a landform lies. That is all that the mask which it paints needs.
 pub struct Outline {
@@ -132,27 +134,14 @@ impl Laid {
         if shape.roughness > 0.0 {
             patch.roughen(&landscape.relief, *seed, radii.min_element() * scale * COARSEST_SHARE);
         }
-        let crease = max(shape.scaled_height().abs() * CREASE, 1e-3);
-        // A valley's path is its floor, and a ridge's is its foot.
-        let standing = if shape.kind == Kind::Valley { shape.scaled_height() } else { 0.0 };
         let mut shown = [0.0; TILE];
         for i in (0..TILE).filter(|&i| weights[i] > 0.0) {
-            let relief = (patch.heights[i] - smooth[i]) * shape.roughness * smoothstep(weights[i] * 3.0);
-            // No crag stands above the top of a mesa.
-            let is_capped = shape.kind == Kind::Mesa && smooth[i] > 0.0;
-            let room = max(shape.scaled_height() * scale * 0.96 - smooth[i], 0.0);
-            let own = (smooth[i] + if is_capped { relief.min(room) } else { relief }) / scale;
-            let above = levels[i] + standing + own - heights[i];
-            let change = match shape.blend {
-                Blend::Add if shape.kind == Kind::Image => own * weights[i],
-                Blend::Add => own,
-                Blend::Raise => rounded_excess(above, crease) * weights[i],
-                Blend::Lower => -rounded_excess(-above, crease) * weights[i],
-                Blend::Replace => above * weights[i],
-            };
-            heights[i] += change;
-            let is_merged = matches!(shape.blend, Blend::Raise | Blend::Lower);
-            shown[i] = if is_merged { smoothstep(change.abs() / crease) * weights[i] } else { weights[i] };
+            let mut relief = (patch.heights[i] - smooth[i]) * shape.roughness * smoothstep(weights[i] * 3.0);
+            if shape.kind == Kind::Mesa && smooth[i] > 0.0 {
+                // No crag stands above the top of a mesa.
+                relief = relief.min(max(shape.scaled_height() * scale * MESA_RIM - smooth[i], 0.0));
+            }
+            shown[i] = blend(shape, (smooth[i] + relief) / scale, levels[i], weights[i], &mut heights[i]);
         }
         Some((patch, shown))
     }
@@ -192,10 +181,28 @@ impl Laid {
         }
         if shape.kind == Kind::Volcano {
             let flanks: Row = row!(|i| smoothstep(((0.85 - heights[i]) * 5.0).min(heights[i] * 30.0)));
-            patch.cut_gullies(stream(*seed, 62), radii.min_element() * scale * 0.2, 1.1, &flanks);
+            patch.cut_gullies(Use::Spurs.of(*seed), radii.min_element() * scale * 0.2, 1.1, &flanks);
         }
         self.outline.weights_on_disc(&disc)
     }
+}
+
+/// Blends a landform's own height, on which it stands at `level`, into the land's. Returns how much of it shows.
+fn blend(shape: &Shape, own: f32, level: f32, weight: f32, land: &mut f32) -> f32 {
+    let crease = max(shape.scaled_height().abs() * CREASE, 1e-3);
+    // A valley's path is its floor, and a ridge's is its foot.
+    let standing = if shape.kind == Kind::Valley { shape.scaled_height() } else { 0.0 };
+    let above = level + standing + own - *land;
+    let change = match shape.blend {
+        // Only an image does not run out to nothing by itself.
+        Blend::Add if shape.kind == Kind::Image => own * weight,
+        Blend::Add => own,
+        Blend::Raise => rounded_excess(above, crease) * weight,
+        Blend::Lower => -rounded_excess(-above, crease) * weight,
+        Blend::Replace => above * weight,
+    };
+    *land += change;
+    if matches!(shape.blend, Blend::Raise | Blend::Lower) { smoothstep(change.abs() / crease) * weight } else { weight }
 }
 
 /// Returns a value where that is well above 0, and 0 where it is well below, with a parabola between.

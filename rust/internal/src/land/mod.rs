@@ -4,6 +4,7 @@
 
 mod cells;
 mod chance;
+mod coast;
 mod country;
 mod deposits;
 mod forms;

@@ -3,11 +3,11 @@
 //! It has a fixed size, whatever the terrain's. Main valleys wind across it at height 0, and all else drains to them.
 //! Lengths are nominal metres: those of a landscape with the default `range_width`.
 
-use super::chance::{signed, stream};
+use super::chance::{Use, signed, stream};
 use super::deposits;
 use super::plane::{Plane, blurred};
 use super::streams::{Law, Streams};
-use crate::math::{clamp, lerp, max, min, smoothstep};
+use crate::math::{clamp, lerp, max, min, smoothstep, square};
 use crate::model::landscape::RangeShape;
 use crate::monitor::{Cancelled, Monitor};
 
@@ -18,7 +18,11 @@ pub const SIDE: usize = 512;
 pub const SPACING: f32 = 15.0;
 const MAIN_VALLEYS: usize = 2;
 /// The nodes along a side of each grid, and the rounds on it.
-const LEVELS: [(usize, usize); 4] = [(64, 12), (128, 10), (256, 6), (SIDE, 3)];
+const LEVELS: [(usize, usize); 4] = [(FIRST_SIDE, 12), (128, 10), (256, 6), (SIDE, 3)];
+const FIRST_SIDE: usize = 64;
+/// Scree spreads over at most this many nodes, and streams are pushed aside by about this many.
+const SCREE_NODES: usize = 5;
+const WINDING_NODES: f32 = 7.5;
 
 pub struct Ranges {
     pub heights: Plane,
@@ -32,59 +36,68 @@ pub struct Ranges {
 
 impl Ranges {
     pub fn solve(shape: &RangeShape, seed: u32, monitor: &Monitor) -> Result<Self, Cancelled> {
-        let law = Law {
-            hillside: lerp(380.0, 110.0, shape.branching),
-            foot: 260.0,
-            floor_share: shape.valley_width * 0.2,
-            widest_floor: shape.valley_width * 270.0,
-            steepening: (shape.sharpness * 1.0 - 0.3) / NOMINAL_HEIGHT,
-        };
-        let first_side = LEVELS[0].0;
-        let hardness = Plane::noise(first_side, 8, 4, 0.8, stream(seed, 1));
-        let mut slopes = Plane::from_fn(first_side, |node| clamp(0.8 + 0.36 * hardness.values[node], 0.4, 1.25));
-        let outlets = main_valleys(first_side, stream(seed, 2));
-        let lumps = Plane::noise(first_side, 16, 3, 0.9, stream(seed, 3));
-        let costs = Plane::from_fn(first_side, |node| max(1.0 + lumps.values[node], 0.1).powi(2));
-        let scale = (SIDE / first_side) as f32;
-        let mut streams = Streams::grown(&costs, outlets.iter().copied(), SPACING * scale, stream(seed, 4));
-        for (side, rounds) in LEVELS {
-            monitor.check()?;
-            if side > first_side {
-                streams = streams.refined();
-                slopes = slopes.doubled();
-            }
-            streams.settle(&law, &slopes, rounds);
-        }
+        // Hard rock stands steeper, and so makes the high peaks.
+        let hardness = Plane::noise(FIRST_SIDE, 8, 4, 0.8, Use::Hardness.of(seed));
+        let mut slopes = Plane::from_fn(FIRST_SIDE, |node| clamp(0.8 + 0.36 * hardness.values[node], 0.4, 1.25));
+        let outlets = main_valleys(FIRST_SIDE, Use::MainValleys.of(seed));
+        let lumps = Plane::noise(FIRST_SIDE, 16, 3, 0.9, Use::Lumps.of(seed));
+        let coarseness = (SIDE / FIRST_SIDE) as f32;
+        let streams = Streams::grown(&lumps, outlets.iter().copied(), SPACING * coarseness, Use::Routing.of(seed));
+        monitor.check()?;
+        let mut streams = streams.settled(&law_of(shape), &mut slopes, &LEVELS);
         monitor.check()?;
         fit_heights(&mut streams, shape);
 
-        let patches = Plane::noise(SIDE, 32, 2, 0.6, stream(seed, 5));
-        let tops = Plane::from_fn(SIDE, |node| {
-            shape.scree * max(220.0 + 150.0 * patches.values[node], 20.0) * slopes.values[node].powi(2)
-        });
-        let cover = deposits::lay(&mut streams, &tops, SPACING, 5);
+        let cover = deposits::lay(&mut streams, &scree_tops(shape, &slopes, seed), SPACING, SCREE_NODES);
         let flow = streams.flow(1.0);
-        let mut heights = streams.heights;
-        let rounding =
-            Plane::from_fn(SIDE, |node| max(1.0 - shape.sharpness, smoothstep(cover.values[node] + 1.0) * 0.5));
-        heights.relax(1 + (8.0 * (1.0 - shape.sharpness).powi(2)) as usize, &rounding, blurred);
+        round_off(&mut streams.heights, &cover, shape);
 
         // Streams that have come down from a coarse grid run straight, and this makes them wind.
-        let pushes = [6, 7].map(|number| Plane::noise(SIDE, 16, 4, 0.56, stream(seed, number)));
-        let [mut heights, cover, flow] = [heights, cover, flow].map(|plane| plane.warped(&pushes, 7.5));
-        // Warping and the spline that reads the plane both round the crests, and this makes up for them.
-        let sharpening = Plane::from_fn(SIDE, |node| {
-            -1.4 * shape.sharpness * (1.0 - shape.plateau) * smoothstep(-cover.values[node] / 10.0)
-        });
-        heights.relax(
-            1,
-            &sharpening,
-            #[inline(always)]
-            |block, share| max(blurred(block, share), block[1][1]),
-        );
-        let valley = [outlets[0] % first_side, outlets[0] / first_side].map(|node| node as f32 * scale);
+        let pushes = [Use::PushEast, Use::PushSouth].map(|push| Plane::noise(SIDE, 16, 4, 0.56, push.of(seed)));
+        let [mut heights, cover, flow] =
+            [streams.heights, cover, flow].map(|plane| plane.warped(&pushes, WINDING_NODES));
+        sharpen_crests(&mut heights, &cover, shape);
+        let valley = [outlets[0] % FIRST_SIDE, outlets[0] / FIRST_SIDE].map(|node| node as f32 * coarseness);
         Ok(Self { heights, cover, flow, valley })
     }
+}
+
+fn law_of(shape: &RangeShape) -> Law {
+    Law {
+        hillside: lerp(380.0, 110.0, shape.branching),
+        foot: 260.0,
+        floor_share: shape.valley_width * 0.2,
+        widest_floor: shape.valley_width * 270.0,
+        steepening: (shape.sharpness - 0.3) / NOMINAL_HEIGHT,
+    }
+}
+
+/// Returns how far above the valleys' floors scree starts. It comes in patches, and reaches highest under cliffs.
+fn scree_tops(shape: &RangeShape, slopes: &Plane, seed: u32) -> Plane {
+    let patches = Plane::noise(SIDE, 32, 2, 0.6, Use::ScreePatches.of(seed));
+    Plane::from_fn(SIDE, |node| {
+        shape.scree * max(220.0 + 150.0 * patches.values[node], 20.0) * square(slopes.values[node])
+    })
+}
+
+/// Blurs soft hills, and loose ground anywhere.
+fn round_off(heights: &mut Plane, cover: &Plane, shape: &RangeShape) {
+    let softness = 1.0 - shape.sharpness;
+    let shares = Plane::from_fn(SIDE, |node| max(softness, smoothstep(cover.values[node] + 1.0) * 0.5));
+    heights.relax(1 + (8.0 * square(softness)) as usize, &shares, blurred);
+}
+
+/// Warping and the spline that reads the plane both round the crests of bare rock, and this makes up for them.
+fn sharpen_crests(heights: &mut Plane, cover: &Plane, shape: &RangeShape) {
+    // A blur by a negative share sharpens. On a plateau that would raise a lip along each rim.
+    let share = -1.4 * shape.sharpness * (1.0 - shape.plateau);
+    let shares = Plane::from_fn(SIDE, |node| share * smoothstep(-cover.values[node] / 10.0));
+    heights.relax(
+        1,
+        &shares,
+        #[inline(always)]
+        |block, share| max(blurred(block, share), block[1][1]),
+    );
 }
 
 /// Returns the nodes of some winding lines, each of which goes once round the square.

@@ -5,10 +5,11 @@
 //! so level ground stays level, and water still finds its way down.
 
 use super::cells::{CORNERS, Cells, circle, noise};
-use super::chance::{byte, of_cell, stream};
+use super::chance::{Use, byte, of_cell, stream};
+use super::deposits::BAREST;
 use super::spots::{Row, row};
 use crate::grid::TILE;
-use crate::math::{clamp, lerp, max, min, smoothstep, split};
+use crate::math::{clamp, lerp, max, min, smoothstep, split, square};
 use crate::model::landscape::Relief;
 use crate::simd::vectorized;
 
@@ -53,10 +54,9 @@ struct Character {
 impl Character {
     #[inline(always)]
     fn of(patch: &Patch, relief: &Relief, seed: u32) -> Self {
-        let [east, south] = &patch.slopes;
-        let broad = noise(patch.places(), stream(seed, 0), 310.0);
-        let patchy = noise(patch.places(), stream(seed, 1), 83.0);
-        let steepness: Row = row!(|i| (east[i] * east[i] + south[i] * south[i]).sqrt());
+        let broad = noise(patch.places(), Use::Broad.of(seed), 310.0);
+        let patchy = noise(patch.places(), Use::Hardness.of(seed), 83.0);
+        let steepness: Row = row!(|i| patch.steepness(i));
         let bareness: Row = row!(|i| smoothstep(0.35 - patch.cover[i] * 0.1));
         let gully_depth = row!(|i| {
             let softness = clamp(1.1 - broad[i] * 1.8, 0.3, 1.8);
@@ -87,11 +87,16 @@ impl Patch {
         [&self.xs, &self.zs]
     }
 
+    /// Returns the rise over the run at one of its places.
+    #[inline(always)]
+    pub(super) fn steepness(&self, i: usize) -> f32 {
+        (square(self.slopes[0][i]) + square(self.slopes[1][i])).sqrt()
+    }
+
     /// Covers gentle ground with soil, for land that has had no deposits laid on it.
     #[inline(always)]
     pub(super) fn cover_by_slope(&mut self) {
-        let [east, south] = &self.slopes;
-        self.cover = row!(|i| clamp((0.3 - (east[i] * east[i] + south[i] * south[i]).sqrt()) * 50.0, -14.0, 3.0));
+        self.cover = row!(|i| clamp((0.3 - self.steepness(i)) * 50.0, -BAREST, 3.0));
     }
 
     /// Returns the maps `flow` and `sediment` at one of its places.
@@ -106,7 +111,7 @@ impl Patch {
         vectorized!(self.limit_slopes());
         let character = vectorized!(Character::of(self, relief, seed));
         let kept = |size: f32| smoothstep(2.0 - size / coarsest);
-        for (octave, &(spacing, steepness)) in (10..).zip(&GULLIES) {
+        for (octave, &(spacing, steepness)) in (Use::Gullies as u32..).zip(&GULLIES) {
             // Slight gullies have no rills in them.
             let strength = steepness * kept(spacing) * smoothstep(relief.gullies * spacing * 0.3);
             // Rills would make a crag look melted, and a whole hillside of them would look combed.
@@ -117,7 +122,7 @@ impl Patch {
                 vectorized!(self.cut_gullies(stream(seed, octave), spacing, strength, &depth));
             }
         }
-        for (octave, &thickness) in (20..).zip(&BEDS) {
+        for (octave, &thickness) in (Use::Beds as u32..).zip(&BEDS) {
             let outcrops = if relief.ledges > 0.5 { &character.bareness } else { &character.rock };
             if relief.ledges > 0.0 && is_anywhere(outcrops) {
                 // A bed takes up about twice its thickness across a slope.
@@ -125,7 +130,7 @@ impl Patch {
                 vectorized!(self.step_ledges(bed_seed, thickness, relief.ledges, kept(thickness * 2.0), &character));
             }
         }
-        for (octave, &(side, boldness)) in (30..).zip(&BLOCKS) {
+        for (octave, &(side, boldness)) in (Use::Blocks as u32..).zip(&BLOCKS) {
             let strength = boldness * min(relief.crags * 2.0, 0.8 + relief.crags * 0.4) * kept(side);
             if strength > 0.0 && is_anywhere(&character.rock) {
                 vectorized!(self.break_blocks(stream(seed, octave), side, strength, &character.rock));
@@ -138,7 +143,7 @@ impl Patch {
     #[inline(always)]
     fn limit_slopes(&mut self) {
         let [east, south] = &self.slopes;
-        let kept: Row = row!(|i| STEEPEST / max((east[i] * east[i] + south[i] * south[i]).sqrt(), STEEPEST));
+        let kept: Row = row!(|i| STEEPEST / max(self.steepness(i), STEEPEST));
         self.slopes = [row!(|i| east[i] * kept[i]), row!(|i| south[i] * kept[i])];
     }
 

@@ -1,7 +1,7 @@
 //! The path of a ridge or a valley, and the shape that is laid along it.
 
 use super::cells::noise;
-use super::chance::stream;
+use super::chance::Use;
 use super::relief::Patch;
 use super::spots::{Row, row};
 use crate::geometry::{Area, Polyline, bezier};
@@ -113,7 +113,7 @@ impl Spine {
         if nearest == [1.0; TILE] {
             return None;
         }
-        let lobes = noise([xs, zs], stream(seed, 60), self.radius * 1.1);
+        let lobes = noise([xs, zs], Use::Lobes.of(seed), self.radius * 1.1);
         let stretch: Row = row!(|i| 1.0 + 0.6 * max(lobes[i] + 0.3, 0.0));
         let per_sum: Row = row!(|i| stretch[i] * per_square / (weights[i] * max(nearest[i].sqrt(), 0.1)));
         Some(Bearings {
@@ -131,7 +131,7 @@ impl Spine {
         let height = shape.scaled_height();
         // A valley that stands at its own height has its floor on its path, right to the ends.
         let keeps_floor = kind == Kind::Valley && shape.blend != Blend::Add;
-        let summits = noise(patch.places(), stream(seed, 61), self.radius * scale * 0.9);
+        let summits = noise(patch.places(), Use::Summits.of(seed), self.radius * scale * 0.9);
         for (i, summit) in summits.iter().enumerate() {
             let outward = bearings.outward[i];
             let [level, fall] = if kind == Kind::Ridge {
@@ -151,7 +151,7 @@ impl Spine {
         // Spurs come and go, or they would line the path like ribs.
         let depth = row!(|i| clamp(0.9 + summits[i] * 1.5, 0.35, 1.4) * smoothstep((1.0 - bearings.outward[i]) * 3.0));
         let [spacing, strength] = if kind == Kind::Ridge { [0.62, 1.2] } else { [0.9, 0.7] };
-        patch.cut_gullies(stream(seed, 62), self.radius * scale * spacing, strength, &depth);
+        patch.cut_gullies(Use::Spurs.of(seed), self.radius * scale * spacing, strength, &depth);
         patch.cover_by_slope();
     }
 }

@@ -7,7 +7,7 @@
 
 use super::chance::{byte, stream};
 use super::plane::{Plane, block_at, blurred, climbed};
-use crate::math::{lerp, max, min, smoothstep};
+use crate::math::{lerp, max, min, smoothstep, square};
 use crate::simd::vectorized;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -62,8 +62,9 @@ fn length_of(way: u8) -> f32 {
 }
 
 impl Streams {
-    /// Grows the first streams from the outlets, along the cheapest ways by Dijkstra's method.
-    pub fn grown(costs: &Plane, outlets: impl Iterator<Item = usize>, spacing: f32, seed: u32) -> Self {
+    /// Grows the first streams from the outlets, by Dijkstra's method. They go round the higher of some `lumps`.
+    pub fn grown(lumps: &Plane, outlets: impl Iterator<Item = usize>, spacing: f32, seed: u32) -> Self {
+        let costs = Plane::from_fn(lumps.side, |node| square(max(1.0 + lumps.values[node], 0.1)));
         let mut heights = Plane::filled(costs.side, f32::INFINITY);
         // The bits of a float that is not negative are in the order of its value.
         let mut open: BinaryHeap<_> = outlets.map(|node| Reverse((0, node))).collect();
@@ -95,8 +96,21 @@ impl Streams {
         }
     }
 
+    /// Settles the streams on each of some ever finer grids, given as their sides and their rounds. The first is the grid
+    /// that they are on. The `slopes` of hillsides are made finer with them.
+    pub fn settled(mut self, law: &Law, slopes: &mut Plane, levels: &[(usize, usize)]) -> Self {
+        for &(side, rounds) in levels {
+            if side > self.heights.side {
+                self = self.refined();
+                *slopes = slopes.doubled();
+            }
+            self.settle(law, slopes, rounds);
+        }
+        self
+    }
+
     /// Brings the ground nearer to its balance. `slopes` are those of hillsides.
-    pub fn settle(&mut self, law: &Law, slopes: &Plane, rounds: usize) {
+    fn settle(&mut self, law: &Law, slopes: &Plane, rounds: usize) {
         for _ in 0..rounds {
             self.route();
             self.gather();
@@ -218,7 +232,7 @@ impl Streams {
     }
 
     /// Returns the same streams on a grid that is twice as fine. Each new node lies between two old ones.
-    pub fn refined(self) -> Self {
+    fn refined(self) -> Self {
         let coarse = &self.heights;
         let seed = stream(self.seed, u32::MAX);
         let heights = Plane::by_rows(coarse.side * 2, |z, out| {
