@@ -196,3 +196,19 @@ func test_a_cave_has_floor_wall_roof_and_painted_textures():
 	for index in 4:
 		camera.look_at(ways[index], Vector3.FORWARD)
 		hue_near((await picture(terrain)).get_pixel(240, 180), colors[index + 1])
+
+
+func test_the_horizon_carries_on_the_biomes_of_the_edge_and_is_lit_by_its_own_slopes():
+	var terrain = make_flat(65, {"horizon_distance": 200.0})
+	look_down(256)
+	paint(make_painter(terrain, {"brush_size": 40.0, "brush_hardness": 1.0}), [Vector3(32, 0, 0)])
+	for color in [Color.GREEN, Color.RED]:
+		var id = terrain.control_layers.add_biome("")
+		terrain.control_layers.biomes[id].color = color
+	var level = await picture(terrain)
+	hue_near(at(level, 110, 0), Color.RED)
+	hue_near(at(level, -110, 0), Color.GREEN)
+	var beyond = {"kind": TerrainLandform.KIND_VOLCANO, "radius": 60.0, "height": 25.0, "position": Vector3(-100, 0, 0)}
+	terrain.add_child(configured(TerrainLandform.new(), beyond))
+	var image = await picture(terrain)
+	check(at(image, -80, 0).get_luminance() > at(image, -120, 0).get_luminance() + 0.05)

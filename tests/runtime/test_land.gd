@@ -90,6 +90,15 @@ func test_a_landform_finds_its_terrain_and_its_path_in_the_tree_or_out_of_it():
 			stage.add_child(level)
 
 
+func test_a_ridge_may_hang_under_its_path():
+	var terrain = make_flat()
+	var path = configured(Path3D.new(), {"curve": make_curve([Vector3(-60, 0, 30), Vector3(60, 0, 30)])})
+	terrain.add_child(path)
+	add_landform(path, {"kind": TerrainLandform.KIND_RIDGE, "radius": 20.0, "height": 10.0})
+	terrain.generate()
+	check(height(terrain, 0, 30) > 6.0 and height(terrain, 0, 0) == 0.0)
+
+
 func test_an_image_is_a_texture_or_an_image_and_is_followed():
 	var terrain = make_flat()
 	var image = make_image(Vector2i(8, 8), Image.FORMAT_RF, func(x, _z): return Color(x / 7.0, 0, 0))

@@ -67,7 +67,7 @@ fn law_of(shape: &RangeShape) -> Law {
         hillside: lerp(380.0, 110.0, shape.branching),
         foot: 260.0,
         floor_share: shape.valley_width * 0.2,
-        widest_floor: shape.valley_width * 270.0,
+        widest_floor: shape.valley_width * 300.0,
         steepening: (shape.sharpness - 0.3) / NOMINAL_HEIGHT,
     }
 }

@@ -25,7 +25,7 @@ fn landscapes_give_the_ground_that_they_gave() {
         Inputs { landscape: Some(stepped_coast), ..alpine(-77, 257, 8.0) },
         Inputs { heightmap: Some(survey.into()), ..alpine(5, 257, 4.0) },
     ];
-    assert_eq!(all.map(|inputs| build(&inputs).heights().checksum()), [3033125429, 3675443208, 1263042990]);
+    assert_eq!(all.map(|inputs| build(&inputs).heights().checksum()), [979407413, 2212427270, 1263042990]);
 }
 
 #[test]
