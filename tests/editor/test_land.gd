@@ -30,7 +30,7 @@ func test_a_mountain_is_placed_shaped_copied_removed_and_undone():
 	check(mountain.height > 50.0)
 	await pull([on_screen(-100, 0)])
 	await frames(5)
-	await drag([on_screen(-100, 0)], {"double_click": true})
+	await pull([on_screen(-100, 0)], {"shift_pressed": true})
 	equal([EditorInterface.get_inspector().get_edited_object(), mountain.seed], [mountain, 1])
 	var level = Vector3.UP * height(terrain, -100, 0)
 	var on_level = func(x): return camera().unproject_position(level + Vector3.RIGHT * x)

@@ -11,7 +11,7 @@ const StationHandles := preload("station_handles.gd")
 const Style := preload("../style.gd")
 const HINTS: Dictionary[Kind, String] = {
 	Kind.PLACE:
-	"Drag to move, or with Shift to copy.\nClick to inspect, double-click for a new seed, Ctrl-click to remove",
+	"Drag to move, or with Shift to copy.\nClick to inspect. Shift-click for a new seed.\nCtrl-click to remove",
 	Kind.HEIGHT: "Drag to change its height",
 	Kind.RADIUS: "Drag to resize and turn",
 	Kind.WIDTH: "Drag to widen or narrow",

@@ -64,6 +64,8 @@ func _click() -> void:
 		live.commit(session.edits, terrain, "Remove Point")
 	elif erases and hot and hot.kind in [Handles.Kind.PLACE, Handles.Kind.POINT]:
 		_remove(_handles.landform)
+	elif ignores_snaps and hot:
+		session.edits.set_property(terrain, "New Seed", _handles.landform, "seed", _handles.landform.seed + 1)
 	elif hot:
 		EditorInterface.edit_node(_handles.landform)
 	elif _can_place() and _is_drawing_kind():
@@ -74,10 +76,12 @@ func _click() -> void:
 		_add(_new_landform(), terrain)
 
 
+## Seeds are tried by clicking quickly.
 func _double_click() -> void:
-	if _handles.hot and _handles.hot.kind == Handles.Kind.PLACE:
-		session.edits.set_property(terrain, "New Seed", _handles.landform, "seed", _handles.landform.seed + 1)
-	_finish()
+	if _handles.hot:
+		_click()
+	else:
+		_finish()
 
 
 func _begin_drag() -> void:
@@ -129,7 +133,7 @@ func _is_drawing_kind() -> bool:
 
 
 func _can_place() -> bool:
-	return _ground.is_finite() and _handles.hot == null and not erases
+	return _ground.is_finite() and _handles.hot == null and not erases and not ignores_snaps
 
 
 func _landforms() -> Array[TerrainLandform]:
