@@ -4,7 +4,7 @@ use super::chance::{byte, of_cell};
 use super::spots::{Row, Spots, row};
 use crate::grid::TILE;
 use crate::math::round;
-use crate::noise::perlin;
+use crate::noise::perlin_in_cell;
 
 pub const CORNERS: [[i32; 2]; 4] = [[0, 0], [1, 0], [0, 1], [1, 1]];
 
@@ -44,10 +44,11 @@ impl Cells {
 
     #[inline(always)]
     pub fn corner(&self, spots: &Spots, [right, below]: [i32; 2]) -> Corner {
-        Corner {
-            chances: row!(|i| of_cell(self.seed, spots.columns[i] + right, spots.rows[i] + below)),
-            offsets: [row!(|i| spots.across[i] - right as f32), row!(|i| spots.down[i] - below as f32)],
-        }
+        let chances = match spots.shared_node() {
+            Some([column, row]) => [of_cell(self.seed, column + right, row + below); TILE],
+            None => row!(|i| of_cell(self.seed, spots.columns[i] + right, spots.rows[i] + below)),
+        };
+        Corner { chances, offsets: [row!(|i| spots.across[i] - right as f32), row!(|i| spots.down[i] - below as f32)] }
     }
 }
 
@@ -56,7 +57,11 @@ impl Cells {
 pub fn noise(places: [&Row; 2], seed: u32, size: f32) -> Row {
     let [xs, zs] = Cells::new(seed, size).turned(places);
     let [east, south] = [byte(seed, 1), byte(seed, 2)];
-    row!(|i| perlin(seed, xs[i] + east, zs[i] + south))
+    let spots = Spots::new(&row!(|i| xs[i] + east), &row!(|i| zs[i] + south));
+    match spots.shared_node() {
+        Some(cell) => row!(|i| perlin_in_cell(seed, cell, spots.across[i], spots.down[i])),
+        None => row!(|i| perlin_in_cell(seed, [spots.columns[i], spots.rows[i]], spots.across[i], spots.down[i])),
+    }
 }
 
 /// Returns nearly the cosine and the sine of a number of whole turns.

@@ -27,18 +27,28 @@ pub struct Spots {
     pub rows: [i32; TILE],
     pub across: Row,
     pub down: Row,
+    has_one_node: bool,
 }
 
 impl Spots {
     /// Takes places that are counted in nodes.
     #[inline(always)]
     pub fn new(xs: &Row, zs: &Row) -> Self {
-        let mut spots = Self { columns: [0; TILE], rows: [0; TILE], across: [0.0; TILE], down: [0.0; TILE] };
+        let mut spots =
+            Self { columns: [0; TILE], rows: [0; TILE], across: [0.0; TILE], down: [0.0; TILE], has_one_node: false };
         for i in 0..TILE {
             (spots.columns[i], spots.across[i]) = split(xs[i]);
             (spots.rows[i], spots.down[i]) = split(zs[i]);
         }
+        let differences = (0..TILE).map(|i| (spots.columns[i] ^ spots.columns[0]) | (spots.rows[i] ^ spots.rows[0]));
+        spots.has_one_node = differences.fold(0, |all, bits| all | bits) == 0;
         spots
+    }
+
+    /// Returns the node of every place, if that is the same one.
+    #[inline(always)]
+    pub fn shared_node(&self) -> Option<[i32; 2]> {
+        self.has_one_node.then_some([self.columns[0], self.rows[0]])
     }
 
     /// Returns some values for each place, which `read` gives for its node.

@@ -31,6 +31,12 @@ fn lattice_row(seed: u32, x: i32, z: i32, across: f32) -> (f32, f32) {
 pub fn perlin(seed: u32, x: f32, z: f32) -> f32 {
     let (column, across) = split(x);
     let (row, down) = split(z);
+    perlin_in_cell(seed, [column, row], across, down)
+}
+
+/// In a loop over places that share a cell, the work on its corners is done once.
+#[inline(always)]
+pub fn perlin_in_cell(seed: u32, [column, row]: [i32; 2], across: f32, down: f32) -> f32 {
     let near = lattice_row(seed, column, row, across);
     let far = lattice_row(seed, column, row + 1, across);
     lerp(near.0 + near.1 * down, far.0 + far.1 * (down - 1.0), fade(down))

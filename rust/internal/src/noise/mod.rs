@@ -10,7 +10,7 @@ use crate::setting::Setting;
 use crate::simd::vectorized;
 use ::noise::NoiseFn;
 use glam::IVec2;
-pub(crate) use gradient::perlin;
+pub(crate) use gradient::{perlin, perlin_in_cell};
 use gradient::{perlin_grid, simplex};
 use std::array::from_fn;
 

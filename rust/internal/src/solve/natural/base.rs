@@ -1,6 +1,6 @@
 //! The base that a landscape gives, kept for every sample so that no edit has to work it out again.
 
-use crate::grid::{Dirty, Grid, Lattice, Raster, TILE, TILE_SIDE, Tile};
+use crate::grid::{Dirty, Grid, Lattice, Raster, Rect, TILE, TILE_SIDE, Tile};
 use crate::land::{Country, Patch, Row, Survey};
 use crate::math::round;
 use crate::model::inputs::Inputs;
@@ -15,6 +15,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// The share of a build's progress that this stands for.
 const PROGRESS: f32 = 0.3;
+/// A batch of places is a square with this side. Places that lie close together share cells of noise, and kinds of relief.
+const BLOCK: usize = TILE.isqrt();
 
 /// A change to any of these reaches every sample.
 #[derive(Clone, PartialEq)]
@@ -113,14 +115,23 @@ impl Base {
         let mut values = [[0.0; TILE]; TILE];
         let mut flow = [[0; TILE]; TILE];
         let mut sediment = [[0; TILE]; TILE];
-        for z in 0..self.values.tile_rect(key).size().y as usize {
-            let patch = self.at(&xs, &[zs[z]; TILE]);
-            values[z] = patch.heights;
-            vectorized!(for x in 0..TILE {
-                let [wet, loose] = patch.traces(x);
-                flow[z][x] = round(wet * 255.0).1 as u8;
-                sediment[z][x] = round(loose * 255.0).1 as u8;
+        let blocks = (self.values.tile_rect(key).size() + BLOCK as i32 - 1) / BLOCK as i32;
+        for block in Rect::sized(IVec2::ZERO, blocks).points() {
+            let [left, top] = block.to_array().map(|index| index as usize * BLOCK);
+            let patch = self.at(&from_fn(|i| xs[left + i % BLOCK]), &from_fn(|i| zs[top + i / BLOCK]));
+            let mut block_flow = [0; TILE];
+            let mut block_sediment = [0; TILE];
+            vectorized!(for i in 0..TILE {
+                let [wet, loose] = patch.traces(i);
+                block_flow[i] = round(wet * 255.0).1 as u8;
+                block_sediment[i] = round(loose * 255.0).1 as u8;
             });
+            for row in 0..BLOCK {
+                let places = row * BLOCK..(row + 1) * BLOCK;
+                values[top + row][left..][..BLOCK].copy_from_slice(&patch.heights[places.clone()]);
+                flow[top + row][left..][..BLOCK].copy_from_slice(&block_flow[places.clone()]);
+                sediment[top + row][left..][..BLOCK].copy_from_slice(&block_sediment[places]);
+            }
         }
         (Arc::new(values), [Arc::new(flow), Arc::new(sediment)])
     }
