@@ -4,11 +4,11 @@ extends RefCounted
 
 enum Kind { PLACE, HEIGHT, RADIUS, WIDTH, POINT }
 
+const Handle := preload("handle.gd")
 const LiveEdit := preload("../changes/live_edit.gd")
 const Marks := preload("../views/marks.gd")
 const Pointer := preload("../views/pointer.gd")
 const StationHandles := preload("station_handles.gd")
-const Style := preload("../style.gd")
 const HINTS: Dictionary[Kind, String] = {
 	Kind.PLACE:
 	"Drag to move, or with Shift to copy.\nClick to inspect. Shift-click for a new seed.\nCtrl-click to remove",
@@ -21,8 +21,6 @@ const HINTS: Dictionary[Kind, String] = {
 const COLORS: Dictionary[Kind, Color] = {
 	Kind.HEIGHT: Color(0.6, 1.0, 0.4), Kind.RADIUS: Color(1.0, 0.45, 0.45), Kind.WIDTH: Color(0.45, 0.7, 1.0)
 }
-## The height's handle stands this many pixels above the middle.
-const MAST := 44.0
 const RING := 64
 ## Sizes are at least this many metres.
 const LEAST := 1.0
@@ -41,18 +39,6 @@ var _grabbed_height: float
 var _grabbed_level: float
 ## What the drag has set, in words.
 var _reading := ""
-
-
-class Handle:
-	var kind: Kind
-	var position: Vector3
-	## The index of a point.
-	var which: int
-
-	func _init(own_kind: Kind, at: Vector3, own_which: int = 0) -> void:
-		kind = own_kind
-		position = at
-		which = own_which
 
 
 ## Returns a place moved up or down to the ground. Off the terrain it stays as it is.
@@ -122,7 +108,7 @@ func drag(pointer: Pointer, live: LiveEdit) -> void:
 			_reading = "%.0f × %.0f m" % [landform.radius * scale.x * 2, half_width * 2]
 		Kind.POINT:
 			_move_point(live, at)
-	live.change(landform, "transform", landform.transform * landform.global_transform.affine_inverse() * space)
+	live.change(landform, "transform", Handle.in_parent(landform, space))
 
 
 ## Returns whether there were enough points for one to go.
@@ -194,10 +180,9 @@ func _read(chosen: TerrainLandform, pointer: Pointer) -> void:
 	if landform == null:
 		return
 	var middle := _middle()
-	var mast := pointer.camera.global_basis.y * pointer.metres_per_pixel(middle) * Style.scaled(MAST)
 	var on_axis := func(axis: Vector3) -> Vector3:
 		return on_ground(_terrain, landform.to_global(axis * landform.radius))
-	_handles = [Handle.new(Kind.PLACE, middle), Handle.new(Kind.HEIGHT, middle + mast)]
+	_handles = [Handle.new(Kind.PLACE, middle), Handle.new(Kind.HEIGHT, Handle.mast_over(pointer, middle))]
 	if _curve():
 		_handles.append(Handle.new(Kind.RADIUS, on_axis.call(Vector3.BACK)))
 		var points := _points()
@@ -206,7 +191,4 @@ func _read(chosen: TerrainLandform, pointer: Pointer) -> void:
 	else:
 		_handles.append(Handle.new(Kind.RADIUS, on_axis.call(Vector3.RIGHT)))
 		_handles.append(Handle.new(Kind.WIDTH, on_axis.call(Vector3.BACK)))
-	var apart := func(handle: Handle) -> float: return pointer.project(handle.position).distance_to(pointer.mouse)
-	for handle: Handle in _handles:
-		if pointer.is_on(handle.position) and (hot == null or apart.call(handle) < apart.call(hot)):
-			hot = handle
+	hot = Handle.under(pointer, _handles)

@@ -4,6 +4,7 @@ extends RefCounted
 
 enum Kind { PLACE, HEIGHT, RADIUS, LENGTH, WIDTH, CORNER, NEW_CORNER }
 
+const Handle := preload("handle.gd")
 const LiveEdit := preload("../changes/live_edit.gd")
 const Marks := preload("../views/marks.gd")
 const NodeValues := preload("../lines/node_values.gd")
@@ -18,8 +19,6 @@ const HINTS: Dictionary[Kind, String] = {
 	Kind.CORNER: "Drag to move. Ctrl-click to remove",
 	Kind.NEW_CORNER: "Drag to add a corner",
 }
-## The height's handle stands this many pixels above the station.
-const MAST := 44.0
 ## From afar, a pixel raises it by no more than this many metres.
 const FASTEST_RISE := 0.2
 ## Sizes and heights are set in steps of this many metres, and sizes are at least the next.
@@ -43,23 +42,11 @@ var _height_when_grabbed: float
 var _reading := ""
 
 
-class Handle:
-	var kind: Kind
-	var position: Vector3
-	## The index of a corner, or the sign of a side.
-	var which: int
-
-	func _init(own_kind: Kind, at: Vector3, own_which: int = 0) -> void:
-		kind = own_kind
-		position = at
-		which = own_which
-
-
 ## Moves a station in plan, and keeps its height above the land.
 static func move(live: LiveEdit, terrain: TerrainGenerator, moved: Node3D, to: Vector3) -> void:
 	var rise := terrain.get_natural_height(to) - terrain.get_natural_height(moved.global_position)
 	var place := Vector3(to.x, moved.global_position.y + (0.0 if is_nan(rise) else rise), to.z)
-	live.change(moved, "transform", _in_parent(moved, Transform3D(moved.global_basis, place)))
+	live.change(moved, "transform", Handle.in_parent(moved, Transform3D(moved.global_basis, place)))
 
 
 ## Returns a level basis whose X points along a direction.
@@ -112,7 +99,7 @@ func drag(pointer: Pointer, live: LiveEdit) -> void:
 			size.x = _sized(local.length() * 2.0)
 			var turned := Transform3D(facing((at - _space.origin) * hot.which), station.global_position)
 			live.change(
-				station, "transform", _in_parent(station, turned.scaled_local(station.global_basis.get_scale()))
+				station, "transform", Handle.in_parent(station, turned.scaled_local(station.global_basis.get_scale()))
 			)
 		Kind.WIDTH:
 			size.y = _sized(absf(local.z) * 2.0)
@@ -139,10 +126,6 @@ func draw(canvas: Control, pointer: Pointer) -> void:
 		Marks.handle(canvas, at, handle == hot, 3.0 if handle.kind == Kind.NEW_CORNER else 5.0)
 
 
-static func _in_parent(node: Node3D, world: Transform3D) -> Transform3D:
-	return node.transform * node.global_transform.affine_inverse() * world
-
-
 func _raise(live: LiveEdit, rise: float) -> void:
 	var height := snappedf(_height_when_grabbed + rise, STEP)
 	var place := station.global_position
@@ -150,7 +133,7 @@ func _raise(live: LiveEdit, rise: float) -> void:
 		live.change(station, "metadata/station_flatten_height", height)
 	else:
 		var raised := Transform3D(station.global_basis, Vector3(place.x, height, place.z))
-		live.change(station, "transform", _in_parent(station, raised))
+		live.change(station, "transform", Handle.in_parent(station, raised))
 	hot.position = _mast_when_grabbed + Vector3.UP * (height - _height_when_grabbed)
 	_reading = "Height %.1f m" % (_space.origin.y + height - _height_when_grabbed)
 
@@ -172,8 +155,7 @@ func _read(chosen: Node3D, pointer: Pointer) -> void:
 		return
 	_space = _terrain.global_transform * Transform3D(facing(_platform.axis), _platform.position)
 	var middle := _space.origin
-	var mast := pointer.camera.global_basis.y * pointer.metres_per_pixel(middle) * Style.scaled(MAST)
-	_handles = [Handle.new(Kind.PLACE, middle), Handle.new(Kind.HEIGHT, middle + mast)]
+	_handles = [Handle.new(Kind.PLACE, middle), Handle.new(Kind.HEIGHT, Handle.mast_over(pointer, middle))]
 	var corners: PackedVector2Array = _platform.outline
 	for index: int in corners.size():
 		var between := corners[index].lerp(corners[index - 1], 0.5)
@@ -189,7 +171,4 @@ func _read(chosen: Node3D, pointer: Pointer) -> void:
 		var pixels := pointer.project(handle.position).distance_to(pointer.project(middle))
 		return handle.kind == Kind.PLACE or pixels > Style.scaled(Pointer.REACH)
 	_handles = _handles.filter(is_clear)
-	var apart := func(handle: Handle) -> float: return pointer.project(handle.position).distance_to(pointer.mouse)
-	for handle: Handle in _handles:
-		if pointer.is_on(handle.position) and (hot == null or apart.call(handle) < apart.call(hot)):
-			hot = handle
+	hot = Handle.under(pointer, _handles)
