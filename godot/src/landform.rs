@@ -4,16 +4,13 @@ use crate::convert::choice;
 use crate::hints::slider;
 use crate::images::Pixels;
 use crate::watch::Watch;
-use crate::{aftermath, workers};
+use crate::{aftermath, feature, workers};
 use belvedere_internal::grid::{Grid, Raster};
 use belvedere_internal::model::landform::{self, Blend, Kind, Shape};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Path3D, Texture2D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-
-/// Every landform in the tree is in this group, so that a terrain need not search for its own.
-pub const GROUP: &str = "_terrain_landforms";
 
 const KINDS: [Kind; 7] =
     [Kind::Mountain, Kind::Mesa, Kind::Volcano, Kind::Crater, Kind::Image, Kind::Ridge, Kind::Valley];
@@ -86,14 +83,12 @@ pub struct TerrainLandform {
 impl INode3D for TerrainLandform {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::ENTER_TREE {
-            self.base_mut().add_to_group(GROUP);
+            self.base_mut().add_to_group(feature::GROUP);
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let is_lost = !self.get_target().is_some_and(|target| target.is_class("TerrainGenerator"));
-        let warning = "It has no terrain to be laid on. Put it under a TerrainGenerator, or set its terrain.";
-        is_lost.then(|| GString::from(warning)).into_iter().collect()
+        feature::warnings(self.get_target())
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -144,8 +139,7 @@ impl TerrainLandform {
     /// Returns the terrain that it is laid on, or null.
     #[func]
     pub fn get_target(&self) -> Option<Gd<Node3D>> {
-        let mut ancestors = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
-        self.get_terrain().or_else(|| ancestors.find(|node| node.is_class("TerrainGenerator"))?.try_cast().ok())
+        feature::target_of(&self.base(), self.get_terrain())
     }
 
     /// Returns the path that a ridge or a valley follows, or null.

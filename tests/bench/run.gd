@@ -3,6 +3,7 @@ extends SceneTree
 
 const Network = preload("network.gd")
 const Scene = preload("scene.gd")
+const Water = preload("water.gd")
 
 var yardstick
 
@@ -221,6 +222,52 @@ func _compare_on(title, works):
 			times[side].append(median(1, works[side]))
 	times.map(func(own): own.sort())
 	report("%s (%.1f ms) against noise" % [title, times[1][40]], times[1][40] / times[0][40], "times", 1.5)
+
+
+func _water():
+	var scene = Scene.new(root)
+	var terrain = scene.terrain
+	var dry = Scene.new(root)
+	scene.camera.make_current()
+	terrain.generate()
+	dry.terrain.generate()
+	var river = Water.add_river(terrain, 0)
+	terrain.generate()
+	for point in [1, 5, 9]:
+		report_time("Drag point %d of 11 of a 2 km river" % point, median(21, Water.drag.bind(river, point)), 0.08)
+		print_stages(terrain)
+	for is_dug in [false, true]:
+		var added = Water.add_lake(terrain, is_dug)
+		var title = "Change the level of a 500 m lake, " + ("dug" if is_dug else "flooded")
+		report_time(title, median(21, Water.change_level.bind(added[0])), 0.05)
+		print_stages(terrain)
+		if not is_dug:
+			added[0].position.y += 500
+			terrain.generate()
+			report_time("The same, while it spills", median(21, Water.change_level.bind(added[0])), 0.05)
+		for node in added:
+			node.free()
+	for count in [1, 10]:
+		for place in range(1, count):
+			Water.add_river(terrain, place)
+		terrain.generate()
+		var times = [[], []]
+		for run in 41:
+			times[0].append(median(1, scene.drag_station))
+			times[1].append(median(1, dry.drag_station))
+		times.map(func(own): own.sort())
+		report("Drag a station, with %d rivers against none" % count, times[0][20] / times[1][20], "times", 1.1)
+	report_time("Drag a river among 10", median(21, Water.drag.bind(river, 5)), 0.08)
+	report_time("Whole build with 10 rivers", median(5, scene.build), 1.0)
+	print_stages(terrain)
+	terrain.sea_enabled = true
+	var raise_sea = func():
+		terrain.sea_level = 110.0 + randf()
+		terrain.generate()
+	report_time("Change the sea's level, with those rivers", median(7, raise_sea), 1.0)
+	print_stages(terrain)
+	var count_in = func(sum, node): return sum + node.mesh.surface_get_array_index_len(0) / 3
+	print("    %d triangles of water" % terrain.get_water_surfaces().reduce(count_in, 0))
 
 
 func _caves():

@@ -212,3 +212,19 @@ func test_the_horizon_carries_on_the_biomes_of_the_edge_and_is_lit_by_its_own_sl
 	terrain.add_child(configured(TerrainLandform.new(), beyond))
 	var image = await picture(terrain)
 	check(at(image, -80, 0).get_luminance() > at(image, -120, 0).get_luminance() + 0.05)
+
+
+func test_water_darkens_with_depth_fades_at_its_edge_and_is_white_on_rapids():
+	var land = func(x, z): return x * 0.15 if z < 0 else 30 + x * 0.4
+	var ground = configured(StandardMaterial3D.new(), {"albedo_color": Color(0.6, 0.1, 0.1)})
+	var terrain = make_shaped(Vector2i(129, 129), 1.0, land, {"material": ground})
+	look_down(128)
+	var dry = await picture(terrain)
+	terrain.sea_enabled = true
+	add_river(terrain, [Vector3(70, 0, 40), Vector3(-70, 0, 40)], {"falls": 0.0})
+	var wet = await picture(terrain)
+	var redness = func(x): return at(wet, x, -30).r - at(wet, x, -30).b
+	near(redness.call(1.5), at(dry, 1.5, -30).r - at(dry, 1.5, -30).b, 0.01)
+	check(redness.call(-4) > redness.call(-12) and redness.call(-12) > redness.call(-45) and redness.call(-45) < 0)
+	var greenest = range(-30, 30).map(func(x): return at(wet, x, 40).g).max()
+	check(greenest > at(wet, -45, -30).g + 0.3, "the rapids are not white")

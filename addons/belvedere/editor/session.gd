@@ -71,7 +71,7 @@ func is_painting() -> bool:
 	return _selected and has_terrain() and is_instance_valid(painter)
 
 
-## Whether the tool in hand has a brush, as all have but the Landform, Line and Station tools.
+## Whether the tool in hand has a brush, as all have but the Landform, Water, Line and Station tools.
 func has_brush() -> bool:
 	return tool != null and tool.lays.is_empty()
 
@@ -113,8 +113,11 @@ func follow_selection() -> void:
 		painter = node
 		found = painter.get_target()
 		_follow_mode()
-	# The Landform tool stays in hand while the inspector shows one.
-	if node is TerrainLandform and tool and tool.group == "landform":
+	# The Landform and Water tools stay in hand while the inspector shows one of their nodes.
+	var group := (
+		"landform" if node is TerrainLandform else "water" if node is TerrainRiver or node is TerrainLake else ""
+	)
+	if tool and tool.group == group:
 		found = node.get_target() as TerrainGenerator
 	_selected = found != null
 	if found == null and not nodes.is_empty():

@@ -15,6 +15,7 @@ const DEFAULTS: Dictionary[String, Key] = {
 	"stamp": KEY_C,
 	"cave": KEY_G,
 	"landform": KEY_A,
+	"water": KEY_O,
 	"line": KEY_D,
 	"station": KEY_S,
 	"eyedropper": KEY_I,

@@ -20,6 +20,7 @@ const GROUPS: Dictionary[String, String] = {
 	"cave": "Caves, Overhangs and Holes",
 	"props": "Props: Click One to Make It a Node",
 	"landform": "Place Mountains and Other Landforms",
+	"water": "Rivers, Lakes and the Sea",
 	"line": "Lay Railways, Roads and Trails",
 	"station": "Place Stations",
 }
@@ -31,6 +32,7 @@ const PROMOTE := {
 }
 const PLACING_HINT := "Click, or drag out its radius."
 const DRAWING_HINT := "Click along the ground. Esc finishes."
+const OUTLINING_HINT := "Click its corners, and then the first again."
 const LAYING: Array[Dictionary] = [
 	{"group": "landform", "lays": "mountain", "title": "Mountain", "hint": PLACING_HINT},
 	{"group": "landform", "lays": "mesa", "title": "Mesa", "hint": PLACING_HINT},
@@ -39,6 +41,11 @@ const LAYING: Array[Dictionary] = [
 	{"group": "landform", "lays": "image", "title": "Image", "hint": PLACING_HINT},
 	{"group": "landform", "lays": "ridge", "title": "Ridge", "hint": DRAWING_HINT},
 	{"group": "landform", "lays": "valley", "title": "Valley", "hint": DRAWING_HINT},
+	{"group": "water", "lays": "river", "title": "River", "hint": "Click from its source downhill. Esc finishes."},
+	{"group": "water", "lays": "trace", "title": "Trace River", "hint": "Click its source, and it finds its own way."},
+	{"group": "water", "lays": "lake", "title": "Lake", "hint": "Click a hollow. Drag up or down to set the level."},
+	{"group": "water", "lays": "outlined_lake", "title": "Outlined Lake", "hint": OUTLINING_HINT},
+	{"group": "water", "lays": "sea", "title": "Sea", "hint": "Click the coast, or drag up or down. Ctrl removes."},
 	{
 		"group": "line",
 		"lays": "line",
@@ -67,7 +74,7 @@ const LAYING: Array[Dictionary] = [
 		"group": "station",
 		"lays": "pad",
 		"title": "Outlined Pad",
-		"hint": "Click its corners, and then the first again.",
+		"hint": OUTLINING_HINT,
 	},
 ]
 
@@ -94,7 +101,7 @@ class Tool:
 	var paints_caves: bool
 	## Whether its brush is a shape in space, rather than one that lies on the ground.
 	var is_solid: bool
-	## What it puts down, if it is one of the Landform, Line and Station tools. Those have no brush.
+	## What it puts down, if it is one of the Landform, Water, Line and Station tools. Those have no brush.
 	var lays: String
 
 	func _init(description: Dictionary) -> void:

@@ -10,29 +10,30 @@ const NAVIGATION_CELLS: f32 = 2048.0;
 /// Its cells are a multiple of the engine's default, in metres.
 const NAVIGATION_CELL_STEP: f32 = 0.25;
 
-fn rule_on_mask(mask: &str) -> Gd<TerrainScatterRule> {
+fn rule_on(map: &str) -> Gd<TerrainScatterRule> {
     let mut rule = TerrainScatterRule::new_gd();
-    rule.bind_mut().map = GString::from(&format!("mask:{mask}"));
+    rule.bind_mut().map = map.into();
     rule
 }
 
 #[godot_api(secondary)]
 impl TerrainAuthoring {
-    /// Internal: rules that keep props off the beds and the platforms.
+    /// Internal: rules that keep props off the beds and the platforms, and out of the water.
     #[func]
     fn _make_starting_rules() -> Array<Gd<TerrainScatterRule>> {
-        let keep_off = |mask: &str| {
-            let mut rule = rule_on_mask(mask);
+        let keep_off = |map: String| {
+            let mut rule = rule_on(&map);
             rule.bind_mut().max_value = 0.0;
             rule
         };
-        BUILT_IN_MASKS.into_iter().rev().map(keep_off).collect()
+        let masks = BUILT_IN_MASKS.into_iter().rev().map(|mask| format!("mask:{mask}"));
+        masks.chain(["water_depth".into()]).map(keep_off).collect()
     }
 
     /// Internal: a rule that makes the density follow a mask.
     #[func]
     fn _make_mask_rule(mask: GString) -> Gd<TerrainScatterRule> {
-        let mut rule = rule_on_mask(&mask.to_string());
+        let mut rule = rule_on(&format!("mask:{mask}"));
         rule.bind_mut().min_value = 1.0;
         rule.bind_mut().feather = 1.0;
         rule

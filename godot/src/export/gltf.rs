@@ -8,10 +8,10 @@ use godot::global::Error;
 use godot::prelude::*;
 use std::path::Path;
 
-/// The nodes that `structures` makes become children of the ground's node, and are freed with it.
+/// The nodes that `children` makes become children of the ground's node, and are freed with it.
 pub fn write(
     mesh: &Gd<ArrayMesh>,
-    structures: impl FnOnce() -> Vec<Gd<Node>>,
+    children: impl FnOnce() -> Vec<Gd<Node>>,
     name: &StringName,
     path: &Path,
 ) -> Result<()> {
@@ -22,7 +22,7 @@ pub fn write(
     node.set_name(if name.is_empty() { "Terrain".into() } else { name.to_string() }.as_str());
     node.set_mesh(mesh);
     node.set_material_override(&crate::generator::materials::plain());
-    for child in structures() {
+    for child in children() {
         node.add_child(&child);
     }
     let mut document = GltfDocument::new_gd();

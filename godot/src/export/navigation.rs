@@ -46,7 +46,15 @@ impl TerrainGenerator {
         let touches =
             |triangle: &&[Vec3; 3]| Area::around(triangle.map(|corner| corner.xz().as_dvec2())).overlaps(area);
         let structures = solid.as_chunks().0.iter().filter(touches).flatten().copied();
-        let ground = mesh.indices.iter().map(|&index| mesh.positions[index as usize].into());
+        let deepest =
+            if generator.water_blocks_navigation { generator.water_wading_depth as f32 } else { f32::INFINITY };
+        let triangles = mesh
+            .indices
+            .as_chunks()
+            .0
+            .iter()
+            .map(|corners: &[u32; 3]| corners.map(|index| mesh.positions[index as usize].into()));
+        let ground = triangles.filter(|&triangle| !terrain.is_too_deep_to_wade(triangle, deepest)).flatten();
         let faces: PackedVector3Array = ground.chain(structures).map(point).collect();
         let mut source =
             ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D").try_to::<Gd<Resource>>().ok()?;

@@ -44,7 +44,7 @@ impl TerrainGenerator {
     }
 
     /// Builds the terrain, and writes [method build_mesh] as `.glb` or `.gltf`, with the biomes as vertex colours, and
-    /// with its structures.
+    /// with its structures and its water.
     #[func(gd_self)]
     fn export_mesh(this: Gd<Self>, path: GString, #[opt(default = 0)] lod: i32) -> Error {
         let written = current(&this).and_then(|_| {
@@ -55,7 +55,7 @@ impl TerrainGenerator {
             let mesh = this.bind().build_mesh(Rect2i::default(), lod).ok_or_else(too_large)?;
             gltf::write(
                 &mesh,
-                || this.bind().exported_structures(lod.max(0) as u32),
+                || this.bind().exported_nodes(lod.max(0) as u32),
                 &this.get_name(),
                 &files::on_disk(&path),
             )
@@ -98,6 +98,7 @@ fn export_terrain(this: &Gd<TerrainGenerator>, dir: &GString, options: &Options)
         yaw: place.basis.get_euler().y.into(),
         channels: layers.bind().exported_channels(&terrain),
         placements,
+        has_water: !terrain.water().is_empty(),
         rails: terrain.network().lines.iter().map(|line| line.points.clone()).collect(),
     };
     let folder = files::on_disk(dir);

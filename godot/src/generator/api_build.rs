@@ -180,17 +180,17 @@ impl TerrainGenerator {
     fn get_diagnostics(&self) -> Array<VarDictionary> {
         let frame = Frame::of(&self.base());
         let nodes = self.runtime.built.as_ref().map(|snapshot| &snapshot.nodes);
-        let with_landform = |found: &Diagnostic| {
+        let with_feature = |found: &Diagnostic| {
             let mut described = describe(found, nodes, &frame);
-            let landform = found.landform.and_then(|index| nodes?.landform(index));
-            // A landform that has left the scene since the build has no path from here.
+            let feature = found.feature.filter(|_| found.subject.is_none()).and_then(|index| nodes?.feature(index));
+            // A feature that has left the scene since the build has no path from here.
             let top_of = |node: Gd<Node>| std::iter::successors(Some(node), |node| node.get_parent()).last();
-            if let Some(landform) = landform.filter(|node| top_of(node.clone()) == top_of(self.to_gd().upcast())) {
-                described.set("node", &self.base().get_path_to(&landform));
+            if let Some(feature) = feature.filter(|node| top_of(node.clone()) == top_of(self.to_gd().upcast())) {
+                described.set("node", &self.base().get_path_to(&feature));
             }
             described
         };
-        self.runtime.diagnostics().map(with_landform).collect()
+        self.runtime.diagnostics().map(with_feature).collect()
     }
 
     /// The milliseconds that each stage of the latest build took, by name. The names are for reading, and may change.

@@ -2,6 +2,7 @@
 
 use super::structures::baked::{self, Repeats};
 use super::surface::Surface;
+use super::water::{self, Data};
 use super::{TerrainGenerator, published};
 use crate::{convert, images, threads, workers};
 use belvedere_internal::grid::Rect;
@@ -111,7 +112,7 @@ impl TerrainGenerator {
         self.runtime.display.structures.nodes().collect()
     }
 
-    /// The terrain and its structures as plain mesh and [StaticBody3D] nodes that need no extension, under a new node
+    /// The terrain, its structures and its water as plain mesh and [StaticBody3D] nodes that need no extension, under a new node
     /// that is in no tree. Each step of `lod` halves the vertices along a side; colliders keep every sample.
     #[func]
     fn bake(&self, #[opt(default = 0)] lod: i32) -> Option<Gd<Node3D>> {
@@ -122,6 +123,7 @@ impl TerrainGenerator {
             self.built().and(self.runtime.view.as_ref())?,
             lod.clamp(0, 8) as u32,
             self.look(),
+            self.water_material.clone(),
             self.collision_enabled.then(|| self.physics()),
         );
         let mut root = baked.map_err(|message| godot_error!("{message}")).ok()?;
@@ -148,10 +150,12 @@ impl TerrainGenerator {
         self.runtime.view.as_ref().map(|view| &**view.structures())
     }
 
-    /// Returns the structures as nodes for a glTF file, which the caller must free.
-    pub fn exported_structures(&self, lod: u32) -> Vec<Gd<Node>> {
+    /// Returns the structures and the water as nodes for a glTF file, which the caller must free.
+    pub fn exported_nodes(&self, lod: u32) -> Vec<Gd<Node>> {
         let nodes_of = |structures| baked::nodes(structures, lod, &self.look(), None, Repeats::Separate);
-        self.structures().map(nodes_of).unwrap_or_default()
+        let look = water::look(&self.look(), Some(water::plain_material()));
+        let water = self.terrain().into_iter().flat_map(|terrain| water::nodes(terrain, &look, Data::ShapeOnly));
+        self.structures().map(nodes_of).into_iter().flatten().chain(water).collect()
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {

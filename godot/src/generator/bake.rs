@@ -4,17 +4,24 @@ use super::chunks::Look;
 use super::colliders::{self, Physics};
 use super::structures::baked::{self, Repeats};
 use super::surface::Surface;
+use super::water::{self, Data};
 use belvedere_internal::grid::Rect;
 use belvedere_internal::view::collision::Piece;
 use belvedere_internal::view::{MAX_MESH_VERTICES, View};
 use glam::IVec2;
-use godot::classes::MeshInstance3D;
+use godot::classes::{Material, MeshInstance3D};
 use godot::prelude::*;
 
 /// Cells along a baked mesh's side: few enough for 16-bit indices, and for Godot to cull.
 const CELLS: i32 = 128;
 
-pub fn bake(view: &View, lod: u32, mut look: Look, physics: Option<Physics>) -> Result<Gd<Node3D>, String> {
+pub fn bake(
+    view: &View,
+    lod: u32,
+    mut look: Look,
+    water_material: Option<Gd<Material>>,
+    physics: Option<Physics>,
+) -> Result<Gd<Node3D>, String> {
     let terrain = &*view.terrain;
     let lattice = terrain.lattice();
     if ((lattice.size - 1) >> lod).as_u64vec2().element_product() > MAX_MESH_VERTICES as u64 {
@@ -49,7 +56,10 @@ pub fn bake(view: &View, lod: u32, mut look: Look, physics: Option<Physics>) -> 
             adopt(body.upcast(), name);
         }
     }
-    for node in baked::nodes(view.structures(), lod, &look, physics.as_ref(), Repeats::Batched) {
+    let water_material = water_material.or_else(|| (!terrain.water().is_empty()).then(water::shipped_material));
+    let water = water::nodes(terrain, &water::look(&look, water_material), Data::ForShaders);
+    for node in baked::nodes(view.structures(), lod, &look, physics.as_ref(), Repeats::Batched).into_iter().chain(water)
+    {
         let name = node.get_name().to_string();
         adopt(node, name);
     }

@@ -10,13 +10,14 @@ use super::pictures::{Pictures, Upload};
 use super::pipeline::Outcome;
 use super::scene::Snapshot;
 use super::structures::{Bodies, Drawn, Sent};
+use super::water::{self, Data};
 use crate::aftermath;
 use crate::control::TerrainControlLayers;
 use belvedere_internal::view::collision::Coverage;
-use belvedere_internal::view::{Part, Sight, View};
+use belvedere_internal::view::{Part, Sight, View, WaterPart};
 use glam::DVec3;
-use godot::classes::ArrayMesh;
 use godot::classes::node::InternalMode;
+use godot::classes::{ArrayMesh, Material};
 use godot::prelude::*;
 use std::time::Instant;
 
@@ -25,6 +26,7 @@ pub struct Presentation {
     pub node: Gd<Node3D>,
     /// With the user's material, and no overlay.
     pub look: Look,
+    pub water_material: Option<Gd<Material>>,
     pub physics: Physics,
     pub coverage: Coverage,
     pub control_layers: Option<Gd<TerrainControlLayers>>,
@@ -59,6 +61,7 @@ pub struct Staging {
     pub outcome: Outcome,
     meshes: Vec<(Part, Gd<ArrayMesh>)>,
     structures: Sent,
+    water: Vec<(WaterPart, Gd<ArrayMesh>)>,
     uploads: Vec<Upload>,
     /// Whether it took more than a frame to send. The swap is then a frame's work too.
     is_large: bool,
@@ -67,7 +70,7 @@ pub struct Staging {
 impl From<Outcome> for Staging {
     fn from(mut outcome: Outcome) -> Self {
         let uploads = outcome.pictures.drain(..).map(Upload::from).collect();
-        Self { outcome, meshes: Vec::new(), structures: Sent::default(), uploads, is_large: false }
+        Self { outcome, meshes: Vec::new(), structures: Sent::default(), water: Vec::new(), uploads, is_large: false }
     }
 }
 
@@ -83,6 +86,9 @@ pub struct Display {
     pub colliders: Colliders,
     pub structures: Drawn,
     structure_bodies: Bodies,
+    pub water: Chunks<WaterPart>,
+    /// It is loaded when there is first any water.
+    shipped_water: Option<Gd<Material>>,
     pictures: Pictures,
     materials: Materials,
 }
@@ -109,7 +115,7 @@ impl Display {
     /// Applies the properties that need no build, and returns how the terrain of a snapshot is being looked at.
     pub fn dress(&mut self, wanted: &Presentation, snapshot: Option<&Snapshot>) -> Sight {
         self.holder(&wanted.node);
-        self.needs_redraw |= self.chunks.forget_freed() | self.structures.forget_freed();
+        self.needs_redraw |= self.chunks.forget_freed() | self.structures.forget_freed() | self.water.forget_freed();
         let ground_textures = snapshot.map_or(&[][..], |snapshot| &snapshot.nodes.styles.ground_textures);
         self.materials.follow(wanted.control_layers.as_ref(), ground_textures, wanted.overlay, wanted.overlay_index);
         let [material, overlay] = self.materials.choose(wanted.look.material.as_ref());
@@ -117,6 +123,11 @@ impl Display {
         self.colliders.set_physics(wanted.physics.clone());
         self.structures.set_look(&wanted.look);
         self.structure_bodies.set_physics(&wanted.physics);
+        if wanted.water_material.is_none() && snapshot.is_some_and(|snapshot| !snapshot.inputs.waters.is_empty()) {
+            self.shipped_water.get_or_insert_with(water::shipped_material);
+        }
+        self.water
+            .set_look(water::look(&wanted.look, wanted.water_material.clone().or_else(|| self.shipped_water.clone())));
         let pictures = snapshot.map(|snapshot| self.materials.pictures(wanted.overlay_index, &snapshot.inputs));
         let pictures = pictures.unwrap_or_default();
         Sight { eyes: wanted.eyes.clone(), detail: wanted.detail, pictures }
@@ -132,6 +143,9 @@ impl Display {
                 self.chunks.reserve(&holder, staging.meshes.len());
             } else if let Some((part, packed)) = staging.outcome.structures.pop() {
                 self.structures.send(&holder, part, packed, &mut staging.structures);
+            } else if let Some((part, mesh)) = staging.outcome.water.pop() {
+                staging.water.push((part, water::to_mesh(&mesh, Data::ForShaders)));
+                self.water.reserve(&holder, staging.water.len());
             } else if !staging.uploads.iter_mut().any(|upload| self.pictures.send_page(upload)) {
                 return may_swap;
             }
@@ -145,7 +159,7 @@ impl Display {
 
     /// Shows a result that has all been sent.
     pub fn swap(&mut self, staging: Staging, terrain: &Gd<Node3D>) -> Outcome {
-        let Staging { outcome, meshes, structures, uploads, .. } = staging;
+        let Staging { outcome, meshes, structures, water, uploads, .. } = staging;
         let holder = self.holder(terrain);
         for upload in uploads {
             self.pictures.finish(upload);
@@ -154,6 +168,8 @@ impl Display {
         self.chunks.swap(&holder, &removed, meshes);
         let removed = if outcome.is_whole { self.structures.parts() } else { outcome.removed_structures.clone() };
         self.structures.swap(&holder, &removed, structures);
+        let removed = if outcome.is_whole { self.water.parts() } else { outcome.removed_water.clone() };
+        self.water.swap(&holder, &removed, water);
         self.needs_redraw &= !outcome.is_whole;
         outcome
     }
@@ -179,6 +195,6 @@ impl Display {
 
     /// Frees one old mesh, and returns whether there was one.
     pub fn tidy(&mut self) -> bool {
-        self.chunks.tidy() || self.structures.meshes.tidy()
+        self.chunks.tidy() || self.structures.meshes.tidy() || self.water.tidy()
     }
 }

@@ -30,6 +30,7 @@ impl TerrainGenerator {
         Presentation {
             node: self.base().clone(),
             look: self.look(),
+            water_material: self.water_material.clone(),
             physics: self.physics(),
             coverage: self.coverage(),
             control_layers: self.control_layers.clone(),

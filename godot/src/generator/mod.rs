@@ -6,6 +6,7 @@ pub(crate) mod api_maps;
 mod api_network;
 mod api_queries;
 mod api_rails;
+mod api_water;
 mod bake;
 mod chunks;
 mod colliders;
@@ -25,6 +26,7 @@ pub(crate) mod structures;
 mod surface;
 mod texture_set;
 mod viewers;
+pub(crate) mod water;
 
 pub(crate) use nodes::PreviewSettings;
 
@@ -103,11 +105,6 @@ pub struct TerrainGenerator {
     /// After editing it in place, call `emit_changed()` on it.
     #[export]
     base_heightmap: Option<Gd<Image>>,
-    /// The height of the sea. An island ends below it, and fitted rails on an island stay above it.
-    #[export]
-    #[var(hint = RANGE, hint_string = slider(inputs::SEA_LEVEL))]
-    #[init(val = inputs::SEA_LEVEL.default)]
-    sea_level: f64,
     /// Coarse land is drawn for this far beyond the edge. It has no collision, props or queries. 0 is off.
     #[export]
     #[var(hint = RANGE, hint_string = slider(inputs::HORIZON))]
@@ -198,6 +195,29 @@ pub struct TerrainGenerator {
     #[init(val = inputs::HEIGHT_STEP.default)]
     height_step: f64,
 
+    /// Fills all the land under [member sea_level] that the edge can reach, and carries the sea on to the horizon.
+    /// Rivers and lakes are nodes: see [TerrainRiver] and [TerrainLake].
+    #[export_group(name = "Water")]
+    #[export]
+    sea_enabled: bool,
+    /// The height of the sea. An island ends below it, and fitted rails on an island stay above it.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(inputs::SEA_LEVEL))]
+    #[init(val = inputs::SEA_LEVEL.default)]
+    sea_level: f64,
+    /// Draws rivers, lakes and the sea. When empty, `addons/belvedere/shaders/water.tres` is used. A shader of your own
+    /// gets the depth and the flow from `water.gdshaderinc` beside that.
+    #[export]
+    water_material: Option<Gd<Material>>,
+    /// Leaves ground that is deeper under water than [member water_wading_depth] out of navigation meshes.
+    #[export]
+    #[init(val = true)]
+    pub water_blocks_navigation: bool,
+    /// The deepest water that agents walk through.
+    #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 0.3)]
+    pub water_wading_depth: f64,
+
     /// The [Path3D] nodes that the ground must follow: railways, roads, paths or canals. The earlier wins a conflict.
     #[export_group(name = "Rails", prefix = "rail_")]
     #[export]
@@ -272,10 +292,10 @@ pub struct TerrainGenerator {
     #[init(val = rail::MAX_BANK.default)]
     rail_max_bank_degrees: f64,
     /// What the line does where it crosses another: both are level, or it takes the other's surface, goes over it on a
-    /// bridge or goes under it in a tunnel.
+    /// bridge or goes under it in a tunnel. Under also takes it under water, and Over bridges even a small stream.
     #[export(enum = (Level, Match, Over, Under))]
     rail_crossing: i32,
-    /// The least height from the lower bed to the upper, where one line passes over another.
+    /// The least height from the lower bed to the upper, where one line passes over another, and from water to a bridge.
     #[export]
     #[var(hint = RANGE, hint_string = slider(rail::CLEARANCE))]
     #[init(val = rail::CLEARANCE.default)]

@@ -6,7 +6,7 @@ use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::{BuildError, Terrain};
-use belvedere_internal::view::{Part, PictureUpdate, Sight, StructurePart, View};
+use belvedere_internal::view::{Part, PictureUpdate, Sight, StructurePart, View, WaterMesh, WaterPart};
 use glam::DVec3;
 use godot::global::Error;
 use rayon::prelude::*;
@@ -22,6 +22,8 @@ pub struct Outcome {
     pub removed: Vec<Part>,
     pub structures: Vec<(StructurePart, Packed)>,
     pub removed_structures: Vec<StructurePart>,
+    pub water: Vec<(WaterPart, WaterMesh)>,
+    pub removed_water: Vec<WaterPart>,
     pub pictures: Vec<PictureUpdate>,
     pub view_time: Duration,
     /// Whether it holds every mesh and picture, and replaces all that there are.
@@ -71,6 +73,7 @@ pub fn run(
         update.change = (!Arc::ptr_eq(known, &terrain)).then(|| Change::between(Some(known), &terrain));
     }
     let surfaces = update.meshes.into_par_iter().map(|(chunk, mesh)| (chunk, Surface::pack(mesh))).collect();
+    let (water, dry): (Vec<_>, Vec<_>) = update.water.into_iter().partition(|(_, mesh)| !mesh.indices.is_empty());
     Ok(Some(Outcome {
         bounds: update.change.as_ref().and_then(|change| change.bounds(known.map(Arc::as_ref), &terrain)),
         view: Arc::new(update.view),
@@ -79,6 +82,8 @@ pub fn run(
         removed: update.removed,
         structures: update.structures.meshes.into_par_iter().map(|(part, mesh)| (part, mesh.into())).collect(),
         removed_structures: update.structures.removed,
+        water,
+        removed_water: dry.into_iter().map(|(part, _)| part).collect(),
         pictures: update.pictures,
         view_time: start.elapsed(),
         is_whole: drawn.is_none(),

@@ -14,6 +14,7 @@ use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::island::Island;
 use belvedere_internal::model::layer::Edit;
 use belvedere_internal::model::map_names::MapNames;
+use belvedere_internal::model::water::Waters;
 use belvedere_internal::noise::{Fractal, Noise, NoiseKind};
 use godot::prelude::*;
 
@@ -94,6 +95,7 @@ impl TerrainGenerator {
                 roughness: self.island_roughness as f32,
             }),
             sea_level: self.sea_level as f32,
+            waters: Waters { has_sea: self.sea_enabled, ..Waters::default() },
             controls,
             cover,
             edits,

@@ -16,6 +16,7 @@ fn export(folder: &Path, names: &[&str], height: f32, elevation_step: Option<f64
         |name: &&str| Channel { name: (*name).into(), map: (*name).into(), gain: 1.0, wide: false, palette: vec![] };
     let export = Export {
         source_scene: String::new(),
+        has_water: false,
         size: UVec2::new(5, 3),
         cell_size: 1.0,
         max_height: 1.0,

@@ -72,3 +72,10 @@ pub fn split(value: f32) -> (i32, f32) {
     let above = nearest > value;
     (cell - i32::from(above), value - if above { nearest - 1.0 } else { nearest })
 }
+
+/// The lesser of two values, with the corner rounded where they are within `softness` of each other.
+#[inline(always)]
+pub fn soft_min(a: f32, b: f32, softness: f32) -> f32 {
+    let overlap = max(softness - (a - b).abs(), 0.0);
+    min(a, b) - overlap * overlap / max(4.0 * softness, 1e-20)
+}

@@ -6,8 +6,8 @@ use crate::{build, cargo};
 use anyhow::Result;
 
 /// Each runs in a process of its own, so that one's memory does not count against the next.
-const ENGINE_PARTS: [&str; 10] =
-    ["edits", "land", "network", "styles", "caves", "tunnel", "frames", "large", "largest", "soak"];
+const ENGINE_PARTS: [&str; 11] =
+    ["edits", "land", "water", "network", "styles", "caves", "tunnel", "frames", "large", "largest", "soak"];
 
 pub fn run(only: Option<&str>) -> Result<()> {
     let parts: Vec<_> = ENGINE_PARTS.into_iter().filter(|part| only.is_none_or(|only| only == *part)).collect();

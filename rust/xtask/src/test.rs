@@ -55,7 +55,7 @@ pub fn run(only: Option<&str>, filter: Option<&str>) -> Result<()> {
     }
     if wanted("render") {
         let project = scratch("render", &["tests"], "")?;
-        for method in ["gl_compatibility", "forward_plus"] {
+        for method in ["gl_compatibility", "mobile", "forward_plus"] {
             match godot.windowed(&project) {
                 Some(mut command) => check(
                     method,

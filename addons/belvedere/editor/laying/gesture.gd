@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## What the Landform, Line and Station tools share. It tells hovers, clicks and drags of the left button apart.
+## What the Landform, Water, Line and Station tools share. It tells hovers, clicks and drags of the left button apart.
 
 const LiveEdit := preload("../changes/live_edit.gd")
 const Pointer := preload("../views/pointer.gd")
@@ -67,6 +67,11 @@ func refresh() -> void:
 
 func draw(_canvas: Control) -> void:
 	pass
+
+
+## Returns what the tool in hand puts down.
+func _kind() -> String:
+	return session.tool.lays if session.tool else ""
 
 
 func _move(event: InputEventMouseMotion) -> void:

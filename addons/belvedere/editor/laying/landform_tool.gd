@@ -1,10 +1,9 @@
 @tool
-extends "gesture.gd"
+extends "feature_tool.gd"
 ## Places landforms, draws ridges and valleys, and works the handles of the landform that the mouse is on.
 
 const Handles := preload("landform_handles.gd")
 const Marks := preload("../views/marks.gd")
-const RouteEdits := preload("route_edits.gd")
 const StationHandles := preload("station_handles.gd")
 ## In the order of TerrainLandform's constants, with the height of a new one for each metre of its radius.
 const KINDS: Dictionary[String, float] = {
@@ -73,7 +72,7 @@ func _click() -> void:
 	elif _can_place() and _kind() == "image":
 		_ask_for_image(_new_landform())
 	elif _can_place():
-		_add(_new_landform(), terrain)
+		_add(_new_landform())
 
 
 ## Seeds are tried by clicking quickly.
@@ -104,12 +103,7 @@ func _drag() -> void:
 
 func _end_drag() -> void:
 	if _copy:
-		var moved := _copy.transform
-		var parent := _copy.get_parent()
-		live.cancel()
-		parent.remove_child(_copy)
-		_copy.transform = moved
-		_add(_copy, parent)
+		_keep_dragged("Copy Landform", _copy)
 		_copy = null
 	elif _handles.hot:
 		live.commit(session.edits, terrain, "Edit Landform")
@@ -124,10 +118,6 @@ func _finish() -> bool:
 	return was_drawing
 
 
-func _kind() -> String:
-	return session.tool.lays if session.tool else ""
-
-
 func _is_drawing_kind() -> bool:
 	return _kind() in ["ridge", "valley"]
 
@@ -138,11 +128,7 @@ func _can_place() -> bool:
 
 func _landforms() -> Array[TerrainLandform]:
 	var found: Array[TerrainLandform] = []
-	var root := EditorInterface.get_edited_scene_root()
-	for landform: TerrainLandform in root.find_children("*", "TerrainLandform", true, false):
-		var is_editable: bool = landform.owner in [root, null] or root.is_editable_instance(landform.owner)
-		if landform.get_target() == terrain and landform.is_visible_in_tree() and is_editable:
-			found.append(landform)
+	found.assign(_features("TerrainLandform"))
 	return found
 
 
@@ -166,9 +152,8 @@ func _radius() -> float:
 		return maxf(roundf(_dragged().length()), Handles.LEAST)
 	if is_instance_valid(_drawn):
 		return _drawn.radius
-	var view_width: float = pointer.camera.get_viewport().get_parent().size.x
-	var seen := pointer.metres_per_pixel(_first_point if _first_point.is_finite() else _ground) * view_width
-	var radius := minf(seen, terrain.get_extent().x * 2.0) * CLICKED_SHARE * (0.5 if _is_drawing_kind() else 1.0)
+	var seen := _seen_width(_first_point if _first_point.is_finite() else _ground)
+	var radius := seen * CLICKED_SHARE * (0.5 if _is_drawing_kind() else 1.0)
 	return maxf(roundf(radius), Handles.LEAST)
 
 
@@ -205,7 +190,7 @@ func _add_point() -> void:
 			# Godot logs errors for a curve that misses an axis by a rounding error.
 			path.curve.add_point((space.affine_inverse() * point).snappedf(0.01))
 		landform.add_child(path)
-		_add(landform, terrain)
+		_add(landform)
 		_drawn = landform
 
 
@@ -214,31 +199,12 @@ func _ask_for_image(landform: TerrainLandform) -> void:
 	var on_chosen := func(path: String) -> void:
 		if path and is_instance_valid(chosen_for) and chosen_for == terrain:
 			landform.image = load(path)
-			_add(landform, terrain)
+			_add(landform)
 		else:
 			landform.free()
 	EditorInterface.popup_quick_open(on_chosen, [&"Texture2D", &"Image"])
 
 
-func _add(landform: TerrainLandform, parent: Node) -> void:
-	var history := session.edits.history
-	history.create_action("Terrain: Place " + KINDS.keys()[landform.kind].capitalize(), UndoRedo.MERGE_DISABLE, terrain)
-	session.edits.record_new_node(parent, landform)
-	for child: Node in landform.find_children("*", "", true, false):
-		if child.owner == null:
-			history.add_do_property(child, "owner", EditorInterface.get_edited_scene_root())
-	history.commit_action()
+func _add(landform: TerrainLandform) -> void:
+	_add_features("Place " + KINDS.keys()[landform.kind].capitalize(), [landform], terrain)
 	_handles.landform = landform
-
-
-## One that comes from another scene cannot be deleted, so it is hidden.
-func _remove(landform: TerrainLandform) -> void:
-	var history := session.edits.history
-	if landform in EditorInterface.get_selection().get_selected_nodes():
-		EditorInterface.edit_node(terrain)
-	history.create_action("Terrain: Remove " + landform.name, UndoRedo.MERGE_DISABLE, terrain)
-	if RouteEdits.is_of_this_scene(landform):
-		session.edits.record_removal(landform)
-	else:
-		session.edits.record(landform, "visible", false)
-	history.commit_action()

@@ -1,13 +1,16 @@
 @tool
 extends RefCounted
-## Hands the mouse and the view to whichever of the Landform, Line and Station tools is in hand.
+## Hands the mouse and the view to whichever of the Landform, Water, Line and Station tools is in hand.
 
 const Gesture := preload("gesture.gd")
+const LakeTool := preload("lake_tool.gd")
 const LandformTool := preload("landform_tool.gd")
 const LineChoices := preload("line_choices.gd")
 const LineTool := preload("line_tool.gd")
 const ParallelTool := preload("parallel_tool.gd")
 const Pointer := preload("../views/pointer.gd")
+const RiverTool := preload("river_tool.gd")
+const SeaTool := preload("sea_tool.gd")
 const Session := preload("../session.gd")
 const Shortcuts := preload("../shortcuts.gd")
 const StationTool := preload("station_tool.gd")
@@ -58,11 +61,18 @@ func _refresh() -> void:
 
 
 func _gesture_for(lays: String) -> Gesture:
+	var made: Gesture = null
 	match lays:
 		"line":
-			return LineTool.new(_session, _pointer, choices)
+			made = LineTool.new(_session, _pointer, choices)
 		"parallel":
-			return ParallelTool.new(_session, _pointer, choices)
+			made = ParallelTool.new(_session, _pointer, choices)
 		"stop", "lookout", "pad":
-			return StationTool.new(_session, _pointer)
-	return LandformTool.new(_session, _pointer) if lays in LandformTool.KINDS else null
+			made = StationTool.new(_session, _pointer)
+		"river", "trace":
+			made = RiverTool.new(_session, _pointer, choices)
+		"lake", "outlined_lake":
+			made = LakeTool.new(_session, _pointer)
+		"sea":
+			made = SeaTool.new(_session, _pointer)
+	return LandformTool.new(_session, _pointer) if lays in LandformTool.KINDS else made

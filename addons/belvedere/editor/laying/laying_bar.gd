@@ -1,6 +1,6 @@
 @tool
 extends HFlowContainer
-## The choices of the Landform, Line and Station tools, and how the one in hand is used.
+## The choices of the Landform, Water, Line and Station tools, and how the one in hand is used.
 
 const LineChoices := preload("line_choices.gd")
 const NodeValues := preload("../lines/node_values.gd")
@@ -14,6 +14,7 @@ var _tools := HBoxContainer.new()
 var _styles := OptionButton.new()
 var _crossing := OptionButton.new()
 var _spacing := EditorSpinSlider.new()
+var _width := EditorSpinSlider.new()
 var _files := EditorFileDialog.new()
 var _hint: Label
 var _group := ""
@@ -42,10 +43,21 @@ func _init(session: Session, choices: LineChoices) -> void:
 	_spacing.tooltip_text = "The metres between the two middles. At 0 it suits their beds."
 	_spacing.custom_minimum_size.x = Style.scaled(170)
 	_spacing.value_changed.connect(_on_spacing_set)
+	_width.name = "RiverWidth"
+	_width.label = "Width"
+	_width.suffix = "m"
+	_width.step = 0.5
+	_width.min_value = 1.0
+	_width.max_value = 60.0
+	_width.allow_greater = true
+	_width.value = choices.river_width
+	_width.tooltip_text = "The width of a new river. Lines cross one of 4 m or less on a culvert."
+	_width.custom_minimum_size.x = Style.scaled(140)
+	_width.value_changed.connect(func(metres: float) -> void: _choices.river_width = metres)
 	_files.file_mode = EditorFileDialog.FILE_MODE_OPEN_FILE
 	_files.add_filter("*.tres, *.res", "TerrainLineStyle")
 	_files.file_selected.connect(_open_style)
-	for child: Node in [_tools, _styles, _crossing, _spacing, _files]:
+	for child: Node in [_tools, _styles, _crossing, _spacing, _width, _files]:
 		add_child(child)
 	for list: OptionButton in [_styles, _crossing]:
 		list.focus_mode = FOCUS_NONE
@@ -69,6 +81,7 @@ func _refresh() -> void:
 	_styles.visible = tool.group == "line"
 	_crossing.visible = tool.lays == "line"
 	_spacing.visible = tool.lays == "parallel"
+	_width.visible = tool.lays in ["river", "trace"]
 	_hint.text = tool.hint
 	_hint.tooltip_text = tool.hint
 	if _choices.style not in _offered:

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## What the next line is laid with. They survive a restart.
+## What the next line or river is laid with. The style survives a restart.
 
 signal changed
 
@@ -31,6 +31,8 @@ var spacing := 0.0:
 	set(chosen):
 		spacing = chosen
 		changed.emit()
+## The width of a new river, in metres.
+var river_width := 10.0
 
 
 func _init() -> void:

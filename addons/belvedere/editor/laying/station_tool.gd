@@ -110,10 +110,6 @@ func _finish() -> bool:
 	return had_corners
 
 
-func _kind() -> String:
-	return session.tool.lays if session.tool else ""
-
-
 func _can_place() -> bool:
 	return _ground.is_finite() and _handles.hot == null and not _is_on_station and not erases
 

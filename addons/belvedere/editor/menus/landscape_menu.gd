@@ -36,5 +36,11 @@ func _apply(index: int) -> void:
 			var scale := clampf(maxf(extent.x, extent.y) / MADE_FOR, SCALES.x, SCALES.y)
 			landscape.range_width = roundf(landscape.range_width * scale)
 			edits.record(terrain, "max_height", terrain.min_height + roundf(HEIGHTS[preset] * scale))
+	var has_coast := landscape != null and landscape.coast > 0.0 and terrain.base_heightmap == null
+	if has_coast:
+		# A coast's shore is at base 0.
+		edits.record(terrain, "sea_level", terrain.min_height)
+	if has_coast or terrain.landscape and terrain.landscape.coast > 0.0:
+		edits.record(terrain, "sea_enabled", has_coast)
 	edits.record(terrain, "landscape", landscape)
 	edits.history.commit_action()

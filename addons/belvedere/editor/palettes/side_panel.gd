@@ -20,6 +20,8 @@ const LISTS := {
 	"texture": ["Textures"],
 	"channel": ["Channels"],
 	"props": ["Props"],
+	"landform": [],
+	"water": [],
 	"line": [],
 	"station": [],
 }

@@ -6,6 +6,7 @@ const Style := preload("../style.gd")
 const SHADOW := Color(0, 0, 0, 0.6)
 const HOT := Color(1.0, 0.85, 0.3)
 const BAD := Color(1.0, 0.25, 0.25)
+const WATER := Color(0.45, 0.75, 1.0)
 const CAPTION_WIDTH := 340.0
 
 

@@ -1,8 +1,8 @@
-//! Finds the rail, station and landform nodes, and reads them with the overrides in their metadata.
+//! Finds the nodes of rails, stations and features, and reads them with the overrides in their metadata.
 //!
 //! This runs in every frame, so it makes few calls into the engine for each node, and none that compares two nodes.
 
-mod landforms;
+mod features;
 mod list;
 mod metadata;
 mod rails;
@@ -13,6 +13,7 @@ pub use metadata::{Overrides, PreviewSettings};
 pub use rails::{COMMITTED, RailCache, RailReader};
 
 use super::TerrainGenerator;
+use crate::control::Profiles;
 use crate::convert::Viewpoint;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic, Subject};
 use belvedere_internal::model::inputs::{Inputs, MAX_NODES};
@@ -31,7 +32,7 @@ pub type Places = FxHashMap<InstanceId, usize>;
 pub struct Nodes {
     rails: Vec<NodePath>,
     stations: Vec<NodePath>,
-    landforms: Vec<InstanceId>,
+    features: Vec<InstanceId>,
     /// Of the nodes that can be used.
     pub rail_places: Places,
     pub station_places: Places,
@@ -45,8 +46,13 @@ impl Nodes {
         self.rails.len()
     }
 
-    pub fn landform(&self, index: usize) -> Option<Gd<Node>> {
-        Gd::try_from_instance_id(*self.landforms.get(index)?).ok()
+    /// Returns the `index` that a landform, a river or a lake has in the inputs.
+    pub fn index_of_feature(&self, node: InstanceId) -> Option<usize> {
+        self.features.iter().position(|&feature| feature == node)
+    }
+
+    pub fn feature(&self, index: usize) -> Option<Gd<Node>> {
+        Gd::try_from_instance_id(*self.features.get(index)?).ok()
     }
 
     pub fn path(&self, subject: Subject) -> Option<&NodePath> {
@@ -82,6 +88,7 @@ pub struct Cache {
     stations: NodeList<Node3D>,
     rails: NodeList<Path3D>,
     values: RailCache,
+    river_curves: Profiles,
 }
 
 /// The error says why there are too many nodes to read.
@@ -141,6 +148,6 @@ pub fn read(
         found.push(Diagnostic::new(code, message).about(Subject::Rail(*index)));
     }
     let styles = reader.finish(inputs, found);
-    let landforms = landforms::read(&terrain, &frame, inputs, found);
-    Ok(Nodes { rails: rail_paths, stations: station_paths, landforms, rail_places, station_places, outputs, styles })
+    let features = features::read(&terrain, &frame, &mut cache.river_curves, inputs, found);
+    Ok(Nodes { rails: rail_paths, stations: station_paths, features, rail_places, station_places, outputs, styles })
 }

@@ -170,7 +170,7 @@ impl Change {
     }
 
     pub(super) fn released(change: query::Change, old: Option<&Terrain>, new: &Terrain) -> Self {
-        let query::Change { heights, paint, holds, openings, caves, mut maps } = change;
+        let query::Change { heights, paint, holds, openings, caves, mut maps, water: _ } = change;
         maps.retain(|(name, _)| old.into_iter().chain([new]).any(|terrain| terrain.map_named(name).is_some()));
         Self { heights, paint, holds, openings, caves, maps }
     }

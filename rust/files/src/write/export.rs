@@ -16,6 +16,7 @@ pub(crate) const ENCODING: &str = "unsigned-steps-from-base";
 pub(crate) const EXTRAS: &str = "belvedere/terrain.json";
 const RAW_HEIGHTS: &str = "heights.f32";
 const DISTANCES: [&str; 2] = ["rail_distance", "station_distance"];
+const OF_WATER: [&str; 2] = ["water_depth", "water_distance"];
 
 pub struct Channel {
     pub name: String,
@@ -54,6 +55,7 @@ pub struct Export {
     pub placements: Vec<Placement>,
     /// The points of each solved line, in local space.
     pub rails: Vec<Vec<DVec3>>,
+    pub has_water: bool,
 }
 
 /// A name that is a plain file name on every system.
@@ -81,7 +83,11 @@ fn earlier_files(folder: &Path) -> Result<Vec<String>> {
         return refuse("It has a manifest.json that is not a terrain export's. Choose another folder.");
     }
     let files = manifest["channels"].as_array().into_iter().flatten().filter_map(|channel| channel["file"].as_str());
-    let files = files.filter(|name| name.starts_with("channels/")).chain([RAW_HEIGHTS]);
+    let files = files.filter(|name| name.starts_with("channels/")).chain([
+        RAW_HEIGHTS,
+        "belvedere/water_depth.f32",
+        "belvedere/water_distance.f32",
+    ]);
     Ok(files.filter(|name| is_inside(folder, name).unwrap_or_default()).map(String::from).collect())
 }
 
@@ -127,7 +133,7 @@ impl Export {
             let pixels = grid(&channel.map).into_iter().map(|value| (value * channel.gain).round() as u16);
             staging.add(&file_name(&channel.name), &grey_png(square, channel.wide, pixels)?)?;
         }
-        for map in DISTANCES {
+        for map in self.float_maps() {
             staging.add(&format!("belvedere/{map}.f32"), &floats(&grid(map)))?;
         }
         staging.add(EXTRAS, &pretty(&self.extras(size)))?;
@@ -177,6 +183,10 @@ impl Export {
         json!({ "format_version": 1, "placements": self.placements.iter().map(entry).collect::<Vec<_>>() })
     }
 
+    fn float_maps(&self) -> impl Iterator<Item = &'static str> {
+        DISTANCES.into_iter().chain(OF_WATER.into_iter().filter(|_| self.has_water))
+    }
+
     fn extras(&self, size: UVec2) -> Value {
         let rail = |points: &Vec<DVec3>| json!({ "points_m": points.iter().map(|point| (point + self.centre).to_array()).collect::<Vec<_>>() });
         json!({
@@ -184,7 +194,7 @@ impl Export {
             "size": size.to_array(),
             "centre_m": self.centre.to_array(),
             "yaw_radians": self.yaw,
-            "maps": DISTANCES.map(|map| json!({ "name": map, "file": format!("belvedere/{map}.f32") })),
+            "maps": self.float_maps().map(|map| json!({ "name": map, "file": format!("belvedere/{map}.f32") })).collect::<Vec<_>>(),
             "rails": self.rails.iter().map(rail).collect::<Vec<_>>(),
         })
     }

@@ -7,6 +7,7 @@ mod blur;
 mod carry;
 pub mod codec;
 mod dirty;
+pub(crate) mod distances;
 pub(crate) mod filter;
 mod lattice;
 mod raster;

@@ -8,7 +8,7 @@ use crate::geometry::{Area, Polyline, bezier};
 use crate::grid::TILE;
 use crate::math::{clamp, lerp, max, min, smoothstep};
 use crate::model::landform::{Blend, Kind, Shape};
-use crate::model::rail::Knot;
+use crate::model::rail::smooth_spans;
 use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 
 /// The path is cut into this many straight pieces for each radius, up to a most for each span.
@@ -41,25 +41,12 @@ pub struct Bearings {
     fullness: Row,
 }
 
-/// Returns points along a path. Points without handles get a smooth curve through them, as Catmull and Rom's.
+/// Returns points along a path.
 pub fn course(shape: &Shape, radius: f64) -> Vec<DVec3> {
-    let count = shape.path.len();
-    let knot_at = |index: isize| -> &Knot {
-        let index = if shape.is_closed { index.rem_euclid(count as isize) } else { index.clamp(0, count as isize - 1) };
-        &shape.path[index as usize]
-    };
     let mut points = vec![shape.path[0].position];
-    for span in 0..(count - usize::from(!shape.is_closed)) as isize {
-        let [before, from, to, after] = [-1, 0, 1, 2].map(|step| knot_at(span + step));
-        let length = from.position.distance(to.position);
-        let handle = |knot: &Knot, drawn: DVec3, way: DVec3| {
-            let is_drawn = knot.handle_in != DVec3::ZERO || knot.handle_out != DVec3::ZERO;
-            knot.position + if is_drawn { drawn } else { way.normalize_or_zero() * length / 3.0 }
-        };
-        let leaving = handle(from, from.handle_out, to.position - before.position);
-        let arriving = handle(to, to.handle_in, from.position - after.position);
+    for controls in smooth_spans(&shape.path, shape.is_closed) {
+        let length = controls[0].distance(controls[3]);
         let pieces = (length / radius * PIECES_IN_RADIUS).ceil().clamp(1.0, MOST_PIECES);
-        let controls = [from.position, leaving, arriving, to.position];
         points.extend((1..=pieces as usize).map(|piece| bezier(controls, piece as f64 / pieces)));
     }
     points

@@ -24,6 +24,11 @@ pub enum Code {
     StructureLeftOut,
     BadLandform,
     ErosionStale,
+    BadWater,
+    LakeSpills,
+    RiverUphill,
+    RiverBlocked,
+    UnderWater,
 }
 
 impl Code {
@@ -49,6 +54,11 @@ impl Code {
             Self::StructureLeftOut => "structure_left_out",
             Self::BadLandform => "bad_landform",
             Self::ErosionStale => "erosion_stale",
+            Self::BadWater => "bad_water",
+            Self::LakeSpills => "lake_spills",
+            Self::RiverUphill => "river_uphill",
+            Self::RiverBlocked => "river_blocked",
+            Self::UnderWater => "under_water",
         }
     }
 }
@@ -68,13 +78,13 @@ pub struct Diagnostic {
     pub position: Option<DVec3>,
     /// The one to edit first.
     pub subject: Option<Subject>,
-    /// The landform that it is about, by its `index`.
-    pub landform: Option<usize>,
+    /// The landform, the river or the lake that it is about, by its `index`. They are numbered together.
+    pub feature: Option<usize>,
 }
 
 impl Diagnostic {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), position: None, subject: None, landform: None }
+        Self { code, message: message.into(), position: None, subject: None, feature: None }
     }
 
     pub fn at(self, position: DVec3) -> Self {
@@ -83,6 +93,10 @@ impl Diagnostic {
 
     pub fn about(self, subject: Subject) -> Self {
         Self { subject: Some(subject), ..self }
+    }
+
+    pub fn about_feature(self, index: usize) -> Self {
+        Self { feature: Some(index), ..self }
     }
 }
 

@@ -10,6 +10,7 @@ use super::landscape::Landscape;
 use super::layer::{self, Edit};
 use super::rail::Rail;
 use super::station::Station;
+use super::water::Waters;
 use crate::grid::{Lattice, MAX_RESOLUTION, Raster};
 use crate::noise::{self, Noise};
 use crate::setting::Setting;
@@ -62,6 +63,7 @@ pub struct Inputs {
     pub horizon_distance: f32,
     pub island: Option<Island>,
     pub sea_level: f32,
+    pub waters: Waters,
     pub controls: Controls,
     pub cover: Cover,
     /// Bottom first.
@@ -94,6 +96,7 @@ impl Default for Inputs {
             horizon_distance: HORIZON.initial(),
             island: None,
             sea_level: SEA_LEVEL.initial(),
+            waters: Waters::default(),
             controls: Controls::default(),
             cover: Cover::default(),
             edits: Vec::new(),
@@ -118,6 +121,7 @@ impl Inputs {
         self.repair_ground(&mut Checker { found: &mut found, owner: None });
         self.repair_controls(&mut found);
         self.repair_landforms(&mut found);
+        self.waters.repair(&mut found);
         self.rails.retain_mut(|rail| rail.repair(&mut found));
         self.stations.retain_mut(|station| station.repair(&mut found));
         found
@@ -189,7 +193,7 @@ impl Inputs {
             let message = format!(
                 "The landform \"{name}\" cannot paint \"{mask}\": that name is taken, or there are {MAX_MASKS} masks already. Name another mask."
             );
-            found.push(Diagnostic { landform: Some(*index), ..Diagnostic::new(Code::BadLandform, message) });
+            found.push(Diagnostic { feature: Some(*index), ..Diagnostic::new(Code::BadLandform, message) });
             mask.clear();
         }
     }

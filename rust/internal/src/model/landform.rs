@@ -148,7 +148,7 @@ impl Landform {
             found.push(Diagnostic::new(Code::BadLandform, message));
         }
         for diagnostic in &mut found[first_new..] {
-            diagnostic.landform = Some(self.index);
+            diagnostic.feature = Some(self.index);
             diagnostic.position = Some(shape.space.translation).filter(|place| place.is_finite());
         }
         fault.is_none()

@@ -20,3 +20,4 @@ pub mod spelling;
 pub mod station;
 pub mod style;
 pub mod volume;
+pub mod water;

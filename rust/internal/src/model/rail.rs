@@ -157,6 +157,27 @@ impl From<DVec3> for Knot {
     }
 }
 
+/// Returns the Bézier control points of each span. Points without handles get a smooth curve through them, as Catmull
+/// and Rom's.
+pub(crate) fn smooth_spans(knots: &[Knot], is_closed: bool) -> impl Iterator<Item = [DVec3; 4]> {
+    let count = knots.len() as isize;
+    let knot_at = move |index: isize| {
+        let index = if is_closed { index.rem_euclid(count) } else { index.clamp(0, count - 1) };
+        &knots[index as usize]
+    };
+    (0..count - isize::from(!is_closed)).map(move |span| {
+        let [before, from, to, after] = [-1, 0, 1, 2].map(|step| knot_at(span + step));
+        let length = from.position.distance(to.position);
+        let handle = |knot: &Knot, drawn: DVec3, way: DVec3| {
+            let is_drawn = knot.handle_in != DVec3::ZERO || knot.handle_out != DVec3::ZERO;
+            knot.position + if is_drawn { drawn } else { way.normalize_or_zero() * length / 3.0 }
+        };
+        let leaving = handle(from, from.handle_out, to.position - before.position);
+        let arriving = handle(to, to.handle_in, from.position - after.position);
+        [from.position, leaving, arriving, to.position]
+    })
+}
+
 /// The other rails that a rail follows when they move, each by its `index`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Anchors {

@@ -83,43 +83,42 @@ impl Station {
         check.setting(YARD_RADIUS, &mut settings.yard_radius);
         check.named("station_size.x", SIZE, &mut settings.size.x);
         check.named("station_size.y", SIZE, &mut settings.size.y);
-        if let Err(problem) = self.tidy_outline() {
+        if let Err(problem) = tidy_outline(&mut self.outline) {
             let message = format!("The station_outline of \"{}\" is ignored, since {problem}.", self.name);
             found.push(Diagnostic::new(Code::BadSetting, message).at(self.position).about(subject));
             self.outline.clear();
         }
         true
     }
+}
 
-    /// Drops repeated corners. The error gives the cause and the fix.
-    fn tidy_outline(&mut self) -> Result<(), String> {
-        let corners = &mut self.outline;
-        if corners.is_empty() {
-            return Ok(());
-        }
-        if corners.len() > MAX_CORNERS {
-            return Err(format!("it has {} corners. Give it at most {MAX_CORNERS}", corners.len()));
-        }
-        let reach = f64::from(DISTANCES[1]);
-        if let Some(corner) = corners.iter().position(|corner| !corner.abs().cmple(DVec2::splat(reach)).all()) {
-            return Err(format!("corner {corner} is not a number, or is too far away. Keep it within {reach} m"));
-        }
-        corners.dedup_by(|next, last| next.distance(*last) < 1e-4);
-        if corners.len() > 1 && corners[0].distance(corners[corners.len() - 1]) < 1e-4 {
-            corners.pop();
-        }
-        let sides = sides_of(corners);
-        if let Some([first, second]) = crossing_sides(&sides) {
-            return Err(format!(
-                "it crosses itself: the side after corner {first} meets the one after corner {second}. List its corners in order round it"
-            ));
-        }
-        let doubled_area: f64 = sides.iter().map(|side| side.from.perp_dot(side.along)).sum();
-        if doubled_area.abs() < 1e-6 {
-            return Err("it has no area. Give it three or more corners that are not in a line".into());
-        }
-        Ok(())
+/// Drops repeated corners. The error gives the cause and the fix.
+pub(super) fn tidy_outline(corners: &mut Vec<DVec2>) -> Result<(), String> {
+    if corners.is_empty() {
+        return Ok(());
     }
+    if corners.len() > MAX_CORNERS {
+        return Err(format!("it has {} corners. Give it at most {MAX_CORNERS}", corners.len()));
+    }
+    let reach = f64::from(DISTANCES[1]);
+    if let Some(corner) = corners.iter().position(|corner| !corner.abs().cmple(DVec2::splat(reach)).all()) {
+        return Err(format!("corner {corner} is not a number, or is too far away. Keep it within {reach} m"));
+    }
+    corners.dedup_by(|next, last| next.distance(*last) < 1e-4);
+    if corners.len() > 1 && corners[0].distance(corners[corners.len() - 1]) < 1e-4 {
+        corners.pop();
+    }
+    let sides = sides_of(corners);
+    if let Some([first, second]) = crossing_sides(&sides) {
+        return Err(format!(
+            "it crosses itself: the side after corner {first} meets the one after corner {second}. List its corners in order round it"
+        ));
+    }
+    let doubled_area: f64 = sides.iter().map(|side| side.from.perp_dot(side.along)).sum();
+    if doubled_area.abs() < 1e-6 {
+        return Err("it has no area. Give it three or more corners that are not in a line".into());
+    }
+    Ok(())
 }
 
 pub fn sides_of(corners: &[DVec2]) -> Vec<Segment> {

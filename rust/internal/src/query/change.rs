@@ -14,8 +14,10 @@ pub struct Change {
     pub heights: Dirty,
     /// Samples whose biome, biome colour or masks differ.
     pub paint: Dirty,
-    /// Samples on beds and platforms that have moved, whether or not the ground has.
+    /// Samples on beds, platforms and rivers that have moved, whether or not the ground has.
     pub holds: Dirty,
+    /// Samples at which the water's level, depth or current differs.
+    pub water: Dirty,
     /// Samples at which the heightfield is cut differently.
     pub openings: Dirty,
     /// The volume's chunks that differ, have come or have gone.
@@ -35,6 +37,7 @@ impl Change {
                 heights: all.into(),
                 paint: all.into(),
                 holds: all.into(),
+                water: all.into(),
                 openings: all.into(),
                 caves,
                 maps,
@@ -56,6 +59,7 @@ impl Change {
         };
 
         let openings = new.caves().openings.diff(&old.caves().openings);
+        let depths = new.changed_depths(old);
         let same_step = old.inputs.height_step == new.inputs.height_step;
         let natural = if same_step { new.natural_heights().diff(old.natural_heights()).bounds() } else { all };
         let everywhere_unless = |same: bool| if same { Rect::default() } else { all };
@@ -85,6 +89,8 @@ impl Change {
             Map::PlatformMask(group) => moved(true, group.as_deref()).bounds(),
             Map::RailMask(group) => moved(false, group.as_deref()).bounds(),
             Map::Opening => openings.bounds(),
+            Map::WaterDepth => depths.map(|rect| rect.grow(1)).bounds().intersect(all),
+            Map::WaterDistance => everywhere_unless(depths.is_empty()),
             Map::RailDistance(group) => measured(Target::Rails(group)),
             Map::OpenRailDistance(group) => measured(Target::OpenRails(group)),
             Map::StationDistance(group) => measured(Target::Stations(group)),
@@ -102,7 +108,10 @@ impl Change {
         Self {
             maps,
             paint,
-            holds: moved(false, None).with(&moved(true, None)),
+            holds: moved(false, None)
+                .with(&moved(true, None))
+                .with(&new.water().rivers.differing_samples(&old.water().rivers, &new.lattice)),
+            water: new.water().currents.diff(&old.water().currents).with(&depths),
             heights,
             openings,
             caves: new.caves().differing(old.caves()),
@@ -112,7 +121,8 @@ impl Change {
     /// Returns the corners of a box around the ground that differs, as it was and as it is.
     pub fn bounds(&self, old: Option<&Terrain>, new: &Terrain) -> Option<[DVec3; 2]> {
         let is_resized = old.is_some_and(|old| old.lattice != new.lattice);
-        let changed = self.heights.bounds().union(self.paint.bounds()).union(self.openings.bounds());
+        let changed =
+            self.heights.bounds().union(self.paint.bounds()).union(self.openings.bounds()).union(self.water.bounds());
         let mut boxes = Vec::new();
         for terrain in old.into_iter().chain([new]) {
             if !changed.is_empty() {

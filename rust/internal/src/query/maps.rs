@@ -7,6 +7,7 @@ use crate::math::{slope_degrees, terraced};
 use crate::model::controls::BiomePixel;
 use crate::solve::slope::Limits;
 use crate::terrain::distance::{DistanceField, Target};
+use crate::terrain::shoreline::Shoreline;
 use crate::terrain::{Map, Terrain};
 use glam::{DVec2, IVec2, ivec2};
 use rayon::prelude::*;
@@ -39,6 +40,8 @@ impl Terrain {
             Map::StationDistance(group) => Source::Distance(self.field(Target::Stations(group.clone()))),
             Map::OpenRailDistance(group) => Source::Distance(self.field(Target::OpenRails(group.clone()))),
             Map::Opening => Source::Opening,
+            Map::WaterDepth => Source::WaterDepth,
+            Map::WaterDistance => Source::WaterDistance(self.shoreline()),
             Map::Trace(kind) => {
                 let of_land = self.stages.traces.get(*kind).map(|grid| (Placed::over(grid, self.lattice), 1.0));
                 let of_layers = self.traces(*kind).map(|(trace, alpha)| (trace.on(&self.lattice), alpha));
@@ -66,6 +69,8 @@ enum Source<'a> {
     CutFill,
     Slope,
     Opening,
+    WaterDepth,
+    WaterDistance(&'a Shoreline),
     SlopeLimit(Limits<'a>),
     Biome(Placed<'a, BiomePixel>),
     Mask(Placed<'a, u8>),
@@ -113,6 +118,9 @@ impl Sampler<'_> {
             Source::CutFill => height() - terrain.natural_height(position),
             Source::Slope => slope_degrees(terrain.gradient(position).length()),
             Source::Opening => terrain.caves().openings.share(&terrain.lattice, position),
+            Source::WaterDepth => terrain.water_depth(position),
+            Source::WaterDistance(_) if terrain.water_at(position).is_some() => 0.0,
+            Source::WaterDistance(shoreline) => shoreline.distance(position) as f32,
             Source::SlopeLimit(limits) => limits.degrees_at(position),
             Source::Biome(map) => map.nearest(position)[0].into(),
             Source::Channel(map) => map.nearest(position).into(),
@@ -168,6 +176,12 @@ impl Sampler<'_> {
                 each(&|sample| slope_degrees(terrain.sample_gradient(sample).length()))
             }
             Source::Distance(field) => field.fill(lattice, block, out),
+            Source::WaterDistance(shoreline) => {
+                shoreline.fill(lattice, block, out);
+                for (at, out) in block.points().zip(out) {
+                    *out = if terrain.water_at(lattice.position(at)).is_some() { 0.0 } else { *out };
+                }
+            }
             Source::Footprints(mask) => mask.fill(lattice, block, out),
             _ => block.points().zip(out).for_each(|(at, out)| *out = self.value(lattice.position(at))),
         }

@@ -9,6 +9,7 @@ mod preview;
 mod raycast;
 mod surface;
 mod volumes;
+mod water;
 
 pub use change::Change;
 pub use maps::Sampler;

@@ -1,11 +1,11 @@
 //! How much earth the rails and the stations move.
 
+use crate::grid::distances::fill_distances;
 use crate::grid::{Rect, TILE};
 use crate::model::rail::Structure;
 use crate::solve::cave::Section;
 use crate::solve::footprint::Ribbon;
 use crate::terrain::Terrain;
-use crate::terrain::distance::fill_distances;
 use glam::{DVec2, IVec2};
 
 /// Cubic metres.

@@ -185,12 +185,17 @@ impl Scatter {
     /// The samples of `new` on which props may differ from those on `old`.
     pub fn stale(&self, old: &Terrain, new: &Terrain) -> Dirty {
         let change = Change::between(Some(old), new);
+        let within_reach = |moved: &Dirty, rule: &Rule| {
+            moved.map(|rect| rect.grow((f64::from(rule.reach()) / new.lattice().spacing.x).min(1e6) as i32 + 2))
+        };
         let of_rule = |rule: &Rule| match (new.map_named(&rule.map), change.of_map(&rule.map)) {
             (_, rect) if rect.is_empty() => Dirty::default(),
             // A distance changes everywhere, but beyond the rule's last bound that makes no difference.
-            (Some(Map::RailDistance(None) | Map::OpenRailDistance(None) | Map::StationDistance(None)), _) => change
-                .holds
-                .map(|rect| rect.grow((f64::from(rule.reach()) / new.lattice().spacing.x).min(1e6) as i32 + 2)),
+            (Some(Map::RailDistance(None) | Map::OpenRailDistance(None) | Map::StationDistance(None)), _) => {
+                within_reach(&change.holds, rule)
+            }
+            (Some(Map::WaterDistance), _) => within_reach(&change.water, rule),
+            (Some(Map::WaterDepth), _) => change.water.clone(),
             (Some(Map::Height | Map::Slope | Map::Opening), _) => Dirty::default(),
             (_, rect) => rect.into(),
         };

@@ -11,6 +11,8 @@ pub(crate) mod masks;
 pub(crate) mod natural;
 pub(crate) mod slope;
 
+pub mod water;
+
 mod platform;
 pub mod rail;
 
@@ -22,11 +24,11 @@ mod audit;
 
 pub(crate) mod horizon;
 
-use crate::grid::{Dirty, Grid};
+use crate::grid::{Dirty, Grid, Pins};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::inputs::Inputs;
 use crate::monitor::{Cancelled, Monitor};
-use audit::{Audit, Finished};
+use audit::{Audit, Finished, WaterAudit};
 use cave::{Caves, Ground};
 use earthworks::Earthworks;
 use footprint::Difference;
@@ -37,6 +39,7 @@ use rail::Network;
 use slope::{Limited, Limits, Pass, Role};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+use water::Water;
 
 /// The result of each stage, in order.
 #[derive(Clone)]
@@ -50,14 +53,22 @@ pub(crate) struct Stages {
     pub underlays: Vec<Arc<Underlay>>,
     /// The land: the natural ground after terracing and slope limits.
     pub limited: Limited,
+    pub water: Water,
     pub network: Arc<Network>,
     works: Earthworks,
-    /// The earthworks after the slope limits, with nothing pinned.
+    /// The earthworks, kept off the water.
+    held: Grid<f32>,
+    /// That after the slope limits, with nothing pinned.
     eased: Limited,
-    /// The same with beds and platforms put back.
+    /// The same with beds, platforms and shores put back, and which samples those are.
     repinned: Grid<f32>,
-    pub finished: Limited,
+    pins: Pins,
+    /// That after the slope limits again.
+    finished: Limited,
+    /// The final ground. It differs from the last only where the water and the limits cannot both hold.
+    pub ground: Grid<f32>,
     audit: Audit,
+    water_audit: WaterAudit,
     pub caves: Caves,
     pub horizon: Option<Arc<Horizon>>,
 }
@@ -102,23 +113,31 @@ pub(crate) fn solve(
     let land_changed = build.limit_land(&limits_changed)?;
     clock.finish("slope limits", 0.8);
 
-    let network = build.solve_constraints(&land_changed);
+    let water_changed = build.make_water(&land_changed);
+    let land_changed = land_changed.with(&water_changed);
+    clock.finish("water", 0.81);
+
+    let network = build.solve_constraints(&land_changed, &water_changed);
     let differences = network.footprints.differences(&old.network.footprints);
     clock.finish("lines", 0.82);
 
     let moved = build.samples_under(&differences);
     let pins_changed = build.make_earthworks(&moved, &land_changed)?;
     let works_changed = build.new.works.ground.reconcile(&old.works.ground).with(&pins_changed);
+    let works_changed = build.hold_shores(works_changed, &water_changed);
     clock.finish("earthworks", 0.87);
 
     // The faces of portals and abutments are steep on purpose, so the limits are waived on them.
     let limits = Limits::of(inputs).waiving(&network.footprints);
     let stale = limits.moved_faces(&differences).with(&works_changed).with(&land_changed);
     let ground_changed = build.limit_earthworks(&limits, &stale)?;
-    build.audit(&limits, &stale.with(&ground_changed).with(&moved), &differences);
+    let beside_new_water = water_changed.map(|rect| rect.grow(Water::samples_beside(&inputs.lattice())));
+    let stale = stale.with(&ground_changed).with(&moved).with(&beside_new_water);
+    build.audit(&limits, &stale, &differences);
     clock.finish("slope limits on earthworks", 0.9);
 
     build.make_caves(&ground_changed.with(&pins_changed), purpose)?;
+    build.audit_water(&limits, &stale);
     clock.finish("caves", 0.92);
 
     if inputs.horizon_distance > 0.0 && purpose == Purpose::Use {
@@ -139,14 +158,30 @@ impl Stages {
             traces: [Grid::new(size, 0), Grid::new(size, 0)],
             underlays: Vec::new(),
             limited: Limited::new(size),
+            water: Water::dry(&Grid::new(size, 0.0)),
             network: Arc::default(),
             works: Earthworks::new(size),
+            held: Grid::new(size, 0.0),
+            pins: Pins::covering(size),
             eased: Limited::new(size),
             repinned: Grid::new(size, 0.0),
             finished: Limited::new(size),
+            ground: Grid::new(size, 0.0),
             audit: Audit::default(),
+            water_audit: WaterAudit::default(),
             caves: Caves::new(size),
             horizon: None,
+        }
+    }
+
+    fn as_finished<'a>(&'a self, limits: &'a Limits) -> Finished<'a> {
+        Finished {
+            ground: &self.ground,
+            water: &self.water,
+            eased: &self.eased.ground,
+            works: &self.works,
+            limits,
+            footprints: &self.network.footprints,
         }
     }
 }
@@ -209,15 +244,36 @@ impl Build<'_> {
         Ok(self.new.limited.ground.reconcile(&self.old.limited.ground).with(limits_changed))
     }
 
+    /// Floods the land, and carves it. Returns the samples at which that has another result.
+    fn make_water(&mut self, land_changed: &Dirty) -> Dirty {
+        let settings = water::Settings::of(self.inputs);
+        let (water, changed) =
+            self.old.water.updated(&self.inputs.waters, settings, &self.new.limited.ground, land_changed);
+        self.new.water = water;
+        changed
+    }
+
     /// Turns the stations and the rails into footprints.
-    fn solve_constraints(&mut self, land_changed: &Dirty) -> Arc<Network> {
+    fn solve_constraints(&mut self, land_changed: &Dirty, water_changed: &Dirty) -> Arc<Network> {
         let settings = rail::Settings::of(self.inputs);
         let old = &self.old.network;
-        let platforms = &platform::solve(&self.inputs.stations, &self.new.natural, &settings.lattice, &old.platforms);
-        let land = &self.new.limited.ground;
-        let has_slope_limits = Limits::of(self.inputs).any();
-        let given =
-            rail::Given { has_slope_limits, settings, rails: &self.inputs.rails, platforms, land, land_changed };
+        let water = &self.new.water;
+        let given = rail::Given {
+            has_slope_limits: Limits::of(self.inputs).any(),
+            settings,
+            rails: &self.inputs.rails,
+            platforms: &platform::solve(
+                &self.inputs.stations,
+                &self.new.natural,
+                water,
+                &settings.lattice,
+                &old.platforms,
+            ),
+            land: &water.ground,
+            water,
+            land_changed,
+            water_changed,
+        };
         self.new.network = Arc::new(old.updated(&given));
         self.new.network.clone()
     }
@@ -231,16 +287,24 @@ impl Build<'_> {
 
     /// Cuts and fills the land, and pins the samples of beds and pads. Returns where the pins have changed.
     fn make_earthworks(&mut self, moved: &Dirty, land_changed: &Dirty) -> Result<Dirty, Cancelled> {
-        let Stages { works, network, limited, .. } = &mut self.new;
-        works.update(&network.footprints, moved, &limited.ground, land_changed, &self.inputs.lattice(), self.monitor)
+        let Stages { works, network, water, .. } = &mut self.new;
+        works.update(&network.footprints, moved, &water.ground, land_changed, &self.inputs.lattice(), self.monitor)
     }
 
-    /// Limits the slopes that the earthworks have made. Returns where the final ground has changed.
+    /// Keeps the earthworks off the water. Returns where the result has changed, with where the earthworks have.
+    fn hold_shores(&mut self, works_changed: Dirty, water_changed: &Dirty) -> Dirty {
+        let Stages { water, works, held, .. } = &mut self.new;
+        water.hold(&works.ground, &works.pins, &works_changed.clone().with(water_changed), held);
+        let is_dry = water.is_empty() && self.old.water.is_empty();
+        if is_dry { works_changed } else { held.reconcile(&self.old.held).with(&works_changed) }
+    }
+
+    /// Limits the slopes that the water and the earthworks have made. Returns where the final ground has changed.
     fn limit_earthworks(&mut self, limits: &Limits, stale: &Dirty) -> Result<Dirty, Cancelled> {
         let Self { old, new, monitor, .. } = self;
 
-        // First everything is eased, beds and pads included.
-        let built = &new.works.ground;
+        // First everything is eased, beds, pads and shores included.
+        let built = &new.held;
         let easing = Pass::new(limits, built, Role::Earthworks { settled: &new.limited.ground });
         new.eased.update(&easing, stale, monitor)?;
         let stale = new.eased.ground.reconcile(&old.eased.ground).with(stale);
@@ -248,21 +312,46 @@ impl Build<'_> {
         // Then they are put back, and the ground around them gives way.
         let settled = &new.eased.ground;
         new.works.restore_pins(settled, &stale, &mut new.repinned);
-        let pinning = Pass::new(limits, &new.repinned, Role::Pinned { settled, built, pins: &new.works.pins });
+        for (key, pins) in new.water.restore_shores(built, &new.works.pins, &stale, &mut new.repinned) {
+            new.pins.set(key, pins);
+        }
+        let pinning = Pass::new(limits, &new.repinned, Role::Pinned { settled, built, pins: &new.pins });
         new.finished.update(&pinning, &stale, monitor)?;
-        Ok(new.finished.ground.reconcile(&old.finished.ground))
+        let finished_changed = new.finished.ground.reconcile(&old.finished.ground);
+        if new.water.is_empty() && old.water.is_empty() {
+            new.ground.clone_from(&new.finished.ground);
+            return Ok(finished_changed);
+        }
+
+        // A shore that has given way to a bed, or to another part of the water, is put back once more.
+        let stale = stale.with(&finished_changed);
+        for key in stale.tiles(0, built.rect()) {
+            new.ground.set_tile(key, new.finished.ground.tile(key).cloned());
+        }
+        new.water.restore_shores(built, &new.works.pins, &stale, &mut new.ground);
+        Ok(new.ground.reconcile(&old.ground))
     }
 
     fn audit(&mut self, limits: &Limits, stale: &Dirty, differences: &[Difference]) {
-        let Stages { audit, finished, eased, works, network, .. } = &mut self.new;
-        let finished =
-            Finished { ground: &finished.ground, eased: &eased.ground, works, limits, footprints: &network.footprints };
-        audit.update(&finished, stale, differences);
+        let mut audit = std::mem::take(&mut self.new.audit);
+        audit.update(&self.new.as_finished(limits), stale, differences);
+        self.new.audit = audit;
+    }
+
+    fn audit_water(&mut self, limits: &Limits, stale: &Dirty) {
+        let Self { old, new, .. } = self;
+        new.water_audit = match new.water.is_empty() {
+            true => WaterAudit::default(),
+            false => {
+                let stale = new.caves.openings.diff(&old.caves.openings).with(stale);
+                old.water_audit.updated(&new.as_finished(limits), &new.caves.openings, &stale)
+            }
+        };
     }
 
     fn make_caves(&mut self, ground_changed: &Dirty, purpose: Purpose) -> Result<(), Cancelled> {
         let lattice = self.inputs.lattice();
-        let ground = Ground { lattice, heights: &self.new.finished.ground, pins: &self.new.works.pins };
+        let ground = Ground { lattice, heights: &self.new.ground, pins: &self.new.works.pins };
         let layers = cave::DugLayer::all_of(self.inputs);
         let (caves, due) = self.old.caves.with_sources(layers, &self.new.network.footprints, &ground, ground_changed);
         self.new.caves = caves;
@@ -271,7 +360,7 @@ impl Build<'_> {
 
     fn make_horizon(&mut self) {
         let old = self.old.horizon.as_ref().zip(self.old.recipe.as_deref());
-        let made = |recipe| Horizon::new(self.inputs.horizon_distance, recipe, &self.new.finished.ground, old);
+        let made = |recipe| Horizon::new(self.inputs.horizon_distance, recipe, &self.new.ground, old);
         self.new.horizon = self.new.recipe.as_deref().map(made);
     }
 
@@ -280,6 +369,8 @@ impl Build<'_> {
         let mut found = network.diagnostics.clone();
         found.extend(self.new.caves.report(&network.footprints));
         found.extend(self.new.audit.report(&network.footprints));
+        found.extend(self.new.water.report());
+        found.extend(self.new.water_audit.report(&self.new.water, &network.footprints));
         let eroded = self.new.underlays.iter().zip(&self.inputs.eroded_layers);
         found.extend(eroded.filter_map(|(underlay, layer)| underlay.report(layer)));
         found

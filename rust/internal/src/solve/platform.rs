@@ -2,6 +2,7 @@
 
 use super::footprint::{Effect, Footprint, Footprints, Outline, Pad, Shape};
 use super::memo::{Memo, pair_up};
+use super::water::{DRY, FREEBOARD, Water};
 use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice};
 use crate::model::diagnostic::Subject;
@@ -11,7 +12,13 @@ use glam::{Vec2, Vec3Swizzles};
 use std::sync::Arc;
 
 /// Returns the stations' footprints. They are the old ones themselves if nothing has changed.
-pub fn solve(stations: &[Station], natural: &Grid<f32>, lattice: &Lattice, old: &Arc<Footprints>) -> Arc<Footprints> {
+pub fn solve(
+    stations: &[Station],
+    natural: &Grid<f32>,
+    water: &Water,
+    lattice: &Lattice,
+    old: &Arc<Footprints>,
+) -> Arc<Footprints> {
     let old_keys: Vec<_> =
         old.all().iter().map(|known| (&known.name, known.pad().map(|pad| pad.centre.x.to_bits()))).collect();
     let new_keys: Vec<_> = stations.iter().map(|station| (&station.name, Some(station.position.x.to_bits()))).collect();
@@ -19,7 +26,10 @@ pub fn solve(stations: &[Station], natural: &Grid<f32>, lattice: &Lattice, old: 
         // Lines name their stops in diagnostics, so a renamed station counts as another one.
         let known = place.map(|place| &old.all()[place]).filter(|known| known.name == station.name);
         let subject = Subject::Station(station.index);
-        let pad = pad_of(station, natural, lattice);
+        let mut pad = pad_of(station, natural, lattice);
+        if station.settings.on_ground {
+            pad.height = pad.height.max(highest_water_at(&pad, water, lattice) + FREEBOARD as f32);
+        }
         let known_pad = known.and_then(|known| known.pad());
         match known {
             Some(known)
@@ -56,4 +66,17 @@ fn pad_of(station: &Station, natural: &Grid<f32>, lattice: &Lattice) -> Pad {
         effect: Effect::Holds,
         gives_way: !settings.is_stop,
     }
+}
+
+/// Returns the highest level among the samples that a pad pins.
+fn highest_water_at(pad: &Pad, water: &Water, lattice: &Lattice) -> f32 {
+    let area = pad.area(lattice.diagonal());
+    if !water.is_near(area) {
+        return DRY;
+    }
+    let samples = lattice.points_in(area).points();
+    let pinned = samples.filter(|&sample| {
+        water.levels.get(sample) != DRY && pad.distance(lattice.position(sample)) <= lattice.diagonal()
+    });
+    pinned.map(|sample| water.levels.get(sample)).fold(DRY, f32::max)
 }

@@ -1,13 +1,14 @@
-//! What a style builds on a solved line: track, roads, bridges, portals, walls and things beside them.
+//! What a style builds on a solved line: track, roads, bridges, portals, walls, culverts and things beside them.
 //!
 //! 1. `kit` readies the style's cross-sections for one line.
 //! 2. `meeting` finds the other lines that it touches, and `layout` lays its rows, which `joining` and `tunnel` adjust.
-//! 3. `piers`, `portal`, `wall` and `repeats` survey the ground, and `piece` cuts the result into blocks.
+//! 3. `piers`, `portal`, `wall`, `culvert` and `repeats` survey the ground, and `piece` cuts the result into blocks.
 //! 4. `mesh` makes a block's triangles, only when a level of detail or a collider asks for them.
 //!
 //! Nothing here changes the ground. A line is planned again only when it, or something near it, has changed.
 
 mod bridge;
+mod culvert;
 mod detail;
 mod joining;
 mod kit;
@@ -166,7 +167,14 @@ impl Structures {
         }
         let lattice = terrain.lattice();
         let caves = change.caves.iter().map(|&key| Caves::samples(key));
-        let samples = change.heights.rects().iter().chain(change.openings.rects()).copied().chain(caves);
+        let samples = change
+            .heights
+            .rects()
+            .iter()
+            .chain(change.openings.rects())
+            .chain(change.water.rects())
+            .copied()
+            .chain(caves);
         let mut areas: Vec<_> = samples.map(|rect| lattice.area_reading(rect)).collect();
         for difference in terrain.footprints().differences(old_terrain.footprints()) {
             areas.extend(difference.sides().map(|footprint| footprint.area(lattice)));
@@ -208,6 +216,7 @@ impl Structures {
             layout.portals.iter().map(|&mouth| Work::new(WorkKind::Portal(mouth), rows, mouth.extent())).collect();
         piers::plan(&site, rows, &mut works, &mut diagnostics);
         wall::plan(&site, rows, &mut works);
+        culvert::plan(&site, rows, &mut works);
         let free_ends = [0, rows.len() - 2].into_iter().zip(layout.endings).filter(|end| end.1 == Ending::Free);
         diagnostics.extend(free_ends.filter_map(|(point, _)| tunnel::report_buried_end(&site, &rows[point])));
 

@@ -3,6 +3,7 @@
 //! So a piece that compares equal after an edit needs no new mesh and no new collider.
 
 use super::bridge::{Bay, Pier};
+use super::culvert::HeadWall;
 use super::kit::{Kit, Part};
 use super::layout::Layout;
 use super::meeting::Meeting;
@@ -60,6 +61,7 @@ pub enum WorkKind {
     Bay(Bay),
     Portal(Mouth),
     Wall(Wall),
+    Culvert(HeadWall),
 }
 
 impl Work {
@@ -111,6 +113,7 @@ impl Piece {
                 (WorkKind::Pier(_) | WorkKind::Bay(_), None) => {}
                 (WorkKind::Portal(mouth), _) => mouth.build(kit, mason),
                 (WorkKind::Wall(wall), _) => wall.build(&kit.style, mason),
+                (WorkKind::Culvert(wall), _) => wall.build(&kit.style, mason),
             }
         }
         for repeated in self.repeats.iter().filter(|repeated| quality.detail.is_in(repeated.details)) {

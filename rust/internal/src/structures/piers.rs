@@ -1,6 +1,6 @@
 //! Chooses where a bridge's piers stand.
 //!
-//! Each point of a span is free if a pier there has ground under it and is clear of every bed below. Each run of free
+//! Each point of a span is free if a pier there has ground under it and is clear of every bed and narrow river. Each run of free
 //! points gets a pier at both its ends, and is divided evenly between them.
 
 use super::bridge::{Bay, Pier, body_half_width};
@@ -11,6 +11,7 @@ use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Structure;
 use crate::model::style::{Bridge, BridgeKind};
 use crate::solve::footprint::runs;
+use glam::{Vec2, Vec3Swizzles};
 use std::ops::Range;
 
 /// A pier keeps this many metres from a bed.
@@ -47,8 +48,11 @@ impl Survey<'_> {
         let [start, end] = [points.start, points.end - 1].map(|point| self.rows[point].offset);
         let beds: Vec<_> = points.clone().map(|point| self.bed_under(point)).collect();
         let has_footing = |point: usize| self.lowest_ground(&self.rows[point]).is_some();
-        let is_free: Vec<_> =
+        let mut is_free: Vec<_> =
             points.clone().zip(&beds).map(|(point, bed)| bed.is_none() && has_footing(point)).collect();
+        for river in self.rivers_to_span(&points) {
+            is_free[river].fill(false);
+        }
         let supports = self.supports(&points, &is_free);
         for &(offsets, is_abutment) in &supports {
             let pier = Pier { offsets, foot: self.foot(offsets), is_abutment };
@@ -77,6 +81,20 @@ impl Survey<'_> {
             bay.is_arch &= is_clear && length <= LONGEST_ARCH * f64::from(self.bridge.bay_length);
             works.push(Work::new(WorkKind::Bay(bay), self.rows, offsets));
         }
+    }
+
+    /// Returns the places among some points that are over a river which one bay can cross.
+    fn rivers_to_span(&self, points: &Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let is_over_river = |row: &Row| {
+            let half = body_half_width(row);
+            Site::across(row, [-half, half]).any(|at| self.site.terrain.water_flow(at.xz().as_dvec2()) != Vec2::ZERO)
+        };
+        let longest = (LONGEST_ARCH - 0.1) * f64::from(self.bridge.bay_length);
+        let all = runs(&self.rows[points.clone()].iter().map(is_over_river).collect::<Vec<_>>());
+        let count = points.len();
+        let is_between_banks =
+            move |run: &Range<usize>| run.start > 0 && run.end < count && run.len() as f64 <= longest;
+        all.into_iter().filter(|run| run.0).map(|(_, run)| run).filter(is_between_banks)
     }
 
     /// Returns the offsets of each support's two faces, in order, and whether it is an abutment.
@@ -156,7 +174,7 @@ impl Survey<'_> {
     /// Returns the lowest ground across a pier at a row, or `None` if part of it has none.
     fn lowest_ground(&self, row: &Row) -> Option<f32> {
         let half = body_half_width(row) + MOST_BATTER;
-        let places = [-half, -half * 0.5, 0.0, half * 0.5, half].map(|x| row.place(glam::Vec2::X * x));
+        let places = [-half, -half * 0.5, 0.0, half * 0.5, half].map(|x| row.place(Vec2::X * x));
         places.into_iter().try_fold(f32::MAX, |lowest, at| Some(lowest.min(self.site.ground_under(at)?)))
     }
 

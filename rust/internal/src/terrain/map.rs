@@ -26,6 +26,9 @@ pub enum Map {
     /// By its place among the control layers' masks.
     Mask(usize),
     Channel(usize),
+    WaterDepth,
+    /// To the nearest water, and 0 on it.
+    WaterDistance,
 }
 
 /// What a map's values are.
@@ -76,6 +79,8 @@ pub const BUILT_IN_MAPS: &[BuiltInMap] = &[
     row("opening", Quantity::Share, Groups::None, |_| Map::Opening),
     row("flow", Quantity::Share, Groups::None, |_| Map::Trace(0)),
     row("sediment", Quantity::Share, Groups::None, |_| Map::Trace(1)),
+    row("water_depth", Quantity::Metres, Groups::None, |_| Map::WaterDepth),
+    row("water_distance", Quantity::Distance, Groups::None, |_| Map::WaterDistance),
     row("mask:platform", Quantity::Share, Groups::OfStations, Map::PlatformMask),
     row("mask:rail", Quantity::Share, Groups::OfRails, Map::RailMask),
 ];

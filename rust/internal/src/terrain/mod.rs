@@ -2,10 +2,11 @@
 
 pub mod distance;
 mod map;
+pub(crate) mod shoreline;
 
 pub use map::{BUILT_IN_MAPS, Map, Quantity};
 
-use crate::grid::{Grid, Lattice, MAX_RESOLUTION};
+use crate::grid::{Dirty, Grid, Lattice, MAX_RESOLUTION, Rect};
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::model::inputs::Inputs;
 use crate::monitor::{Cancelled, Monitor};
@@ -13,9 +14,12 @@ use crate::solve;
 use crate::solve::cave::Caves;
 use crate::solve::footprint::Footprints;
 use crate::solve::rail::Network;
+use crate::solve::water::{DRY, Water};
 use crate::solve::{Previous, Purpose, Stages};
 use distance::Distances;
 use glam::IVec2;
+use shoreline::Shoreline;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -37,6 +41,7 @@ pub struct Terrain {
     pub(crate) lattice: Lattice,
     pub(crate) stages: Stages,
     pub(crate) distances: Distances,
+    shoreline: OnceLock<Arc<Shoreline>>,
     diagnostics: Vec<Diagnostic>,
     timings: Vec<(&'static str, Duration)>,
 }
@@ -66,9 +71,19 @@ impl Terrain {
             lattice,
             stages: solution.stages,
             distances: Distances::default(),
+            shoreline: OnceLock::new(),
             diagnostics,
             timings: solution.timings,
         };
+        // A terrain whose shoreline has been asked for will be asked again, and most of that still holds.
+        if let Some((known, previous)) = previous.and_then(|previous| Some((previous.shoreline.get()?, previous))) {
+            let changed = terrain.changed_depths(previous);
+            terrain.shoreline = OnceLock::from(if changed.is_empty() {
+                known.clone()
+            } else {
+                Arc::new(Shoreline::new(&terrain, Some((known, &changed))))
+            });
+        }
         let unknown_maps = terrain.report_unknown_maps();
         terrain.diagnostics.extend(unknown_maps);
         Ok(terrain)
@@ -122,7 +137,7 @@ impl Terrain {
     /// The final ground: the one that is drawn, queried and collided with.
     #[inline]
     pub fn heights(&self) -> &Grid<f32> {
-        &self.stages.finished.ground
+        &self.stages.ground
     }
 
     /// The ground before terracing, slope limits and earthworks.
@@ -130,9 +145,13 @@ impl Terrain {
         &self.stages.natural
     }
 
-    /// The ground after terracing and slope limits, which the earthworks are cut into.
+    /// The ground after terracing, slope limits, rivers and lakes, which the earthworks are cut into.
     pub fn land_heights(&self) -> &Grid<f32> {
-        &self.stages.limited.ground
+        &self.stages.water.ground
+    }
+
+    pub fn water(&self) -> &Water {
+        &self.stages.water
     }
 
     /// Returns a checksum of the natural ground, which an erosion layer keeps to tell when that has changed.
@@ -144,6 +163,31 @@ impl Terrain {
     pub fn is_erosion_stale(&self, index: usize) -> bool {
         let mut layers = self.inputs.eroded_layers.iter().zip(&self.stages.underlays);
         layers.any(|(layer, underlay)| layer.index == index && !underlay.is_under(layer))
+    }
+
+    /// Returns the samples at which the water may be deeper or shallower than on another terrain with the same lattice.
+    pub(crate) fn changed_depths(&self, other: &Self) -> Dirty {
+        let [levels, other_levels] = [self, other].map(|terrain| &terrain.water().levels);
+        if self.water().is_empty() && other.water().is_empty() {
+            return Dirty::default();
+        }
+        let is_wet = |rect: &Rect| levels.uniform(rect.grow(1)) != Some(DRY);
+        self.heights()
+            .diff(other.heights())
+            .rects()
+            .iter()
+            .copied()
+            .filter(is_wet)
+            .collect::<Dirty>()
+            .with(&levels.diff(other_levels))
+    }
+
+    pub(crate) fn shoreline(&self) -> &Shoreline {
+        // It is not made inside the cell, where a worker that took up another task while it waited could come back to it.
+        if self.shoreline.get().is_none() {
+            self.shoreline.set(Arc::new(Shoreline::new(self, None))).ok();
+        }
+        self.shoreline.wait()
     }
 
     pub fn network(&self) -> &Network {

@@ -7,6 +7,7 @@ pub mod canvas;
 pub mod carve;
 pub mod cave_stroke;
 pub mod draft;
+pub mod drainage;
 pub mod erosion;
 pub mod mask;
 pub mod paint;

@@ -1,13 +1,14 @@
 //! The surface of one level of detail over a patch of the terrain.
 //!
 //! A vertex depends only on its level and its place, so chunks that share it agree to the bit. A coarse vertex is
-//! lowered to any bed or platform within one of its cells, so no triangle of it can cover one.
+//! lowered to any bed, platform or river within one of its cells, so no triangle of it can cover one.
 
 use crate::geometry::Area;
 use crate::grid::triangles::{normal_of, on_triangles};
 use crate::grid::{Lattice, Rect};
 use crate::math::min;
 use crate::solve::footprint::{Pad, Ribbon, Shape};
+use crate::solve::water::Channel;
 use crate::terrain::Terrain;
 use glam::{IVec2, Vec3, Vec3Swizzles, vec2};
 
@@ -68,6 +69,21 @@ impl Level {
                 Shape::Ribbon(ribbon) if ribbon.pins_ground() => self.lower_to_bed(ribbon, covered, lattice),
                 Shape::Ribbon(_) => {}
             }
+        }
+        for channel in terrain.water().rivers.near(covered) {
+            self.lower_to_river(channel, covered, lattice);
+        }
+    }
+
+    /// A river that is narrower than a cell would otherwise be buried.
+    fn lower_to_river(&mut self, channel: &Channel, covered: Area, lattice: &Lattice) {
+        let sunk = SINKING * 0.5 * self.cell_size * (1 << self.shift) as f32;
+        for segment in channel.plan.any_segments_near(covered.grow(channel.widest.into())) {
+            let [from, to] = [segment, segment + 1].map(|section| &channel.sections[section]);
+            // Finer cells show the banks well enough, and only the middle needs keeping clear.
+            let margin = from.half_width.min(self.cell_size * (1 << self.shift) as f32) * 0.5;
+            let touched = self.corners_around(Area::around([from.at, to.at]).grow(margin.into()), lattice);
+            self.lower_all(touched, to.level - sunk);
         }
     }
 

@@ -13,6 +13,7 @@ mod seams;
 mod sight;
 mod splat;
 mod structures;
+mod water;
 
 pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
 pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
@@ -20,6 +21,7 @@ pub use pages::{Page, Paging, Picture, PictureUpdate};
 pub use sight::Sight;
 pub use splat::{Weight, far_weights, weights};
 pub use structures::{StructurePart, StructureUpdate};
+pub use water::{WaterMesh, WaterPart, WaterVertex};
 
 use crate::monitor::{Cancelled, Monitor};
 use crate::query::Change;
@@ -84,6 +86,8 @@ pub struct Update {
     pub removed: Vec<Part>,
     pub pictures: Vec<PictureUpdate>,
     pub structures: StructureUpdate,
+    /// One with no triangles removes its part.
+    pub water: Vec<(WaterPart, WaterMesh)>,
 }
 
 impl View {
@@ -151,6 +155,7 @@ impl View {
         };
         let wedges: Vec<_> = beyond.wedges.par_iter().map(mesh_wedge).collect();
         drop(mesher);
+        let water = water::update(old.map(|old| &*old.terrain), &terrain, change.as_ref());
         // A mesh that lies wholly in a hole has nothing to draw, nor has a horizon that is gone.
         let (meshes, empty): (Vec<_>, Vec<_>) =
             ground.into_iter().chain(cave_meshes).chain(wedges).partition(|(_, mesh)| !mesh.indices.is_empty());
@@ -176,6 +181,7 @@ impl View {
             removed,
             pictures,
             structures,
+            water,
         })
     }
 

@@ -98,7 +98,7 @@ fn one_that_cannot_be_laid_is_named_and_the_rest_build() {
         spoil(&mut spoilt.shape);
         let terrain = build(&Inputs { landforms: vec![spoilt, sound.clone()], ..flat(201, 1.0) });
         assert!(message(&terrain, Code::BadLandform).is_some_and(|text| text.contains(words)), "{words}");
-        assert_eq!(terrain.diagnostics()[0].landform, Some(4));
+        assert_eq!(terrain.diagnostics()[0].feature, Some(4));
         assert!(terrain.heights() == on_flat(sound.clone()).heights());
     }
 }

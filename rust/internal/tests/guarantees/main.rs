@@ -27,3 +27,6 @@ mod relief;
 mod styles;
 mod surface;
 mod waivers;
+mod water;
+mod water_cases;
+mod water_scenes;

@@ -5,11 +5,15 @@
 
 mod footprints;
 mod slopes;
+mod water;
+
+pub use water::WaterAudit;
 
 use super::earthworks::Earthworks;
 use super::footprint::{Difference, Footprints};
 use super::memo::Stamp;
 use super::slope::Limits;
+use super::water::Water;
 use crate::geometry::Area;
 use crate::grid::{Dirty, Grid, Rect};
 use crate::math::slope_degrees;
@@ -22,11 +26,21 @@ use std::sync::Arc;
 /// All that the audit looks at.
 pub struct Finished<'a> {
     pub ground: &'a Grid<f32>,
+    pub water: &'a Water,
     /// The ground before the pins were put back, which keeps every slope limit.
     pub eased: &'a Grid<f32>,
     pub works: &'a Earthworks,
     pub limits: &'a Limits<'a>,
     pub footprints: &'a Footprints,
+}
+
+impl Finished<'_> {
+    /// Ground that nothing has been put back into keeps every limit.
+    fn may_be_too_steep(&self, key: IVec2) -> bool {
+        let is_as_eased =
+            |key: IVec2| self.works.pins.get(key).is_none() && self.ground.tiles().shares(self.eased.tiles(), key);
+        self.limits.any() && !Rect::around(key).points().all(is_as_eased)
+    }
 }
 
 /// The worst place in one tile at which something is wrong.

@@ -1,7 +1,6 @@
 //! Blames each pair of samples that is still too steep on the footprints nearest to it.
 
 use super::{Fault, Finished, Kind, TileFaults};
-use crate::grid::Rect;
 use crate::solve::memo::Stamp;
 use crate::solve::slope::{Breach, breaches};
 use glam::{DVec3, IVec2};
@@ -10,15 +9,13 @@ use glam::{DVec3, IVec2};
 const SHARED_BLAME: f64 = 100.0;
 
 pub(super) fn inspect(finished: &Finished, key: IVec2, tile: &mut TileFaults) {
-    let is_as_eased = |key: IVec2| {
-        finished.works.pins.get(key).is_none() && finished.ground.tiles().shares(finished.eased.tiles(), key)
-    };
-    if !finished.limits.any() || Rect::around(key).points().all(is_as_eased) {
+    if !finished.may_be_too_steep(key) {
         return;
     }
     let lattice = &finished.limits.settings.lattice;
     let mut worst: Vec<(Stamp, f64, Breach)> = Vec::new();
-    for breach in breaches(finished.ground, finished.limits, key) {
+    let breaches = breaches(finished.ground, finished.limits, key).into_iter();
+    for breach in breaches.filter(|breach| !finished.water.is_beside(breach.sample)) {
         let Some((nearest, distance)) =
             finished.footprints.nearest(lattice.position(breach.sample), f64::INFINITY, None)
         else {

@@ -6,7 +6,7 @@
 use super::bed::Bed;
 use super::site::{PadPart, Site, Stretch};
 use crate::grid::{Lattice, Rect, TILE, Tile};
-use crate::math::{clamp, max, min, smoothstep};
+use crate::math::{clamp, max, min, smoothstep, soft_min};
 use crate::simd::vectorized;
 use crate::solve::footprint::{BED_TOLERANCE, Effect, PAD_TOLERANCE};
 use glam::{IVec2, ivec2};
@@ -262,8 +262,7 @@ fn face(side_slope: f32, width: f32, rounding: f32, depth: f32, beyond: f32) -> 
     let slope = max(side_slope, depth / (width - 1.5 * rounding));
     let rise = slope * run;
     let toe = min(min(slope * min(run, rounding), depth), slope * rounding);
-    let overlap = max(toe - (rise - depth).abs(), 0.0);
-    min(rise, depth) - overlap * overlap / max(4.0 * toe, 1e-20)
+    soft_min(rise, depth, toe)
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ mod ribbon;
 pub use index::{Difference, Footprints};
 pub use pad::{Outline, Pad};
 pub(crate) use ribbon::runs;
-pub use ribbon::{End, Face, GroundRun, Ribbon};
+pub use ribbon::{Culvert, CulvertMouth, End, Face, GroundRun, Ribbon};
 
 use super::memo::{Memo, Stamp};
 use crate::geometry::Area;

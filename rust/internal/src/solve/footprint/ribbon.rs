@@ -40,6 +40,7 @@ pub struct Ribbon {
     /// The segments that keep their bed where it passes over itself.
     pub underpasses: Vec<Range<usize>>,
     pub ends: [End; 2],
+    pub culverts: Vec<Culvert>,
 
     /// Metres from its middle to untouched land.
     pub influence_radius: f32,
@@ -79,6 +80,24 @@ impl Face {
     pub fn area(&self, lattice: &Lattice) -> Area {
         Area::at(self.at).grow(self.radius + self.run + lattice.diagonal() * 2.0)
     }
+}
+
+/// Where a stream passes under the bed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Culvert {
+    /// The first and the last point that is over the stream.
+    pub points: [usize; 2],
+    /// On the left and on the right. There is none on a side where the stream does not come out.
+    pub mouths: [Option<CulvertMouth>; 2],
+    /// The metres from the ribbon's middle within which the stream cuts a notch in the earthworks.
+    pub reach: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CulvertMouth {
+    /// The first and the last point that it lies beside.
+    pub points: [usize; 2],
+    pub level: f32,
 }
 
 /// Segments in a row that are all on earthworks.
@@ -125,12 +144,32 @@ impl Ribbon {
     /// Returns the metres from its middle within which it has any effect.
     pub(super) fn reach(&self, lattice: &Lattice) -> f64 {
         let longest_face = self.faces().map(|face| face.run).fold(0.0, f64::max);
-        let radius = self.earthworks_radius(lattice).max(self.tunnel.width.into());
+        let widest_notch = self.culverts.iter().map(|culvert| 2.0 * culvert.reach).fold(0.0, f64::max);
+        let radius = self.earthworks_radius(lattice).max(self.tunnel.width.into()).max(widest_notch);
         radius + longest_face + lattice.diagonal() * 2.0 + MASK_FADE + 1.0
     }
 
-    pub fn faces(&self) -> impl Iterator<Item = &Face> {
-        self.ground_runs.iter().flat_map(|run| &run.faces).flatten()
+    /// Returns all the ground that is steep on purpose: at portals, at abutments, and around culverts.
+    pub fn faces(&self) -> impl Iterator<Item = Face> {
+        let notch = |culvert: &Culvert| {
+            let [first, last] = culvert.points.map(|point| self.points[point].xz());
+            let outward = self.plan.segments[culvert.points[0].min(self.structures.len() - 1)].direction();
+            let run = first.distance(last) + 2.0 * culvert.reach;
+            Face { at: first - outward * culvert.reach, outward, run, radius: culvert.reach }
+        };
+        self.ground_runs.iter().flat_map(|run| run.faces).flatten().chain(self.culverts.iter().map(notch))
+    }
+
+    /// Returns the middle of the water at each mouth of one of its culverts.
+    pub fn mouths_of(&self, culvert: &Culvert, lattice: &Lattice) -> impl Iterator<Item = DVec3> {
+        [-1.0, 1.0].into_iter().zip(culvert.mouths).filter_map(move |(sign, mouth)| {
+            let CulvertMouth { points: [first, last], level } = mouth?;
+            let point = first.midpoint(last);
+            let right = self.plan.segments[point.min(self.structures.len() - 1)].direction().perp();
+            let at = self.points[point].xz()
+                + right * sign * (f64::from(self.half_widths[point]) + 2.0 * lattice.diagonal());
+            Some(DVec3::new(at.x, level.into(), at.y))
+        })
     }
 
     pub fn is_on_ground(&self, segment: usize) -> bool {

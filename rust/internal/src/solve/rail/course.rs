@@ -2,9 +2,11 @@
 
 use super::banking;
 use super::fairing::{self, Shortfall};
+use super::fording::Fording;
 use super::height_pins;
 use super::plan::{CORNER, Plan};
 use super::route::{Origin, Piece, Route};
+use super::sounding::{self, Sounding};
 use crate::geometry::{Area, Segment};
 use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice};
@@ -13,6 +15,7 @@ use crate::model::diagnostic::{Code, Diagnostic, place};
 use crate::model::rail::{BED_WIDTH, Crossing, ForcedSpan, MAX_LENGTH, Rail, RailSettings, Structure};
 use crate::solve::footprint::{Footprint, Footprints, Pad};
 use crate::solve::memo::Stamp;
+use crate::solve::water::Water;
 use glam::{DVec3, Vec3Swizzles};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -33,6 +36,9 @@ pub struct Course {
     pub pinned_width: f64,
     /// The height of the land at each point.
     pub land: Vec<f64>,
+    /// The water at each point. It is empty if there is none near the line.
+    pub soundings: Vec<Sounding>,
+    pub fording: Fording,
     /// The cross-slope at each point, if it met no other line.
     pub cross_slopes: Vec<f32>,
     pub committed: Option<Arc<Committed>>,
@@ -89,6 +95,8 @@ impl Course {
             widest,
             pinned_width: widest + lattice.diagonal(),
             land: land_under(&plan, land, lattice).collect(),
+            soundings: Vec::new(),
+            fording: Fording::default(),
             cross_slopes: Vec::new(),
             committed: rail.committed.clone(),
             is_plain: !is_banked && !is_shaped && !is_held && settings.crossing == Crossing::Level,
@@ -159,6 +167,15 @@ impl Course {
 
     pub fn lies_on(&self, land: &Grid<f32>, lattice: &Lattice) -> bool {
         land_under(&self.plan, land, lattice).eq(self.land.iter().copied())
+    }
+
+    /// A rail that does not move the ground takes no notice of water.
+    pub fn sound(&self, water: &Water, lattice: &Lattice) -> Vec<Sounding> {
+        if self.settings.strength > 0.0 {
+            sounding::take(&self.plan, &self.half_widths, water, lattice)
+        } else {
+            Vec::new()
+        }
     }
 
     /// Returns the area within which it can meet another line.

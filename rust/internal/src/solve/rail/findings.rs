@@ -1,6 +1,7 @@
 //! Reports what one solved line could not have, or has at a price.
 
 use super::course::Course;
+use super::fording::{Passage, UNBOUNDED};
 use super::heights::Profile;
 use super::junctions::Encounter;
 use super::meeting_findings;
@@ -33,6 +34,7 @@ pub fn of_line(line: Placed, neighbours: &[Met], lattice: &Lattice) -> Findings 
     found.extend(sharpest_change_of_grade(line).or_else(|| folded_bed(line)));
     found.extend(deepest_earthworks(line));
     found.extend(tunnel_in_open_air(line));
+    found.extend(line.course.fording.passages.iter().filter_map(|passage| too_near_water(line, passage)));
     let mut findings = Findings { diagnostics: found, junctions: Vec::new() };
     for met in neighbours {
         for meeting in met.meetings {
@@ -104,6 +106,9 @@ fn regrading(course: &Course, profile: &Profile) -> Option<Diagnostic> {
     let steepest = grades.fold(0.0, f64::max);
     let why = match steepest > course.max_grade() + 1e-4 {
         true => format!("the curve needs {:.1}%, limit {:.1}%", steepest * 100.0, course.max_grade() * 100.0),
+        false if course.fording.preferred.iter().any(|&room| room != UNBOUNDED) => {
+            "it has to keep out of the water, or to meet a stop or another rail".to_owned()
+        }
         false => "it has to meet a stop, a stub or another rail".to_owned(),
     };
     let side = if moved > 0.0 { "above" } else { "below" };
@@ -181,4 +186,26 @@ fn tunnel_in_open_air(line: Placed) -> Option<Diagnostic> {
         "has a forced tunnel that runs {length:.0} m through open air. Lower the line, or shorten the span in rail_forced_spans."
     );
     (length >= OPEN_AIR).then(|| line.report(Code::TunnelInOpenAir, middle, what))
+}
+
+/// Reports the point of a passage that is furthest from the heights which the water asks for.
+fn too_near_water(line: Placed, passage: &Passage) -> Option<Diagnostic> {
+    let course = line.course;
+    let shortfall = |point: usize| {
+        let [low, high] = course.fording.room[point];
+        let height = line.profile.height(point);
+        (point, (low - height).max(height - high).max(0.0))
+    };
+    let (point, missing) = largest(passage.points.clone().map(shortfall));
+    let (need, way, setting) = match passage.structure {
+        Structure::Bridge => ("to clear the water", "higher", "lower rail_clearance"),
+        Structure::Tunnel => ("to pass under the water", "lower", "lower rail_tunnel_height"),
+        Structure::Earthworks => ("to keep above the water", "higher", "lower the water"),
+    };
+    let fix = match course.committed {
+        Some(_) => "It is committed: release it".to_owned(),
+        None => format!("Move its stops and junctions that way or further off, raise rail_max_grade, or {setting}"),
+    };
+    let what = format!("must be {missing:.2} m {way} {need}. {fix}.");
+    (missing > BED_TOLERANCE.into()).then(|| line.report(Code::ConstraintConflict, point, what))
 }

@@ -1,6 +1,7 @@
 //! Rails: from the curves that designers draw to solved lines that keep their grade.
 //!
-//! A line is laid out in plan by itself (`anchoring`, `stops`, `route`, `fairing`, `plan`, `banking`, `course`).
+//! A line is laid out in plan by itself (`anchoring`, `stops`, `route`, `fairing`, `plan`, `banking`, `course`), and
+//! made to keep out of the water (`sounding`, `fording`).
 //! Then `meeting` finds where it overlaps others,
 //! `heights` solves its profile among them, `structures` chooses its tunnels and bridges, and `findings` reports what
 //! could not be had. `network` runs those steps over all lines, and redoes each only where its inputs have changed.
@@ -11,6 +12,7 @@ mod course;
 mod crossing;
 mod fairing;
 mod findings;
+mod fording;
 mod height_pins;
 mod heights;
 mod junctions;
@@ -21,6 +23,7 @@ mod network;
 mod plan;
 mod route;
 mod simplify;
+mod sounding;
 mod spans;
 mod station_findings;
 mod stops;

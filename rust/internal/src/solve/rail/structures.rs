@@ -55,8 +55,8 @@ impl<'a> Placed<'a> {
     }
 }
 
-/// Returns the structure of each segment. `past_lines` has the bridges and tunnels that other lines call for, which are
-/// made however low and short they are.
+/// Returns the structure of each segment. `past_lines` has the bridges and tunnels that other lines call for, which,
+/// like those at water, are made however low and short they are.
 pub fn choose(course: &Course, profile: &Profile, past_lines: &[Option<Structure>]) -> Vec<Structure> {
     if let Some(committed) = &course.committed {
         return committed.points[..course.plan.last()].iter().map(|point| point.structure).collect();
@@ -66,15 +66,16 @@ pub fn choose(course: &Course, profile: &Profile, past_lines: &[Option<Structure
         return vec![Structure::Earthworks; course.plan.last()];
     }
     let offsets = offsets_along(&profile.points(course));
-    let past_a_line = |segment: usize| past_lines.get(segment).copied().flatten();
+    let past_water = course.fording.structures(course, |point| profile.height(point));
+    let called_for = |segment: usize| [&past_water[..], past_lines].iter().find_map(|needed| *needed.get(segment)?);
     let is_at_stop = |segment: usize| course.stop_at[segment].is_some() || course.stop_at[segment + 1].is_some();
     let exceeds = |metres: f64, limit: f32| limit > 0.0 && metres > limit.into();
     let above_land = |point: usize| profile.height(point) - course.land[point];
     let by_depth = |segment: usize| match (above_land(segment) + above_land(segment + 1)) * 0.5 {
         _ if is_at_stop(segment) => Structure::Earthworks,
         above if exceeds(-above, settings.tunnel_depth) => Structure::Tunnel,
-        above if exceeds(above, settings.bridge_height) => past_a_line(segment).unwrap_or(Structure::Bridge),
-        _ => past_a_line(segment).unwrap_or(Structure::Earthworks),
+        above if exceeds(above, settings.bridge_height) => called_for(segment).unwrap_or(Structure::Bridge),
+        _ => called_for(segment).unwrap_or(Structure::Earthworks),
     };
     let mut chosen: Vec<_> = (0..course.plan.last()).map(by_depth).collect();
 
@@ -92,7 +93,7 @@ pub fn choose(course: &Course, profile: &Profile, past_lines: &[Option<Structure
         }
     }
     for (_, run) in runs(&chosen) {
-        if length(&run) < SHORTEST_STRUCTURE && segments(&run).all(|segment| past_a_line(segment).is_none()) {
+        if length(&run) < SHORTEST_STRUCTURE && segments(&run).all(|segment| called_for(segment).is_none()) {
             chosen[run].fill(Structure::Earthworks);
         }
     }
@@ -161,6 +162,7 @@ pub fn make_ribbon(line: Placed, neighbours: &[Met], lattice: &Lattice) -> Ribbo
         widest: course.widest,
         cross_slopes: line.profile.cross_slopes.clone(),
         ground: course.land.iter().map(|&height| height as f32).collect(),
+        culverts: course.fording.culverts(course, &structures, lattice),
         structures,
         ground_runs: Vec::new(),
         corners: course.plan.corners().map(|(point, cosine)| (course.plan.points[point].at, overlap(cosine))).collect(),

@@ -31,7 +31,7 @@ pub struct Settings {
 pub struct Limits<'a> {
     pub settings: Settings,
     painted: Option<&'a Raster<u16>>,
-    /// There is no limit on the faces of these footprints' portals and abutments.
+    /// There is no limit on the faces of these footprints' portals, abutments and culverts.
     waived: Option<&'a Footprints>,
 }
 
@@ -79,7 +79,7 @@ impl<'a> Limits<'a> {
     }
 
     /// Returns the faces that reach a padded tile.
-    fn waived_on(&self, key: IVec2) -> impl Iterator<Item = &Face> {
+    fn waived_on(&self, key: IVec2) -> impl Iterator<Item = Face> {
         let lattice = self.settings.lattice;
         let area = lattice.area_of(Rect::of_tile(key).grow(1));
         let faces = self.waived.into_iter().flat_map(move |footprints| footprints.any_near(area)).flat_map(faces_of);
@@ -154,6 +154,6 @@ impl<'a> Limits<'a> {
     }
 }
 
-fn faces_of(footprint: &Footprint) -> impl Iterator<Item = &Face> {
+fn faces_of(footprint: &Footprint) -> impl Iterator<Item = Face> {
     footprint.ribbon().into_iter().flat_map(|ribbon| ribbon.faces())
 }

@@ -76,6 +76,22 @@ impl Mason<'_> {
         self.extrude(material, offsets, &rectangle([a.min(b), a.max(b)], heights));
     }
 
+    /// Adds an upright face that is nearly black, along the line and looking away from it, to close an opening.
+    pub fn darkness(&mut self, material: Option<Asset>, offsets: [f64; 2], aside: f32, [bottom, top]: [f32; 2]) {
+        let [first, last] = if aside < 0.0 { [offsets[1], offsets[0]] } else { offsets }.map(|offset| self.row(offset));
+        let corner = |(row, height): (&Row, f32)| Corner {
+            position: row.place(vec2(aside, height)),
+            normal: row.right() * aside.signum(),
+            uv: vec2((row.offset - offsets[0]) as f32, -height),
+            shade: 0.02,
+        };
+        self.mesh.add_solid(
+            material,
+            &[(&first, bottom), (&last, bottom), (&last, top), (&first, top)].map(corner),
+            &[],
+        );
+    }
+
     /// Adds a flat face, which goes anticlockwise as seen from outside. Courses of masonry lie level on it.
     fn face<const N: usize>(&mut self, material: Option<Asset>, points: &[Point; N]) {
         let positions = points.map(|(row, point)| row.place(point));

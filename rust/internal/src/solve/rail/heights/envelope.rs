@@ -15,10 +15,16 @@ impl Envelope {
     ///
     /// Where the known heights break the grade among themselves, `low` ends above `high`.
     pub fn around(known: &[Option<f64>], allowed: &[f64]) -> Self {
-        let mut envelope = Self {
-            low: known.iter().map(|height| height.unwrap_or(f64::NEG_INFINITY)).collect(),
-            high: known.iter().map(|height| height.unwrap_or(f64::INFINITY)).collect(),
-        };
+        Self::within(
+            known.iter().map(|height| height.map_or([f64::NEG_INFINITY, f64::INFINITY], |height| [height; 2])),
+            allowed,
+        )
+    }
+
+    /// Like [`Self::around`], from the lowest and the highest that each point may be.
+    pub fn within(bounds: impl Iterator<Item = [f64; 2]>, allowed: &[f64]) -> Self {
+        let (low, high) = bounds.map(|[low, high]| (low, high)).unzip();
+        let mut envelope = Self { low, high };
         for (segment, &rise) in allowed.iter().enumerate() {
             envelope.spread(segment, segment + 1, rise);
         }

@@ -15,6 +15,7 @@ mod soundness;
 mod unrolled;
 
 pub use in_turn::LEVEL_CROSSING;
+pub use joint::curve_length;
 
 use super::banking::tilt_of;
 use super::course::Course;
@@ -102,11 +103,16 @@ pub struct Heights {
     joint: Option<joint::Record>,
 }
 
+/// Returns the heights that a line has if it meets no other.
+pub fn alone(course: &Course, floor: f64) -> Vec<f64> {
+    single::solve(course, floor, &[])
+}
+
 /// `old` holds each line's last result, if it had one.
 pub fn solve(lines: &Lines, old: &[Option<&Heights>]) -> Vec<Heights> {
     let solve_alone = |(course, old): (&&Memo<Course>, &Option<&Heights>)| {
         Memo::refresh(old.map(|old| &old.alone), [course.stamp()].into_iter(), || {
-            Profile::new(course, single::solve(course, lines.settings.floor, &[]), &lines.settings.lattice)
+            Profile::new(course, self::alone(course, lines.settings.floor), &lines.settings.lattice)
         })
     };
     let alone: Vec<_> = lines.courses.par_iter().zip(old).map(solve_alone).collect();

@@ -30,9 +30,14 @@ pub fn solve(course: &Course, floor: f64, requests: &[Request]) -> Vec<f64> {
 
     // A drawn height stays where it keeps the grade, and otherwise moves as little as it can.
     let within_drawing = line.envelope(&drawn);
-    let regraded = |place: usize| drawn[place].map(|_| within_pins.clamp(place, within_drawing.middle(place)));
+    let past_water = line.within(&course.fording.preferred);
+    let kept_dry = |place: usize, height: f64| past_water.as_ref().map_or(height, |room| room.clamp(place, height));
+    let regraded =
+        |place: usize| drawn[place].map(|_| within_pins.clamp(place, kept_dry(place, within_drawing.middle(place))));
     let known: Vec<_> = (0..pins.len()).map(|place| pins[place].or_else(|| regraded(place))).collect();
-    let mut heights = fit_between(&line, &known, &line.spread(|point| course.land[point]), floor);
+    let mut heights = fit_between(&line, &known, &line.spread(|point| course.land[point]), |place, height| {
+        kept_dry(place, height.max(floor))
+    });
 
     for (is_free, places) in runs(&free_to_round(&drawn, &heights, &pins)) {
         if is_free {
@@ -42,6 +47,7 @@ pub fn solve(course: &Course, floor: f64, requests: &[Request]) -> Vec<f64> {
     if course.plan.is_closed() {
         heights = join_laps(&line, &heights, &within_pins);
     }
+    line.keep_within(&course.fording.room, &within_pins, &mut heights);
     line.kept.clone().map(|place| pins[place].unwrap_or(heights[place])).collect()
 }
 
@@ -88,14 +94,14 @@ fn keeps_grade(held: &BTreeMap<usize, f64>, run: &[usize], rise_from_start: &[f6
     Envelope::around(&heights, &allowed).is_open(1e-6)
 }
 
-/// Fills in the unknown heights with the line that moves the least earth.
-fn fit_between(line: &Unrolled, known: &[Option<f64>], land: &[f64], floor: f64) -> Vec<f64> {
+/// Fills in the unknown heights with the line that moves the least earth. `lifted` takes a height out of the water.
+fn fit_between(line: &Unrolled, known: &[Option<f64>], land: &[f64], lifted: impl Fn(usize, f64) -> f64) -> Vec<f64> {
     if !known.contains(&None) {
         return known.iter().flatten().copied().collect();
     }
     let room = line.envelope(known);
     let within_room = |heights: &[f64]| -> Vec<f64> {
-        heights.iter().enumerate().map(|(place, height)| room.clamp(place, height.max(floor))).collect()
+        heights.iter().enumerate().map(|(place, &height)| room.clamp(place, lifted(place, height))).collect()
     };
     within_room(&fit(&within_room(land), &line.allowed))
 }

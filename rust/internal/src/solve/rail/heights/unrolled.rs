@@ -45,6 +45,20 @@ impl Unrolled {
         self.points.iter().map(|&point| value_at(point)).collect()
     }
 
+    /// Returns the heights from which it can keep within some bounds at each of the plan's points, if there are any.
+    pub fn within(&self, bounds: &[[f64; 2]]) -> Option<Envelope> {
+        (!bounds.is_empty()).then(|| Envelope::within(self.points.iter().map(|&point| bounds[point]), &self.allowed))
+    }
+
+    /// Moves heights into such bounds, as far as the pins allow. Rounding lowers a crest by a little, which a bridge
+    /// cannot spare.
+    pub fn keep_within(&self, bounds: &[[f64; 2]], within_pins: &Envelope, heights: &mut [f64]) {
+        let Some(room) = self.within(bounds) else { return };
+        for (place, height) in heights.iter_mut().enumerate() {
+            *height = within_pins.clamp(place, room.clamp(place, *height));
+        }
+    }
+
     pub fn envelope(&self, known: &[Option<f64>]) -> Envelope {
         Envelope::around(known, &self.allowed)
     }

@@ -8,6 +8,8 @@ use crate::solve::footprint::{Footprint, Footprints};
 use crate::solve::memo::{Memo, Stamp, pair_up};
 use crate::solve::rail::anchoring::{self, SteepLeg};
 use crate::solve::rail::course::Course;
+use crate::solve::rail::fording::{Fording, UNBOUNDED};
+use crate::solve::rail::{heights, sounding};
 use glam::Vec3Swizzles;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -69,6 +71,14 @@ impl Layout {
             }
         }
 
+        let mut may_have_new_water = vec![false; self.lines.len()];
+        for &rect in given.water_changed.rects() {
+            let lattice = &given.settings.lattice;
+            for line in self.index.overlapping(lattice.area_of(rect).grow(sounding::reach(lattice))) {
+                may_have_new_water[line] = true;
+            }
+        }
+
         let old_keys: Vec<_> = self.lines.iter().map(|laid| key_of(&laid.rails[0])).collect();
         let new_keys: Vec<_> = groups.iter().map(|members| key_of(members[0])).collect();
         let former_places = pair_up(&old_keys, &new_keys);
@@ -76,10 +86,14 @@ impl Layout {
             let Some(former) = former else { return Arc::new(Laid::new(members, legs, given, None)) };
             let old = &self.lines[former];
             let lies_on_land = || old.course.iter().all(|course| course.lies_on(given.land, &given.settings.lattice));
+            let has_same_water = || {
+                old.course.iter().all(|course| course.sound(given.water, &given.settings.lattice) == course.soundings)
+            };
             match old.is_from(members, given)
                 && old.anchors_legs == legs
                 && !has_new_platforms[former]
                 && (!may_have_new_land[former] || lies_on_land())
+                && (!may_have_new_water[former] || has_same_water())
             {
                 true => old.clone(),
                 false => Arc::new(Laid::new(members, legs, given, old.course.as_ref().ok())),
@@ -126,6 +140,16 @@ fn own_stops<'a>(members: &[&Rail], given: &Given<'a>) -> Vec<&'a Footprint> {
     stations.into_iter().filter_map(|station| given.platforms.of_station(station)).collect()
 }
 
+fn keep_out_of_water(course: &mut Course, given: &Given) {
+    let settings = &given.settings;
+    course.soundings = course.sound(given.water, &settings.lattice);
+    if !course.soundings.is_empty() {
+        course.fording = Fording::plan(course, &heights::alone(course, settings.floor), &settings.lattice);
+        // Only the joint solver knows how to keep a junction above the water.
+        course.is_plain &= course.fording.room.iter().all(|&room| room == UNBOUNDED);
+    }
+}
+
 fn key_of(rail: &Rail) -> (&str, Option<[u64; 3]>) {
     (&rail.name, rail.knots.first().map(|knot| knot.position.to_array().map(f64::to_bits)))
 }
@@ -136,6 +160,9 @@ impl Laid {
         let mut course = Course::lay(members, &stops, given.platforms, given.land, &given.settings.lattice);
         for course in course.iter_mut().filter(|course| course.committed.is_none()) {
             anchors_legs.iter().for_each(|leg| anchoring::borrow_grade(course, leg));
+        }
+        if let Ok(course) = &mut course {
+            keep_out_of_water(course, given);
         }
         let knots = members.iter().flat_map(|rail| &rail.knots).map(|knot| knot.position.xz());
         let knots = knots.chain(stops.iter().filter_map(|stop| Some(stop.pad()?.centre)));

@@ -13,12 +13,10 @@ use crate::model::diagnostic::{Diagnostic, Subject};
 use crate::model::inputs::Inputs;
 use crate::model::rail::Rail;
 use crate::solve::footprint::{Footprint, Footprints, Pad, Shape};
+use crate::solve::water::{FREEBOARD, Water};
 use layout::Layout;
 use std::sync::Arc;
 use steps::Solved;
-
-/// How far fitted lines stay above the sea on an island, in metres.
-const FREEBOARD: f64 = 1.0;
 
 /// A change to any of these reaches every line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,10 +39,13 @@ pub struct Given<'a> {
     pub rails: &'a [Rail],
     pub platforms: &'a Arc<Footprints>,
     pub land: &'a Grid<f32>,
+    pub water: &'a Water,
     /// Only diagnostics depend on this.
     pub has_slope_limits: bool,
     /// The samples of the land that are not what the last network was solved on.
     pub land_changed: &'a Dirty,
+    /// Those among them at which the water is not.
+    pub water_changed: &'a Dirty,
 }
 
 /// The hard constraints, solved.

@@ -79,8 +79,10 @@ fn heights(course: &Course, alone: &[f64], parts: &[&Part], leeway: &Leeway, ord
     let wanted = line.spread(|point| alone[point]);
     let within_caps = line.envelope(&wanted.iter().copied().map(Some).collect::<Vec<_>>());
     let within_pins = Envelope::around(&pins, &unhurried(course, &line, leeway, &pins));
+    let past_water = line.within(&course.fording.preferred);
+    let kept_dry = |place: usize, height: f64| past_water.as_ref().map_or(height, |room| room.clamp(place, height));
     let rough: Vec<_> = (0..pins.len())
-        .map(|place| pins[place].unwrap_or(within_pins.clamp(place, within_caps.middle(place))))
+        .map(|place| pins[place].unwrap_or(within_pins.clamp(place, kept_dry(place, within_caps.middle(place)))))
         .collect();
 
     let easing = Easing::new(&line, &rough, leeway.curvature, course.max_grade());
@@ -88,7 +90,11 @@ fn heights(course: &Course, alone: &[f64], parts: &[&Part], leeway: &Leeway, ord
     for place in (0..pins.len()).filter(|&place| !course.is_fitted(line.points[place]) && !is_disturbed[place]) {
         pins[place] = Some(rough[place]);
     }
-    let mut heights = easing.through(&pins)[line.kept.clone()].to_vec();
+    let mut heights = easing.through(&pins);
+    if past_water.is_some() {
+        line.keep_within(&course.fording.room, &line.envelope(&pins), &mut heights);
+    }
+    let mut heights = heights[line.kept.clone()].to_vec();
     if course.plan.is_closed() {
         heights[course.plan.last()] = heights[0];
     }

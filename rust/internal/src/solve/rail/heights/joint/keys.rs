@@ -118,7 +118,9 @@ fn nodes_of(leeway: &Leeway, alone: &Profile, keys: &[usize]) -> Vec<Node> {
         .iter()
         .flat_map(|bound| [bound.points.start(), bound.points.end()].map(|&point| (point, bound.room)));
     let pinned = keys.iter().chain(&leeway.pinned_ends).filter_map(|&point| Some((point, [leeway.pins[point]?; 2])));
-    for (point, [low, high]) in bounded.chain(pinned) {
+    let in_runs = keys.iter().filter(|_| !leeway.past_water.is_empty()).flat_map(|&key| leeway.level_run(key));
+    let near_water = in_runs.map(|point| (point, leeway.past_water[point]));
+    for (point, [low, high]) in bounded.chain(near_water).chain(pinned) {
         let node = &mut nodes[keys.partition_point(|&key| key <= point) - 1];
         node.room = if low == high { [low, high] } else { [node.room[0].max(low), node.room[1].min(high)] };
         node.wish = node.wish.max(low).min(high);

@@ -11,6 +11,7 @@ use crate::solve::footprint::runs;
 use crate::solve::rail::banking;
 use crate::solve::rail::course::Course;
 use crate::solve::rail::heights::Unmet;
+use crate::solve::rail::heights::envelope::Envelope;
 use crate::solve::rail::heights::unrolled::Unrolled;
 use crate::solve::rail::surface::Surface;
 use std::ops::RangeInclusive;
@@ -41,6 +42,8 @@ pub struct Leeway {
     /// The greatest change of grade in a metre.
     pub curvature: f64,
     pub bounds: Vec<Bound>,
+    /// The heights at each point from which it can keep out of the water, as far as its pins allow. Empty if it is near none.
+    pub past_water: Vec<[f64; 2]>,
     pub cross_slopes: Vec<f32>,
     pub unmet: Vec<Unmet>,
 }
@@ -69,6 +72,8 @@ impl Leeway {
         let caps = wanted_caps(course, parts, turning_run(course, curvature));
         apply_caps(&mut line, |segment| caps[segment], &pins);
 
+        let past_water = past_water(course, &line, &pins);
+
         let mut easy_grades = line.grades.clone();
         spread_least(&mut easy_grades, &line.lengths, curvature * COMFORT);
         let segments = line.kept.start..line.kept.end - 1;
@@ -88,6 +93,7 @@ impl Leeway {
             easy_reach: reach_with(&easy_grades),
             curvature,
             bounds,
+            past_water,
             cross_slopes: if is_committed { course.cross_slopes.clone() } else { cross_slopes(course, parts) },
             unmet,
         }
@@ -188,6 +194,14 @@ fn bound(course: &Course, alone: &Profile, part: &Part, pins: &Pins) -> Option<B
     let least = reachable.min(least + SPARE_CLEARANCE);
     let room = if up > 0.0 { [least, f64::INFINITY] } else { [f64::NEG_INFINITY, -least] };
     Some(Bound { points: part.side.points(), room })
+}
+
+fn past_water(course: &Course, line: &Unrolled, pins: &[Option<f64>]) -> Vec<[f64; 2]> {
+    let Some(Envelope { low, high }) = line.within(&course.fording.preferred) else { return Vec::new() };
+    let within_pins = line.envelope(pins);
+    let room_at =
+        |place: usize| [low[place].min(high[place]), high[place]].map(|height| within_pins.clamp(place, height));
+    line.kept.clone().map(room_at).collect()
 }
 
 /// Makes one bound of those that overlap and hold the line the same way, as two tracks do that it crosses together.

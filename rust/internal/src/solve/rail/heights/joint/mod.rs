@@ -19,6 +19,7 @@ mod pins;
 mod roles;
 
 use super::{Lines, Profile};
+use crate::grid::Lattice;
 use crate::solve::memo::{Memo, Stamp};
 use crate::solve::rail::course::Course;
 use join::{Join, Side};
@@ -63,6 +64,11 @@ struct Solver<'a> {
     leeways: Vec<Option<Memo<Leeway>>>,
     orders: Vec<Option<Memo<Orders>>>,
     profiles: Vec<Option<Memo<Profile>>>,
+}
+
+/// Returns the metres of a line's longest vertical curve.
+pub fn curve_length(course: &Course, lattice: &Lattice) -> f64 {
+    easing::turning_run(course, easing::curvature_of(course, lattice))
 }
 
 /// Returns a record for each of the `chosen` lines, which are in order and include every line that one of them meets.

@@ -1,0 +1,180 @@
+@tool
+extends "feature_tool.gd"
+## Draws rivers and traces them downhill, and works the handles of the river that the mouse is on.
+
+const Handles := preload("river_handles.gd")
+const LandformHandles := preload("landform_handles.gd")
+const LineChoices := preload("line_choices.gd")
+const Marks := preload("../views/marks.gd")
+## A traced river starts at this share of its width.
+const SOURCE_SHARE := 0.35
+## A leg that climbs more than this many metres is shown as a mistake.
+const UPHILL := 2.0
+## The way down is shown before the click only while finding it takes less than this many milliseconds.
+const QUICK := 60
+
+var _choices: LineChoices
+var _handles := Handles.new()
+## The ground under the mouse, and where the river that is being drawn starts. Each may be infinite.
+var _ground := Vector3.INF
+var _first_point := Vector3.INF
+var _drawn: TerrainRiver
+var _way_down := PackedVector3Array()
+var _is_tracing_quick := true
+
+
+func _init(own_session: Session, own_pointer: Pointer, choices: LineChoices) -> void:
+	super(own_session, own_pointer)
+	_choices = choices
+
+
+func draw(canvas: Control) -> void:
+	_handles.draw(canvas, pointer)
+	if not _can_place():
+		Marks.caption(canvas, pointer.mouse, _handles.hint())
+		return
+	var last := _last_point()
+	var climb := _ground.y + terrain.get_water_depth(_ground) - last.y
+	var is_uphill := last.is_finite() and climb > UPHILL
+	Marks.line(canvas, Array(_way_down).map(pointer.project), Marks.WATER, 2.0)
+	Marks.line(canvas, [pointer.project(last), pointer.project(_ground)], Marks.BAD if is_uphill else Marks.WATER, 2.0)
+	Marks.ring(canvas, pointer.project(_ground), Marks.WATER)
+	var text := "Click its source"
+	if last.is_finite():
+		var way := "climbs" if climb > 0.0 else "falls"
+		text = (
+			"Ends in this water"
+			if _is_wet()
+			else "%.0f m, and the land %s %.1f m" % [last.distance_to(_ground), way, absf(climb)]
+		)
+	Marks.caption(canvas, pointer.mouse, text, "Water cannot climb, so it will cut a gorge." if is_uphill else "")
+
+
+func _hover() -> void:
+	if _drawn != null and not (is_instance_valid(_drawn) and _drawn.is_inside_tree()):
+		_finish()
+	_ground = pointer.ground(terrain)
+	_handles.hover(terrain, pointer, _features("TerrainRiver"))
+	if _last_point().is_finite():
+		_handles.hot = null
+	_way_down = []
+	if _kind() == "trace" and _can_place() and _is_tracing_quick:
+		var start := Time.get_ticks_msec()
+		_way_down = terrain.trace_river(_ground).get("points", _way_down)
+		_is_tracing_quick = Time.get_ticks_msec() - start < QUICK
+
+
+func _click() -> void:
+	var hot := _handles.hot
+	if erases and hot and hot.kind == Handles.Kind.POINT and _handles.remove_point(live):
+		live.commit(session.edits, terrain, "Remove River Point")
+	elif erases and hot:
+		_remove(_handles.river)
+	elif ignores_snaps and hot:
+		_handles.reverse(live)
+		live.commit(session.edits, terrain, "Reverse River")
+	elif _handles.is_on_mouth():
+		_drawn = _handles.river
+	elif hot:
+		EditorInterface.edit_node(_handles.river)
+	elif _can_place() and _kind() == "trace" and not _last_point().is_finite():
+		_trace()
+	elif _can_place():
+		_add_point()
+
+
+func _begin_drag() -> void:
+	if _handles.hot:
+		_handles.grab(live)
+
+
+func _drag() -> void:
+	if _handles.hot:
+		_handles.drag(pointer, live)
+
+
+func _end_drag() -> void:
+	if _handles.hot:
+		live.commit(session.edits, terrain, "Edit River")
+	else:
+		_click()
+
+
+func _finish() -> bool:
+	var was_drawing := _last_point().is_finite()
+	_first_point = Vector3.INF
+	_drawn = null
+	return was_drawing
+
+
+func _can_place() -> bool:
+	return _ground.is_finite() and _handles.hot == null and not erases
+
+
+## Whether the mouse is on water that a river would end in. Its own last point is no such place.
+func _is_wet() -> bool:
+	var is_own := is_instance_valid(_drawn) and _ground.distance_to(_last_point()) < _drawn.width
+	return terrain.get_water_depth(_ground) > 0.0 and not is_own
+
+
+## It is on the water, where there is any.
+func _last_point() -> Vector3:
+	var point := _first_point
+	if is_instance_valid(_drawn) and _drawn.is_inside_tree() and _drawn.curve and _drawn.curve.point_count:
+		point = _drawn.to_global(_drawn.curve.get_point_position(_drawn.curve.point_count - 1))
+	if not point.is_finite():
+		return point
+	return LandformHandles.on_ground(terrain, point) + Vector3.UP * terrain.get_water_depth(point)
+
+
+func _add_point() -> void:
+	if not _last_point().is_finite():
+		_first_point = _ground
+		return
+	if pointer.is_on(_last_point()):
+		return
+	var is_last := _is_wet()
+	if _drawn:
+		var curve: Curve3D = _drawn.curve.duplicate()
+		curve.add_point(_drawn.to_local(_ground).snappedf(0.01))
+		session.edits.set_property(terrain, "Add River Point", _drawn, "curve", curve)
+	else:
+		_drawn = _new_river([_first_point, _ground])
+		_add_features("Draw River", [_drawn], terrain)
+	_handles.river = _drawn
+	if is_last:
+		_finish()
+
+
+func _trace() -> void:
+	var trace := terrain.trace_river(_ground)
+	if trace.is_empty():
+		Style.warn("There is no way down from there. Click on dry land, away from the terrain's edge.")
+		return
+	var river := _new_river(trace.points)
+	river.width_curve = Curve.new()
+	river.width_curve.add_point(Vector2(0, SOURCE_SHARE), 0, 1.0)
+	river.width_curve.add_point(Vector2.ONE)
+	var features: Array[Node3D] = [river]
+	for place: Vector3 in trace.lakes:
+		var lake := TerrainLake.new()
+		lake.name = "Lake"
+		lake.position = terrain.to_local(place)
+		features.append(lake)
+	_add_features("Trace River", features, terrain)
+	_handles.river = river
+
+
+func _new_river(points: PackedVector3Array) -> TerrainRiver:
+	var river := TerrainRiver.new()
+	river.name = "River"
+	river.seed = _features("TerrainRiver").size()
+	# The default depth suits the default width.
+	river.depth = snappedf(river.depth * pow(_choices.river_width / river.width, 0.7), 0.05)
+	river.width = _choices.river_width
+	river.position = terrain.to_local(points[0])
+	river.curve = Curve3D.new()
+	for point: Vector3 in points:
+		# Godot logs errors for a curve that misses an axis by a rounding error.
+		river.curve.add_point((terrain.to_local(point) - river.position).snappedf(0.01))
+	return river

@@ -1,0 +1,162 @@
+//! Checks the finished ground against the water: what is flooded, what dams a river, and what the water keeps too steep.
+
+use super::Finished;
+use crate::geometry::Area;
+use crate::grid::{Dirty, TILE};
+use crate::math::slope_degrees;
+use crate::model::diagnostic::{Code, Diagnostic, place};
+use crate::solve::cave::Openings;
+use crate::solve::footprint::Footprints;
+use crate::solve::slope::breaches;
+use crate::solve::water::{Current, Water};
+use glam::{DVec3, IVec2, Vec3Swizzles};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Ground is under water when it is more than this many metres below the level.
+const AWASH: f32 = 0.01;
+/// A footprint within this many metres of a fault is named with the water.
+const SHARED_BLAME: f64 = 20.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Kind {
+    /// A bed or a platform.
+    Flooded,
+    Dammed,
+    /// A hole or a cave.
+    Opened,
+    TooSteep,
+}
+
+/// The worst place of one kind in a tile.
+#[derive(Clone, Copy, Debug)]
+struct Fault {
+    kind: Kind,
+    position: DVec3,
+    /// A depth in metres, or a rise over run, and the most that it may be.
+    size: f32,
+    limit: f32,
+}
+
+/// The tiles that have faults, by Z and then X.
+#[derive(Clone, Debug, Default)]
+pub struct WaterAudit(BTreeMap<(i32, i32), Arc<[Fault]>>);
+
+impl WaterAudit {
+    /// `stale` covers every sample at which the ground, the water, the pins, the openings or a footprint may have changed.
+    pub fn updated(&self, finished: &Finished, openings: &Openings, stale: &Dirty) -> Self {
+        let tiles = stale.tiles(2, finished.ground.rect()).into_par_iter().with_min_len(8);
+        let inspected: Vec<_> = tiles.map(|key| ((key.y, key.x), inspect(finished, openings, key))).collect();
+        let mut audit = self.clone();
+        for (key, faults) in inspected {
+            match faults.is_empty() {
+                true => audit.0.remove(&key),
+                false => audit.0.insert(key, faults.into()),
+            };
+        }
+        audit
+    }
+
+    /// Returns one diagnostic for each kind of fault between each body of water and each footprint, at its worst place.
+    pub fn report(&self, water: &Water, footprints: &Footprints) -> Vec<Diagnostic> {
+        let mut worst = BTreeMap::new();
+        for fault in self.0.values().flat_map(|faults| faults.iter()) {
+            let diagnostic = word(fault, water, footprints);
+            let known = worst
+                .entry((fault.kind, diagnostic.feature, diagnostic.subject))
+                .or_insert((f32::MIN, diagnostic.clone()));
+            if fault.size - fault.limit > known.0 {
+                *known = (fault.size - fault.limit, diagnostic);
+            }
+        }
+        worst.into_values().map(|(_, diagnostic)| diagnostic).collect()
+    }
+}
+
+fn inspect(finished: &Finished, openings: &Openings, key: IVec2) -> Vec<Fault> {
+    let lattice = &finished.limits.settings.lattice;
+    let water = finished.water;
+    let mut faults: Vec<Fault> = Vec::new();
+    let mut add = |kind: Kind, sample: IVec2, size: f32, limit: f32| {
+        let at = lattice.position(sample);
+        let fault = Fault { kind, position: DVec3::new(at.x, finished.ground.get(sample).into(), at.y), size, limit };
+        match faults.iter_mut().find(|known| known.kind == kind) {
+            Some(known) if known.size - known.limit < size - limit => *known = fault,
+            Some(_) => {}
+            None => faults.push(fault),
+        }
+    };
+    if finished.may_be_too_steep(key) {
+        let breaches = breaches(finished.ground, finished.limits, key).into_iter();
+        for breach in breaches.filter(|breach| water.is_beside(breach.sample)) {
+            add(Kind::TooSteep, breach.sample, breach.gradient, breach.limit);
+        }
+    }
+
+    let samples = finished.ground.tile_rect(key);
+    let pins = finished.works.pins.get(key);
+    let may_be_open = openings.may_cut(samples);
+    if water.levels.tile(key).is_none() || pins.is_none() && !may_be_open {
+        return faults;
+    }
+    for sample in samples.points() {
+        let depth = water.levels.get(sample) - finished.ground.get(sample);
+        let is_pinned = pins.is_some_and(|pins| pins[sample.y as usize % TILE] >> (sample.x as usize % TILE) & 1 == 1);
+        if depth > AWASH && is_pinned {
+            add(Kind::Flooded, sample, depth, 0.0);
+        } else if depth > AWASH && may_be_open && openings.share(lattice, lattice.position(sample)) > 0.5 {
+            add(Kind::Opened, sample, depth, 0.0);
+        } else if is_pinned && water.currents.get(sample).is(Current::CORE) && !has_culvert(finished, sample) {
+            add(Kind::Dammed, sample, -depth, 0.0);
+        }
+    }
+    faults
+}
+
+fn has_culvert(finished: &Finished, sample: IVec2) -> bool {
+    let lattice = &finished.limits.settings.lattice;
+    let at = lattice.position(sample);
+    finished.footprints.any_near(Area::at(at)).filter_map(|footprint| footprint.ribbon()).any(|ribbon| {
+        let mut points = ribbon.culverts.iter().flat_map(|culvert| culvert.points[0]..=culvert.points[1]);
+        points.any(|point| ribbon.points[point].xz().distance(at) <= ribbon.pinned_width(lattice) + 1.0)
+    })
+}
+
+fn word(fault: &Fault, water: &Water, footprints: &Footprints) -> Diagnostic {
+    let Fault { kind, position, size, limit } = *fault;
+    let at = place(position);
+    let (body, feature) = water.name_at(position.xz());
+    let nearest = footprints.nearest(position.xz(), SHARED_BLAME, None).filter(|_| kind != Kind::Opened);
+    let footprint = nearest.map(|(footprint, _)| footprint);
+    let title = footprint.map_or("the ground".into(), |footprint| footprint.title());
+    let (code, message) = match kind {
+        Kind::Flooded => {
+            let fix = "Raise it or move it, or lower the water.";
+            (Code::UnderWater, format!("Near {at}, {title} lies {size:.2} m under {body}. {fix}"))
+        }
+        Kind::Dammed => {
+            let fix = "Move it off the river, or lead the river round it.";
+            (Code::RiverBlocked, format!("Near {at}, {title} stands in {body}, and dams it. {fix}"))
+        }
+        Kind::Opened => {
+            let fix = "Water does not run into it. Close it there, or lower the water.";
+            (Code::UnderWater, format!("Near {at}, a hole or a cave opens {size:.1} m under {body}. {fix}"))
+        }
+        Kind::TooSteep => {
+            let beside = footprint.map(|_| format!(" beside {title}")).unwrap_or_default();
+            let message = format!(
+                "Near {at}, the ground held by {body}{beside} needs {:.1}°, limit {:.1}°. Give it more room, make it \
+                 shallower or its banks gentler, or raise the slope limit there.",
+                slope_degrees(size),
+                slope_degrees(limit)
+            );
+            (Code::SlopeLimitUnreachable, message)
+        }
+    };
+    Diagnostic {
+        subject: footprint.map(|footprint| footprint.subject),
+        feature,
+        ..Diagnostic::new(code, message).at(position)
+    }
+}
