@@ -127,18 +127,6 @@ func add_station(terrain, position, name = "Station"):
 	return node
 
 
-func add_river(parent, points, properties = {}):
-	var river = configured(TerrainRiver.new(), properties.merged({"name": "River", "curve": make_curve(points)}))
-	parent.add_child(river, true)
-	return river
-
-
-func add_lake(parent, position, properties = {}):
-	var lake = configured(TerrainLake.new(), properties.merged({"name": "Lake", "position": position}))
-	parent.add_child(lake, true)
-	return lake
-
-
 ## A scatter of boxes under `parent`. Each rule is a dictionary of its properties.
 func add_scatter(parent, properties = {}, rules = []):
 	var scatter = TerrainScatter.new()

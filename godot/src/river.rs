@@ -19,7 +19,7 @@ pub struct TerrainRiver {
     #[export]
     #[var(get, set, hint = NODE_TYPE, hint_string = "TerrainGenerator")]
     terrain: Option<Gd<Node3D>>,
-    /// From one waterline to the other. It is never under about two of the terrain's cells.
+    /// From one waterline to the other. It is never under about three of the terrain's cells.
     #[export]
     #[var(hint = RANGE, hint_string = slider(water::WIDTH))]
     #[init(val = water::WIDTH.default)]

@@ -231,10 +231,15 @@ func _water():
 	scene.camera.make_current()
 	terrain.generate()
 	dry.terrain.generate()
+	var traced = Water.add_traced_river(terrain)
+	var middle = traced.curve.point_count / 2
+	report_time("Drag a point of that river", median(21, Water.drag.bind(traced, middle)), 0.08)
+	print_stages(terrain)
+	traced.free()
 	var river = Water.add_river(terrain, 0)
 	terrain.generate()
 	for point in [1, 5, 9]:
-		report_time("Drag point %d of 11 of a 2 km river" % point, median(21, Water.drag.bind(river, point)), 0.08)
+		report_time("Drag point %d of 11 of a 2 km gorge" % point, median(21, Water.drag.bind(river, point)), 0.08)
 		print_stages(terrain)
 	for is_dug in [false, true]:
 		var added = Water.add_lake(terrain, is_dug)

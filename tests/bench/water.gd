@@ -4,11 +4,30 @@ extends RefCounted
 const LAKE_PLACE = Vector3(300, 0, 600)
 
 
-## A river of 2 km along X. The first lies 450 m from the line, and the others beside it.
+## The longest of some rivers that find their own way, with its lakes as its children.
+static func add_traced_river(terrain):
+	var sources = range(25).map(func(place): return Vector3(place % 5 - 2, 0, place / 5 - 2) * 150)
+	var traces = sources.map(terrain.trace_river)
+	traces.sort_custom(func(a, b): return a.points.size() > b.points.size())
+	var river = TerrainRiver.new()
+	river.curve = Curve3D.new()
+	for point in traces[0].points:
+		river.curve.add_point(point)
+	for place in traces[0].lakes:
+		river.add_child(TerrainLake.new())
+		river.get_child(-1).position = place
+	terrain.add_child(river)
+	terrain.generate()
+	print("A traced river of %d m, with %d lakes" % [river.curve.get_baked_length(), river.get_child_count()])
+	return river
+
+
+## A river of 2 km along X, straight through the hills in gorges of up to 100 m.
+## The first lies 500 m from the line, and the others beside it.
 static func add_river(terrain, place):
 	var river = TerrainRiver.new()
 	river.curve = Curve3D.new()
-	var z = -450 - place * 110 if place < 5 else 400 + (place - 5) * 120
+	var z = -500 - place * 55
 	for point in 11:
 		river.curve.add_point(Vector3(point * 196 - 980, 0, z + point % 2 * 40))
 	terrain.add_child(river)

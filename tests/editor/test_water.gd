@@ -49,13 +49,15 @@ func test_rivers_are_drawn_joined_bent_reversed_and_undone():
 	equal(codes(terrain), [])
 	check(level(-135, -75) > level(-120, 0), "the tributary runs down to the river")
 
+	await pull([on_screen(-60, 0), on_screen(-60, 20), on_screen(-60, 50)])
+	check(terrain.get_river_profile(node("Land/River2")).points[-1].z > 15, "the tributary's mouth follows the river")
 	await pull([on_screen(150, 0), on_screen(150, -20), on_screen(150, -40)])
 	check(river.curve.point_count == 5 and level(150, -40) > 0 and is_nan(level(150, 0)))
 	await pull([on_screen(150, -40)], {"ctrl_pressed": true})
 	check(level(150, 0) > 0)
 	await pull([on_screen(120, 0)], {"shift_pressed": true})
 	check("river_uphill" in codes(terrain))
-	await finish(7, bare)
+	await finish(8, bare)
 
 
 func test_one_click_traces_a_river_and_fills_the_hollow_on_its_way():
@@ -76,8 +78,8 @@ func test_a_lake_is_flooded_raised_to_its_brim_and_another_is_dug():
 	var on_water = on_screen(-100, 140) + Vector2(-14, 6)
 	await pull([on_water, on_water + Vector2(0, 10)])
 	near(level(-100, 140), first - 1.5, 0.02)
-	var mast = camera().unproject_position(node("Land/Lake").global_position) + Vector2(0, -44)
-	await pull([mast, mast + Vector2(0, -150)])
+	var middle = camera().unproject_position(node("Land/Lake").global_position)
+	await pull([middle, middle + Vector2(0, -150)])
 	near(level(-100, 140), terrain.get_spill_level(Vector3(-100, 0, 140)), 0.06)
 	equal(codes(terrain), [])
 
@@ -85,7 +87,9 @@ func test_a_lake_is_flooded_raised_to_its_brim_and_another_is_dug():
 	for corner in [[60, -160], [160, -160], [160, -60], [60, -60], [60, -160]]:
 		await pull([on_screen(corner[0], corner[1])])
 	near(terrain.get_water_depth(Vector3(110, 0, -110)), 5.0, 0.01)
-	await finish(4, bare)
+	await pull([on_screen(110, -110), on_screen(60, -110), on_screen(-20, -110)], {"shift_pressed": true})
+	check(level(-20, -110) > 0 and is_nan(level(110, -110)))
+	await finish(5, bare)
 
 
 func test_the_sea_comes_up_to_a_click_and_with_the_coast():

@@ -1,6 +1,8 @@
 extends "res://tests/case.gd"
 ## What only a real renderer can show.
 
+const Water = preload("res://tests/water.gd")
+
 var camera
 
 
@@ -221,7 +223,7 @@ func test_water_darkens_with_depth_fades_at_its_edge_and_is_white_on_rapids():
 	look_down(128)
 	var dry = await picture(terrain)
 	terrain.sea_enabled = true
-	add_river(terrain, [Vector3(70, 0, 40), Vector3(-70, 0, 40)], {"falls": 0.0})
+	Water.add_river(self, terrain, [Vector3(70, 0, 40), Vector3(-70, 0, 40)], {"falls": 0.0})
 	var wet = await picture(terrain)
 	var redness = func(x): return at(wet, x, -30).r - at(wet, x, -30).b
 	near(redness.call(1.5), at(dry, 1.5, -30).r - at(dry, 1.5, -30).b, 0.01)

@@ -194,3 +194,16 @@ func test_a_forest_is_painted_on_a_lowered_valley_erased_and_undone_with_no_wall
 		done.undo()
 	terrain.generate()
 	check(heights.call() == lowered and not terrain.control_layers.get("maps").has("under_cover"))
+
+
+func test_the_erosion_preview_finds_its_mask_as_the_erosion_does():
+	var terrain = make_terrain()
+	terrain.generate()
+	carve(terrain, TerrainControlPainter.MODE_MASK, 30.0, [Vector3.ZERO])
+	var preview = func(mask):
+		return (
+			TerrainAuthoring
+			. _preview_erosion(terrain, configured(TerrainErosion.new(), {"mask": mask}), -1)[1]
+			. get_data()
+		)
+	check(preview.call("mask:mask_0") == preview.call("mask_0") and preview.call("mask_0") != preview.call(""))

@@ -1,6 +1,8 @@
 extends "res://tests/styled_case.gd"
 ## Rivers, lakes and the sea as nodes, with all that reads them.
 
+const Water = preload("res://tests/water.gd")
+
 
 func plain(properties = {}):
 	return make_shaped(Vector2i(193, 193), 1.0, func(x, _z): return 20 - x * 0.02, properties)
@@ -22,7 +24,7 @@ func test_a_river_is_found_followed_hidden_and_removed_without_a_trace():
 	equal([terrain.get_water_distance(Vector3.ZERO), terrain.get_water_surfaces()], [INF, []])
 	var changed = []
 	terrain.maps_changed.connect(func(names, _region): changed.append_array(names))
-	var river = add_river(terrain, [Vector3(-110, 0, 0), Vector3(110, 0, 0)], {"width_variation": 0.0})
+	var river = Water.add_river(self, terrain, [Vector3(-110, 0, 0), Vector3(110, 0, 0)], {"width_variation": 0.0})
 	await settled(terrain)
 	check("water_depth" in changed and "water_distance" in changed)
 	near(level(terrain, 0, 0), 19.55, 0.05)
@@ -50,7 +52,7 @@ func test_a_river_is_found_followed_hidden_and_removed_without_a_trace():
 
 func test_answers_are_in_the_world_and_a_node_may_name_its_terrain():
 	var terrain = plain()
-	var river = add_river(stage, [Vector3(-110, 0, 0), Vector3(110, 0, 0)], {"terrain": terrain})
+	var river = Water.add_river(self, stage, [Vector3(-110, 0, 0), Vector3(110, 0, 0)], {"terrain": terrain})
 	stage.transform = Transform3D(Basis(Vector3.UP, PI / 2), Vector3(500, 100, 0))
 	terrain.generate()
 	near(level(terrain, 500, 0), 119.55, 0.1)
@@ -64,7 +66,7 @@ func test_answers_are_in_the_world_and_a_node_may_name_its_terrain():
 func test_a_lake_floods_to_its_node_and_says_where_it_spills():
 	var terrain = bowl()
 	terrain.generate()
-	var lake = add_lake(terrain, terrain.find_hollow(Vector3(12, 0, 9)))
+	var lake = Water.add_lake(self, terrain, terrain.find_hollow(Vector3(12, 0, 9)))
 	terrain.generate()
 	equal([codes(terrain), level(terrain, 10, 10)], [[], lake.position.y])
 	lake.position.y = 40
@@ -79,7 +81,7 @@ func test_a_lake_floods_to_its_node_and_says_where_it_spills():
 func test_a_hole_or_a_cave_under_water_is_reported_and_drains_nothing():
 	for mode in [TerrainControlPainter.MODE_HOLE, TerrainControlPainter.MODE_DIG]:
 		var terrain = bowl()
-		add_lake(terrain, Vector3(0, 6, 0))
+		Water.add_lake(self, terrain, Vector3(0, 6, 0))
 		terrain.generate()
 		carve(terrain, mode, 3.0, [Vector3(10, 2, 0)])
 		check("opens" in message(terrain, "under_water") and "Lake" in message(terrain, "under_water"))
@@ -88,11 +90,11 @@ func test_a_hole_or_a_cave_under_water_is_reported_and_drains_nothing():
 
 func test_bad_values_are_reported_and_the_rest_is_built():
 	var terrain = plain()
-	add_river(terrain, [Vector3(-110, 0, 0), Vector3(110, 0, 0)], {"width": NAN, "depth": -1.0})
-	add_river(terrain, [Vector3.ZERO]).curve = null
-	add_river(terrain, [Vector3.ZERO, Vector3(900000, 0, 0)])
+	Water.add_river(self, terrain, [Vector3(-110, 0, 0), Vector3(110, 0, 0)], {"width": NAN, "depth": -1.0})
+	Water.add_river(self, terrain, [Vector3.ZERO]).curve = null
+	Water.add_river(self, terrain, [Vector3.ZERO, Vector3(900000, 0, 0)])
 	var crossed = PackedVector2Array([Vector2(0, 0), Vector2(9, 9), Vector2(9, 0), Vector2(0, 9)])
-	add_lake(terrain, Vector3(0, 20, 50), {"outline": crossed})
+	Water.add_lake(self, terrain, Vector3(0, 20, 50), {"outline": crossed})
 	equal(terrain.generate(), OK)
 	equal(codes(terrain), ["bad_setting", "bad_setting", "bad_water", "bad_water", "bad_water"])
 	check("crosses itself" in message(terrain, "bad_water") and "200 km" in message(terrain, "bad_water"))
@@ -111,7 +113,7 @@ func test_the_sea_is_off_until_asked_for_and_reaches_the_horizon():
 
 func test_the_surface_holds_the_depth_and_the_flow_and_takes_a_users_material():
 	var terrain = plain()
-	add_river(terrain, [Vector3(-110, 0, 0), Vector3(110, 0, 0)])
+	Water.add_river(self, terrain, [Vector3(-110, 0, 0), Vector3(110, 0, 0)])
 	terrain.generate()
 	var surface = terrain.get_water_surfaces()[0]
 	check(surface.material_override.shader.get_shader_uniform_list().size() > 5)
@@ -128,7 +130,7 @@ func test_the_surface_holds_the_depth_and_the_flow_and_takes_a_users_material():
 
 func test_water_is_baked_and_exported():
 	var terrain = bowl()
-	add_lake(terrain, Vector3(0, 6, 0))
+	Water.add_lake(self, terrain, Vector3(0, 6, 0))
 	terrain.generate()
 	var baked = terrain.bake()
 	check(
@@ -142,19 +144,21 @@ func test_water_is_baked_and_exported():
 	near(Image.load_from_file("user://depth.exr").get_pixel(96, 96).r, 6.0)
 	equal(terrain.export_terrain("user://with_lake"), OK)
 	check("water_depth" in FileAccess.get_file_as_string("user://with_lake/belvedere/terrain.json"))
-	check(Array(FileAccess.get_file_as_bytes("user://with_lake/belvedere/water_depth.f32").to_float32_array()).max() > 5.9)
+	check(
+		Array(FileAccess.get_file_as_bytes("user://with_lake/belvedere/water_depth.f32").to_float32_array()).max() > 5.9
+	)
 
 
 func test_new_scatters_and_navigation_keep_out_of_the_water():
 	var terrain = bowl()
-	var lake = add_lake(terrain, Vector3(0, 3, 0))
+	var lake = Water.add_lake(self, terrain, Vector3(0, 3, 0))
 	var scatter = add_scatter(terrain, {"density": 0.2})
 	scatter.rules = TerrainAuthoring._make_starting_rules()
 	for height in [3.0, 7.0]:
 		lake.position.y = height
 		terrain.generate()
 		scatter.scatter()
-		var radii = scatter.get_placements().map(func(prop): return (prop.transform.origin * Vector3(1, 0, 1)).length())
+		var radii = scatter.get_placements().map(func(prop): return (prop.origin * Vector3(1, 0, 1)).length())
 		near(radii.min(), height * 5, 0.5)
 	var lowest_inside = func():
 		var corners = terrain.build_navigation_source(null, Rect2i(56, 56, 80, 80)).get_vertices()
@@ -167,7 +171,7 @@ func test_new_scatters_and_navigation_keep_out_of_the_water():
 func test_each_style_bridges_a_river_with_no_pier_in_it_and_walls_a_culvert():
 	for name in ["railway", "road", "trail"]:
 		var terrain = make_shaped(Vector2i(97, 513), 1.0, func(x, _z): return 20 - x * 0.02)
-		var river = add_river(terrain, [Vector3(-60, 0, 0), Vector3(60, 0, 0)], {"width": 7.0})
+		var river = Water.add_river(self, terrain, [Vector3(-60, 0, 0), Vector3(60, 0, 0)], {"width": 7.0})
 		add_rail(terrain, [Vector3(0, 0, -250), Vector3(0, 0, 250)]).set_meta("rail_style", style(name))
 		terrain.rail_height_mode = TerrainGenerator.RAIL_HEIGHT_TERRAIN
 		terrain.collision_enabled = true

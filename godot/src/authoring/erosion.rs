@@ -22,8 +22,7 @@ impl TerrainAuthoring {
         let Some((terrain, settings)) = terrain.zip(erosion) else { return Array::new() };
         let Some(built) = terrain.bind().shared_terrain() else { return Array::new() };
         let edit_count = terrain.bind().edits_in_layers(layer_count);
-        let mask = settings.bind().mask.to_string();
-        let mask = built.map_named(&format!("mask:{mask}")).filter(|_| !mask.is_empty());
+        let mask = terrain.bind().erosion_mask(&settings.bind());
         let mut erosion = settings.bind().read();
         erosion.repair();
         let (size, shades) = workers::run(|| erosion.preview(&built, edit_count, mask.as_ref()));

@@ -9,9 +9,9 @@ use crate::workers::{self, Job, Lane, Progress};
 use crate::{lost, threads};
 use belvedere_internal::model::inputs::BUILT_IN_MASKS;
 use belvedere_internal::model::layer::Layer;
-use belvedere_internal::model::map_names::MapReference;
+use belvedere_internal::model::map_names::{MapNames, MapReference};
 use belvedere_internal::monitor::Monitor;
-use belvedere_internal::terrain::Terrain;
+use belvedere_internal::terrain::{Map, Terrain};
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -129,9 +129,7 @@ impl TerrainGenerator {
         let Snapshot { mut inputs, map_names, .. } = self.snapshot();
         inputs.edits.truncate(self.edits_in_layers(layer_count));
         inputs.eroded_layers.clear();
-        let written = settings.bind().mask.to_string();
-        let map = format!("mask:{}", written.strip_prefix("mask:").unwrap_or(&written));
-        let mask = MapReference::default().follow(&map, &map_names).split_off("mask:".len());
+        let mask = mask_of(&settings.bind(), &map_names);
         let names: Vec<_> = inputs
             .controls
             .masks
@@ -168,4 +166,19 @@ impl TerrainGenerator {
         self.runtime.erosion = None;
         self.runtime.events.push(Event::Eroded(layer.map(wrap)));
     }
+}
+
+impl TerrainGenerator {
+    /// Returns the map of the built terrain that some settings erode under, if they name one that it has.
+    pub fn erosion_mask(&self, settings: &TerrainErosion) -> Option<Map> {
+        let mask = Some(mask_of(settings, &self.runtime.built.as_ref()?.map_names)).filter(|mask| !mask.is_empty())?;
+        self.terrain()?.map_named(&format!("mask:{mask}"))
+    }
+}
+
+/// Returns the name that the settings' mask has now. They may give it with the prefix of its map, or by a former name.
+fn mask_of(settings: &TerrainErosion, map_names: &MapNames) -> String {
+    let written = settings.mask.to_string();
+    let map = format!("mask:{}", written.strip_prefix("mask:").unwrap_or(&written));
+    MapReference::default().follow(&map, map_names).split_off("mask:".len())
 }

@@ -11,11 +11,12 @@ pub use released_names::*;
 #[path = "../../core/tests/core/scenes.rs"]
 mod scenes;
 
-use belvedere_internal::glam::DVec3;
+use belvedere_internal::glam::{DAffine3, DVec3};
 use belvedere_internal::model::erosion::Erosion;
 use belvedere_internal::model::island::Island;
 use belvedere_internal::model::landform::{Kind, Landform, Shape};
 use belvedere_internal::model::landscape::Landscape;
+use belvedere_internal::model::water::{Body, LakeShape, RiverShape};
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::simd;
 use proptest::prelude::*;
@@ -25,11 +26,18 @@ proptest! {
     #![proptest_config(cases(6))]
 
     #[test]
-    fn ground_tunnels_and_erosion_are_the_same_on_the_baseline(mut inputs in any_limited_scene()) {
+    fn ground_water_tunnels_and_erosion_are_the_same_on_the_baseline(mut inputs in any_limited_scene()) {
         inputs.controls.biome_map = painted().biome_map;
         inputs.controls.biomes = painted().biomes;
         inputs.controls.masks = painted().masks;
         inputs.island = Some(Island::default());
+        inputs.sea_level = inputs.min_height + 2.0;
+        inputs.waters.has_sea = true;
+        let knots = [[-60.0, 0.0, -20.0], [0.0, 0.0, 10.0], [90.0, 0.0, 0.0]].map(|point| DVec3::from(point).into()).to_vec();
+        inputs.waters.rivers.push(Body { shape: RiverShape { knots, ..RiverShape::default() }, ..Body::default() });
+        let outline = [[-20.0, 30.0], [25.0, 35.0], [0.0, 60.0]].map(Into::into).to_vec();
+        let space = DAffine3::from_translation(DVec3::Y * f64::from(inputs.min_height + 9.0));
+        inputs.waters.lakes.push(Body { shape: LakeShape { space, outline, ..LakeShape::default() }, ..Body::default() });
         for rail in &mut inputs.rails {
             rail.settings.tunnel_depth = 5.0;
         }
@@ -39,7 +47,7 @@ proptest! {
             let vertices = terrain.caves().chunks().flat_map(|(_, surface)| &surface.vertices);
             let tunnels: Vec<_> = vertices.map(|vertex| vertex.position).collect();
             let eroded = Erosion::default().run(&terrain, None, &Monitor::default()).unwrap().layer;
-            (terrain.heights().clone(), tunnels, eroded)
+            (terrain.heights().clone(), terrain.water().levels.clone(), tunnels, eroded)
         });
         prop_assert!(best == baseline);
 

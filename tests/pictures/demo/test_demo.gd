@@ -2,13 +2,15 @@ extends "res://tests/case.gd"
 ## The manual's pictures of the demo.
 
 const Shot = preload("../shot.gd")
+const Water = preload("res://tests/water.gd")
+const DEMO = "res://demo/demo.tscn"
 
 var demo
 var terrain
 
 
 func open():
-	demo = load("res://demo/demo.tscn").instantiate()
+	demo = load(DEMO).instantiate()
 	stage.add_child(demo)
 	terrain = demo.get_node("Terrain")
 	await terrain.generated
@@ -49,3 +51,34 @@ func test_train():
 	await open()
 	var end = span("tunnel").end
 	await take("train", end + 48, on_line(end + 12) + Vector3(-3, 14, 7), on_line(end + 110))
+
+
+func test_water():
+	var environment = load(DEMO).instantiate()
+	for node in (
+		environment.find_children("*", "WorldEnvironment") + environment.find_children("*", "DirectionalLight3D")
+	):
+		stage.add_child(node.duplicate())
+	environment.free()
+	var alpine = load("res://addons/belvedere/landscapes/alpine.tres")
+	var land = {
+		"resolution": Vector2i(1025, 1025), "cell_size": 2.0, "max_height": 420.0, "seed": 3, "landscape": alpine
+	}
+	terrain = make_terrain(land.merged({"horizon_distance": 5000.0}))
+	terrain.generate()
+	var river = Water.add_river(self, terrain, terrain.trace_river(Vector3(-800, 0, 420)).points, {"width": 12.0})
+	terrain.generate()
+	var course = terrain.get_river_profile(river).points
+	var corner = func(i): return Vector2.from_angle(i * TAU / 11) * (48 + 17 * sin(i * 2.4))
+	var shore = {"outline": PackedVector2Array(range(11).map(corner)), "outline_smoothing": 1.0}
+	var lake = Water.add_lake(self, terrain, course[course.size() * 0.75], shore)
+	var crossing = course[course.size() * 0.67]
+	var across = (lake.position - crossing).cross(Vector3.UP).normalized()
+	add_rail(terrain, [crossing - across * 260, crossing + across * 260])
+	terrain.rail_style = load("res://addons/belvedere/styles/railway.tres")
+	terrain.rail_height_mode = TerrainGenerator.RAIL_HEIGHT_TERRAIN
+	var camera = configured(Camera3D.new(), {"far": 20000.0, "fov": 50.0})
+	stage.add_child(camera)
+	camera.look_at_from_position(lake.position.lerp(crossing, -0.45) + Vector3.UP * 24 + across * 20, crossing)
+	terrain.generate()
+	await Shot.take(self, "water")

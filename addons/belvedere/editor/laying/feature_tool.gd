@@ -3,6 +3,10 @@ extends "gesture.gd"
 ## What the Landform and Water tools share: finding, adding and removing the nodes that are laid on a terrain.
 
 const RouteEdits := preload("route_edits.gd")
+## A look ahead at each move of the mouse is given up once one has taken this many milliseconds.
+const QUICK := 80
+
+var _is_quick := true
 
 
 ## Returns the nodes of a class that are laid on the terrain, and that this scene may change.
@@ -55,3 +59,13 @@ func _remove(feature: Node3D) -> void:
 func _seen_width(place: Vector3) -> float:
 	var view_width: float = pointer.camera.get_viewport().get_parent().size.x
 	return minf(pointer.metres_per_pixel(place) * view_width, terrain.get_extent().x * 2.0)
+
+
+## Returns what a look ahead gives, or null if they have proved too slow on this terrain.
+func _while_quick(look_ahead: Callable) -> Variant:
+	if not _is_quick:
+		return null
+	var start := Time.get_ticks_msec()
+	var result: Variant = look_ahead.call()
+	_is_quick = Time.get_ticks_msec() - start < QUICK
+	return result

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The handles of one lake: its place, its level, and the corners of its outline.
+## The handles of one lake: its level, which is also its place, and the corners of its outline.
 
 enum Kind { PLACE, LEVEL, CORNER, SIDE }
 
@@ -10,12 +10,10 @@ const LiveEdit := preload("../changes/live_edit.gd")
 const Marks := preload("../views/marks.gd")
 const Pointer := preload("../views/pointer.gd")
 const HINTS: Dictionary[Kind, String] = {
-	Kind.PLACE: "Drag to move. Click to inspect.\nCtrl-click to remove",
-	Kind.LEVEL: "Drag up or down to set its level",
+	Kind.LEVEL: "Drag up or down to set its level.\nShift-drag to move. Ctrl-click to remove",
 	Kind.CORNER: "Drag to move. Ctrl-click to remove",
 	Kind.SIDE: "Drag to add a corner",
 }
-const COLORS: Dictionary[Kind, Color] = {Kind.LEVEL: Color(0.6, 1.0, 0.4), Kind.SIDE: Color(1, 1, 1, 0.5)}
 ## Levels change by no more than this many metres for each pixel, however far off the view is.
 const COARSEST := 0.15
 ## A dragged lake stops this many metres short of its brim and of its bottom.
@@ -65,10 +63,13 @@ func grab_level(new_lake: TerrainLake, pointer: Pointer, live: LiveEdit) -> void
 
 
 func hint() -> String:
-	return _reading if _reading or hot == null else "%s\n%s" % [lake.name, HINTS[hot.kind]]
+	return _reading if _reading or hot == null else "%s\n%s" % [lake.name, HINTS.get(hot.kind, "")]
 
 
-func grab(pointer: Pointer, live: LiveEdit) -> void:
+## With `moves`, the level's handle moves the lake instead.
+func grab(pointer: Pointer, live: LiveEdit, moves: bool = false) -> void:
+	if moves and hot.kind == Kind.LEVEL:
+		hot.kind = Kind.PLACE
 	if hot.kind == Kind.SIDE:
 		var outline := lake.outline.duplicate()
 		hot = Handle.new(Kind.CORNER, hot.position, hot.which + 1)
@@ -127,12 +128,7 @@ func draw(canvas: Control, pointer: Pointer, all: Array[Node3D]) -> void:
 	var corners := _corners()
 	Marks.line(canvas, (corners + corners.slice(0, 1)).map(pointer.project), Color(1, 1, 1, 0.5), 1.0)
 	for handle: Handle in _handles:
-		var at := pointer.project(handle.position)
-		if handle.kind == Kind.LEVEL and _handles.size() > 1:
-			Marks.line(canvas, [pointer.project(_middle_of(lake)), at], Color.WHITE, 1.0)
-		Marks.handle(
-			canvas, at, handle == hot, 3.5 if handle.kind == Kind.SIDE else 5.5, COLORS.get(handle.kind, Color.WHITE)
-		)
+		Marks.handle(canvas, pointer.project(handle.position), handle == hot, 3.5 if handle.kind == Kind.SIDE else 5.5)
 
 
 func _middle_of(which: TerrainLake) -> Vector3:
@@ -168,8 +164,7 @@ func _read(chosen: TerrainLake, pointer: Pointer) -> void:
 	_handles = []
 	if lake == null:
 		return
-	var middle := _middle_of(lake)
-	_handles = [Handle.new(Kind.PLACE, middle), Handle.new(Kind.LEVEL, Handle.mast_over(pointer, middle))]
+	_handles = [Handle.new(Kind.LEVEL, _middle_of(lake))]
 	var corners := _corners()
 	for index: int in corners.size():
 		_handles.append(Handle.new(Kind.CORNER, corners[index], index))

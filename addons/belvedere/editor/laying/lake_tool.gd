@@ -6,8 +6,10 @@ const Handles := preload("lake_handles.gd")
 const LandformHandles := preload("landform_handles.gd")
 const Marks := preload("../views/marks.gd")
 ## Where there is no hollow, a click digs a lake with this many corners, whose radius is this share of the view's width.
-const DUG_CORNERS := 9
+const DUG_CORNERS := 13
 const CLICKED_SHARE := 0.05
+## An outline with no more corners than this is rounded less, or it would shrink to an egg.
+const FEW_CORNERS := 6
 ## A dug lake lies this many metres under the low side of its shore.
 const SUNK := 0.5
 
@@ -16,6 +18,8 @@ var _handles := Handles.new()
 var _ground := Vector3.INF
 ## Those of the outline that is being drawn.
 var _corners: Array[Vector3] = []
+## What a click would do, in words.
+var _promise := ""
 ## A new lake whose level is being dragged. It is in the scene, but not yet in the history.
 var _filling: TerrainLake
 
@@ -28,7 +32,7 @@ func draw(canvas: Control) -> void:
 		for corner: Vector3 in _corners:
 			Marks.handle(canvas, pointer.project(corner), corner == _corners[0] and _is_closing())
 		Marks.ring(canvas, pointer.project(_ground), Marks.WATER)
-		text = "Click to dig the lake" if _is_closing() else "Click the next corner" if _corners else ""
+		text = "Click to dig the lake" if _is_closing() else "Click the next corner" if _corners else _promise
 	Marks.caption(canvas, pointer.mouse, text)
 
 
@@ -45,6 +49,15 @@ func _hover() -> void:
 	_handles.hover(terrain, pointer, _features("TerrainLake"), _kind() == "lake")
 	if _corners:
 		_handles.hot = null
+	_promise = "Click its first corner" if _kind() == "outlined_lake" else ""
+	var hollow: Variant = (
+		_while_quick(terrain.find_hollow.bind(_ground)) if _kind() == "lake" and _can_place() else null
+	)
+	if hollow != null:
+		var floods: bool = hollow.is_finite()
+		_promise = (
+			"Click to flood this hollow to %.1f m" % hollow.y if floods else "No hollow here. Click to dig a lake"
+		)
 
 
 func _click() -> void:
@@ -71,7 +84,7 @@ func _double_click() -> void:
 
 func _begin_drag() -> void:
 	if _handles.hot:
-		_handles.grab(pointer, live)
+		_handles.grab(pointer, live, ignores_snaps)
 	elif _can_place() and _kind() == "lake":
 		_filling = _lake_at_mouse()
 		terrain.add_child(_filling, true)
@@ -121,10 +134,12 @@ func _lake_at_mouse() -> TerrainLake:
 	var radius := maxf(_seen_width(_ground) * CLICKED_SHARE, terrain.cell_size * 4.0)
 	var chance := RandomNumberGenerator.new()
 	chance.seed = hash(_ground)
+	var lean := chance.randf() * TAU
 	var corners: Array[Vector3] = []
 	for corner: int in DUG_CORNERS:
 		var way := Vector3.RIGHT.rotated(Vector3.UP, TAU * (corner + chance.randf_range(-0.25, 0.25)) / DUG_CORNERS)
-		corners.append(LandformHandles.on_ground(terrain, _ground + way * radius * chance.randf_range(0.6, 1.35)))
+		var bulge := chance.randf_range(0.7, 1.25) + 0.3 * sin(lean + 2.0 * TAU * corner / DUG_CORNERS)
+		corners.append(LandformHandles.on_ground(terrain, _ground + way * radius * bulge))
 	return _dug_lake(corners)
 
 
@@ -141,7 +156,7 @@ func _dug_lake(corners: Array[Vector3]) -> TerrainLake:
 		var local := terrain.to_local(corner) - lake.position
 		outline.append(Vector2(local.x, local.z).snappedf(0.01))
 	lake.outline = outline
-	lake.outline_smoothing = 1.0
+	lake.outline_smoothing = 1.0 if corners.size() > FEW_CORNERS else 0.5
 	return lake
 
 

@@ -33,6 +33,9 @@ var _course := PackedVector3Array()
 var _width_middle: Vector3
 var _grabbed_width: float
 var _grabbed_aside: float
+var _grabbed_place: Vector3
+## Each is a river that ends near the dragged point, its mouth's place, and the share of the drag that this follows.
+var _tributaries: Array = []
 var _reading := ""
 
 
@@ -62,12 +65,14 @@ func is_on_mouth() -> bool:
 
 
 ## Takes hold of the handle under the mouse. On the course that is a new point.
-func grab(live: LiveEdit) -> void:
+func grab(live: LiveEdit, all: Array[Node3D]) -> void:
 	if hot.kind == Kind.COURSE:
 		var curve: Curve3D = river.curve.duplicate()
 		hot = Handle.new(Kind.POINT, hot.position, _place_in_order(hot.which))
 		curve.add_point(river.to_local(hot.position).snappedf(0.01), Vector3.ZERO, Vector3.ZERO, hot.which)
 		live.change(river, "curve", curve)
+	_grabbed_place = hot.position
+	_tributaries = _tributaries_near(all) if hot.kind == Kind.POINT else []
 	_grabbed_width = river.width
 	_grabbed_aside = hot.position.distance_to(_width_middle)
 	_handles = [hot]
@@ -87,6 +92,11 @@ func drag(pointer: Pointer, live: LiveEdit) -> void:
 	var curve: Curve3D = river.curve.duplicate()
 	curve.set_point_position(hot.which, river.to_local(at).snappedf(0.01))
 	live.change(river, "curve", curve)
+	for entry: Array in _tributaries:
+		var moved: Curve3D = entry[0].curve.duplicate()
+		var mouth: Vector3 = entry[1] + (at - _grabbed_place) * entry[2]
+		moved.set_point_position(moved.point_count - 1, entry[0].to_local(mouth).snappedf(0.01))
+		live.change(entry[0], "curve", moved)
 
 
 ## Returns whether there were enough points for one to go.
@@ -126,6 +136,30 @@ func draw(canvas: Control, pointer: Pointer) -> void:
 
 func _pick_radius(pointer: Pointer, place: Vector3) -> float:
 	return pointer.metres_per_pixel(place) * Style.scaled(Pointer.REACH)
+
+
+func _tributaries_near(all: Array[Node3D]) -> Array:
+	var found := []
+	var in_plan := func(point: Vector3) -> Vector3: return point * Vector3(1, 0, 1)
+	var place_of := func(point: int) -> Vector3:
+		return in_plan.call(river.to_global(river.curve.get_point_position(point)))
+	for other: TerrainRiver in all:
+		if other == river or other.curve == null or other.curve.point_count < 2:
+			continue
+		var mouth := other.to_global(other.curve.get_point_position(other.curve.point_count - 1))
+		var is_on_course := func(at: Vector3) -> bool:
+			return in_plan.call(at - mouth).length() < river.width + other.width
+		var share := 0.0
+		for neighbour: int in [hot.which - 1, hot.which + 1]:
+			if neighbour in range(river.curve.point_count):
+				var span: Vector3 = place_of.call(neighbour) - place_of.call(hot.which)
+				var offset: Vector3 = in_plan.call(mouth) - place_of.call(hot.which)
+				share = maxf(
+					share, 1.0 - smoothstep(0.0, span.length(), offset.length()) if offset.dot(span) >= 0.0 else 0.0
+				)
+		if share > 0.0 and Array(_course).any(is_on_course):
+			found.append([other, mouth, share])
+	return found
 
 
 ## Returns the index that a new point takes, if it lies after one of the course's.

@@ -10,8 +10,6 @@ const Marks := preload("../views/marks.gd")
 const SOURCE_SHARE := 0.35
 ## A leg that climbs more than this many metres is shown as a mistake.
 const UPHILL := 2.0
-## The way down is shown before the click only while finding it takes less than this many milliseconds.
-const QUICK := 60
 
 var _choices: LineChoices
 var _handles := Handles.new()
@@ -19,8 +17,8 @@ var _handles := Handles.new()
 var _ground := Vector3.INF
 var _first_point := Vector3.INF
 var _drawn: TerrainRiver
-var _way_down := PackedVector3Array()
-var _is_tracing_quick := true
+## What a click would trace.
+var _way_down := {}
 
 
 func _init(own_session: Session, own_pointer: Pointer, choices: LineChoices) -> void:
@@ -36,10 +34,12 @@ func draw(canvas: Control) -> void:
 	var last := _last_point()
 	var climb := _ground.y + terrain.get_water_depth(_ground) - last.y
 	var is_uphill := last.is_finite() and climb > UPHILL
-	Marks.line(canvas, Array(_way_down).map(pointer.project), Marks.WATER, 2.0)
+	Marks.line(canvas, Array(_way_down.get("points", [])).map(pointer.project), Marks.WATER, 2.0)
+	for lake: Vector3 in _way_down.get("lakes", []):
+		Marks.handle(canvas, pointer.project(lake), false, 9.0, Marks.WATER)
 	Marks.line(canvas, [pointer.project(last), pointer.project(_ground)], Marks.BAD if is_uphill else Marks.WATER, 2.0)
 	Marks.ring(canvas, pointer.project(_ground), Marks.WATER)
-	var text := "Click its source"
+	var text := "Click its source" + (".\nEach dot is a hollow that will fill" if _way_down.get("lakes") else "")
 	if last.is_finite():
 		var way := "climbs" if climb > 0.0 else "falls"
 		text = (
@@ -57,11 +57,10 @@ func _hover() -> void:
 	_handles.hover(terrain, pointer, _features("TerrainRiver"))
 	if _last_point().is_finite():
 		_handles.hot = null
-	_way_down = []
-	if _kind() == "trace" and _can_place() and _is_tracing_quick:
-		var start := Time.get_ticks_msec()
-		_way_down = terrain.trace_river(_ground).get("points", _way_down)
-		_is_tracing_quick = Time.get_ticks_msec() - start < QUICK
+	var trace: Variant = (
+		_while_quick(terrain.trace_river.bind(_ground)) if _kind() == "trace" and _can_place() else null
+	)
+	_way_down = trace if trace else {}
 
 
 func _click() -> void:
@@ -85,7 +84,7 @@ func _click() -> void:
 
 func _begin_drag() -> void:
 	if _handles.hot:
-		_handles.grab(live)
+		_handles.grab(live, _features("TerrainRiver"))
 
 
 func _drag() -> void:

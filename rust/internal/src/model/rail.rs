@@ -151,6 +151,14 @@ pub struct Knot {
     pub tilt: f32,
 }
 
+impl Knot {
+    /// Whether it and its handles are numbers, and are near enough to the terrain.
+    pub(super) fn is_usable(&self) -> bool {
+        let ends = [DVec3::ZERO, self.handle_in, self.handle_out];
+        self.tilt.is_finite() && ends.into_iter().all(|handle| within_reach(self.position + handle))
+    }
+}
+
 impl From<DVec3> for Knot {
     fn from(position: DVec3) -> Self {
         Self { position, ..Self::default() }
@@ -252,11 +260,7 @@ impl Rail {
 
     /// Returns whether the rail can be used.
     pub(crate) fn repair(&mut self, found: &mut Vec<Diagnostic>) -> bool {
-        let usable = |knot: &Knot| {
-            let ends = [DVec3::ZERO, knot.handle_in, knot.handle_out];
-            knot.tilt.is_finite() && ends.into_iter().all(|handle| within_reach(knot.position + handle))
-        };
-        if let Some(point) = self.knots.iter().position(|knot| !usable(knot)) {
+        if let Some(point) = self.knots.iter().position(|knot| !knot.is_usable()) {
             found.push(
                 self.bad_curve(&format!("point {point} is not a number, or is too far away. Move it onto the terrain")),
             );

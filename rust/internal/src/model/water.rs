@@ -14,7 +14,7 @@ pub const MAX_POINTS: usize = 10_000;
 
 pub const WIDTH: Setting = Setting::new("width", 10.0, [0.1, 500.0]).slider(0.5, 100.0, 0.1).exponential().unit("m");
 pub const RIVER_DEPTH: Setting = Setting::new("depth", 1.5, [0.05, 100.0]).slider(0.1, 10.0, 0.05).unit("m");
-pub const VARIATION: Setting = Setting::new("width_variation", 0.35, [0.0, 1.0]);
+pub const VARIATION: Setting = Setting::new("width_variation", 0.45, [0.0, 1.0]);
 pub const SPEED: Setting = Setting::new("flow_speed", 1.0, [0.0, 20.0]).slider(0.0, 5.0, 0.05).unit("m/s");
 pub const FALLS: Setting = Setting::new("falls", 0.8, [0.0, 1.0]);
 pub const CULVERT_WIDTH: Setting = Setting::new("culvert_width", 4.0, [0.0, 500.0]).slider(0.0, 20.0, 0.1).unit("m");
@@ -179,11 +179,7 @@ impl RiverShape {
         check(CULVERT_WIDTH, &mut self.culvert_width);
         self.banks.repair(check);
 
-        let is_usable = |knot: &Knot| {
-            let ends = [DVec3::ZERO, knot.handle_in, knot.handle_out];
-            knot.tilt.is_finite() && ends.into_iter().all(|handle| within_reach(knot.position + handle))
-        };
-        if let Some(point) = self.knots.iter().position(|knot| !is_usable(knot)) {
+        if let Some(point) = self.knots.iter().position(|knot| !knot.is_usable()) {
             return Err((format!("point {point} is not a number, or is too far away. Move it onto the terrain"), None));
         }
         self.knots.dedup_by(|next, last| next.position.xz().distance(last.position.xz()) < 1e-3);

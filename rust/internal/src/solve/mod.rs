@@ -124,7 +124,7 @@ pub(crate) fn solve(
     let moved = build.samples_under(&differences);
     let pins_changed = build.make_earthworks(&moved, &land_changed)?;
     let works_changed = build.new.works.ground.reconcile(&old.works.ground).with(&pins_changed);
-    let works_changed = build.hold_shores(works_changed, &water_changed);
+    let works_changed = build.hold_shores(works_changed, &land_changed);
     clock.finish("earthworks", 0.87);
 
     // The faces of portals and abutments are steep on purpose, so the limits are waived on them.
@@ -137,7 +137,7 @@ pub(crate) fn solve(
     clock.finish("slope limits on earthworks", 0.9);
 
     build.make_caves(&ground_changed.with(&pins_changed), purpose)?;
-    build.audit_water(&limits, &stale);
+    build.audit_water(&limits, &stale, &water_changed);
     clock.finish("caves", 0.92);
 
     if inputs.horizon_distance > 0.0 && purpose == Purpose::Use {
@@ -247,6 +247,10 @@ impl Build<'_> {
     /// Floods the land, and carves it. Returns the samples at which that has another result.
     fn make_water(&mut self, land_changed: &Dirty) -> Dirty {
         let settings = water::Settings::of(self.inputs);
+        let is_as_it_was = |old: &Inputs| old.waters == self.inputs.waters && water::Settings::of(old) == settings;
+        if land_changed.is_empty() && self.old_inputs.is_some_and(is_as_it_was) {
+            return Dirty::default();
+        }
         let (water, changed) =
             self.old.water.updated(&self.inputs.waters, settings, &self.new.limited.ground, land_changed);
         self.new.water = water;
@@ -292,9 +296,9 @@ impl Build<'_> {
     }
 
     /// Keeps the earthworks off the water. Returns where the result has changed, with where the earthworks have.
-    fn hold_shores(&mut self, works_changed: Dirty, water_changed: &Dirty) -> Dirty {
+    fn hold_shores(&mut self, works_changed: Dirty, land_changed: &Dirty) -> Dirty {
         let Stages { water, works, held, .. } = &mut self.new;
-        water.hold(&works.ground, &works.pins, &works_changed.clone().with(water_changed), held);
+        water.hold(&works.ground, &works.pins, &works_changed.clone().with(land_changed), held);
         let is_dry = water.is_empty() && self.old.water.is_empty();
         if is_dry { works_changed } else { held.reconcile(&self.old.held).with(&works_changed) }
     }
@@ -338,15 +342,17 @@ impl Build<'_> {
         self.new.audit = audit;
     }
 
-    fn audit_water(&mut self, limits: &Limits, stale: &Dirty) {
+    fn audit_water(&mut self, limits: &Limits, stale: &Dirty, water_changed: &Dirty) {
         let Self { old, new, .. } = self;
-        new.water_audit = match new.water.is_empty() {
-            true => WaterAudit::default(),
-            false => {
-                let stale = new.caves.openings.diff(&old.caves.openings).with(stale);
-                old.water_audit.updated(&new.as_finished(limits), &new.caves.openings, &stale)
-            }
-        };
+        if new.water.is_empty() {
+            new.water_audit = WaterAudit::default();
+            return;
+        }
+        let stale = new.caves.openings.diff(&old.caves.openings).with(stale);
+        new.water_audit = old.water_audit.updated(&new.as_finished(limits), &new.caves.openings, &stale);
+        if !water_changed.is_empty() || self.old_inputs.is_some_and(|old| old.waters != self.inputs.waters) {
+            new.water_audit.rename(&new.water);
+        }
     }
 
     fn make_caves(&mut self, ground_changed: &Dirty, purpose: Purpose) -> Result<(), Cancelled> {

@@ -115,7 +115,9 @@ impl Terrain {
 
     pub fn map_names(&self) -> Vec<String> {
         let controls = &self.inputs.controls;
-        let mut names: Vec<_> = BUILT_IN_MAPS.iter().map(|row| row.name.to_owned()).collect();
+        // Without water its distance is infinite everywhere, which a program that reads every map may not expect.
+        let is_listed = |row: &&BuiltInMap| (row.make)(None) != Map::WaterDistance || !self.water().is_empty();
+        let mut names: Vec<_> = BUILT_IN_MAPS.iter().filter(is_listed).map(|row| row.name.to_owned()).collect();
         names.extend(controls.masks.iter().filter(|mask| !mask.is_vacant()).map(|mask| format!("mask:{}", mask.name)));
         names.extend(controls.channels.iter().map(|channel| format!("channel:{}", channel.name)));
         let rail_groups: BTreeSet<_> = self.network().lines.iter().flat_map(|line| &line.groups).collect();

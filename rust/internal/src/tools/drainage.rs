@@ -50,7 +50,7 @@ struct Hollow {
 impl Terrain {
     /// Returns `None` off the terrain, and where there is no way to go.
     pub fn trace_river(&self, from: DVec2) -> Option<Trace> {
-        let path = self.way_down(from)?;
+        let path = self.way_down(from, self.land_heights(), &self.water().levels)?;
         let places: Vec<_> = path.iter().map(|&sample| self.lattice.position(sample)).collect();
         let smoothed = |point: usize| {
             let reach = SMOOTHING.min(point).min(places.len() - 1 - point);
@@ -66,8 +66,9 @@ impl Terrain {
 
     /// Returns the place and the level of a lake in the hollow at a place, or just below it.
     pub fn find_hollow(&self, position: DVec2) -> Option<DVec3> {
-        let ground = self.land_heights();
-        let path = self.way_down(position)?;
+        // A river that has cut through a hollow's rim will rise with the lake.
+        let [ground, levels] = self.water().before_rivers();
+        let path = self.way_down(position, ground, levels)?;
         let hollow = hollows(ground, &path, POND_DEPTH).next()?;
         let clicked = ground.get(path[0]);
         let is_near = |&sample: &IVec2| self.lattice.position(sample).distance(position) <= POND_DISTANCE;
@@ -77,9 +78,7 @@ impl Terrain {
 
     /// Returns the highest that a lake at a place can stand without spilling.
     pub fn spill_level(&self, position: DVec2) -> Option<f32> {
-        self.lattice
-            .holds(position)
-            .then(|| brim_at(self.water().ground_before_rivers(), self.lattice.nearest(position)))
+        self.lattice.holds(position).then(|| brim_at(self.water().before_rivers()[0], self.lattice.nearest(position)))
     }
 
     fn lake_in(&self, hollow: &Hollow, highest: f32) -> DVec3 {
@@ -94,8 +93,8 @@ impl Terrain {
             .max((LEAST_STEP / self.lattice.spacing.x).min(f64::from(self.lattice.size.min_element() / 16)) as i32)
     }
 
-    fn way_down(&self, from: DVec2) -> Option<Vec<IVec2>> {
-        let ground = self.land_heights();
+    /// It ends at the terrain's edge, or where one of the levels is above the ground.
+    fn way_down(&self, from: DVec2, ground: &Grid<f32>, levels: &Grid<f32>) -> Option<Vec<IVec2>> {
         let all = ground.rect();
         let stride = self.drainage_stride();
         let start = Some(self.lattice.nearest(from)).filter(|&start| all.contains(start))?;
@@ -103,7 +102,7 @@ impl Terrain {
         let mut waiting = BinaryHeap::from([Reverse((0, start.to_array()))]);
         let end = loop {
             let here = IVec2::from(waiting.pop()?.0.1);
-            if !all.grow(-1).contains(here) || self.water().levels.get(here) > ground.get(here) {
+            if !all.grow(-1).contains(here) || levels.get(here) > ground.get(here) {
                 break here;
             }
             let travelled = came_from[&here].1;

@@ -78,13 +78,22 @@ impl Level {
     /// A river that is narrower than a cell would otherwise be buried.
     fn lower_to_river(&mut self, channel: &Channel, covered: Area, lattice: &Lattice) {
         let sunk = SINKING * 0.5 * self.cell_size * (1 << self.shift) as f32;
+        // Finer cells show the banks well enough, and only the middle needs keeping clear.
+        let widest_margin = self.cell_size * (1 << self.shift) as f32 * 0.5;
+        let mut corners = Rect::default();
+        let mut lowest = f32::INFINITY;
         for segment in channel.plan.any_segments_near(covered.grow(channel.widest.into())) {
             let [from, to] = [segment, segment + 1].map(|section| &channel.sections[section]);
-            // Finer cells show the banks well enough, and only the middle needs keeping clear.
-            let margin = from.half_width.min(self.cell_size * (1 << self.shift) as f32) * 0.5;
-            let touched = self.corners_around(Area::around([from.at, to.at]).grow(margin.into()), lattice);
-            self.lower_all(touched, to.level - sunk);
+            let area = Area { low: from.at.min(to.at), high: from.at.max(to.at) };
+            let touched = self.corners_around(area.grow(min(from.half_width * 0.5, widest_margin).into()), lattice);
+            if touched != corners {
+                self.lower_all(corners, lowest);
+                corners = touched;
+                lowest = f32::INFINITY;
+            }
+            lowest = min(lowest, to.level - sunk);
         }
+        self.lower_all(corners, lowest);
     }
 
     fn lower_to_pad(&mut self, pad: &Pad, lattice: &Lattice) {

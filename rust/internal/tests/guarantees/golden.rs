@@ -3,6 +3,7 @@
 use crate::land::alpine;
 use crate::landforms::{KINDS, landform};
 use crate::scenes::*;
+use crate::water_scenes::{add_lake, add_river, square};
 use belvedere_internal::glam::{DAffine3, DQuat, IVec2, dvec3};
 use belvedere_internal::grid::Grid;
 use belvedere_internal::model::erosion::{Erosion, Version};
@@ -54,4 +55,17 @@ fn the_second_erosion_and_its_stamp_are_what_they_were() {
     let erosion = Erosion { version: Version::Second, ..Erosion::default() };
     inputs.edits.push(visible(erosion.run(&terrain, None, &Monitor::default()).unwrap().layer));
     assert_eq!([terrain.natural_stamp(), build(&inputs).heights().checksum()], [632695528, 2233416124]);
+}
+
+#[test]
+fn water_gives_the_ground_and_the_levels_that_it_gave() {
+    let mut inputs = Inputs { resolution: IVec2::splat(300), sea_level: 22.0, max_height: 90.0, ..Inputs::default() };
+    inputs.waters.has_sea = true;
+    add_river(&mut inputs, &[[-130.0, -90.0], [-40.0, -20.0], [30.0, 10.0], [160.0, 90.0]]);
+    add_river(&mut inputs, &[[-60.0, 120.0], [-40.0, -20.0]]).width = 3.0;
+    let lake = add_lake(&mut inputs, [70.0, 38.0, -80.0]);
+    lake.outline = square(30.0);
+    lake.smoothing = 0.7;
+    let terrain = build(&inputs);
+    assert_eq!([terrain.heights().checksum(), terrain.water().levels.checksum()], [2938098915, 1323568058]);
 }

@@ -100,6 +100,18 @@ fn a_river_enters_a_lake_leaves_it_and_reaches_the_sea_at_their_levels() {
 }
 
 #[test]
+fn a_tributary_that_overshoots_ends_in_the_river_and_a_breached_hollow_is_still_found() {
+    let mut inputs = plain();
+    add_river(&mut inputs, &[[-140.0, 0.0], [140.0, 0.0]]);
+    add_river(&mut inputs, &[[-90.0, 100.0], [0.0, -25.0]]);
+    assert!(build(&inputs).water().rivers.channel_of(1).unwrap().sections.iter().all(|section| section.at.y > -4.0));
+
+    let mut inputs = bowl();
+    add_river(&mut inputs, &[[-40.0, 0.0], [140.0, 0.0]]);
+    assert!(build(&inputs).find_hollow(dvec2(-10.0, 20.0)).is_some_and(|lake| lake.y > 5.0));
+}
+
+#[test]
 fn a_lake_above_its_rim_is_filled_to_the_pass_and_names_it() {
     let mut inputs = bowl();
     add_lake(&mut inputs, [0.0, 50.0, 0.0]);

@@ -6,7 +6,7 @@ use crate::grid::{Dirty, TILE};
 use crate::math::slope_degrees;
 use crate::model::diagnostic::{Code, Diagnostic, place};
 use crate::solve::cave::Openings;
-use crate::solve::footprint::Footprints;
+use crate::solve::footprint::{Footprint, Footprints};
 use crate::solve::slope::breaches;
 use crate::solve::water::{Current, Water};
 use glam::{DVec3, IVec2, Vec3Swizzles};
@@ -34,9 +34,19 @@ enum Kind {
 struct Fault {
     kind: Kind,
     position: DVec3,
+    /// A sample of the water that it is about.
+    wet: IVec2,
+    /// The `index` of that water. It is kept here, since finding it costs more than all the rest of a report.
+    body: Option<usize>,
     /// A depth in metres, or a rise over run, and the most that it may be.
     size: f32,
     limit: f32,
+}
+
+impl Fault {
+    fn with_body(self, water: &Water) -> Self {
+        Self { body: water.body_at(self.wet).map(|(.., index)| index), ..self }
+    }
 }
 
 /// The tiles that have faults, by Z and then X.
@@ -47,7 +57,10 @@ impl WaterAudit {
     /// `stale` covers every sample at which the ground, the water, the pins, the openings or a footprint may have changed.
     pub fn updated(&self, finished: &Finished, openings: &Openings, stale: &Dirty) -> Self {
         let tiles = stale.tiles(2, finished.ground.rect()).into_par_iter().with_min_len(8);
-        let inspected: Vec<_> = tiles.map(|key| ((key.y, key.x), inspect(finished, openings, key))).collect();
+        let with_water =
+            |fault: Fault| Fault { wet: finished.water.nearest_wet(fault.wet), ..fault }.with_body(finished.water);
+        let faults_of = |key| inspect(finished, openings, key).into_iter().map(with_water).collect::<Vec<_>>();
+        let inspected: Vec<_> = tiles.map(|key| ((key.y, key.x), faults_of(key))).collect();
         let mut audit = self.clone();
         for (key, faults) in inspected {
             match faults.is_empty() {
@@ -58,19 +71,27 @@ impl WaterAudit {
         audit
     }
 
+    /// Finds the body of each fault again, for when the rivers or the lakes are not the same ones.
+    pub fn rename(&mut self, water: &Water) {
+        self.0
+            .par_iter_mut()
+            .for_each(|(_, faults)| *faults = faults.iter().map(|fault| fault.with_body(water)).collect());
+    }
+
     /// Returns one diagnostic for each kind of fault between each body of water and each footprint, at its worst place.
     pub fn report(&self, water: &Water, footprints: &Footprints) -> Vec<Diagnostic> {
         let mut worst = BTreeMap::new();
         for fault in self.0.values().flat_map(|faults| faults.iter()) {
-            let diagnostic = word(fault, water, footprints);
+            let nearest = footprints.nearest(fault.position.xz(), SHARED_BLAME, None);
+            let footprint = nearest.filter(|_| fault.kind != Kind::Opened).map(|(footprint, _)| footprint);
             let known = worst
-                .entry((fault.kind, diagnostic.feature, diagnostic.subject))
-                .or_insert((f32::MIN, diagnostic.clone()));
-            if fault.size - fault.limit > known.0 {
-                *known = (fault.size - fault.limit, diagnostic);
+                .entry((fault.kind, fault.body, footprint.map(|footprint| footprint.subject)))
+                .or_insert((fault, footprint));
+            if fault.size - fault.limit > known.0.size - known.0.limit {
+                known.0 = fault;
             }
         }
-        worst.into_values().map(|(_, diagnostic)| diagnostic).collect()
+        worst.into_values().map(|(fault, footprint)| word(fault, water, footprint)).collect()
     }
 }
 
@@ -80,7 +101,14 @@ fn inspect(finished: &Finished, openings: &Openings, key: IVec2) -> Vec<Fault> {
     let mut faults: Vec<Fault> = Vec::new();
     let mut add = |kind: Kind, sample: IVec2, size: f32, limit: f32| {
         let at = lattice.position(sample);
-        let fault = Fault { kind, position: DVec3::new(at.x, finished.ground.get(sample).into(), at.y), size, limit };
+        let fault = Fault {
+            kind,
+            position: DVec3::new(at.x, finished.ground.get(sample).into(), at.y),
+            wet: sample,
+            body: None,
+            size,
+            limit,
+        };
         match faults.iter_mut().find(|known| known.kind == kind) {
             Some(known) if known.size - known.limit < size - limit => *known = fault,
             Some(_) => {}
@@ -123,12 +151,10 @@ fn has_culvert(finished: &Finished, sample: IVec2) -> bool {
     })
 }
 
-fn word(fault: &Fault, water: &Water, footprints: &Footprints) -> Diagnostic {
-    let Fault { kind, position, size, limit } = *fault;
+fn word(fault: &Fault, water: &Water, footprint: Option<&Footprint>) -> Diagnostic {
+    let Fault { kind, position, wet, size, limit, .. } = *fault;
     let at = place(position);
-    let (body, feature) = water.name_at(position.xz());
-    let nearest = footprints.nearest(position.xz(), SHARED_BLAME, None).filter(|_| kind != Kind::Opened);
-    let footprint = nearest.map(|(footprint, _)| footprint);
+    let body = water.body_at(wet).map_or("the sea".into(), |(kind, name, _)| format!("the {kind} \"{name}\""));
     let title = footprint.map_or("the ground".into(), |footprint| footprint.title());
     let (code, message) = match kind {
         Kind::Flooded => {
@@ -156,7 +182,7 @@ fn word(fault: &Fault, water: &Water, footprints: &Footprints) -> Diagnostic {
     };
     Diagnostic {
         subject: footprint.map(|footprint| footprint.subject),
-        feature,
+        feature: fault.body,
         ..Diagnostic::new(code, message).at(position)
     }
 }

@@ -176,7 +176,7 @@ fn preferred(course: &Course, room: &[[f64; 2]], dry_heights: &[f64], lattice: &
     let lead = (LEAD.max(heights::curve_length(course, lattice) * 0.5) / SPACING).min(room.len() as f64) as usize + 1;
     for (point, &[low, high]) in room.iter().enumerate() {
         let is_fitted = course.is_fitted(point);
-        if is_fitted || !(low..=high).contains(&dry_heights[point]) {
+        if is_fitted && [low, high] != UNBOUNDED || !(low..=high).contains(&dry_heights[point]) {
             for near in &mut preferred[point.saturating_sub(lead)..(point + lead + 1).min(room.len())] {
                 *near = [near[0].max(low), near[1].min(high)];
             }

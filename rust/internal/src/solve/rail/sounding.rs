@@ -94,7 +94,7 @@ fn across(plan: &Plan, point: usize, half_width: f64, water: &Water, lattice: &L
                 continue;
             }
             found.bottom = found.bottom.min(ground);
-            let is_running = current.is(Current::RUNNING);
+            let is_running = current.is_in_channel();
             if is_running && side < 2 && aside >= half_width + lattice.diagonal() * 0.5 {
                 found.at_sides[side] = found.at_sides[side].max(level);
             }

@@ -1,5 +1,6 @@
 //! A river as it is solved: its level, its size and its current at each point.
 
+use super::banks::felt_margin;
 use crate::geometry::{Area, Polyline};
 use crate::grid::{Dirty, Lattice};
 use glam::DVec2;
@@ -8,6 +9,8 @@ use glam::DVec2;
 pub struct Section {
     pub at: DVec2,
     pub level: f32,
+    /// The level that it would have without pools and drops.
+    pub bank_level: f32,
     pub half_width: f32,
     pub depth: f32,
     /// The banks' rise over run, the height of their crest, and the metres from the water to untouched land.
@@ -69,7 +72,7 @@ impl Channel {
         let blocks = areas.chunk_by(|a, b| a.overlaps(*b)).flat_map(|run| run.chunks(Polyline::BLOCK));
         blocks
             .filter_map(|block| block.iter().copied().reduce(Area::union))
-            .map(|area| lattice.points_in(area))
+            .map(|area| lattice.points_in(area.grow(felt_margin(lattice))))
             .collect()
     }
 }

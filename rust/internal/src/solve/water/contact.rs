@@ -7,6 +7,16 @@ use crate::geometry::Area;
 use crate::grid::{Grid, Lattice};
 use glam::DVec2;
 
+/// A point of a river while it is solved.
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub course: CoursePoint,
+    pub contact: Option<Contact>,
+    /// The height of the land in its middle, and the level that would need no bank built.
+    pub land: f32,
+    pub wanted: f32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
     pub with: Other,

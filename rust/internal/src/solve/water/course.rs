@@ -14,14 +14,16 @@ const STEP_CELLS: f64 = 1.5;
 const STEP_WIDTHS: f64 = 0.125;
 const LEAST_STEP: f64 = 0.5;
 /// Half the width of the narrowest river that the grid can hold, in cell diagonals.
-const NARROWEST: f32 = 0.75;
+const NARROWEST: f32 = 0.9;
 /// The share of the way along is rounded to this many steps at each point of the curve. So moving one point seldom
 /// changes the width beside the others.
 const SHARE_STEPS: f64 = 128.0;
 /// The lengths in widths over which a river widens and narrows, each with its share of the variation.
-const SWELLS: [(f64, f32); 2] = [(6.0, 1.1), (1.9, 0.5)];
+const SWELLS: [(f64, f32); 2] = [(5.0, 1.0), (1.3, 0.55)];
 /// Its middle wanders from the curve over this many widths, by up to this share of the variation in width.
-const WANDER: (f64, f32) = (3.1, 0.8);
+const WANDER: (f64, f32) = (2.3, 0.9);
+/// The curve is averaged over this many widths each way, which opens any bend that is too tight for the river.
+const BEND_WIDTHS: f64 = 0.75;
 /// Two bodies of water touch when their edges are within this many cell diagonals.
 const TOUCHING: f64 = 2.0;
 /// A river has come back to itself only after going this many times the distance at which two parts touch.
@@ -61,7 +63,8 @@ pub fn touching_gap(lattice: &Lattice) -> f64 {
 
 impl Course {
     pub fn lay(river: &RiverShape, lattice: &Lattice) -> Self {
-        let along = places_along(river, lattice);
+        let radius = (BEND_WIDTHS * f64::from(river.width) / step_of(river, lattice)).round() as usize;
+        let along = averaged(&averaged(&places_along(river, lattice), radius), radius);
         let point_at = |index: usize| {
             let (at, share) = along[index];
             let heading = along[(index + 1).min(along.len() - 1)].0 - along[index.saturating_sub(1)].0;
@@ -139,6 +142,16 @@ fn places_along(river: &RiverShape, lattice: &Lattice) -> Vec<(DVec2, f32)> {
         }
     }
     places
+}
+
+/// Moves each place to the mean of those within `radius` points of it. The ends stay.
+fn averaged(places: &[(DVec2, f32)], radius: usize) -> Vec<(DVec2, f32)> {
+    let mean_at = |index: usize| {
+        let reach = radius.min(index).min(places.len() - 1 - index);
+        let near = &places[index - reach..=index + reach];
+        (near.iter().map(|&(at, _)| at).sum::<DVec2>() / near.len() as f64, places[index].1)
+    };
+    (0..places.len()).map(mean_at).collect()
 }
 
 /// The variation is noise over the plane and not along the river, so that an edit changes it only nearby.

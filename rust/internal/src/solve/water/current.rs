@@ -19,7 +19,7 @@ impl Current {
 
     /// It is in a river, and not in still water.
     pub const RUNNING: u8 = 1;
-    /// It is in the very middle of that river.
+    /// It is in the very middle of a river.
     pub const CORE: u8 = 2;
     /// That river is small enough for a culvert.
     pub const STREAM: u8 = 4;

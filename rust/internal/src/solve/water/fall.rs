@@ -11,7 +11,7 @@ const UNITS: f32 = 4096.0;
 /// A reach starts to break into pools and drops at the first of these grades, and has done so at the second.
 const STEPPED_GRADES: [f32; 2] = [0.07, 0.16];
 /// A drop takes up this share of its step's length.
-const DROP_SHARE: f32 = 0.3;
+const DROP_SHARE: f32 = 0.35;
 /// A step is at least this many points long.
 const LEAST_STEP_POINTS: f32 = 3.0;
 /// The grade is measured over this many points each way.
@@ -77,9 +77,15 @@ impl Steps {
             let has_room = smoothstep(self.height / (grade * self.spacing) - LEAST_STEP_POINTS);
             let allowed = ((self.steepest / grade - 1.0) * DROP_SHARE * 0.5).clamp(0.0, 1.0);
             let steps = levels[point] / self.height;
-            let within = split(steps + perlin(7, steps * 0.43, 0.37) * 0.9).1;
+            let within = split(steps + perlin(7, steps * 0.31, 0.37) * 2.2).1;
+            // Runs of steps take turns with even rapids.
+            let is_stepped_here = smoothstep(0.7 + perlin(11, steps * 0.23, 0.61) * 3.0);
             let sunk = (within - smoothstep((within - 1.0) / DROP_SHARE + 1.0)).max(0.0) * self.height;
-            lerp(levels[point], levels[point] - sunk, (self.amount * is_steep * has_room).min(allowed))
+            lerp(
+                levels[point],
+                levels[point] - sunk,
+                (self.amount * is_steep * has_room * is_stepped_here).min(allowed),
+            )
         };
         (0..levels.len()).map(stepped).collect()
     }

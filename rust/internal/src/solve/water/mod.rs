@@ -20,9 +20,9 @@ mod hold;
 mod river;
 mod rivers;
 mod seal;
+mod sections;
 mod still;
 
-pub use basin::outline_of;
 pub use channel::{Channel, Section};
 pub use current::Current;
 pub(crate) use flood::{Flood, rank};
@@ -35,7 +35,7 @@ use crate::model::diagnostic::Diagnostic;
 use crate::model::inputs::Inputs;
 use crate::model::water::Waters;
 use flood::Bits;
-use glam::{DVec2, IVec2};
+use glam::IVec2;
 use hold::Hold;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -164,8 +164,7 @@ impl Water {
             let uncarved = land.tile(key)?;
             let carved = carve::carve(&self.rivers, uncarved, still_levels.tile(key).map(Arc::as_ref), lattice, key)?;
             let ground = if carved.ground == **uncarved { uncarved.clone() } else { Arc::new(carved.ground) };
-            let is_wet = carved.levels.as_flattened().iter().any(|&level| level != DRY);
-            Some((ground, is_wet.then(|| (Arc::new(carved.levels), Arc::new(carved.currents)))))
+            Some((ground, carved.water.map(|water| (Arc::new(water.levels), Arc::new(water.currents)))))
         };
         for (key, carved) in remake_tiles(stale, 0, land.rect(), carve_tile) {
             let (ground, water) = carved.unzip();
@@ -234,9 +233,9 @@ impl Water {
         self.settings.is_none()
     }
 
-    /// Returns the ground that lakes flood.
-    pub(crate) fn ground_before_rivers(&self) -> &Grid<f32> {
-        &self.still.ground
+    /// Returns the ground that lakes flood, and the levels of still water on it.
+    pub(crate) fn before_rivers(&self) -> [&Grid<f32>; 2] {
+        [&self.still.ground, &self.still.levels]
     }
 
     pub fn sea_level(&self) -> Option<f32> {
@@ -263,20 +262,25 @@ impl Water {
         self.still.level_of(index)
     }
 
-    /// Returns the words for the water at a place, and its `index` unless it is the sea.
-    pub(crate) fn name_at(&self, position: DVec2) -> (String, Option<usize>) {
-        let Some(Settings { lattice, sea_level, .. }) = &self.settings else { return Default::default() };
-        let sample = lattice.nearest(position);
-        let mut near: Vec<_> =
-            Rect::around(sample).grow(hold::reach_of(lattice)).intersect(lattice.rect()).points().collect();
-        near.sort_by_key(|near| near.distance_squared(sample));
-        let wet = near.into_iter().find(|&near| self.levels.get(near) > self.ground.get(near)).unwrap_or(sample);
-        if let Some(lake) = self.still.lake_at(wet, lattice) {
-            return (format!("the lake \"{}\"", lake.name), Some(lake.index));
-        }
-        match self.rivers.nearest(lattice.position(wet)).filter(|_| Some(self.still.levels.get(wet)) != *sea_level) {
-            Some(river) => (format!("the river \"{}\"", river.name), Some(river.index)),
-            None => ("the sea".into(), None),
+    /// Returns the wet sample that is nearest to one which is beside the water.
+    pub(crate) fn nearest_wet(&self, sample: IVec2) -> IVec2 {
+        let reach = self.settings.map_or(0, |settings| hold::reach_of(&settings.lattice) + 1);
+        let wet_within = |reach: i32| {
+            let near = Rect::around(sample).grow(reach).intersect(self.ground.rect()).points();
+            near.filter(|&near| self.levels.get(near) > self.ground.get(near))
+                .min_by_key(|near| near.distance_squared(sample))
+        };
+        wet_within(1).or_else(|| wet_within(reach)).unwrap_or(sample)
+    }
+
+    /// Returns the kind of the water at a wet sample, with its name and its `index`. It is `None` for the sea.
+    pub(crate) fn body_at(&self, sample: IVec2) -> Option<(&'static str, &str, usize)> {
+        let lattice = &self.settings.as_ref()?.lattice;
+        match self.still.levels.get(sample) {
+            DRY => {
+                self.rivers.nearest(lattice.position(sample)).map(|river| ("river", river.name.as_str(), river.index))
+            }
+            _ => self.still.lake_at(sample, lattice).map(|lake| ("lake", lake.name.as_str(), lake.index)),
         }
     }
 

@@ -4,13 +4,13 @@
 
 use super::Settings;
 use super::banks::CREST_HEIGHT;
-use super::channel::{Channel, Section};
-use super::contact::Contact;
-use super::course::{Course, CoursePoint, narrowest, offsets_along, step_of};
+use super::channel::Channel;
+use super::contact::{Contact, Point};
+use super::course::{Course, CoursePoint, offsets_along, step_of};
 use super::fall::{self, Steps};
+use super::sections::{fit_widths_to_grid, sections_of, taper};
 use crate::grid::Grid;
 use crate::grid::triangles::height_at;
-use crate::math::{lerp, smoothstep};
 use crate::model::diagnostic::{Code, place};
 use crate::model::water::RiverShape;
 use crate::solve::footprint::runs;
@@ -23,29 +23,17 @@ const MOST_FILL: f32 = 8.0;
 const DEEP: f32 = 20.0;
 const UPHILL: f32 = 2.0;
 /// Where rivers meet, their levels differ by up to this from one bank to the other.
-const CONFLUENCE_SLACK: f32 = 0.25;
+pub const CONFLUENCE_SLACK: f32 = 0.25;
 /// The least and the greatest height of a step, which is otherwise this share of the width.
 const STEP_HEIGHTS: [f32; 2] = [2.0, 6.0];
 const STEP_WIDTHS: f32 = 0.35;
-/// A taper leaves a river at least this deep.
-const TAPERED_DEPTH: f32 = 0.3;
-/// Foam is carried about this far.
-const FOAM_RUN: f32 = 7.0;
 
-/// An end that meets no water tapers over this many widths, to this share of its size.
-const TAPER_WIDTHS: f64 = 7.0;
-const TAPERED_SHARE: f32 = 0.12;
-/// Its current is felt for this many widths into still water.
-const RUN_OUT_WIDTHS: f32 = 2.5;
+/// A river is sunk by as much as the land falls over this many cell diagonals.
+const INCISION: f64 = 1.6;
+/// A river that goes on for no more than this many widths beyond another was meant to end in it.
+const OVERSHOOT_WIDTHS: f32 = 2.5;
 /// A drop is no steeper than this share of the terrain's slope limit, since its banks must be steeper than it is.
 const DROP_LIMIT_SHARE: f32 = 0.3;
-/// At this grade a river needs to be a whole cell diagonal wide on each side, to stay unbroken between its banks.
-const WIDENING_GRADE: f32 = 0.04;
-/// Water starts to foam at the first of these grades, and is white at the second.
-const FOAMING_GRADES: [f32; 2] = [0.025, 0.3];
-/// The speed is multiplied by one more than this times the root of the grade, as in Chézy's formula, up to the limit.
-const SPEED_GAIN: f32 = 4.0;
-const MOST_SPEED_GAIN: f32 = 4.0;
 
 /// Something that is wrong with a river. `what` finishes a sentence that starts with its name.
 #[derive(Debug, PartialEq)]
@@ -63,16 +51,6 @@ pub struct Surroundings<'a> {
     pub rivers: Vec<&'a Channel>,
     /// Whether a river that is still to be solved meets its source, and its mouth.
     pub awaited_ends: [bool; 2],
-}
-
-/// A point of a river while it is solved.
-#[derive(Clone, Copy)]
-struct Point {
-    course: CoursePoint,
-    contact: Option<Contact>,
-    /// The height of the land in its middle, and the level that would need no bank built.
-    land: f32,
-    wanted: f32,
 }
 
 /// A river has no channel if nothing is left of it.
@@ -94,22 +72,17 @@ pub fn solve(shape: &RiverShape, course: &Course, around: &Surroundings) -> (Opt
         return (None, findings);
     }
     let offsets = offsets_along(points.iter().map(|point| point.course.at));
-    let levels = fit_levels(shape, &points, &offsets, around.settings);
+    let [levels, bank_levels] = fit_levels(shape, &points, &offsets, around.settings);
     let awaited_ends = [around.awaited_ends[0], around.awaited_ends[1] && blockage.is_none()];
     findings.extend(blockage.or_else(|| report_gorge(&points, &levels)));
 
-    let mut sections = sections_of(shape, &points, &levels, &offsets, around.settings);
+    let mut sections = sections_of(shape, &points, [&levels, &bank_levels], &offsets, around.settings);
     for (end, point) in [points[0], points[points.len() - 1]].iter().enumerate() {
         if point.contact.is_none() && !awaited_ends[end] && around.settings.lattice.holds(point.course.at) {
             taper(&mut sections, &offsets, end, shape, around.settings);
         }
     }
-    let lattice = &around.settings.lattice;
-    for (point, section) in sections.iter_mut().enumerate() {
-        let steepness = smoothstep(fall::grade_at(&levels, &offsets, point, 2) / WIDENING_GRADE);
-        section.half_width =
-            section.half_width.max(lerp(narrowest(lattice), lattice.diagonal() as f32 * 1.05, steepness));
-    }
+    fit_widths_to_grid(&mut sections, &levels, &offsets, &around.settings.lattice);
     (Some(Channel::new(sections)), findings)
 }
 
@@ -121,13 +94,26 @@ fn survey(course: &Course, around: &Surroundings) -> Vec<Point> {
         let [land, left, right] =
             [point.at, point.at - to_edge, point.at + to_edge].map(|at| height_at(around.land, lattice, at));
         let contact = Contact::of(point, around.still_levels, &around.rivers, lattice);
-        Point { course: *point, contact, land, wanted: land.min(left).min(right) - CREST_HEIGHT }
+        // On a slope its banks must be as high as the water just upstream, so it lies deeper in the land.
+        let ahead = height_at(around.land, lattice, point.at + heading * INCISION * lattice.diagonal());
+        let wanted = land.min(left).min(right) - (land - ahead).max(0.0) - CREST_HEIGHT;
+        Point { course: *point, contact, land, wanted }
     };
     course.points.iter().enumerate().map(survey_point).collect()
 }
 
-/// Carries an end on into the water that it nearly reaches, and drops the part that lies well within a river.
+/// Carries an end on into the water that it nearly reaches, and drops the part that lies well within a river or just
+/// beyond one.
 fn join_ends(points: &mut Vec<Point>) {
+    let end = points[points.len() - 1].course;
+    let overshoots = |&last: &usize| {
+        let is_short = points[last].course.at.distance(end.at) < f64::from(end.asked_width * OVERSHOOT_WIDTHS);
+        let has_arrived = points[..last].iter().any(|point| point.contact.is_none());
+        is_short && has_arrived && points[last].contact.is_some_and(|contact| !contact.is_still())
+    };
+    if let Some(last) = points.iter().rposition(|point| point.contact.is_some()).filter(overshoots) {
+        points.truncate(last + 1);
+    }
     let in_water = points.iter().rposition(|point| point.contact.is_none()).map_or(1, |dry| dry + 1);
     let is_in_river = |point: &Point| point.contact.is_some_and(|contact| contact.is_within && !contact.is_still());
     if let Some(mouth) = points[in_water..].iter().position(is_in_river) {
@@ -178,7 +164,8 @@ fn hold_at_contacts(points: &mut Vec<Point>) -> Option<Finding> {
     None
 }
 
-fn fit_levels(shape: &RiverShape, points: &[Point], offsets: &[f64], settings: &Settings) -> Vec<f32> {
+/// Returns the levels, and those that it would have without pools and drops.
+fn fit_levels(shape: &RiverShape, points: &[Point], offsets: &[f64], settings: &Settings) -> [Vec<f32>; 2] {
     let held = |point: usize| Some(points.get(point)?.contact?.level);
     let steps = Steps {
         amount: shape.falls,
@@ -187,6 +174,7 @@ fn fit_levels(shape: &RiverShape, points: &[Point], offsets: &[f64], settings: &
         spacing: step_of(shape, &settings.lattice) as f32,
     };
     let mut levels: Vec<_> = (0..points.len()).map(|point| held(point).unwrap_or_default()).collect();
+    let mut even_levels = levels.clone();
     let are_free: Vec<_> = points.iter().map(|point| point.contact.is_none()).collect();
     for (_, free) in runs(&are_free).into_iter().filter(|run| run.0) {
         let mut ceiling = held(free.start.wrapping_sub(1)).unwrap_or(f32::INFINITY);
@@ -196,13 +184,15 @@ fn fit_levels(shape: &RiverShape, points: &[Point], offsets: &[f64], settings: &
 
         // The held points at its ends take part, so that it is rounded into them.
         let span = free.start.saturating_sub(1)..(free.end + 1).min(points.len());
-        let stepped = steps.cut_into(&fall::evened(&fall::evened(&levels[span.clone()])), &offsets[span.clone()]);
+        let even = fall::evened(&fall::evened(&levels[span.clone()]));
+        let stepped = steps.cut_into(&even, &offsets[span.clone()]);
         for point in free {
             ceiling = ceiling.min(stepped[point - span.start].max(floor));
             levels[point] = ceiling;
+            even_levels[point] = even[point - span.start].max(ceiling);
         }
     }
-    levels
+    [levels, even_levels]
 }
 
 fn report_gorge(points: &[Point], levels: &[f32]) -> Option<Finding> {
@@ -222,67 +212,4 @@ fn report_gorge(points: &[Point], levels: &[f32]) -> Option<Finding> {
     let what =
         format!("{gorge}, since it cannot rise. Lead it round that ground, or put a lake in the hollow before it.");
     (cut_at(deepest) > DEEP).then_some(Finding { code: Code::DeepEarthworks, position, what })
-}
-
-fn sections_of(
-    shape: &RiverShape,
-    points: &[Point],
-    levels: &[f32],
-    offsets: &[f64],
-    settings: &Settings,
-) -> Vec<Section> {
-    let is_in_still_water =
-        |point: &Point| point.contact.is_some_and(|contact| contact.is_still() && contact.is_within);
-    let step = |point: usize| points[point].course.at.distance(points[point.saturating_sub(1)].course.at) as f32;
-
-    // The share of the current that is left falls with the distance into still water, from either side.
-    let mut stirring: Vec<_> = points.iter().map(|point| f32::from(!is_in_still_water(point))).collect();
-    let run_out = RUN_OUT_WIDTHS * shape.width;
-    for point in 1..points.len() {
-        stirring[point] = stirring[point].max(stirring[point - 1] - step(point) / run_out);
-    }
-    for point in (1..points.len()).rev() {
-        stirring[point - 1] = stirring[point - 1].max(stirring[point] - step(point) / run_out);
-    }
-    // A bank has no crest at a lake's shore, where it would end in a step.
-    let freeboards: Vec<_> =
-        points.iter().map(|point| if point.contact.is_some() { 0.0 } else { CREST_HEIGHT }).collect();
-    let freeboards = fall::evened(&fall::evened(&freeboards));
-
-    let mut foam: f32 = 0.0;
-    let section_at = |(index, point): (usize, &Point)| {
-        let grade = fall::grade_at(levels, offsets, index, 1);
-        let broken = ((grade - FOAMING_GRADES[0]) / (FOAMING_GRADES[1] - FOAMING_GRADES[0])).clamp(0.0, 1.0).sqrt();
-        foam = broken.max(foam - step(index) / FOAM_RUN);
-        let gain = (1.0 + SPEED_GAIN * fall::grade_at(levels, offsets, index, 4).sqrt()).min(MOST_SPEED_GAIN);
-        let rise = if is_in_still_water(point) { 0.0 } else { point.land - levels[index] };
-        Section {
-            at: point.course.at,
-            level: levels[index],
-            half_width: point.course.half_width,
-            depth: point.course.depth,
-            bank_slope: shape.banks.slope(settings.steepest),
-            freeboard: freeboards[index],
-            reach: shape.banks.reach(rise, &settings.lattice),
-            speed: shape.speed * gain * smoothstep(stirring[index]),
-            foam,
-            is_stream: point.course.asked_width <= shape.culvert_width,
-        }
-    };
-    points.iter().enumerate().map(section_at).collect()
-}
-
-/// Narrows the source (0) or the mouth (1).
-fn taper(sections: &mut [Section], offsets: &[f64], end: usize, shape: &RiverShape, settings: &Settings) {
-    let length = offsets[offsets.len() - 1];
-    let run = (TAPER_WIDTHS * f64::from(shape.width)).min(length / 3.0).max(1e-3);
-    for (section, offset) in sections.iter_mut().zip(offsets) {
-        let from_end = if end == 0 { *offset } else { length - offset };
-        if from_end < run {
-            let share = lerp(TAPERED_SHARE, 1.0, smoothstep((from_end / run) as f32));
-            section.half_width = (section.half_width * share).max(narrowest(&settings.lattice));
-            section.depth = (section.depth * share).max(section.depth.min(TAPERED_DEPTH));
-            section.is_stream |= section.half_width * 2.0 <= shape.culvert_width;
-        }
-    }
 }

@@ -1,16 +1,16 @@
 //! All the rivers of a terrain, each solved after those that it flows into or out of.
 
 use super::Settings;
-use super::channel::Channel;
+use super::channel::{Channel, Section};
 use super::course::{Course, touching_gap};
-use super::river::{self, Finding, Surroundings};
+use super::river::{self, CONFLUENCE_SLACK, Finding, Surroundings};
 use super::still::Still;
 use crate::geometry::{Area, AreaIndex};
 use crate::grid::{Dirty, Lattice};
-use crate::model::diagnostic::Diagnostic;
+use crate::model::diagnostic::{Code, Diagnostic, place};
 use crate::model::water::{Body, RiverShape};
 use crate::solve::memo::{Memo, Stamp, pair_up};
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -21,6 +21,8 @@ pub struct Rivers {
     solved: Vec<Solved>,
     /// Of the ground that each shapes.
     index: AreaIndex,
+    /// Ends that lie in another river, and not at its level.
+    steps: Vec<Diagnostic>,
 }
 
 #[derive(Clone)]
@@ -106,7 +108,37 @@ impl Rivers {
         let solved: Vec<_> = solved.into_iter().flatten().collect();
         let area_of =
             |(laid, solved): (&Laid, &Solved)| solved.channel.as_ref().map_or(laid.course.plan.area, Channel::area);
-        Arc::new(Self { index: self.index.updated(laid.iter().zip(&solved).map(area_of).collect()), laid, solved })
+        let index = self.index.updated(laid.iter().zip(&solved).map(area_of).collect());
+        let mut rivers = Self { index, laid, solved, steps: Vec::new() };
+        rivers.steps = (0..bodies.len()).filter_map(|river| rivers.step_at_an_end(river)).collect();
+        Arc::new(rivers)
+    }
+
+    /// A river is held only by those that were solved before it, so where several meet the result is measured.
+    fn step_at_an_end(&self, river: usize) -> Option<Diagnostic> {
+        let sections = &self.solved[river].channel.as_ref()?.sections;
+        let step_to = |end: &Section, other: usize| {
+            let channel = self.solved[other].channel.as_ref()?;
+            let foot = channel.plan.nearest(end.at, f64::from(channel.widest) * 0.5, |_| true)?;
+            let step = (foot.interpolate(|point| channel.sections[point].level.into()) as f32 - end.level).abs();
+            let is_within = foot.distance <= f64::from(channel.sections[foot.segment].half_width) * 0.5;
+            let position = DVec3::new(end.at.x, end.level.into(), end.at.y);
+            let [own, other] = [river, other].map(|river| &self.laid[river].body);
+            (is_within && step > CONFLUENCE_SLACK).then(|| {
+                let message = format!(
+                    "The river \"{}\" meets \"{}\" near {} with a step of {step:.1} m, since other water holds their levels. \
+                     Join them at one place, away from the rest.",
+                    own.name,
+                    other.name,
+                    place(position)
+                );
+                Diagnostic::new(Code::RiverUphill, message).at(position).about_feature(own.index)
+            })
+        };
+        [&sections[0], &sections[sections.len() - 1]].into_iter().find_map(|end| {
+            let near = self.index.overlapping_in_order(Area::at(end.at)).into_iter();
+            near.filter(|&other| other != river).find_map(|other| step_to(end, other))
+        })
     }
 
     /// Returns the channels that may shape the ground in an area, in no fixed order.
@@ -147,13 +179,14 @@ impl Rivers {
     }
 
     pub fn report(&self) -> impl Iterator<Item = Diagnostic> {
-        self.laid.iter().zip(&self.solved).flat_map(|(Laid { body, .. }, solved)| {
+        let own = self.laid.iter().zip(&self.solved).flat_map(|(Laid { body, .. }, solved)| {
             solved.findings.iter().map(|Finding { code, position, what }| {
                 Diagnostic::new(*code, format!("The river \"{}\" {what}", body.name))
                     .at(*position)
                     .about_feature(body.index)
             })
-        })
+        });
+        own.chain(self.steps.iter().cloned())
     }
 }
 

@@ -10,6 +10,7 @@ use crate::model::water::{Body, LakeShape};
 use crate::solve::memo::pair_up;
 use glam::{DVec2, DVec3, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 /// Two basins at different levels must be this many cell diagonals apart, for a bank to stand between them.
@@ -111,7 +112,8 @@ impl Still {
             .iter()
             .zip(&former)
             .map(|(lake, former)| [Some(lake), *former].map(|lake| lake?.filling.flood()));
-        let gone = (0..old.lakes.len()).filter(|&place| !places.contains(&Some(place)));
+        let kept: FxHashSet<_> = places.iter().flatten().collect();
+        let gone = (0..old.lakes.len()).filter(|place| !kept.contains(place));
         let gone = gone.map(|place| [None, old.lakes[place].filling.flood()]);
         let pairs = floods.chain(gone).chain([[self.sea.as_deref(), old.sea.as_deref()]]);
         let stale = pairs.flat_map(differing_tiles).map(Rect::of_tile).collect::<Dirty>();
@@ -123,7 +125,7 @@ impl Still {
     fn leave_out_crowded(&mut self, lattice: &Lattice) -> AreaIndex {
         let nowhere = Area::at(DVec2::splat(1e12));
         let index = AreaIndex::new(
-            self.lakes.iter().map(|lake| lake.filling.basin().map_or(nowhere, |basin| basin.area())).collect(),
+            self.lakes.iter().map(|lake| lake.filling.basin().map_or(nowhere, |basin| basin.area(lattice))).collect(),
         );
         for place in 0..self.lakes.len() {
             let Some(basin) = self.lakes[place].filling.basin() else { continue };
@@ -142,12 +144,12 @@ impl Still {
 
     fn moved_basins(&self, old: &Self, lattice: &Lattice) -> Dirty {
         let only_in = |one: &Self, other: &Self| {
-            let others: rustc_hash::FxHashSet<_> =
+            let others: FxHashSet<_> =
                 other.lakes.iter().filter_map(|lake| lake.filling.basin()).map(Arc::as_ptr).collect();
             let basins = one.lakes.iter().filter_map(|lake| lake.filling.basin());
             basins
                 .filter(|basin| !others.contains(&Arc::as_ptr(basin)))
-                .map(|basin| lattice.points_in(basin.area()))
+                .map(|basin| lattice.points_in(basin.area(lattice)))
                 .collect::<Dirty>()
         };
         only_in(self, old).with(&only_in(old, self))
