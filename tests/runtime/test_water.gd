@@ -191,3 +191,21 @@ func test_each_style_bridges_a_river_with_no_pier_in_it_and_walls_a_culvert():
 		near(terrain.get_rail_culverts(0)[0].mouths[0].y, 19.55, 0.2)
 		near(is_blocked.call().normal, Vector3.RIGHT, 0.01, "a wall closes the barrel of the " + name)
 		terrain.free()
+
+
+func test_a_cliff_between_two_rivers_is_not_blamed_on_a_far_station():
+	var slope = func(x, _z): return 60 - x * 0.2
+	var terrain = make_shaped(Vector2i(385, 385), 1.0, slope, {"max_slope_degrees": 20.0})
+	Water.add_river(self, terrain, [Vector3(-200, 0, -170), Vector3(200, 0, -170)])
+	Water.add_river(self, terrain, [Vector3(200, 0, -100), Vector3(-200, 0, -100)])
+	var station = add_station(terrain, Vector3(150, 30, 170))
+	var too_steep = func():
+		terrain.generate()
+		var found = terrain.get_diagnostics().filter(func(own): return own.code == "slope_limit_unreachable")
+		return "\n".join(found.map(func(own): return own.message))
+	var while_far = too_steep.call()
+	check("River" in while_far and "Station" not in while_far, while_far)
+	station.position = Vector3(-150, 60, -135)
+	check("Station" in too_steep.call())
+	station.position = Vector3(150, 30, 170)
+	equal(too_steep.call(), while_far)

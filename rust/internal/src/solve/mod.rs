@@ -133,7 +133,7 @@ pub(crate) fn solve(
     let ground_changed = build.limit_earthworks(&limits, &stale)?;
     let beside_new_water = water_changed.map(|rect| rect.grow(Water::samples_beside(&inputs.lattice())));
     let stale = stale.with(&ground_changed).with(&moved).with(&beside_new_water);
-    build.audit(&limits, &stale, &differences);
+    let stale = build.audit(&limits, &stale, &differences);
     clock.finish("slope limits on earthworks", 0.9);
 
     build.make_caves(&ground_changed.with(&pins_changed), purpose)?;
@@ -336,10 +336,11 @@ impl Build<'_> {
         Ok(new.ground.reconcile(&old.ground))
     }
 
-    fn audit(&mut self, limits: &Limits, stale: &Dirty, differences: &[Difference]) {
+    fn audit(&mut self, limits: &Limits, stale: &Dirty, differences: &[Difference]) -> Dirty {
         let mut audit = std::mem::take(&mut self.new.audit);
-        audit.update(&self.new.as_finished(limits), stale, differences);
+        let inspected = audit.update(&self.new.as_finished(limits), stale, differences);
         self.new.audit = audit;
+        inspected
     }
 
     fn audit_water(&mut self, limits: &Limits, stale: &Dirty, water_changed: &Dirty) {

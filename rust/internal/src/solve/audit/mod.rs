@@ -95,13 +95,14 @@ impl TileFaults {
     }
 }
 
-/// The tiles that have faults, by Z and then X.
+/// The tiles that have faults, or might if a footprint came near, by Z and then X.
 #[derive(Clone, Debug, Default)]
 pub struct Audit(BTreeMap<(i32, i32), Arc<TileFaults>>);
 
 impl Audit {
     /// `stale` covers every sample at which the ground, the pins, the limits or a footprint may have changed.
-    pub fn update(&mut self, finished: &Finished, stale: &Dirty, differences: &[Difference]) {
+    /// Returns it together with the tiles in which the blame may have moved.
+    pub fn update(&mut self, finished: &Finished, stale: &Dirty, differences: &[Difference]) -> Dirty {
         let lattice = &finished.limits.settings.lattice;
         let moved: Vec<Area> =
             differences.iter().flat_map(Difference::sides).map(|footprint| footprint.area(lattice)).collect();
@@ -117,7 +118,8 @@ impl Audit {
             let mut tile = TileFaults::default();
             footprints::inspect(finished, key, &mut tile);
             slopes::inspect(finished, key, &mut tile);
-            ((key.y, key.x), Some(tile).filter(|tile| !tile.faults.is_empty()).map(Arc::new))
+            let is_kept = !tile.faults.is_empty() || tile.blame_reach > 0.0;
+            ((key.y, key.x), is_kept.then(|| Arc::new(tile)))
         };
         let inspected: Vec<_> = stale.tiles(2, lattice.rect()).into_par_iter().with_min_len(4).map(inspect).collect();
         for (key, tile) in inspected {
@@ -126,6 +128,7 @@ impl Audit {
                 None => self.0.remove(&key),
             };
         }
+        stale
     }
 
     /// Returns one diagnostic for each kind of fault between each pair of nodes, at its worst place.

@@ -1,13 +1,13 @@
 //! Checks the finished ground against the water: what is flooded, what dams a river, and what the water keeps too steep.
 
 use super::Finished;
+use super::slopes::Steep;
 use crate::geometry::Area;
 use crate::grid::{Dirty, TILE};
 use crate::math::slope_degrees;
 use crate::model::diagnostic::{Code, Diagnostic, place};
 use crate::solve::cave::Openings;
 use crate::solve::footprint::{Footprint, Footprints};
-use crate::solve::slope::breaches;
 use crate::solve::water::{Current, Water};
 use glam::{DVec3, IVec2, Vec3Swizzles};
 use rayon::prelude::*;
@@ -57,9 +57,13 @@ impl WaterAudit {
     /// `stale` covers every sample at which the ground, the water, the pins, the openings or a footprint may have changed.
     pub fn updated(&self, finished: &Finished, openings: &Openings, stale: &Dirty) -> Self {
         let tiles = stale.tiles(2, finished.ground.rect()).into_par_iter().with_min_len(8);
-        let with_water =
-            |fault: Fault| Fault { wet: finished.water.nearest_wet(fault.wet), ..fault }.with_body(finished.water);
-        let faults_of = |key| inspect(finished, openings, key).into_iter().map(with_water).collect::<Vec<_>>();
+        let faults_of = |key| {
+            let with_water = |fault: Fault| {
+                let wet = finished.water.nearest_wet(fault.wet, key);
+                Fault { wet, ..fault }.with_body(finished.water)
+            };
+            inspect(finished, openings, key).into_iter().map(with_water).collect::<Vec<_>>()
+        };
         let inspected: Vec<_> = tiles.map(|key| ((key.y, key.x), faults_of(key))).collect();
         let mut audit = self.clone();
         for (key, faults) in inspected {
@@ -115,11 +119,8 @@ fn inspect(finished: &Finished, openings: &Openings, key: IVec2) -> Vec<Fault> {
             None => faults.push(fault),
         }
     };
-    if finished.may_be_too_steep(key) {
-        let breaches = breaches(finished.ground, finished.limits, key).into_iter();
-        for breach in breaches.filter(|breach| water.is_beside(breach.sample)) {
-            add(Kind::TooSteep, breach.sample, breach.gradient, breach.limit);
-        }
+    for breach in Steep::of_tile(finished, key).by_water {
+        add(Kind::TooSteep, breach.sample, breach.gradient, breach.limit);
     }
 
     let samples = finished.ground.tile_rect(key);

@@ -212,9 +212,20 @@ impl Water {
         stale.tiles(0, held.rect()).into_iter().map(restore).collect()
     }
 
-    /// Returns how many samples from the water [`Self::is_beside`] holds.
+    /// Returns how many samples away water can change [`Self::is_beside`] or [`Self::wet_round_tile`].
     pub(crate) fn samples_beside(lattice: &Lattice) -> i32 {
-        hold::reach_of(lattice) + 1
+        hold::reach_of(lattice).max(Self::TILE_MARGIN) + 1
+    }
+
+    /// Water within this many samples of a tile may be what keeps it too steep.
+    const TILE_MARGIN: i32 = 24;
+
+    /// Returns the wet samples in a tile and round it.
+    pub(crate) fn wet_round_tile(&self, key: IVec2) -> impl Iterator<Item = IVec2> {
+        let near = Rect::of_tile(key).grow(Self::TILE_MARGIN);
+        let has_water = !self.is_empty() && self.levels.uniform(near) != Some(DRY);
+        let near = has_water.then(|| near.intersect(self.ground.rect()));
+        near.into_iter().flat_map(|near| near.points()).filter(|&near| self.levels.get(near) > self.ground.get(near))
     }
 
     /// Whether a sample is near enough to water for that to hold it.
@@ -262,15 +273,16 @@ impl Water {
         self.still.level_of(index)
     }
 
-    /// Returns the wet sample that is nearest to one which is beside the water.
-    pub(crate) fn nearest_wet(&self, sample: IVec2) -> IVec2 {
+    /// Returns the wet sample that is nearest to one which is beside the water, or has water round its tile.
+    pub(crate) fn nearest_wet(&self, sample: IVec2, key: IVec2) -> IVec2 {
         let reach = self.settings.map_or(0, |settings| hold::reach_of(&settings.lattice) + 1);
         let wet_within = |reach: i32| {
             let near = Rect::around(sample).grow(reach).intersect(self.ground.rect()).points();
             near.filter(|&near| self.levels.get(near) > self.ground.get(near))
                 .min_by_key(|near| near.distance_squared(sample))
         };
-        wet_within(1).or_else(|| wet_within(reach)).unwrap_or(sample)
+        let round_tile = || self.wet_round_tile(key).min_by_key(|near| near.distance_squared(sample));
+        wet_within(1).or_else(|| wet_within(reach)).or_else(round_tile).unwrap_or(sample)
     }
 
     /// Returns the kind of the water at a wet sample, with its name and its `index`. It is `None` for the sea.
