@@ -15,14 +15,14 @@ static func index_at(place: Vector2) -> int:
 ## Returns fractal noise, mostly from -1 to 1. Each octave is `roughness` times as strong as the one before.
 ## It is built as a pyramid: the sum so far is doubled in size, and random numbers are added to it.
 ## The counts of cells must be powers of two.
-static func noise(random: RandomNumberGenerator, cells: Vector2i, octaves: int, roughness: float) -> PackedFloat32Array:
+static func noise(dice: RandomNumberGenerator, cells: Vector2i, octaves: int, roughness: float) -> PackedFloat32Array:
 	var image := Image.create_empty(cells.x, cells.y, false, Image.FORMAT_RF)
 	for octave: int in octaves:
 		var size := cells * (1 << octave)
 		var values := _enlarged(image, size).get_data().to_float32_array()
 		var strength := pow(roughness, octave) * sqrt(1.0 - roughness * roughness)
 		for index: int in values.size():
-			values[index] += random.randf_range(-strength, strength)
+			values[index] += dice.randf_range(-strength, strength)
 		image = Image.create_from_data(size.x, size.y, false, Image.FORMAT_RF, values.to_byte_array())
 	return _enlarged(image, Vector2i(SIDE, SIDE)).get_data().to_float32_array()
 
