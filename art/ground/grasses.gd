@@ -21,7 +21,7 @@ const DEAD_SHARE := 0.1
 
 static func green() -> Canvas:
 	var canvas := Canvas.new(2.0, 11)
-	canvas.mean_color = Color(0.33, 0.41, 0.19)
+	canvas.mean_color = Color(0.34, 0.405, 0.22)
 	canvas.occlusion_depth = 0.0028
 	canvas.broadest_blotch = 64
 	canvas.lay_soil(Color(0.22, 0.22, 0.12), 0.003)
@@ -35,7 +35,7 @@ static func green() -> Canvas:
 
 static func dry() -> Canvas:
 	var canvas := Canvas.new(2.0, 12)
-	canvas.mean_color = Color(0.5, 0.47, 0.29)
+	canvas.mean_color = Color(0.5, 0.475, 0.315)
 	canvas.occlusion_depth = 0.003
 	canvas.broadest_blotch = 64
 	canvas.lay_soil(Color(0.36, 0.3, 0.2), 0.003)

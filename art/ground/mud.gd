@@ -13,7 +13,7 @@ const RUT_DEPTH := 0.016
 
 static func paint() -> Canvas:
 	var canvas := Canvas.new(3.0, 51)
-	canvas.mean_color = Color(0.35, 0.28, 0.2)
+	canvas.mean_color = Color(0.355, 0.3, 0.235)
 	canvas.occlusion_depth = 0.005
 	canvas.occlusion = 0.65
 	canvas.broadest_blotch = 64

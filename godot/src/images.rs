@@ -52,3 +52,22 @@ impl Pixels {
 pub fn image(size: IVec2, format: Format, mipmaps: bool, bytes: &[u8]) -> Option<Gd<Image>> {
     Image::create_from_data(size.x, size.y, mipmaps, format, &PackedByteArray::from(bytes))
 }
+
+/// A private copy of an image, which may go to another thread. Godot copies the pixels only when one of the two changes.
+pub struct Handover(Gd<Image>);
+
+// SAFETY: nothing else refers to the copy, and Godot lets any one thread at a time use an image.
+#[allow(unsafe_code, reason = "gdext marks no object as Send")]
+unsafe impl Send for Handover {}
+
+impl Handover {
+    pub fn copy_of(image: &Gd<Image>) -> Self {
+        let mut copy = Image::new_gd();
+        copy.copy_from(image);
+        Self(copy)
+    }
+
+    pub fn into_image(self) -> Gd<Image> {
+        self.0
+    }
+}

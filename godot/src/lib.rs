@@ -1,5 +1,5 @@
 //! Belvedere's Godot classes. They read the scene into plain data, hand it to `belvedere-internal`, and turn the
-//! results into nodes and resources. No algorithm lives here, and no engine object goes to a worker thread.
+//! results into nodes and resources. No algorithm lives here, and only private copies of images go to a worker thread.
 
 mod aftermath;
 mod authoring;
@@ -28,6 +28,7 @@ mod river;
 mod scatter;
 mod scatter_item;
 mod scatter_rule;
+mod shading;
 mod storage;
 mod stored;
 mod style;

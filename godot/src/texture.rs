@@ -2,8 +2,11 @@
 
 use crate::control_map::TerrainControlMap;
 use crate::copying::Copying;
-use crate::hints::slider;
+use crate::hints::{self, slider};
+use crate::list::List;
+use crate::scatter_rule::TerrainScatterRule;
 use belvedere_internal::model::controls;
+use belvedere_internal::model::dressing::Placing;
 use belvedere_internal::model::map_names::MapReference;
 use godot::classes::base_material_3d::TextureParam;
 use godot::classes::{BaseMaterial3D, Texture2D};
@@ -13,7 +16,7 @@ use std::sync::Mutex;
 /// One texture slot of a terrain's material: how it looks, and where it goes.
 ///
 /// The first slot covers everything. Each later one lies over those before it, wherever its rules allow. Paint
-/// lies over them all. The textures may be of any size and format. A duplicate has its own paint.
+/// lies over them all. The textures may be of any size and format. A duplicate has its own paint and rules.
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct TerrainTexture {
@@ -61,16 +64,33 @@ pub struct TerrainTexture {
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 0.5)]
     pub detiling: f64,
+    /// Repeats per metre of a second, larger copy, which takes over with distance so that the first never shows as a
+    /// grid. About an eighth of [member tiling] suits rock. 0 is off.
+    #[export(range = (0.0, 1.0, 0.001, or_greater, suffix = "/m"))]
+    pub far_tiling: f64,
+    /// How strongly it is banded by height where the ground is steep, as bedded rock is. 0 is off.
+    #[export(range = (0.0, 1.0, 0.01))]
+    pub strata: f64,
+    /// The share of [member TerrainShading.color_variation] that it takes. Snow wants little.
+    #[export(range = (0.0, 2.0, 0.01))]
+    #[init(val = 1.0)]
+    pub color_variation: f64,
 
     /// Whether it appears by itself, wherever all the rules below allow. Otherwise it is only painted.
     #[export_group(name = "Automatic", prefix = "auto_")]
     #[export]
     pub auto_enabled: bool,
+    /// Each allows a share of it by one map, such as `height`, `curvature` or `wetness`, as for props.
+    #[export]
+    #[var(set)]
+    pub auto_rules: List<Option<Gd<TerrainScatterRule>>>,
     /// The ids of the biomes that it appears in. When empty, any.
     #[export]
     pub auto_biomes: PackedInt32Array,
-    /// A map from 0 to 1 that it follows, such as `mask:rail`, `mask:NAME` or `flow`.
+    /// A map from 0 to 1 that it follows, such as `mask:rail`, `mask:NAME` or `flow`. For a map in metres or degrees,
+    /// use [member auto_rules].
     #[export]
+    #[var(hint = ENUM_SUGGESTION, hint_string = hints::share_map_names())]
     pub auto_map: GString,
     /// The least and the greatest slope that it covers, in degrees.
     #[export(range = (0.0, 90.0, 0.1, degrees))]
@@ -125,6 +145,18 @@ impl TerrainTexture {
         self.paint = paint.map(|paint| TerrainControlMap::claimed(paint, self.base().instance_id(), is_copy));
     }
 
+    /// Sets [member auto_rules].
+    #[func]
+    fn set_auto_rules(&mut self, rules: List<Option<Gd<TerrainScatterRule>>>) {
+        // A rule in a file of its own is meant to be shared.
+        let copy = |mut rule: Gd<TerrainScatterRule>| match rule.is_built_in() {
+            true => rule.call("duplicate", &[]).try_to().ok(),
+            false => Some(rule),
+        };
+        let is_copy = self.copy_marker.is_underway(&self.base());
+        self.auto_rules = if is_copy { rules.iter_shared().map(|rule| copy(rule?)).collect() } else { rules };
+    }
+
     /// Always null.
     #[func]
     fn get_from_material(&self) -> Option<Gd<BaseMaterial3D>> {
@@ -146,5 +178,24 @@ impl TerrainTexture {
         self.ao_channel = if orm.is_some() { 0 } else { material.get_ao_texture_channel().ord() % 4 };
         self.roughness_texture = orm.clone().or_else(|| material.get_texture(TextureParam::ROUGHNESS));
         self.ao_texture = orm.or_else(|| material.get_texture(TextureParam::AMBIENT_OCCLUSION));
+    }
+}
+
+impl TerrainTexture {
+    /// Returns where it appears by itself, without its name and its rules.
+    pub fn placing(&self) -> Placing {
+        let surfaces = [Self::CAVE_FLOOR, Self::CAVE_WALL, Self::CAVE_ROOF];
+        Placing {
+            is_automatic: self.auto_enabled,
+            slopes: self.auto_slope_range.to_array(),
+            slope_feather: self.auto_slope_feather as f32,
+            cave_surfaces: surfaces.map(|surface| self.auto_cave_surfaces & surface != 0),
+            ..Placing::default()
+        }
+    }
+
+    /// Like [`Self::placing`], as the ground texture of a line style, which covers its bed at any slope.
+    pub fn placing_under_line(&self) -> Placing {
+        Placing { is_automatic: true, slopes: Placing::default().slopes, ..self.placing() }
     }
 }

@@ -26,6 +26,14 @@ func _init(object: Object, property: String, title: String = "") -> void:
 		line.text_submitted.connect(line.release_focus.unbind(1))
 		line.focus_exited.connect(func() -> void: edited.emit(type_convert(line.text, _type)))
 		_parts.append(line)
+	elif _type == TYPE_COLOR:
+		var swatch := ColorPickerButton.new()
+		swatch.tooltip_text = title
+		swatch.edit_alpha = false
+		swatch.focus_mode = FOCUS_NONE
+		swatch.custom_minimum_size.x = Style.scaled(56)
+		swatch.color_changed.connect(edited.emit)
+		_parts.append(swatch)
 	elif _type == TYPE_OBJECT:
 		var picker := EditorResourcePicker.new()
 		picker.tooltip_text = title
@@ -52,6 +60,10 @@ func show_value(value: Variant) -> void:
 			part.select(clampi(type_convert(value, TYPE_INT), 0, part.item_count - 1))
 		elif part is CheckBox:
 			part.set_pressed_no_signal(type_convert(value, TYPE_BOOL))
+		elif part is ColorPickerButton:
+			# Setting the colour that it already has would lose the hue of a grey.
+			if part.color != value:
+				part.color = value
 		elif part is EditorResourcePicker:
 			part.edited_resource = value if value is Resource else null
 		elif not part.has_focus():

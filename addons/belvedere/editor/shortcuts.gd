@@ -7,6 +7,7 @@ const DEFAULTS: Dictionary[String, Key] = {
 	"slope_limit": KEY_N,
 	"mask": KEY_K,
 	"texture": KEY_X,
+	"tint": KEY_P,
 	"channel": KEY_U,
 	"props": KEY_Z,
 	"sculpt": KEY_H,

@@ -26,8 +26,8 @@ static func icon(name: String) -> Texture2D:
 	return ImageTexture.create_from_image(image)
 
 
-static func swatch(fill: Color) -> Texture2D:
-	var image := Image.create_empty(int(scaled(16)), int(scaled(16)), false, Image.FORMAT_RGB8)
+static func swatch(fill: Color, side: float = 16.0) -> Texture2D:
+	var image := Image.create_empty(int(scaled(side)), int(scaled(side)), false, Image.FORMAT_RGB8)
 	image.fill(fill)
 	return ImageTexture.create_from_image(image)
 

@@ -12,6 +12,7 @@ const GROUPS: Dictionary[String, String] = {
 	"slope_limit": "Paint Slope Limits",
 	"mask": "Paint Masks",
 	"texture": "Paint Textures",
+	"tint": "Paint Tint and Wetness",
 	"channel": "Paint Channels",
 	"sculpt": "Raise, Lower and Roughen",
 	"level": "Smooth and Level",

@@ -9,6 +9,7 @@ uniform bool shows_biomes = false;
 uniform bool shows_mask = false;
 uniform bool shows_channel = false;
 uniform bool shows_contours = false;
+uniform bool shows_rule = false;
 uniform bool shows_steepness = false;
 uniform bool shows_map = false;
 
@@ -17,6 +18,10 @@ uniform vec4 belvedere_palette[64];
 uniform sampler2DArray belvedere_map : filter_linear_mipmap, repeat_disable;
 uniform vec4 belvedere_map_place;
 uniform vec4 belvedere_map_pages = vec4(0.0);
+// The share that the rule allows.
+uniform sampler2DArray belvedere_allowed : filter_linear_mipmap, repeat_disable;
+uniform vec4 belvedere_allowed_place;
+uniform vec4 belvedere_allowed_pages = vec4(0.0);
 
 // sRGB, at five even steps.
 uniform vec3 ramp_colors[5];
@@ -75,6 +80,10 @@ void fragment() {
 		color = ramp(value);
 	} else if (shows_mask) {
 		color = vec4(belvedere_palette[0].rgb * value, mix(0.35, 0.85, value));
+	} else if (shows_rule) {
+		bool is_ready = belvedere_allowed_pages.z > 0.0;
+		float share = is_ready ? belvedere_read(belvedere_allowed, belvedere_allowed_place, belvedere_allowed_pages, 0, local.xz).r : 0.0;
+		color = vec4(vec3(1.0, 0.25, 0.75), share * 0.62);
 	} else if (shows_contours) {
 		color = vec4(0.1, 0.07, 0.04, max(0.5 * lines(local.y / 2.0, 0.5), 0.9 * lines(local.y / 10.0, 0.9)));
 	}

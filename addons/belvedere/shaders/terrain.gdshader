@@ -1,7 +1,7 @@
 // The default material: biome colours, with rock where the ground is steep.
 shader_type spatial;
 
-#include "terrain.gdshaderinc"
+#include "shading.gdshaderinc"
 
 uniform vec3 rock_color : source_color = vec3(0.46, 0.43, 0.39);
 // Rock begins to show at the first angle and covers the ground at the second.
@@ -30,10 +30,11 @@ void fragment() {
 	// Hollows and slopes are a little darker, so that the relief reads even under a high sun.
 	float elevation = (local.y - belvedere_height_range.x) / max(belvedere_height_range.y - belvedere_height_range.x, 1.0);
 	float shade = (1.0 + grain * 0.24) * mix(0.72, 1.12, smoothstep(0.0, 0.9, elevation)) * mix(1.08, 0.7, smoothstep(4.0, 36.0, steepness));
+	BelvedereShade added = belvedere_shade_at(local.xz, depth, belvedere_patches(local.xz), 1.0, OUTPUT_IS_SRGB);
 	// Compatibility adds a light that casts shadows in sRGB, which would bleach the colours.
-	ALBEDO = ground * (OUTPUT_IS_SRGB ? pow(shade, 0.4545) * 0.72 : shade);
+	ALBEDO = ground * added.color * (OUTPUT_IS_SRGB ? pow(shade, 0.4545) * 0.72 : shade);
 	NORMAL = normalize(mat3(VIEW_MATRIX * MODEL_MATRIX) * normal);
-	AO = belvedere_daylight(depth);
-	ROUGHNESS = 1.0;
+	AO = added.ao * belvedere_daylight(depth);
+	ROUGHNESS = belvedere_wet_roughness(1.0, added.wetness);
 	SPECULAR = 0.1;
 }

@@ -71,7 +71,17 @@ vec4 belvedere_bilinear(sampler2DArray picture, vec4 pages, int plane, vec2 texe
 	return mix(near, far, across.y);
 }
 
-vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, int plane, vec2 local) {
+// Where a place lies in a picture, for reading any of its planes.
+struct BelvederePlace {
+	vec2 texel;
+	float level;
+	// Within its page, and that page's index in the first plane.
+	vec3 uvw;
+	// Whether filtering there reaches into another page.
+	bool is_on_border;
+};
+
+BelvederePlace belvedere_place(vec4 place, vec4 pages, vec2 local) {
 	vec2 texel = local * place.xy + place.zw;
 	vec2 spans = vec2(length(dFdx(texel)), length(dFdy(texel)));
 	float level = clamp(log2(max(min(spans.x, spans.y), max(spans.x, spans.y) * 0.4)), 0.0, 5.0);
@@ -79,11 +89,19 @@ vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, int plane, v
 	vec2 page = floor((texel + 0.5) / pages.z);
 	vec2 within = texel + 0.5 - page * pages.z;
 	vec2 room = min(within, pages.z - within);
-	if (min(room.x, room.y) >= exp2(ceil(level)) * 0.5) {
-		return textureLod(picture, vec3(within / pages.z, belvedere_page(pages, plane, page)), level);
+	return BelvederePlace(texel, level, vec3(within / pages.z, belvedere_page(pages, 0, page)), min(room.x, room.y) < exp2(ceil(level)) * 0.5);
+}
+
+vec4 belvedere_read_at(sampler2DArray picture, vec4 pages, int plane, BelvederePlace place) {
+	if (!place.is_on_border) {
+		return textureLod(picture, place.uvw + vec3(0.0, 0.0, belvedere_page(pages, plane, vec2(0.0))), place.level);
 	}
-	return mix(belvedere_bilinear(picture, pages, plane, texel, int(level)),
-			belvedere_bilinear(picture, pages, plane, texel, int(level) + 1), fract(level));
+	return mix(belvedere_bilinear(picture, pages, plane, place.texel, int(place.level)),
+			belvedere_bilinear(picture, pages, plane, place.texel, int(place.level) + 1), fract(place.level));
+}
+
+vec4 belvedere_read(sampler2DArray picture, vec4 place, vec4 pages, int plane, vec2 local) {
+	return belvedere_read_at(picture, pages, plane, belvedere_place(place, pages, local));
 }
 
 // How far a place lies out on the horizon, as a share of the terrain's size. It is 0 on the terrain.

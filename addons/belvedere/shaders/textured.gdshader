@@ -19,8 +19,11 @@ void vertex() {
 void fragment() {
 	vec3 normal = belvedere_normal(local.xz, local_normal, depth);
 	BelvedereSurface surface = belvedere_surface(local, normal, depth, cave_paint, OUTPUT_IS_SRGB);
-	// Broad patches of light and dark keep distant ground from going flat once its textures have blurred.
-	ALBEDO = surface.albedo * (1.0 + (belvedere_mottle(local.xz / 37.0) + belvedere_mottle(local.zx / 9.0)) * 0.13);
+	ALBEDO = surface.albedo;
+	if (!belvedere_has_shading) {
+		// Broad patches of light and dark keep distant ground from going flat once its textures have blurred.
+		ALBEDO *= 1.0 + (belvedere_mottle(local.xz / 37.0) + belvedere_mottle(local.zx / 9.0)) * 0.13;
+	}
 	// Compatibility adds a light that casts shadows in sRGB, which would bleach the colours.
 	ALBEDO *= OUTPUT_IS_SRGB ? 0.72 : 1.0;
 	NORMAL = normalize(mat3(VIEW_MATRIX * MODEL_MATRIX) * surface.normal);

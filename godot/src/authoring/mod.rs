@@ -5,6 +5,8 @@ mod line_tools;
 mod lines;
 mod palettes;
 mod props;
+mod rules;
+mod textures;
 
 use belvedere_internal::model::controls::{MAX_BIOMES, MAX_MASKS, MAX_TEXTURES};
 use godot::prelude::*;

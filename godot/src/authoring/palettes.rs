@@ -1,13 +1,10 @@
-//! New biomes, masks, channels and textures, and the names of those that have none.
+//! New biomes, masks and channels, and the names of those that have none.
 
 use super::TerrainAuthoring;
 use crate::channel::TerrainChannel;
 use crate::control::TerrainControlLayers;
 use crate::list::List;
-use crate::texture::TerrainTexture;
-use belvedere_files::roles::{Role, roles_of};
 use belvedere_internal::model::controls::{MAX_MASKS, default_mask_name};
-use godot::classes::Texture2D;
 use godot::prelude::*;
 
 /// The palette offers this many biomes before there are any, and the first stroke makes them.
@@ -33,7 +30,7 @@ fn mask_to_label(layers: &Gd<TerrainControlLayers>, index: i32) -> Option<usize>
 impl TerrainAuthoring {
     /// Internal: the ids of the biomes that the palette offers.
     #[func]
-    fn _get_biome_ids(layers: Layers) -> PackedInt32Array {
+    pub(super) fn _get_biome_ids(layers: Layers) -> PackedInt32Array {
         match layers.filter(|layers| !layers.bind().biomes.is_empty()) {
             Some(layers) => {
                 (0..).zip(layers.bind().biomes.iter_shared()).filter_map(|(id, biome)| biome.and(Some(id))).collect()
@@ -44,7 +41,7 @@ impl TerrainAuthoring {
 
     /// Internal: what a biome is called, whether or not it has an entry.
     #[func]
-    fn _get_biome_name(layers: Layers, id: i32) -> GString {
+    pub(super) fn _get_biome_name(layers: Layers, id: i32) -> GString {
         let name = layers.and_then(|layers| layers.bind().biomes.entry(id)).map(|biome| biome.get_name());
         name.filter(|name| !name.is_empty()).unwrap_or_else(|| default_biome_name(id))
     }
@@ -131,26 +128,5 @@ impl TerrainAuthoring {
         labels.push(&format!("Value {value}"));
         colors.push(Color::from_hsv((f64::from(value) * HUE_STEP).rem_euclid(1.0), 0.65, 0.95));
         vdict! { "values" => &values, "labels" => &labels, "colors" => &colors }
-    }
-
-    /// Internal: puts a texture in a slot, as whatever its file's name says that it is for.
-    #[func]
-    fn _take_texture(slot: Option<Gd<TerrainTexture>>, texture: Option<Gd<Texture2D>>, file_name: GString) {
-        const GREEN: i32 = 1;
-        let Some(mut slot) = slot else { return };
-        let mut slot = slot.bind_mut();
-        let roles = roles_of(&file_name.to_string());
-        for role in &roles {
-            match role {
-                Role::Albedo => slot.albedo_texture.clone_from(&texture),
-                Role::Normal => slot.normal_texture.clone_from(&texture),
-                Role::Occlusion => slot.ao_texture.clone_from(&texture),
-                Role::Height => slot.height_texture.clone_from(&texture),
-                Role::Roughness => {
-                    slot.roughness_texture.clone_from(&texture);
-                    slot.roughness_channel = if roles.contains(&Role::Occlusion) { GREEN } else { 0 };
-                }
-            }
-        }
     }
 }

@@ -8,6 +8,7 @@ use crate::{lost, threads};
 use belvedere_internal::grid::Raster;
 use belvedere_internal::model::controls::{Channel, ControlMap, Controls, TextureSlot};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::dressing::{Dressing, Placing};
 use belvedere_internal::model::map_names::MapNames;
 use godot::prelude::*;
 
@@ -41,6 +42,24 @@ fn followed_map(texture: &mut Gd<TerrainTexture>, names: &MapNames) -> String {
     current
 }
 
+/// `index` is that of its slot. A rule on a map that has been renamed is given the new name, as the texture is.
+fn placing_of(texture: &Gd<TerrainTexture>, index: usize, names: &MapNames, found: &mut Vec<Diagnostic>) -> Placing {
+    let mut placing = texture.bind().placing();
+    placing.name =
+        Some(texture.get_name().to_string()).filter(|name| !name.is_empty()).unwrap_or(format!("Texture {index}"));
+    let resources: Vec<_> = texture.bind().auto_rules.iter_shared().enumerate().collect();
+    for (place, resource) in resources.into_iter().filter(|_| placing.is_automatic) {
+        let Some(mut resource) = resource else { continue };
+        found.extend(lost::diagnose(resource.upcast_ref(), || format!("textures[{index}].auto_rules[{place}]")));
+        let rule = resource.bind().read(names);
+        if resource.bind().map != rule.map.as_str() && resource.is_built_in() && texture.is_built_in() {
+            resource.bind_mut().map = GString::from(&rule.map);
+        }
+        placing.rules.push(rule);
+    }
+    placing
+}
+
 impl TerrainControlLayers {
     /// The textures and the channels, by the names that the files of their paint get.
     pub fn dressing(&self) -> Vec<(String, Gd<Resource>)> {
@@ -51,9 +70,17 @@ impl TerrainControlLayers {
         [named("texture", &self.textures), named("channel", &self.channels)].concat()
     }
 
-    pub(super) fn read_dressing(&self, controls: &mut Controls, names: &MapNames, found: &mut Vec<Diagnostic>) {
+    pub(super) fn read_dressing(
+        &self,
+        controls: &mut Controls,
+        dressing: &mut Dressing,
+        names: &MapNames,
+        found: &mut Vec<Diagnostic>,
+    ) {
         controls.restored = coverage(pixels(self.restored.as_ref(), "the restored areas", found));
         for (index, texture) in self.textures.iter_shared().enumerate() {
+            let placing = texture.as_ref().map(|texture| placing_of(texture, index, names, found));
+            dressing.placings.push(placing.unwrap_or_default());
             let slot = texture.map(|mut texture| {
                 found.extend(lost::diagnose(texture.upcast_ref(), || format!("textures[{index}]")));
                 let map = followed_map(&mut texture, names);

@@ -13,7 +13,7 @@ mod slots;
 mod texture;
 
 pub use masks::MaskKeys;
-pub use painting::MadeMap;
+pub use painting::{Inks, MadeMap};
 pub use profiles::Profiles;
 pub use read::Reading;
 pub use slots::Address;

@@ -66,6 +66,10 @@ impl TerrainControlLayers {
         self.slots().under_cover.is_painted()
     }
 
+    pub fn has_tint(&self, index: usize) -> bool {
+        !self.slots().tint[index].is_empty()
+    }
+
     /// Puts a made map in its place, unless someone has painted there since it was taken out.
     pub fn put_in(&self, made: &MadeMap) {
         let mut slots = self.settled();

@@ -5,6 +5,7 @@ use crate::{lost, threads};
 use belvedere_internal::model::controls::{Biome, BiomeShape, ControlMap, Controls, Mask};
 use belvedere_internal::model::cover::Cover;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
+use belvedere_internal::model::dressing::Dressing;
 use belvedere_internal::model::map_names::{MapId, MapNames};
 use godot::classes::Curve;
 use godot::prelude::*;
@@ -14,6 +15,7 @@ use godot::prelude::*;
 pub struct Reading {
     pub controls: Controls,
     pub cover: Cover,
+    pub dressing: Dressing,
     pub mask_keys: MaskKeys,
     pub map_names: MapNames,
 }
@@ -23,9 +25,10 @@ impl TerrainControlLayers {
         let mut controls = Controls { blend_distance: self.biome_blend_distance as f32, ..Controls::default() };
         found.extend(self.refusal().map(|message| Diagnostic::new(Code::BadData, message)));
         let mut cover = Cover { biomes: self.cover_biomes(), under: None };
-        self.read_maps(&mut controls, &mut cover, found);
+        let mut dressing = Dressing::default();
+        self.read_maps(&mut controls, &mut cover, &mut dressing, found);
         let map_names = self.map_names();
-        self.read_dressing(&mut controls, &map_names, found);
+        self.read_dressing(&mut controls, &mut dressing, &map_names, found);
         for (id, biome) in self.biomes.iter_shared().enumerate() {
             found.extend(biome.and_then(|biome| lost::diagnose(biome.upcast_ref(), || format!("biomes[{id}]"))));
         }
@@ -50,7 +53,7 @@ impl TerrainControlLayers {
                 }
             }));
         }
-        Reading { controls, cover, mask_keys: self.mask_keys(), map_names }
+        Reading { controls, cover, dressing, mask_keys: self.mask_keys(), map_names }
     }
 
     /// Returns the ids of the biomes that are cover alone.
@@ -78,7 +81,13 @@ impl TerrainControlLayers {
         )
     }
 
-    fn read_maps(&self, controls: &mut Controls, cover: &mut Cover, found: &mut Vec<Diagnostic>) {
+    fn read_maps(
+        &self,
+        controls: &mut Controls,
+        cover: &mut Cover,
+        dressing: &mut Dressing,
+        found: &mut Vec<Diagnostic>,
+    ) {
         let mut slots = self.settled();
         let readable = slots.refusal().is_none();
         let names: Vec<_> = slots.roll.identities().map(|(_, names)| names.current.clone()).collect();
@@ -102,6 +111,7 @@ impl TerrainControlLayers {
                         height_offset: height_offsets.get(index).unwrap_or_default(),
                     });
                 }
+                (Address::Tint(index), Some(ControlMap::Mask(raster))) => dressing.tint[index] = Some(raster),
                 (Address::UnderCover, Some(ControlMap::Biome(raster))) => cover.under = Some(raster),
                 (_, Some(ControlMap::Biome(raster))) => controls.biome_map = Some(raster),
                 (_, Some(ControlMap::SlopeLimit(raster))) => controls.slope_limit_map = Some(raster),

@@ -3,11 +3,15 @@
 use super::masks::Masks;
 use super::slot::Slot;
 use belvedere_internal::model::controls::MapKind;
+use belvedere_internal::model::dressing::TINT_MAPS;
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
 /// Of the `maps` dictionary.
 const VERSION: i64 = 1;
+
+/// What the maps of the tint are called, in that dictionary and as files.
+const TINT_NAMES: [&str; TINT_MAPS] = ["tint_red", "tint_green", "tint_blue", "wetness"];
 
 pub type Textures = Array<Option<Gd<Texture2D>>>;
 
@@ -19,6 +23,7 @@ pub enum Address {
     UnderCover,
     SlopeLimit,
     Mask(usize),
+    Tint(usize),
 }
 
 impl Address {
@@ -26,7 +31,7 @@ impl Address {
         match self {
             Self::Biome | Self::UnderCover => MapKind::Biome,
             Self::SlopeLimit => MapKind::SlopeLimit,
-            Self::Mask(_) => MapKind::Mask,
+            Self::Mask(_) | Self::Tint(_) => MapKind::Mask,
         }
     }
 
@@ -36,6 +41,7 @@ impl Address {
             Self::UnderCover => "under_cover".into(),
             Self::SlopeLimit => "slope_limit".into(),
             Self::Mask(index) => format!("mask_{index}"),
+            Self::Tint(index) => TINT_NAMES[index].into(),
         }
     }
 
@@ -46,6 +52,7 @@ impl Address {
             Self::UnderCover => "the biomes under cover".into(),
             Self::SlopeLimit => "slope_limit_map".into(),
             Self::Mask(index) => format!("mask_layers[{index}]"),
+            Self::Tint(_) => "the tint".into(),
         }
     }
 }
@@ -56,6 +63,7 @@ pub struct Slots {
     pub under_cover: Slot,
     pub slope_limit: Slot,
     pub masks: Vec<Slot>,
+    pub tint: [Slot; TINT_MAPS],
     /// Which mask each of `masks` is. It lags behind them until [`Self::settle`] is called.
     pub roll: Masks,
     /// `mask_layers` as it was handed out. A script can change it without a setter, so it is read back before use.
@@ -71,16 +79,19 @@ impl Slots {
             Address::UnderCover => Some(&mut self.under_cover),
             Address::SlopeLimit => Some(&mut self.slope_limit),
             Address::Mask(index) => self.masks.get_mut(index),
+            Address::Tint(index) => self.tint.get_mut(index),
         }
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (Address, &mut Slot)> {
         let masks = self.masks.iter_mut().enumerate().map(|(index, slot)| (Address::Mask(index), slot));
         let under_cover = Some((Address::UnderCover, &mut self.under_cover)).filter(|(_, slot)| !slot.is_empty());
+        let tint = self.tint.iter_mut().enumerate().map(|(index, slot)| (Address::Tint(index), slot));
         [(Address::Biome, &mut self.biome), (Address::SlopeLimit, &mut self.slope_limit)]
             .into_iter()
             .chain(under_cover)
             .chain(masks)
+            .chain(tint.filter(|(_, slot)| !slot.is_empty()))
     }
 
     pub fn mask_textures(&mut self) -> Textures {
@@ -171,6 +182,9 @@ impl Slots {
         if !self.under_cover.is_empty() {
             stored.set("under_cover", &self.under_cover.store());
         }
+        for (name, slot) in TINT_NAMES.into_iter().zip(&self.tint).filter(|(_, slot)| !slot.is_empty()) {
+            stored.set(name, &slot.store());
+        }
         self.roll.store(&mut stored);
         stored
     }
@@ -184,6 +198,7 @@ impl Slots {
         self.biome = Slot::restore(&readable.get_or_nil("biome"), owner, is_copy);
         self.under_cover = Slot::restore(&readable.get_or_nil("under_cover"), owner, is_copy);
         self.slope_limit = Slot::restore(&readable.get_or_nil("slope_limit"), owner, is_copy);
+        self.tint = TINT_NAMES.map(|name| Slot::restore(&readable.get_or_nil(name), owner, is_copy));
         self.masks = masks.iter().map(|slot| Slot::restore(slot, owner, is_copy)).collect();
         self.roll.restore(&readable, masks.iter().zip(self.masks.iter().map(Slot::content)));
         self.publish();

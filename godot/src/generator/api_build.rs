@@ -78,6 +78,18 @@ impl TerrainGenerator {
     /// The platform takes the height of the natural ground under the node.
     #[constant]
     const STATION_HEIGHT_TERRAIN: i32 = 1;
+    /// Textures are compressed when they are large.
+    #[constant]
+    const COMPRESSION_AUTOMATIC: i32 = 0;
+    /// Textures are never compressed.
+    #[constant]
+    const COMPRESSION_OFF: i32 = 1;
+    /// Textures are compressed for desktops.
+    #[constant]
+    const COMPRESSION_S3TC: i32 = 2;
+    /// Textures are compressed for phones.
+    #[constant]
+    const COMPRESSION_ETC2: i32 = 3;
 
     /// Emitted each frame while a build runs in the background, and with 1 at the end of every build.
     #[signal]

@@ -10,9 +10,12 @@ use super::pictures::{Pictures, Upload};
 use super::pipeline::Outcome;
 use super::scene::Snapshot;
 use super::structures::{Bodies, Drawn, Sent};
+use super::textures::Compression;
 use super::water::{self, Data};
 use crate::aftermath;
 use crate::control::TerrainControlLayers;
+use crate::shading::Shading;
+use belvedere_internal::model::rule::Rule;
 use belvedere_internal::view::collision::Coverage;
 use belvedere_internal::view::{Part, Sight, View, WaterPart};
 use glam::DVec3;
@@ -30,6 +33,10 @@ pub struct Presentation {
     pub physics: Physics,
     pub coverage: Coverage,
     pub control_layers: Option<Gd<TerrainControlLayers>>,
+    pub shading: Shading,
+    pub compression: Compression,
+    /// The overlay shows this, if there is one.
+    pub previewed_rule: Option<Rule>,
     pub overlay: Option<&'static Overlay>,
     /// The mask or the channel that the overlay shows.
     pub overlay_index: i32,
@@ -90,7 +97,7 @@ pub struct Display {
     /// It is loaded when there is first any water.
     shipped_water: Option<Gd<Material>>,
     pictures: Pictures,
-    materials: Materials,
+    pub materials: Materials,
 }
 
 impl Display {
@@ -113,11 +120,11 @@ impl Display {
     }
 
     /// Applies the properties that need no build, and returns how the terrain of a snapshot is being looked at.
-    pub fn dress(&mut self, wanted: &Presentation, snapshot: Option<&Snapshot>) -> Sight {
+    pub fn dress(&mut self, wanted: &Presentation, snapshot: Option<&Snapshot>, budget: Budget) -> Sight {
         self.holder(&wanted.node);
         self.needs_redraw |= self.chunks.forget_freed() | self.structures.forget_freed() | self.water.forget_freed();
         let ground_textures = snapshot.map_or(&[][..], |snapshot| &snapshot.nodes.styles.ground_textures);
-        self.materials.follow(wanted.control_layers.as_ref(), ground_textures, wanted.overlay, wanted.overlay_index);
+        self.materials.follow(wanted, ground_textures, budget);
         let [material, overlay] = self.materials.choose(wanted.look.material.as_ref());
         self.chunks.set_look(Look { material, overlay, ..wanted.look });
         self.colliders.set_physics(wanted.physics.clone());
@@ -128,7 +135,7 @@ impl Display {
         }
         self.water
             .set_look(water::look(&wanted.look, wanted.water_material.clone().or_else(|| self.shipped_water.clone())));
-        let pictures = snapshot.map(|snapshot| self.materials.pictures(wanted.overlay_index, &snapshot.inputs));
+        let pictures = snapshot.map(|snapshot| self.materials.pictures(wanted, &snapshot.inputs));
         let pictures = pictures.unwrap_or_default();
         Sight { eyes: wanted.eyes.clone(), detail: wanted.detail, pictures }
     }
@@ -178,6 +185,7 @@ impl Display {
     pub fn settle(&mut self, view: &View, sight: &Sight, coverage: &Coverage) {
         let settings = sight.on(&view.terrain);
         let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
+        self.pictures.keep_only(view.pictures());
         self.materials.feed(&view.terrain, &self.pictures, viewers, view.layout.reach);
         self.colliders.plan(&view.terrain, None, coverage);
         self.structure_bodies.plan(view.structures(), coverage);

@@ -6,9 +6,20 @@ use super::colliders::Physics;
 use super::display::{Budget, Presentation};
 use super::overlays::Overlay;
 use super::runtime::Runtime;
+use super::textures::Compression;
 use crate::aftermath;
+use crate::convert::choice;
+use belvedere_internal::query::color::Coloring;
+use belvedere_internal::view::packing::Encoding;
 use godot::global::Error;
 use godot::prelude::*;
+
+const COMPRESSIONS: [Compression; 4] = [
+    Compression::Automatic,
+    Compression::Fixed(Encoding::Plain),
+    Compression::Fixed(Encoding::S3tc),
+    Compression::Fixed(Encoding::Etc2),
+];
 
 impl TerrainGenerator {
     pub(super) fn look(&self) -> Look {
@@ -27,6 +38,8 @@ impl TerrainGenerator {
 
     fn presentation(&self) -> Presentation {
         let (mode, index) = self.runtime.preview.unwrap_or((self.biome_preview_mode, self.preview_mask_index));
+        let previewed_rule =
+            self.runtime.previewed_rule.as_ref().map(|rule| rule.bind().read(&self.built_map_names()).repaired());
         Presentation {
             node: self.base().clone(),
             look: self.look(),
@@ -34,11 +47,26 @@ impl TerrainGenerator {
             physics: self.physics(),
             coverage: self.coverage(),
             control_layers: self.control_layers.clone(),
-            overlay: Overlay::of_mode(mode),
+            shading: self.shading.as_ref().map(|shading| shading.bind().read()).unwrap_or_default(),
+            compression: choice(self.texture_compression, &COMPRESSIONS),
+            overlay: if previewed_rule.is_some() { Some(&Overlay::OF_RULE) } else { Overlay::of_mode(mode) },
+            previewed_rule,
             overlay_index: index,
             eyes: self.eyes(),
             detail: self.lod_detail as f32,
         }
+    }
+
+    /// Returns what the ground's colour is made from, once every texture has been packed.
+    pub(super) fn finished_coloring(&mut self) -> Coloring {
+        let presentation = self.presentation();
+        self.runtime.display.dress(&presentation, self.runtime.requested.as_deref(), Budget::UNLIMITED);
+        self.coloring()
+    }
+
+    /// Returns what the ground's colour is made from, as it is drawn now.
+    pub fn coloring(&self) -> Coloring {
+        self.runtime.display.materials.coloring()
     }
 
     pub(super) fn build_now(&mut self) -> Result<(), Error> {

@@ -2,20 +2,24 @@
 //!
 //! A user's material is never written to. If it includes our code, a private copy follows its parameters.
 
+use super::display::{Budget, Presentation};
 use super::overlays::{Overlay, Style};
 use super::pictures::Pictures;
-use super::texture_set::TextureSet;
-use crate::control::TerrainControlLayers;
+use super::textures::TextureSet;
+use crate::shading::{self, Shading};
 use crate::texture::TerrainTexture;
 use crate::watch::Watch;
-use belvedere_internal::model::controls::MAX_TEXTURES;
+use belvedere_internal::model::inputs::Inputs;
+use belvedere_internal::query::color::Coloring;
 use belvedere_internal::terrain::Terrain;
-use belvedere_internal::view::{Picture, Viewer, Weight, far_weights, weights};
+use belvedere_internal::view::{Picture, Viewer};
 use godot::classes::base_material_3d::Flags;
-use godot::classes::{Material, ResourceLoader, Shader, ShaderMaterial, StandardMaterial3D};
+use godot::classes::{ImageTexture, Material, ResourceLoader, Shader, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
 
 const SHADERS: &str = "res://addons/belvedere/shaders";
+/// For ground with no textures, with them, and with them on a weak GPU.
+const DEFAULT_SHADERS: [&str; 3] = ["terrain", "textured", "textured_light"];
 /// The size of `belvedere_viewers` in the shader include.
 pub const MAX_VIEWERS: usize = 4;
 
@@ -81,15 +85,17 @@ struct Fed {
     heights: [f32; 2],
     palette: Vec<Vector4>,
     textures: u64,
-    weights: Vec<Weight>,
-    far_weights: Vec<f32>,
+    shading: Shading,
 }
 
 #[derive(Default)]
 pub struct Materials {
-    /// Without textures and with them.
-    defaults: [Option<Gd<Material>>; 2],
+    /// With its index among [`DEFAULT_SHADERS`]. No other is kept, since it would hold on to the texture arrays.
+    default: Option<(usize, Gd<Material>)>,
     textures: TextureSet,
+    shading: Shading,
+    /// It is made when it is first needed.
+    pattern: Option<Gd<ImageTexture>>,
     mirror: Option<Mirror>,
     own_overlay: Option<Gd<ShaderMaterial>>,
     /// The ground's material if it includes our code, and the overlay if one is shown.
@@ -105,20 +111,19 @@ pub struct Materials {
 
 impl Materials {
     /// Reads the textures, and the colours of the mask or channel that an overlay shows.
-    pub fn follow(
-        &mut self,
-        layers: Option<&Gd<TerrainControlLayers>>,
-        of_styles: &[Gd<TerrainTexture>],
-        overlay: Option<&'static Overlay>,
-        index: i32,
-    ) {
+    pub fn follow(&mut self, wanted: &Presentation, of_styles: &[Gd<TerrainTexture>], budget: Budget) {
+        let overlay = wanted.overlay;
+        let index = wanted.overlay_index;
         self.overlay = overlay;
+        self.shading.clone_from(&wanted.shading);
         // The borrow is exclusive for the reason given at `threads::alone`.
-        let mut layers = layers.cloned();
+        let mut layers = wanted.control_layers.clone();
         let layers = layers.as_mut().map(Gd::bind_mut);
         self.textures.follow(
             &layers.as_ref().map(|layers| layers.textures.iter_shared().collect::<Vec<_>>()).unwrap_or_default(),
             of_styles,
+            wanted.compression,
+            budget,
         );
         let entry = |Color { r, g, b, .. }: Color, value: i32| Vector4::new(r, g, b, value as f32);
         let channel = layers
@@ -139,14 +144,18 @@ impl Materials {
         };
     }
 
+    pub fn coloring(&self) -> Coloring {
+        Coloring { slots: self.textures.colors(), ..self.shading.coloring.clone() }
+    }
+
     /// The material and the overlay to draw with.
     pub fn choose(&mut self, chosen: Option<&Gd<Material>>) -> [Option<Gd<Material>>; 2] {
         let (material, ours) = match chosen {
             None => {
-                let textured = usize::from(!self.textures.is_empty());
-                let default = self.defaults[textured].get_or_insert_with(|| {
-                    own_material(["terrain", "textured"][textured]).map_or_else(plain, Gd::upcast)
-                });
+                let kind = if self.textures.is_empty() { 0 } else { 1 + usize::from(self.shading.is_light) };
+                self.default.take_if(|(known, _)| *known != kind);
+                let make = || (kind, own_material(DEFAULT_SHADERS[kind]).map_or_else(plain, Gd::upcast));
+                let (_, default) = self.default.get_or_insert_with(make);
                 (default.clone(), default.clone().try_cast().ok())
             }
             Some(chosen) => {
@@ -170,25 +179,26 @@ impl Materials {
     }
 
     /// The textures that the chosen materials read.
-    pub fn pictures(&self, mask: i32, inputs: &belvedere_internal::model::inputs::Inputs) -> Vec<Picture> {
+    pub fn pictures(&self, wanted: &Presentation, inputs: &Inputs) -> Vec<Picture> {
         let mut pictures =
             if self.active.iter().any(Option::is_some) { vec![Picture::Normals, Picture::Biomes] } else { Vec::new() };
-        pictures.extend(self.active[0].is_some().then(|| Picture::Splat(Vec::new())));
-        let mask = inputs.controls.masks.get(mask as usize);
+        if self.active[0].is_some() {
+            pictures.extend([Picture::Slots(Vec::new()), Picture::Far(Vec::new()), Picture::Tint]);
+            pictures.extend(self.shading.has_shade().then_some(Picture::Shade));
+        }
+        pictures.extend(wanted.previewed_rule.clone().map(|rule| Picture::Allowed(vec![rule])));
+        let mask = inputs.controls.masks.get(wanted.overlay_index as usize);
         let overlay_map = self.overlay.and_then(|overlay| match overlay.style {
             Style::Mask => Some(mask.map_or(String::new(), |mask| format!("mask:{}", mask.name))),
             Style::Channel => Some(format!("channel:{}", self.channel)),
             Style::Map(name, _) => Some(name.into()),
-            Style::Biomes | Style::Contours | Style::Steepness(_) => None,
+            Style::Biomes | Style::Contours | Style::Rule | Style::Steepness(_) => None,
         });
         pictures.extend(overlay_map.map(Picture::Map));
         pictures
     }
 
     pub fn feed(&mut self, terrain: &Terrain, pictures: &Pictures, viewers: &[Viewer], reach: f64) {
-        let weights = weights(&terrain.inputs().controls);
-        let mut far_weights = far_weights(&terrain.inputs().controls);
-        far_weights.resize(2 * MAX_TEXTURES, 0.0);
         let heights = [terrain.inputs().min_height, terrain.inputs().max_height];
         let fed = Some(Fed {
             materials: self.active.clone(),
@@ -197,20 +207,21 @@ impl Materials {
             heights,
             palette: self.palette.clone(),
             textures: self.textures.revision,
-            weights: weights.clone(),
-            far_weights: far_weights.clone(),
+            shading: self.shading.clone(),
         });
         let morphs = self.active[0].is_some();
         if fed != self.fed {
             self.fed = fed;
             self.viewers = None;
+            if self.pattern.is_none() && (self.shading != Shading::default() || self.textures.has_strata()) {
+                self.pattern = shading::pattern();
+            }
             for material in self.active.iter_mut().flatten() {
                 pictures.bind(material);
                 material.set_shader_parameter("belvedere_height_range", &Vector2::from_array(heights).to_variant());
-                self.textures.bind(material, &weights);
-                let planes: PackedVector4Array =
-                    far_weights.as_chunks().0.iter().copied().map(Vector4::from_array).collect();
-                material.set_shader_parameter("belvedere_far_weights", &planes.to_variant());
+                self.textures.bind(material, &pictures.weights);
+                self.shading.bind(material);
+                material.set_shader_parameter("belvedere_pattern", &self.pattern.to_variant());
                 material.set_shader_parameter(
                     "belvedere_palette",
                     &PackedVector4Array::from(self.palette.as_slice()).to_variant(),

@@ -6,6 +6,7 @@ pub(crate) mod api_maps;
 mod api_network;
 mod api_queries;
 mod api_rails;
+mod api_textures;
 mod api_water;
 mod bake;
 mod chunks;
@@ -24,7 +25,7 @@ mod scene;
 pub(crate) mod spans;
 pub(crate) mod structures;
 mod surface;
-mod texture_set;
+mod textures;
 mod viewers;
 pub(crate) mod water;
 
@@ -35,6 +36,7 @@ use crate::edit_layer::TerrainEditLayer;
 use crate::hints::slider;
 use crate::landscape::TerrainLandscape;
 use crate::list::List;
+use crate::shading::TerrainShading;
 use crate::style::TerrainLineStyle;
 use crate::{lost, storage};
 use belvedere_internal::model::inputs;
@@ -370,6 +372,14 @@ pub struct TerrainGenerator {
     #[export_group(name = "Output")]
     #[export]
     material: Option<Gd<Material>>,
+    /// Gives the ground varied colour, shade in its hollows and a dark band by the water. When empty, it has none.
+    #[export]
+    shading: Option<Gd<TerrainShading>>,
+    /// How the texture slots are held on the GPU. Compressed, they take a quarter of the memory. Automatic compresses
+    /// them, as suits the GPU, once they would take over 64 MiB.
+    #[export]
+    #[var(hint = ENUM, hint_string = "Automatic,Off,S3TC (Desktop),ETC2 (Mobile)")]
+    texture_compression: i32,
     /// An overlay that is drawn over any material.
     #[export]
     #[var(hint = ENUM, hint_string = overlays::mode_names())]

@@ -19,6 +19,8 @@ pub enum Style {
     Mask,
     Channel,
     Contours,
+    /// Where a rule allows anything.
+    Rule,
     /// The slope of the normals that the ground is lit by, which are finer than a map.
     Steepness(Ramp),
     Map(&'static str, Ramp),
@@ -140,6 +142,9 @@ pub fn mode_names() -> GString {
 }
 
 impl Overlay {
+    /// It has no mode, since only the editor shows it.
+    pub const OF_RULE: Self = row(-1, "Rule", "Rule", Style::Rule);
+
     pub fn of_mode(mode: i32) -> Option<&'static Self> {
         OVERLAYS.iter().find(|overlay| overlay.mode == mode)
     }
@@ -147,7 +152,7 @@ impl Overlay {
     /// Sets the uniforms of `overlay.gdshader`, which has a switch for each style.
     pub fn bind(&self, material: &mut ShaderMaterial) {
         let mut set = |name: &str, value: Variant| material.set_shader_parameter(name, &value);
-        for overlay in OVERLAYS {
+        for overlay in OVERLAYS.iter().chain([&Self::OF_RULE]) {
             set(&format!("shows_{}", overlay.style.name()), (overlay.style.name() == self.style.name()).to_variant());
         }
         let Some(ramp) = self.style.ramp() else { return };
@@ -170,6 +175,7 @@ impl Style {
             Self::Mask => "mask",
             Self::Channel => "channel",
             Self::Contours => "contours",
+            Self::Rule => "rule",
             Self::Steepness(_) => "steepness",
             Self::Map(..) => "map",
         }

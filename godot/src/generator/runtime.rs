@@ -67,6 +67,7 @@ pub struct Runtime {
     pub first_build_due: bool,
     /// An overlay and a mask that are shown instead of those in the properties.
     pub preview: Option<(i32, i32)>,
+    pub previewed_rule: Option<Gd<crate::scatter_rule::TerrainScatterRule>>,
     pub erosion: Option<super::api_erosion::Eroding>,
     pub heightmap: Heightmap,
     pub node_cache: nodes::Cache,
@@ -135,7 +136,7 @@ impl Runtime {
         while self.scheduler.staged().is_some() {
             self.upload(wanted, Budget::UNLIMITED);
         }
-        let sight = self.display.dress(wanted, Some(&snapshot));
+        let sight = self.display.dress(wanted, Some(&snapshot), Budget::UNLIMITED);
         let inputs = &snapshot.inputs;
         let old = self.view.as_deref();
         let needs_redraw = self.display.needs_redraw;
@@ -155,7 +156,11 @@ impl Runtime {
     /// Does one frame's work, up to the colliders, and returns what is left of the frame.
     pub fn advance(&mut self, wanted: &Presentation, deadline: Instant) -> Budget {
         self.publication.move_to(world_transform(&wanted.node));
-        let sight = self.display.dress(wanted, self.requested.as_deref());
+        let sight = self.display.dress(
+            wanted,
+            self.requested.as_deref(),
+            Budget { deadline: Some(deadline), ..Budget::UNLIMITED },
+        );
         self.collect();
         let budget = Budget { deadline: Some(deadline), collides: true, is_idle: !self.scheduler.is_staging_a_build() };
         self.upload(wanted, budget);

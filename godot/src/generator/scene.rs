@@ -59,7 +59,7 @@ impl TerrainGenerator {
             }
         }
         let heightmap = self.runtime.heightmap.read(self.base_heightmap.as_ref(), &mut found);
-        let Reading { controls, cover, mask_keys, map_names } = self
+        let Reading { controls, cover, dressing, mask_keys, map_names } = self
             .control_layers
             .as_ref()
             .map(|layers| threads::alone(layers, |layers| layers.read(&mut found)))
@@ -98,6 +98,7 @@ impl TerrainGenerator {
             waters: Waters { has_sea: self.sea_enabled, ..Waters::default() },
             controls,
             cover,
+            dressing,
             edits,
             eroded_layers,
             height_step: self.height_step as f32,

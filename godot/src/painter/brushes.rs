@@ -76,6 +76,18 @@ pub const BRUSHES: &[BrushKind] = &[
     )
     .hint("Hands the ground back to the automatic textures, and keeps the paint under them.")
     .inverse("brings the paint back"),
+    BrushKind::new(Painter::MODE_TINT, "Tint", "tint", PaintMaps(paint::tint))
+        .hint("Multiplies the ground by a colour, and sets how wet it is.")
+        .inverse("erases")
+        .smoothing(Painter::MODE_TINT_SMOOTH)
+        .options(&[("tint_color", "Colour"), ("tint_wetness", "Wetness")]),
+    BrushKind::new(Painter::MODE_WETNESS, "Wetness", "tint", PaintMaps(paint::wetness))
+        .hint("Wets the ground, and leaves its colour alone.")
+        .inverse("dries")
+        .smoothing(Painter::MODE_TINT_SMOOTH),
+    BrushKind::new(Painter::MODE_TINT_SMOOTH, "Tint Smooth", "tint", PaintMaps(paint::tint_smoothing))
+        .hint("Blurs the tint and the wetness.")
+        .title("Smooth Tint"),
     BrushKind::new(Painter::MODE_CHANNEL, "Channel", "channel", PaintMaps(paint::channel))
         .hint("Paints the chosen value.")
         .tip(Tip::Whole)
@@ -319,6 +331,15 @@ impl TerrainControlPainter {
     /// Cuts a hole in the heightfield, for an entrance mesh of your own.
     #[constant]
     pub const MODE_HOLE: i32 = 32;
+    /// Paints [member tint_color] and [member tint_wetness].
+    #[constant]
+    pub const MODE_TINT: i32 = 33;
+    /// Wets the ground, and leaves its colour alone.
+    #[constant]
+    pub const MODE_WETNESS: i32 = 34;
+    /// Blurs the tint and the wetness.
+    #[constant]
+    pub const MODE_TINT_SMOOTH: i32 = 35;
 
     /// Internal: describes each brush to the editor's tools.
     #[func]

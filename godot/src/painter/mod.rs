@@ -93,6 +93,13 @@ pub struct TerrainControlPainter {
     /// The texture slot that the texture brushes paint.
     #[export(range = (0.0, 15.0, 1.0))]
     texture_index: i32,
+    /// The colour that [constant MODE_TINT] multiplies the ground by. White leaves it as it is.
+    #[export(color_no_alpha)]
+    #[init(val = Color::from_rgb(0.9, 0.72, 0.5))]
+    tint_color: Color,
+    /// How wet that brush leaves the ground. Wet ground is darker and glossy.
+    #[export(range = (0.0, 1.0, 0.01))]
+    tint_wetness: f64,
     /// The channel that [constant MODE_CHANNEL] paints.
     #[export(range = (0.0, 15.0, 1.0, or_greater))]
     channel_index: i32,

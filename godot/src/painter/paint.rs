@@ -4,11 +4,12 @@ use super::TerrainControlPainter as Painter;
 use super::open::OpenStroke;
 use super::part::{OpenPart, Part};
 use super::stroke::Undo;
-use crate::control::{Address, MadeMap, TerrainControlLayers};
+use crate::control::{Address, Inks, MadeMap, TerrainControlLayers};
 use crate::control_map::TerrainControlMap;
 use crate::generator::TerrainGenerator;
 use crate::threads;
 use belvedere_internal::model::controls::{ControlMap, NO_LIMIT};
+use belvedere_internal::model::dressing::{TINT_MAPS, WETNESS};
 use belvedere_internal::tools::paint::{BIOME_ID, Ink, Painting, SLOPE_LIMIT};
 use glam::DVec2;
 use godot::prelude::*;
@@ -23,6 +24,8 @@ pub enum Target {
     },
     Texture(i32),
     Restored,
+    /// Each map of the tint that is painted has an ink of its own.
+    Tint([Option<Ink>; TINT_MAPS]),
     /// A channel says which values it can hold, so the value is checked there.
     Channel {
         index: i32,
@@ -49,6 +52,24 @@ pub fn texture(painter: &Painter) -> Result<(Target, Ink), String> {
     Ok((Target::Texture(painter.texture_index), coverage(painter)))
 }
 
+/// The maps hold what the tint takes away, so that where nothing is painted they are empty.
+pub fn tint(painter: &Painter) -> Result<(Target, Ink), String> {
+    let Color { r, g, b, .. } = painter.tint_color;
+    let amounts = [1.0 - f64::from(r), 1.0 - f64::from(g), 1.0 - f64::from(b), painter.tint_wetness];
+    let ink = |amount: f64| Ink::Value(if painter.invert { 0 } else { (super::unit(amount) * 255.0).round() as u16 });
+    Ok((Target::Tint(amounts.map(ink).map(Some)), coverage(painter)))
+}
+
+pub fn wetness(painter: &Painter) -> Result<(Target, Ink), String> {
+    let mut inks = [None; TINT_MAPS];
+    inks[WETNESS] = Some(coverage(painter));
+    Ok((Target::Tint(inks), coverage(painter)))
+}
+
+pub fn tint_smoothing(_: &Painter) -> Result<(Target, Ink), String> {
+    Ok((Target::Tint([Some(Ink::Smooth); TINT_MAPS]), Ink::Smooth))
+}
+
 pub fn channel(painter: &Painter) -> Result<(Target, Ink), String> {
     let value = if painter.invert { 0 } else { painter.channel_value };
     Ok((Target::Channel { index: painter.channel_index, value }, Ink::Value(value as u16)))
@@ -70,6 +91,7 @@ pub fn begin(mut terrain: Gd<TerrainGenerator>, target: Target, ink: Ink) -> Res
             Vec::new()
         }
         Target::Texture(index) => layers.bind().texture_inks(index, ink)?,
+        Target::Tint(inks) => tint_inks(&mut stroke, &layers, inks, extent)?,
         Target::Restored => TerrainControlLayers::restored_inks(&mut layers, ink)?,
         Target::Channel { index, value } => layers.bind().channel_inks(index, value)?,
     };
@@ -81,6 +103,26 @@ pub fn begin(mut terrain: Gd<TerrainGenerator>, target: Target, ink: Ink) -> Res
         .parts
         .extend(inks.into_iter().filter_map(|(map, ink)| open_map(map, extent, |pixels| Painting::new(pixels, ink))));
     Ok(stroke)
+}
+
+/// A map is made only for an ink that would leave a mark on it.
+fn tint_inks(
+    stroke: &mut OpenStroke,
+    layers: &Gd<TerrainControlLayers>,
+    inks: [Option<Ink>; TINT_MAPS],
+    extent: DVec2,
+) -> Result<Inks, String> {
+    let mut maps = Inks::new();
+    // Those that exist come first, so that a damaged one refuses the stroke before any is made.
+    let mut indexes: Vec<_> = (0..TINT_MAPS).collect();
+    indexes.sort_by_key(|&index| !layers.bind().has_tint(index));
+    for index in indexes {
+        let leaves_mark = |ink: &Ink| matches!(ink, Ink::Value(1..)) || layers.bind().has_tint(index);
+        if let Some(ink) = inks[index].filter(leaves_mark) {
+            maps.push((own_map(stroke, layers, Address::Tint(index), extent)?, ink));
+        }
+    }
+    Ok(maps)
 }
 
 /// Returns one of the control layers' own maps. If it has to be made, that becomes part of the stroke.

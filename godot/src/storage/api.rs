@@ -74,6 +74,12 @@ impl TerrainStorage {
         terrain.and_then(|terrain| claim::claim(&terrain, work).err()).as_deref().unwrap_or_default().into()
     }
 
+    /// Internal: whether a terrain may change a resource that it holds without first taking a copy.
+    #[func]
+    fn _is_own(terrain: Option<Gd<Node>>, resource: Option<Gd<Resource>>) -> bool {
+        terrain.zip(resource).is_some_and(|(terrain, resource)| claim::is_own(&terrain, &resource))
+    }
+
     /// Internal: control layers that share nothing with these but resources in files of their own.
     #[func]
     fn _copy_control_layers(layers: Option<Gd<crate::control::TerrainControlLayers>>) -> Option<Gd<Resource>> {

@@ -115,8 +115,8 @@ pub mod rail {
 
 /// Props placed by rule.
 pub mod scatter {
-    pub use crate::released::scatter::Scatter;
-    pub use belvedere_internal::scatter::{MAX_PROPS, Pattern, Prop, Rule};
+    pub use crate::released::scatter::{Rule, Scatter};
+    pub use belvedere_internal::scatter::{MAX_PROPS, Pattern, Prop};
 }
 
 /// The run-time choice of instruction set.
@@ -132,9 +132,8 @@ pub mod station {
 
 /// Meshes and texture pages for drawing.
 pub mod view {
-    pub use crate::released::view::{Part, Update, View};
+    pub use crate::released::view::{Part, Picture, PictureUpdate, Update, View, ViewSettings};
     pub use belvedere_internal::view::{
-        Attributes, CHUNK_CELLS, Chunk, Layout, MAX_MESH_VERTICES, Mesh, Page, Paging, Picture, PictureUpdate,
-        ViewSettings, Viewer, Weight, weights,
+        Attributes, CHUNK_CELLS, Chunk, Layout, MAX_MESH_VERTICES, Mesh, Page, Paging, Viewer, Weight, weights,
     };
 }

@@ -51,6 +51,26 @@ pub fn slope_degrees(gradient: f32) -> f32 {
     libm::atanf(gradient).to_degrees()
 }
 
+/// Returns the angle of a rise over run that is not negative, to a thousandth of a degree. It vectorises.
+/// The polynomial is 4.4.47 of Abramowitz and Stegun.
+#[inline(always)]
+pub fn atan_degrees(gradient: f32) -> f32 {
+    let ratio = min(gradient, 1.0) / max(gradient, 1.0);
+    let square = ratio * ratio;
+    let series =
+        0.999_866 + square * (-0.330_299_5 + square * (0.180_141 + square * (-0.085_133 + square * 0.020_835_1)));
+    let degrees = (ratio * series).to_degrees();
+    if gradient > 1.0 { 90.0 - degrees } else { degrees }
+}
+
+/// Returns the compass bearing of a direction, from 0 up to 360. It is 0 for no direction.
+#[inline(always)]
+pub fn bearing_degrees(east: f32, north: f32) -> f32 {
+    let from_axis = atan_degrees(east.abs() / max(north.abs(), 1e-20));
+    let from_north = if north < 0.0 { 180.0 - from_axis } else { from_axis };
+    if east < 0.0 && from_north > 1e-4 { 360.0 - from_north } else { from_north }
+}
+
 /// Scrambles all 32 bits.
 #[inline(always)]
 pub fn mix(mut bits: u32) -> u32 {

@@ -3,11 +3,13 @@
 use crate::engine::{Godot, run_checked};
 use crate::project::{physics, scratch};
 use crate::{build, cargo};
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 /// Each runs in a process of its own, so that one's memory does not count against the next.
-const ENGINE_PARTS: [&str; 11] =
-    ["edits", "land", "water", "network", "styles", "caves", "tunnel", "frames", "large", "largest", "soak"];
+const ENGINE_PARTS: [&str; 13] = [
+    "edits", "land", "water", "surfaces", "shader", "network", "styles", "caves", "tunnel", "frames", "large",
+    "largest", "soak",
+];
 
 pub fn run(only: Option<&str>) -> Result<()> {
     let parts: Vec<_> = ENGINE_PARTS.into_iter().filter(|part| only.is_none_or(|only| only == *part)).collect();
@@ -22,13 +24,14 @@ pub fn run(only: Option<&str>) -> Result<()> {
     for part in parts {
         build()?;
         let project = scratch("bench", &["tests"], &physics("Jolt Physics"))?;
-        run_checked(Godot::find()?.isolated(&project).args([
-            "--headless",
-            "--script",
-            "res://tests/bench/run.gd",
-            "--",
-            part,
-        ]))?;
+        let godot = Godot::find()?;
+        let mut command = godot.isolated(&project);
+        command.arg("--headless");
+        if part == "shader" {
+            command = godot.windowed(&project).context("There is no display. Install xvfb-run, or use a desktop.")?;
+            command.args("--disable-render-loop --rendering-method gl_compatibility --resolution 960x540".split(' '));
+        }
+        run_checked(command.args(["--script", "res://tests/bench/run.gd", "--", part]))?;
     }
     Ok(())
 }

@@ -123,5 +123,7 @@ fn demo() -> Result<()> {
 }
 
 fn art() -> Result<()> {
-    run(open_project()?.command(&root()).args(["--headless", "--script", "res://art/make_styles.gd"]))
+    let godot = open_project()?;
+    let scripts = ["res://art/make_styles.gd", "res://art/make_ground.gd"];
+    scripts.into_iter().try_for_each(|script| run(godot.command(&root()).args(["--headless", "--script", script])))
 }

@@ -54,6 +54,15 @@ func test_train():
 
 
 func test_water():
+	await take_valley("water", -0.45, 24)
+
+
+func test_surfaces():
+	await take_valley("surfaces", -1.6, 70)
+
+
+## A viaduct over a river, seen from beyond a lake. `back` is the share of the way from the lake to the viaduct.
+func take_valley(name, back, altitude):
 	var environment = load(DEMO).instantiate()
 	for node in (
 		environment.find_children("*", "WorldEnvironment") + environment.find_children("*", "DirectionalLight3D")
@@ -64,7 +73,9 @@ func test_water():
 	var land = {
 		"resolution": Vector2i(1025, 1025), "cell_size": 2.0, "max_height": 420.0, "seed": 3, "landscape": alpine
 	}
-	terrain = make_terrain(land.merged({"horizon_distance": 5000.0}))
+	var surfaces = load("res://addons/belvedere/surfaces/presets/alpine.tres")
+	land.merge({"horizon_distance": 5000.0, "control_layers": surfaces, "shading": TerrainShading.new()})
+	terrain = make_terrain(land)
 	terrain.generate()
 	var river = Water.add_river(self, terrain, terrain.trace_river(Vector3(-800, 0, 420)).points, {"width": 12.0})
 	terrain.generate()
@@ -79,6 +90,6 @@ func test_water():
 	terrain.rail_height_mode = TerrainGenerator.RAIL_HEIGHT_TERRAIN
 	var camera = configured(Camera3D.new(), {"far": 20000.0, "fov": 50.0})
 	stage.add_child(camera)
-	camera.look_at_from_position(lake.position.lerp(crossing, -0.45) + Vector3.UP * 24 + across * 20, crossing)
+	camera.look_at_from_position(lake.position.lerp(crossing, back) + Vector3.UP * altitude + across * 20, crossing)
 	terrain.generate()
-	await Shot.take(self, "water")
+	await Shot.take(self, name)

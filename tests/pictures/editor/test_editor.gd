@@ -132,3 +132,16 @@ func test_import():
 	await until(func(): return not dialog.get_ok_button().disabled)
 	await Shot.take(self, "import")
 	dialog.hide()
+
+
+func test_rules():
+	var alpine = load("res://addons/belvedere/landscapes/alpine.tres")
+	await begin("ruled", {"landscape": alpine, "cell_size": 4.0, "max_height": 500.0, "seed": 3})
+	await key(KEY_X)
+	control("Textures/Add").get_popup().get_node("Surfaces").index_pressed.emit(0)
+	control("Textures")._choose(9)
+	await look(Vector3(-700, 800, 1100), Vector3(0, 150, 0))
+	control("Rules/Rule/Pin").pressed.emit()
+	await look(Vector3(-700, 800, 1100), Vector3(0, 150, 0))
+	await Shot.take(self, "rules")
+	session().use(null)

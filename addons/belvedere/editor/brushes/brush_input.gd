@@ -127,6 +127,13 @@ func _pick(point: Vector3) -> void:
 				if value > strongest:
 					strongest = value
 					_session.set_option("mask_index", index)
+		"texture":
+			var slot := terrain.get_texture_index(point)
+			if slot >= 0 and terrain.control_layers and slot < terrain.control_layers.textures.size():
+				_session.set_option("texture_index", slot)
+		"tint":
+			_session.set_option("tint_color", Color(terrain.get_tint(point), 1.0))
+			_session.set_option("tint_wetness", snappedf(terrain.get_tint(point).a, 0.01))
 		"channel":
 			var channel := _session.channel_at(_session.painter.channel_index)
 			if channel:

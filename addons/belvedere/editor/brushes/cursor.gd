@@ -38,6 +38,8 @@ static func color_of(session: Session) -> Color:
 			return Color(0.4, 0.85, 1.0)
 		"mask":
 			return session.mask_color(session.painter.mask_index)
+		"tint" when session.tool.mode == TerrainControlPainter.MODE_TINT:
+			return session.painter.tint_color
 	return Color.WHITE
 
 

@@ -15,6 +15,7 @@ const LandscapeMenu := preload("landscape_menu.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
+const SurfacesMenu := preload("surfaces_menu.gd")
 const ViewCamera := preload("../view_camera.gd")
 ## A build shows its progress once it has run for this many milliseconds.
 const SLOW := 300
@@ -31,6 +32,7 @@ var _cancel: Button
 var _erosion: ErosionDialog
 var _files: FileMenu
 var _landscapes: LandscapeMenu
+var _surfaces: SurfacesMenu
 var _busy_since := 0
 var _watched: TerrainGenerator
 
@@ -71,6 +73,8 @@ func _init(session: Session) -> void:
 	_menu.get_popup().add_child(_files)
 	_landscapes = LandscapeMenu.new(session)
 	_menu.get_popup().add_child(_landscapes)
+	_surfaces = SurfacesMenu.new(session)
+	_menu.get_popup().add_child(_surfaces)
 	session.erosion_requested.connect(_erosion.open)
 	session.changed.connect(_refresh)
 	session.rebuilt.connect(func() -> void: _busy_since = Time.get_ticks_msec())
@@ -164,6 +168,7 @@ func _fill_menu() -> void:
 	popup.set_item_disabled(-1, extent == Vector2.ZERO or extent.is_equal_approx(terrain.get_extent()))
 	popup.add_separator()
 	popup.add_submenu_node_item("Landscape", _landscapes, Item.size() + 1)
+	popup.add_submenu_node_item("Surfaces", _surfaces, Item.size() + 2)
 	popup.add_item("Erode...", Item.ERODE)
 	popup.add_item("Erode Again", Item.ERODE_AGAIN)
 	popup.set_item_disabled(-1, _stale_layer() == null)

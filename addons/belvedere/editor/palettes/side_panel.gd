@@ -18,6 +18,7 @@ const LISTS := {
 	"slope_limit": [],
 	"mask": ["Masks", "Layers"],
 	"texture": ["Textures"],
+	"tint": [],
 	"channel": ["Channels"],
 	"props": ["Props"],
 	"landform": [],

@@ -1,27 +1,41 @@
 @tool
 extends EditorInspectorPlugin
-## Adds a paintable map to control layers, and their overrides to rails, stations and styles.
+## Adds a paintable map to control layers, their overrides to rails, stations and styles, and the editor
+## of rules to textures and scatters.
 
+const BiomeProperty := preload("../rules/biome_property.gd")
 const MapView := preload("map_view.gd")
 const Overrides := preload("../lines/overrides.gd")
+const RuleCard := preload("../rules/rule_card.gd")
+const RulePreview := preload("../rules/rule_preview.gd")
+const RulesProperty := preload("../rules/rules_property.gd")
 const Session := preload("../session.gd")
 const StyleValues := preload("../lines/style_values.gd")
 
 var _session: Session
+var _preview: RulePreview
 
 
 func _init(session: Session) -> void:
 	_session = session
+	_preview = RulePreview.new(session)
+	session.add_child(_preview)
 
 
 func _can_handle(object: Object) -> bool:
-	return object is TerrainControlLayers or object is TerrainLineStyle or object is Node3D
+	var has_rules := object is TerrainTexture or object is TerrainScatter or object is TerrainScatterRule
+	return has_rules or object is TerrainControlLayers or object is TerrainLineStyle or object is Node3D
 
 
 func _parse_begin(object: Object) -> void:
 	if object is TerrainControlLayers:
 		add_custom_control(MapView.new(_session, object))
 		return
+	if object is TerrainTexture:
+		# In its own group it would be folded away.
+		add_property_editor("auto_rules", RulesProperty.new(_session, _preview, object), false, "Rules")
+	if object is TerrainScatterRule:
+		add_custom_control(RuleCard.new(_session, _preview, object, object))
 	var terrain := _session.terrain_listing(object) if object is Node else null
 	for kind: String in ["station", "rail"] if terrain else []:
 		if _session.index_in(kind + "_paths", object, terrain) >= 0:
@@ -33,8 +47,16 @@ func _parse_end(object: Object) -> void:
 		add_custom_control(StyleValues.new(_session, object))
 
 
-## The inspector's own tick would start each of a style's values at zero.
 func _parse_property(
 	object: Object, _type: Variant.Type, name: String, _hint: PropertyHint, _text: String, _usage: int, _wide: bool
 ) -> bool:
+	if object is TerrainTexture and name == "auto_rules":
+		return true
+	if object is TerrainScatter and name == "rules":
+		add_property_editor(name, RulesProperty.new(_session, _preview, object))
+		return true
+	if object is TerrainTexture and name == "auto_biomes" and _session.has_terrain():
+		add_property_editor(name, BiomeProperty.new(_session))
+		return true
+	# The inspector's own tick would start each of a style's values at zero.
 	return object is TerrainLineStyle and name.begins_with("rail_")

@@ -81,6 +81,7 @@ impl Styles {
                 continue;
             }
             slots.push(TextureSlot { map: format!("mask:rail:{}", read.group), ..TextureSlot::default() });
+            inputs.dressing.placings.push(texture.bind().placing_under_line());
             ground_textures.push(texture.clone());
         }
         self.former = std::mem::take(&mut self.current);

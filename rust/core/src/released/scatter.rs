@@ -2,10 +2,39 @@
 
 use super::diagnostic::{Diagnostic, released};
 use super::terrain::Terrain;
-use super::{Convert, released_struct};
+use super::{Convert, convert_lists, released_struct};
 use belvedere_internal::glam::{DVec2, IVec2, Vec2};
 use belvedere_internal::grid::{Dirty, Lattice};
-use belvedere_internal::scatter::{self, Pattern, Prop, Rule};
+use belvedere_internal::model::rule;
+use belvedere_internal::scatter::{self, Pattern, Prop};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub map: String,
+    /// The values that allow it all, both included.
+    pub range: [f32; 2],
+    /// How far outside the range the share falls to nothing.
+    pub feather: f32,
+    /// When not empty, these values are allowed instead of the range.
+    pub ids: Vec<i32>,
+    pub invert: bool,
+}
+
+impl Convert<rule::Rule> for Rule {
+    fn convert(self) -> rule::Rule {
+        let Self { map, range, feather, ids, invert } = self;
+        rule::Rule { feather, ids, invert, ..rule::Rule::new(&map, range) }
+    }
+}
+
+impl Convert<Rule> for rule::Rule {
+    fn convert(self) -> Rule {
+        let Self { map, range, feather, ids, invert, .. } = self;
+        Rule { map, range, feather, ids, invert }
+    }
+}
+
+convert_lists!(Rule, rule::Rule);
 
 released_struct! {
     #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! Separable resampling from one lattice onto another. A constant source gives exactly that constant.
 
 use super::{Lattice, Placed, Rect, Sample};
+use crate::math::lerp;
 use crate::simd::vectorized;
 use glam::{DVec2, IVec2, ivec2};
 
@@ -110,6 +111,49 @@ impl Filter {
             }
         });
     }
+}
+
+/// Like a [`Filter`] of [`Kernel::Linear`], but not to the last bit. It saves the making of the taps, which for one tile
+/// takes longer than their use.
+pub fn interpolate_quickly(
+    source: &Lattice,
+    target: &Lattice,
+    rect: Rect,
+    mut read: impl FnMut(IVec2, &mut [f32]),
+    out: &mut [f32],
+) {
+    let first = source.locate(target.position(rect.min));
+    let corner = Lattice::floor(first);
+    let start = (first - corner.as_dvec2()).as_vec2();
+    let step = (target.spacing / source.spacing).as_vec2();
+    let tap = |index: usize, axis: usize| {
+        let along = start[axis] + step[axis] * index as f32;
+        (along as usize, along - along as usize as f32)
+    };
+    let width = rect.size().x as usize;
+    let columns: Vec<_> = (0..width).map(|x| tap(x, 0)).collect();
+    let mut row = vec![0.0; tap(width.saturating_sub(1), 0).0 + 2];
+    let mut widen = |z: usize, widened: &mut [f32]| {
+        read(corner + ivec2(0, z as i32), &mut row);
+        widened.iter_mut().zip(&columns).for_each(|(value, &(x, across))| *value = lerp(row[x], row[x + 1], across));
+    };
+    let [mut near, mut far] = [(); 2].map(|()| vec![0.0; width]);
+    let mut far_row = None;
+    vectorized!(for (index, out) in out.chunks_exact_mut(width).enumerate() {
+        let (z, down) = tap(index, 1);
+        if far_row != Some(z + 1) {
+            if far_row == Some(z) {
+                std::mem::swap(&mut near, &mut far)
+            } else {
+                widen(z, &mut near)
+            }
+            widen(z + 1, &mut far);
+            far_row = Some(z + 1);
+        }
+        for ((value, &near), &far) in out.iter_mut().zip(&near).zip(&far) {
+            *value = lerp(near, far, down);
+        }
+    });
 }
 
 impl<T: Sample + PartialEq + Into<f32>> Placed<'_, T> {

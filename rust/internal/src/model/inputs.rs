@@ -3,6 +3,7 @@
 use super::controls::{self, Channel, Controls, MAX_BIOMES, MAX_MASKS, MAX_TEXTURES, Mask};
 use super::cover::Cover;
 use super::diagnostic::{Checker, Code, Diagnostic};
+use super::dressing::Dressing;
 use super::erosion::ErodedLayer;
 use super::island::{self, Island};
 use super::landform::{Landform, MAX_LANDFORMS};
@@ -66,6 +67,7 @@ pub struct Inputs {
     pub waters: Waters,
     pub controls: Controls,
     pub cover: Cover,
+    pub dressing: Dressing,
     /// Bottom first.
     pub edits: Vec<Edit>,
     pub eroded_layers: Vec<ErodedLayer>,
@@ -99,6 +101,7 @@ impl Default for Inputs {
             waters: Waters::default(),
             controls: Controls::default(),
             cover: Cover::default(),
+            dressing: Dressing::default(),
             edits: Vec::new(),
             eroded_layers: Vec::new(),
             height_step: HEIGHT_STEP.initial(),
@@ -120,6 +123,7 @@ impl Inputs {
         let mut found = Vec::new();
         self.repair_ground(&mut Checker { found: &mut found, owner: None });
         self.repair_controls(&mut found);
+        self.dressing.repair(&mut found);
         self.repair_landforms(&mut found);
         self.waters.repair(&mut found);
         self.rails.retain_mut(|rail| rail.repair(&mut found));

@@ -3,6 +3,7 @@
 //! Sculpting is stored on top of this ground, so no constant or order of operations here may ever change.
 
 mod gradient;
+mod mottle;
 
 use crate::grid::{Lattice, TILE, TILE_SIDE, Tile};
 use crate::math::{clamp, mix};
@@ -12,6 +13,7 @@ use ::noise::NoiseFn;
 use glam::IVec2;
 pub(crate) use gradient::{perlin, perlin_in_cell};
 use gradient::{perlin_grid, simplex};
+pub(crate) use mottle::Mottle;
 use std::array::from_fn;
 
 pub const MAX_OCTAVES: u32 = 16;

@@ -1,5 +1,6 @@
 //! What differs between two terrains, found by comparing them rather than by tracking edits.
 
+use super::Staleness;
 use crate::geometry::Area;
 use crate::grid::{Dirty, Lattice, Raster, Rect, Sample};
 use crate::solve::footprint::{Difference, MASK_FADE, Ribbon};
@@ -75,7 +76,8 @@ impl Change {
             Map::Height => heights.bounds(),
             Map::NaturalHeight => natural,
             Map::CutFill => heights.bounds().union(natural),
-            Map::Slope => heights.map(|rect| rect.grow(1)).bounds().intersect(all),
+            Map::Earthworks => heights.bounds().union(new.land_heights().diff(old.land_heights()).bounds()),
+            Map::Slope | Map::Aspect => heights.map(|rect| rect.grow(1)).bounds().intersect(all),
             Map::SlopeLimit => Limits::of(&new.inputs).changed_limits(&Limits::of(&old.inputs)).bounds(),
             Map::BiomeId => biomes.bounds(),
             Map::Mask(index) => masks[index].bounds(),
@@ -94,6 +96,9 @@ impl Change {
             Map::RailDistance(group) => measured(Target::Rails(group)),
             Map::OpenRailDistance(group) => measured(Target::OpenRails(group)),
             Map::StationDistance(group) => measured(Target::Stations(group)),
+            Map::Shape(measure) => heights.map(|rect| rect.grow(new.shape.reach(measure))).bounds().intersect(all),
+            // These are made from other maps, and are added once those are known.
+            Map::Wetness | Map::Texture(_) | Map::Noise(_) => Rect::default(),
         };
         let mut names = new.map_names();
         let kept: FxHashSet<_> = names.iter().collect();
@@ -105,7 +110,7 @@ impl Change {
             (name, rect)
         });
         let maps = maps.filter(|(_, rect)| !rect.is_empty()).collect();
-        Self {
+        let mut change = Self {
             maps,
             paint,
             holds: moved(false, None)
@@ -115,6 +120,22 @@ impl Change {
             heights,
             openings,
             caves: new.caves().differing(old.caves()),
+        };
+        change.add_derived_maps(old, new);
+        change
+    }
+
+    /// Textures may follow the wetness, so that comes first.
+    fn add_derived_maps(&mut self, old: &Terrain, new: &Terrain) {
+        let all = new.lattice.rect();
+        let wetness = Staleness { old, new, change: self }.of_wetness().bounds().intersect(all);
+        self.maps.extend((!wetness.is_empty()).then(|| ("wetness".into(), wetness)));
+        // A slot that has come or gone is listed already.
+        let kept_slots = old.inputs.controls.textures.len().min(new.inputs.controls.textures.len());
+        if kept_slots > 0 {
+            let textures = Staleness { old, new, change: self }.of_textures().bounds().intersect(all);
+            let slots = (0..kept_slots).filter(|_| !textures.is_empty());
+            self.maps.extend(slots.map(|slot| (format!("texture:{slot}"), textures)));
         }
     }
 

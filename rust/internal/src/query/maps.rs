@@ -1,14 +1,18 @@
 //! Reads the named maps, as props systems do. A map at a sample equals the query at that sample's position.
 
+use super::block::Block;
 use super::masks::FootprintMask;
+use super::rules::Places;
+use crate::grid::distances::circle;
 use crate::grid::triangles::{cell_at, height_at, on_triangles};
 use crate::grid::{Lattice, Placed, Raster, Rect, TILE};
-use crate::math::{slope_degrees, terraced};
+use crate::math::{bearing_degrees, slope_degrees, terraced};
 use crate::model::controls::BiomePixel;
+use crate::noise::Mottle;
 use crate::solve::slope::Limits;
 use crate::terrain::distance::{DistanceField, Target};
 use crate::terrain::shoreline::Shoreline;
-use crate::terrain::{Map, Terrain};
+use crate::terrain::{Map, Measure, Terrain};
 use glam::{DVec2, IVec2, ivec2};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -20,6 +24,11 @@ impl Terrain {
             .edits
             .iter()
             .filter_map(move |edit| Some((edit.layer.traces.get(kind)?.as_ref()?, edit.height_alpha.clamp(0.0, 1.0))))
+    }
+
+    /// Returns the lattice of every so many samples.
+    pub(super) fn every(&self, stride: i32) -> Lattice {
+        Lattice { spacing: self.lattice.spacing * f64::from(stride), ..self.lattice }
     }
 
     pub fn sampler(&self, map: &Map) -> Sampler<'_> {
@@ -39,6 +48,12 @@ impl Terrain {
             Map::RailDistance(group) => Source::Distance(self.field(Target::Rails(group.clone()))),
             Map::StationDistance(group) => Source::Distance(self.field(Target::Stations(group.clone()))),
             Map::OpenRailDistance(group) => Source::Distance(self.field(Target::OpenRails(group.clone()))),
+            Map::Earthworks => Source::Earthworks,
+            Map::Aspect => Source::Aspect,
+            Map::Shape(measure) => Source::Shape(*measure),
+            Map::Wetness => Source::Wetness,
+            Map::Noise(size) => Source::Noise(Mottle::new(*size)),
+            Map::Texture(slot) => Source::Texture(*slot),
             Map::Opening => Source::Opening,
             Map::WaterDepth => Source::WaterDepth,
             Map::WaterDistance => Source::WaterDistance(self.shoreline()),
@@ -68,6 +83,12 @@ enum Source<'a> {
     NaturalHeight,
     CutFill,
     Slope,
+    Earthworks,
+    Aspect,
+    Shape(Measure),
+    Wetness,
+    Noise(Mottle),
+    Texture(usize),
     Opening,
     WaterDepth,
     WaterDistance(&'a Shoreline),
@@ -117,6 +138,15 @@ impl Sampler<'_> {
             Source::NaturalHeight => terrain.natural_height(position),
             Source::CutFill => height() - terrain.natural_height(position),
             Source::Slope => slope_degrees(terrain.gradient(position).length()),
+            Source::Earthworks => height() - height_at(terrain.land_heights(), &terrain.lattice, position),
+            Source::Aspect => {
+                let gradient = terrain.gradient(position);
+                bearing_degrees(-gradient.x, gradient.y)
+            }
+            Source::Shape(measure) => terrain.measure_at(*measure, position),
+            Source::Wetness => terrain.wetness_at(position),
+            Source::Noise(noise) => noise.at(position.as_vec2() + terrain.inputs.noise_offset),
+            Source::Texture(slot) => terrain.ground_weights(position)[*slot],
             Source::Opening => terrain.caves().openings.share(&terrain.lattice, position),
             Source::WaterDepth => terrain.water_depth(position),
             Source::WaterDistance(_) if terrain.water_at(position).is_some() => 0.0,
@@ -135,36 +165,20 @@ impl Sampler<'_> {
 
     /// The map at every `stride`th sample, row after row. `rect` counts those samples, and must be on the terrain.
     pub fn read(&self, rect: Rect, stride: i32) -> Vec<f32> {
-        let terrain = self.terrain.lattice;
-        self.read_blocks(&Lattice { spacing: terrain.spacing * f64::from(stride), ..terrain }, Some(stride), rect)
+        let lattice = self.terrain.every(stride);
+        in_blocks(rect, |block, out| self.read_block(&lattice, Some(stride), block, out))
     }
 
     /// The map at the points `rect` of any lattice over the terrain.
     pub(crate) fn read_on(&self, lattice: &Lattice, rect: Rect) -> Vec<f32> {
-        self.read_blocks(lattice, None, rect)
+        in_blocks(rect, |block, out| self.read_block(lattice, None, block, out))
     }
 
     /// With a `stride`, the lattice's points are samples, which are read directly.
-    fn read_blocks(&self, lattice: &Lattice, stride: Option<i32>, rect: Rect) -> Vec<f32> {
-        let width = rect.size().x as usize;
-        let mut out = vec![0.0; rect.area()];
-        out.par_chunks_mut((width * TILE).max(1)).enumerate().for_each(|(band, out)| {
-            let mut values = [0.0; TILE * TILE];
-            for left in (0..width).step_by(TILE) {
-                let corner = rect.min + ivec2(left as i32, (band * TILE) as i32);
-                let block = Rect::sized(corner, IVec2::splat(TILE as i32)).intersect(rect);
-                self.read_block(lattice, stride, block, &mut values[..block.area()]);
-                for (row, values) in out.chunks_mut(width).zip(values.chunks(block.size().x as usize)) {
-                    row[left..left + values.len()].copy_from_slice(values);
-                }
-            }
-        });
-        out
-    }
-
-    fn read_block(&self, lattice: &Lattice, stride: Option<i32>, block: Rect, out: &mut [f32]) {
+    pub(super) fn read_block(&self, lattice: &Lattice, stride: Option<i32>, block: Rect, out: &mut [f32]) {
         let terrain = self.terrain;
         let natural = |sample| terraced(terrain.natural_heights().get(sample), terrain.inputs.height_step);
+        let together = Block { terrain, lattice, rect: block };
         let mut each = |value: &dyn Fn(IVec2) -> f32| {
             block.points().zip(&mut *out).for_each(|(at, out)| *out = value(at * stride.unwrap_or(1)))
         };
@@ -176,7 +190,14 @@ impl Sampler<'_> {
                 each(&|sample| slope_degrees(terrain.sample_gradient(sample).length()))
             }
             Source::Distance(field) => field.fill(lattice, block, out),
+            Source::Shape(measure) => out.copy_from_slice(&together.measures(*measure)),
+            Source::Wetness => out.copy_from_slice(&together.wetness()),
+            Source::Texture(slot) => out.copy_from_slice(&together.values(&Map::Texture(*slot))),
             Source::WaterDistance(shoreline) => {
+                let (centre, radius) = circle(lattice, block);
+                if terrain.water_at(centre).is_some() && shoreline.distance(centre) > radius {
+                    return out.fill(0.0);
+                }
                 shoreline.fill(lattice, block, out);
                 for (at, out) in block.points().zip(out) {
                     *out = if terrain.water_at(lattice.position(at)).is_some() { 0.0 } else { *out };
@@ -186,4 +207,22 @@ impl Sampler<'_> {
             _ => block.points().zip(out).for_each(|(at, out)| *out = self.value(lattice.position(at))),
         }
     }
+}
+
+/// Returns a value for each point of `rect`, row after row. `fill` writes those of one block, a tile's worth at most.
+pub(crate) fn in_blocks<T: Copy + Default + Send>(rect: Rect, fill: impl Fn(Rect, &mut [T]) + Sync) -> Vec<T> {
+    let width = rect.size().x as usize;
+    let mut out = vec![T::default(); rect.area()];
+    out.par_chunks_mut((width * TILE).max(1)).enumerate().for_each(|(band, out)| {
+        let mut values = [T::default(); TILE * TILE];
+        for left in (0..width).step_by(TILE) {
+            let corner = rect.min + ivec2(left as i32, (band * TILE) as i32);
+            let block = Rect::sized(corner, IVec2::splat(TILE as i32)).intersect(rect);
+            fill(block, &mut values[..block.area()]);
+            for (row, values) in out.chunks_mut(width).zip(values.chunks(block.size().x as usize)) {
+                row[left..left + values.len()].copy_from_slice(values);
+            }
+        }
+    });
+    out
 }

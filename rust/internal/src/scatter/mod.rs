@@ -4,16 +4,15 @@
 //! its own place. So an edit changes only the props on the ground that it changes.
 
 mod pattern;
-mod rule;
 
 pub use pattern::Pattern;
-pub use rule::Rule;
 
-use crate::geometry::Area;
 use crate::grid::{Dirty, Lattice, Rect};
 use crate::math::{lerp, mix};
 use crate::model::diagnostic::{Checker, Code, Diagnostic};
-use crate::query::Change;
+use crate::model::rule::Rule;
+use crate::query::rules::RuleReader;
+use crate::query::{Change, Staleness};
 use crate::setting::Setting;
 use crate::terrain::{Map, Terrain};
 use glam::{Affine3A, DVec2, IVec2, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
@@ -37,9 +36,6 @@ pub const YAW: Setting =
     Setting::new("yaw_degrees", 180.0, [0.0, 180.0]).slider(0.0, 180.0, 1.0).unit("°").falling_back_to(0.0);
 pub const ALIGNMENT: Setting = Setting::new("normal_alignment", 0.0, [0.0, 1.0]);
 pub const ITEM_WEIGHT: Setting = Setting::new("weight", 1.0, [0.0, 1e6]).slider(0.0, 10.0, 0.01).falling_back_to(0.0);
-pub const RULE_MIN: Setting = Setting::new("min_value", f64::NEG_INFINITY, [f32::NEG_INFINITY, f32::INFINITY]);
-pub const RULE_MAX: Setting = Setting::new("max_value", f64::INFINITY, [f32::NEG_INFINITY, f32::INFINITY]);
-pub const RULE_FEATHER: Setting = Setting::new("feather", 0.0, [0.0, 1e6]).slider(0.0, 50.0, 0.01);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scatter {
@@ -107,9 +103,7 @@ impl Scatter {
             check.named("An item's weight", ITEM_WEIGHT, weight);
         }
         for rule in &mut self.rules {
-            check.named("A rule's min_value", RULE_MIN, &mut rule.range[0]);
-            check.named("A rule's max_value", RULE_MAX.at_least(rule.range[0]), &mut rule.range[1]);
-            check.named("A rule's feather", RULE_FEATHER, &mut rule.feather);
+            rule.repair(&mut check);
         }
         found
     }
@@ -137,7 +131,7 @@ impl Scatter {
             ));
         }
         // The cheap ones go first, since most candidates fail one.
-        rules.sort_by_key(|(_, map)| matches!(map, Map::Slope | Map::RailMask(_)));
+        rules.sort_by_key(|(_, map)| matches!(map, Map::Slope | Map::RailMask(_) | Map::Wetness | Map::Texture(_)));
         let count = AtomicUsize::new(kept);
         let place = |&region: &IVec2| {
             let props = self.place_region(terrain, pattern, &rules, region);
@@ -185,39 +179,15 @@ impl Scatter {
     /// The samples of `new` on which props may differ from those on `old`.
     pub fn stale(&self, old: &Terrain, new: &Terrain) -> Dirty {
         let change = Change::between(Some(old), new);
-        let within_reach = |moved: &Dirty, rule: &Rule| {
-            moved.map(|rect| rect.grow((f64::from(rule.reach()) / new.lattice().spacing.x).min(1e6) as i32 + 2))
-        };
-        let of_rule = |rule: &Rule| match (new.map_named(&rule.map), change.of_map(&rule.map)) {
-            (_, rect) if rect.is_empty() => Dirty::default(),
-            // A distance changes everywhere, but beyond the rule's last bound that makes no difference.
-            (Some(Map::RailDistance(None) | Map::OpenRailDistance(None) | Map::StationDistance(None)), _) => {
-                within_reach(&change.holds, rule)
-            }
-            (Some(Map::WaterDistance), _) => within_reach(&change.water, rule),
-            (Some(Map::WaterDepth), _) => change.water.clone(),
-            (Some(Map::Height | Map::Slope | Map::Opening), _) => Dirty::default(),
-            (_, rect) => rect.into(),
-        };
-        // Rails off the terrain move no samples, and yet are measured to.
-        let on_terrain = |terrain: &Terrain| {
-            let is_on_terrain = |area: Area| terrain.lattice().holds(area.low) && terrain.lattice().holds(area.high);
-            let network = terrain.network();
-            network.lines.iter().all(|line| is_on_terrain(line.plan.area))
-                && network.pads().all(|(_, pad)| is_on_terrain(Area::at(pad.centre)))
-        };
-        let measures = |rule: &Rule| rule.map.contains("_distance") && !change.of_map(&rule.map).is_empty();
-        if self.rules.iter().any(measures) && !(on_terrain(old) && on_terrain(new)) {
+        if old.lattice() != new.lattice() {
             return new.lattice().rect().into();
         }
-        self.rules
-            .iter()
-            .fold(change.heights.clone().with(&change.openings), |all, rule| all.with(&of_rule(rule)))
-            .map(|rect| rect.grow(2))
+        let of_rules = Staleness { old, new, change: &change }.of_rules(&self.rules);
+        of_rules.with(&change.heights).with(&change.openings).map(|rect| rect.grow(2))
     }
 
     fn place_region(&self, terrain: &Terrain, pattern: &Pattern, rules: &[(&Rule, Map)], region: IVec2) -> Vec<Prop> {
-        let mut readers: Vec<_> = rules.iter().map(|(rule, map)| rule::RuleReader::new(rule, map, terrain)).collect();
+        let mut readers: Vec<_> = rules.iter().map(|(rule, map)| RuleReader::new(rule, map, terrain)).collect();
         let removed: Vec<_> =
             self.removed.iter().filter(|place| pattern.distance(region, place.as_dvec2()) < 0.01).collect();
         let seed =
@@ -234,7 +204,7 @@ impl Scatter {
             let needed = draw(0);
             let kept = readers
                 .iter_mut()
-                .try_fold(surplus, |chance, reader| Some(chance * reader.factor(at)).filter(|&chance| chance > needed));
+                .try_fold(surplus, |chance, reader| Some(chance * reader.share(at)).filter(|&chance| chance > needed));
             if kept.is_none_or(|chance| chance <= needed) || removed.iter().any(|place| **place == at.as_vec2()) {
                 continue;
             }

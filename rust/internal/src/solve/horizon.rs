@@ -8,7 +8,7 @@ use crate::grid::triangles::height_at;
 use crate::grid::{Grid, Lattice, TILE};
 use crate::math::{lerp, smoothstep};
 use crate::model::controls::BiomePixel;
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 use rayon::prelude::*;
 use std::array::from_fn;
 use std::collections::BTreeSet;
@@ -41,6 +41,11 @@ pub fn place_on(half: DVec2, vertex: usize) -> DVec2 {
 }
 
 impl Horizon {
+    pub fn position(&self, ring: usize, vertex: usize) -> Vec3 {
+        let place = place_on(self.rings[ring], vertex).as_vec2();
+        Vec3::new(place.x, self.heights[ring * RING_CELLS + vertex % RING_CELLS], place.y)
+    }
+
     /// `old` is an earlier one on the same lattice, with its recipe. It is given back if nothing has changed.
     pub fn new(distance: f32, recipe: &Recipe, ground: &Grid<f32>, old: Option<(&Arc<Self>, &Recipe)>) -> Arc<Self> {
         let lattice = &recipe.settings.lattice;

@@ -1,6 +1,7 @@
 //! The maps that a terrain offers, and the table that names and describes them.
 
-use super::Terrain;
+use super::{Measure, Terrain};
+use crate::model::rule::NOISE_SIZE;
 use std::collections::BTreeSet;
 
 /// One that holds a group's name is of the lines or stations in that group, and otherwise of all.
@@ -29,6 +30,16 @@ pub enum Map {
     WaterDepth,
     /// To the nearest water, and 0 on it.
     WaterDistance,
+    /// The height less that of the land, which is what rails and stations have cut or filled.
+    Earthworks,
+    /// The compass bearing that the ground faces. North is -Z.
+    Aspect,
+    Shape(Measure),
+    Wetness,
+    /// By the width in metres of its largest patches.
+    Noise(f32),
+    /// The share that a slot is drawn with.
+    Texture(usize),
 }
 
 /// What a map's values are.
@@ -40,8 +51,12 @@ pub enum Quantity {
     /// Metres to something, which change no faster than the place does.
     Distance,
     Degrees,
+    /// Degrees round the compass.
+    Bearing,
     /// From 0 to 1.
     Share,
+    /// From -1 to 1.
+    Signed,
     /// Whole numbers, which are never interpolated.
     Id,
 }
@@ -81,13 +96,23 @@ pub const BUILT_IN_MAPS: &[BuiltInMap] = &[
     row("sediment", Quantity::Share, Groups::None, |_| Map::Trace(1)),
     row("water_depth", Quantity::Metres, Groups::None, |_| Map::WaterDepth),
     row("water_distance", Quantity::Distance, Groups::None, |_| Map::WaterDistance),
+    row("earthworks", Quantity::Metres, Groups::None, |_| Map::Earthworks),
+    row("aspect", Quantity::Bearing, Groups::None, |_| Map::Aspect),
+    row("broad_slope", Quantity::Degrees, Groups::None, |_| Map::Shape(Measure::BroadSlope)),
+    row("curvature", Quantity::Signed, Groups::None, |_| Map::Shape(Measure::Curvature)),
+    row("occlusion", Quantity::Share, Groups::None, |_| Map::Shape(Measure::Occlusion)),
+    row("talus", Quantity::Share, Groups::None, |_| Map::Shape(Measure::Talus)),
+    row("wetness", Quantity::Share, Groups::None, |_| Map::Wetness),
     row("mask:platform", Quantity::Share, Groups::OfStations, Map::PlatformMask),
     row("mask:rail", Quantity::Share, Groups::OfRails, Map::RailMask),
 ];
 
 impl Map {
     pub fn quantity(&self) -> Quantity {
-        let is_it = |row: &&BuiltInMap| std::mem::discriminant(&(row.make)(None)) == std::mem::discriminant(self);
+        let is_it = |row: &&BuiltInMap| match (row.make)(None) {
+            map @ Self::Shape(_) => map == *self,
+            map => std::mem::discriminant(&map) == std::mem::discriminant(self),
+        };
         match BUILT_IN_MAPS.iter().find(is_it) {
             Some(row) => row.quantity,
             None if matches!(self, Self::Channel(_)) => Quantity::Id,
@@ -106,6 +131,8 @@ impl Terrain {
         let painted = match name.split_once(':')? {
             ("channel", name) => controls.channels.iter().position(|channel| channel.name == name).map(Map::Channel),
             ("mask", name) => controls.masks.iter().position(|mask| mask.name == name).map(Map::Mask),
+            ("texture", slot) => slot.parse().ok().filter(|&slot| slot < controls.textures.len()).map(Map::Texture),
+            ("noise", size) => size.parse().ok().and_then(|size| NOISE_SIZE.accept(size).ok()).map(Map::Noise),
             _ => None,
         };
         let of_group =
@@ -120,6 +147,7 @@ impl Terrain {
         let mut names: Vec<_> = BUILT_IN_MAPS.iter().filter(is_listed).map(|row| row.name.to_owned()).collect();
         names.extend(controls.masks.iter().filter(|mask| !mask.is_vacant()).map(|mask| format!("mask:{}", mask.name)));
         names.extend(controls.channels.iter().map(|channel| format!("channel:{}", channel.name)));
+        names.extend((0..controls.textures.len()).map(|slot| format!("texture:{slot}")));
         let rail_groups: BTreeSet<_> = self.network().lines.iter().flat_map(|line| &line.groups).collect();
         let station_groups: BTreeSet<_> = self.inputs.stations.iter().flat_map(|station| &station.groups).collect();
         let mut of_groups = BTreeSet::new();

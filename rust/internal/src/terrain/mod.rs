@@ -1,13 +1,16 @@
 //! A solved terrain.
 
+mod advice;
 pub mod distance;
 mod map;
+mod shape;
 pub(crate) mod shoreline;
 
 pub use map::{BUILT_IN_MAPS, Map, Quantity};
+pub use shape::Measure;
 
 use crate::grid::{Dirty, Grid, Lattice, MAX_RESOLUTION, Rect};
-use crate::model::diagnostic::{Code, Diagnostic};
+use crate::model::diagnostic::Diagnostic;
 use crate::model::inputs::Inputs;
 use crate::monitor::{Cancelled, Monitor};
 use crate::solve;
@@ -18,6 +21,7 @@ use crate::solve::water::{DRY, Water};
 use crate::solve::{Previous, Purpose, Stages};
 use distance::Distances;
 use glam::IVec2;
+use shape::Shape;
 use shoreline::Shoreline;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -41,6 +45,7 @@ pub struct Terrain {
     pub(crate) lattice: Lattice,
     pub(crate) stages: Stages,
     pub(crate) distances: Distances,
+    pub(crate) shape: Shape,
     shoreline: OnceLock<Arc<Shoreline>>,
     diagnostics: Vec<Diagnostic>,
     timings: Vec<(&'static str, Duration)>,
@@ -71,6 +76,7 @@ impl Terrain {
             lattice,
             stages: solution.stages,
             distances: Distances::default(),
+            shape: Shape::new(&lattice),
             shoreline: OnceLock::new(),
             diagnostics,
             timings: solution.timings,
@@ -84,28 +90,16 @@ impl Terrain {
                 Arc::new(Shoreline::new(&terrain, Some((known, &changed))))
             });
         }
-        let unknown_maps = terrain.report_unknown_maps();
-        terrain.diagnostics.extend(unknown_maps);
+        if let Some(previous) = previous {
+            terrain.shape.inherit(&terrain, previous);
+        }
+        let of_textures = terrain.report_texture_maps();
+        terrain.diagnostics.extend(of_textures);
         Ok(terrain)
     }
 
     fn as_previous(&self) -> Previous<'_> {
         Previous { inputs: &self.inputs, stages: &self.stages }
-    }
-
-    /// Reports each texture that follows a map which this terrain does not have.
-    fn report_unknown_maps(&self) -> Vec<Diagnostic> {
-        let mut found = Vec::new();
-        for texture in &self.inputs.controls.textures {
-            let map = &texture.map;
-            if !map.is_empty() && self.map_named(map).is_none() {
-                let known = self.map_names().join(", ");
-                let message =
-                    format!("A texture follows the map \"{map}\", which does not exist. Use one of: {known}.");
-                found.push(Diagnostic::new(Code::BadSetting, message));
-            }
-        }
-        found
     }
 
     pub fn check_resolution(resolution: IVec2) -> Result<(), BuildError> {

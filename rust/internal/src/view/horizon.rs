@@ -13,11 +13,6 @@ use std::ops::RangeInclusive;
 const WEDGES: u8 = 16;
 const WEDGE_CELLS: usize = RING_CELLS / WEDGES as usize;
 
-fn position(horizon: &Horizon, ring: usize, vertex: usize) -> Vec3 {
-    let place = place_on(horizon.rings[ring], vertex).as_vec2();
-    Vec3::new(place.x, horizon.heights[ring * RING_CELLS + vertex % RING_CELLS], place.y)
-}
-
 /// What has to be meshed again.
 #[derive(Default)]
 pub struct Difference {
@@ -107,7 +102,7 @@ impl HorizonMesher<'_> {
 
     /// It has the biome of the edge, and no masks. Returns the new vertex's index.
     fn add_vertex(&self, mesh: &mut Mesh, ring: usize, vertex: usize) -> u32 {
-        let at = |ring: usize, vertex: usize| position(self.horizon, ring.min(self.horizon.rings.len() - 1), vertex);
+        let at = |ring: usize, vertex: usize| self.horizon.position(ring.min(self.horizon.rings.len() - 1), vertex);
         let along = at(ring, vertex + 1) - at(ring, vertex + RING_CELLS - 1);
         let outward = at(ring + 1, vertex) - at(ring - 1, vertex);
         let place = at(ring, vertex);

@@ -3,23 +3,26 @@
 //! A [`View`] remembers what has been handed over, and an [`Update`] holds only what has to change.
 
 pub mod collision;
+mod far;
 mod horizon;
 mod layout;
 mod level;
 mod mesh;
+pub mod packing;
 mod pages;
 mod refine;
 mod seams;
 mod sight;
 mod splat;
 mod structures;
+mod texels;
 mod water;
 
 pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
 pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
 pub use pages::{Page, Paging, Picture, PictureUpdate};
 pub use sight::Sight;
-pub use splat::{Weight, far_weights, weights};
+pub use splat::{Weight, weights, weights_in_fours};
 pub use structures::{StructurePart, StructureUpdate};
 pub use water::{WaterMesh, WaterPart, WaterVertex};
 
@@ -46,13 +49,8 @@ pub struct ViewSettings {
 }
 
 impl ViewSettings {
-    /// A splat picture always holds the weights that the terrain needs, whichever were asked for.
     fn pictures_of(&self, terrain: &Terrain) -> impl Iterator<Item = Picture> {
-        let needed = weights(&terrain.inputs.controls);
-        self.pictures.iter().filter_map(move |picture| match picture {
-            Picture::Splat(_) => (!needed.is_empty()).then(|| Picture::Splat(needed.clone())),
-            other => Some(other.clone()),
-        })
+        self.pictures.iter().filter_map(|picture| picture.for_terrain(terrain))
     }
 }
 
@@ -195,6 +193,11 @@ impl View {
         let shown = old.map(|old| old.shown.clone()).unwrap_or_default();
         let planned = |change| Structures::of(terrain, old.map(|old| (&*shown.structures, &*old.terrain, change)));
         shown.updated(change.map_or_else(|| shown.structures.clone(), |change| Arc::new(planned(change))), outlook)
+    }
+
+    /// Returns the pictures that have been handed over.
+    pub fn pictures(&self) -> impl Iterator<Item = &Picture> {
+        self.pictures.iter().map(|(picture, _)| picture)
     }
 
     pub fn structures(&self) -> &Arc<Structures> {

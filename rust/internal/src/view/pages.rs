@@ -1,14 +1,17 @@
 //! Whole-terrain textures cut into square pages, so that an edit sends only the pages that it touches.
 
-use super::splat;
-use super::splat::Weight;
+use super::far::{self, Far};
+use super::splat::{self, Weight};
+use super::texels::{self, Sheet};
 use crate::grid::{Dirty, Lattice, Rect};
-use crate::math::round;
+use crate::model::dressing::TINT_MAPS;
+use crate::model::rule::Rule;
 use crate::monitor::{Cancelled, Monitor};
-use crate::query::Change;
+use crate::query::rules::Readings;
+use crate::query::{Change, Staleness};
 use crate::simd::vectorized;
-use crate::terrain::Terrain;
-use glam::{IVec2, ivec2};
+use crate::terrain::{Map, Measure, Terrain};
+use glam::IVec2;
 use rayon::prelude::*;
 
 /// The most pages in one picture. Desktop drivers allow texture arrays of 2048 layers.
@@ -26,6 +29,16 @@ pub enum Picture {
     Map(String),
     /// These [`weights`](super::weights) of the texture slots as bytes, four to a plane, with mipmaps.
     Splat(Vec<Weight>),
+    /// Like `Splat`, of [`weights_in_fours`](super::weights_in_fours).
+    Slots(Vec<Weight>),
+    /// The automatic ones among those, on the horizon.
+    Far(Vec<Weight>),
+    /// The occlusion and the wetness of shores as bytes, with mipmaps.
+    Shade,
+    /// The painted maps of the tint as bytes, with mipmaps.
+    Tint,
+    /// The share that some rules allow as a byte, with mipmaps.
+    Allowed(Vec<Rule>),
 }
 
 /// Where a picture's texels lie, and how they are cut up. Pages are numbered row after row, plane after plane.
@@ -55,11 +68,33 @@ fn map_stride(terrain: &Terrain) -> i32 {
 }
 
 impl Picture {
+    /// Returns it with the weights that a terrain needs, whichever were asked for. `None` if it would hold nothing.
+    pub(super) fn for_terrain(&self, terrain: &Terrain) -> Option<Self> {
+        let inputs = &terrain.inputs;
+        let any = |weights: Vec<Weight>| Some(weights).filter(|weights| !weights.is_empty());
+        match self {
+            Self::Splat(_) => any(splat::weights(&inputs.controls)).map(Self::Splat),
+            Self::Slots(_) => any(splat::weights_in_fours(inputs)).map(Self::Slots),
+            Self::Far(_) => {
+                let mut weights = splat::weights_in_fours(inputs);
+                weights.retain(|weight| matches!(weight, Weight::Automatic(_)) && terrain.stages.horizon.is_some());
+                any(weights).map(Self::Far)
+            }
+            Self::Tint => inputs.dressing.tint.iter().any(Option::is_some).then_some(Self::Tint),
+            other => Some(other.clone()),
+        }
+    }
+
     pub(super) fn paging(&self, terrain: &Terrain) -> Paging {
         let lattice = terrain.lattice;
         let texels = match (self, &terrain.inputs.controls.biome_map) {
             (Self::Normals, _) => lattice,
-            (Self::Splat(_), _) => splat::texels(&lattice),
+            (Self::Splat(_) | Self::Slots(_) | Self::Tint, _) => splat::texels(&lattice),
+            (Self::Shade | Self::Allowed(_), _) => {
+                let texels = splat::texels(&lattice);
+                if texels.size.x < lattice.size.x { texels } else { lattice }
+            }
+            (Self::Far(_), _) => terrain.stages.horizon.as_deref().map_or(lattice, far::texels),
             (Self::Biomes, None) => Lattice::spanning(IVec2::splat(2), lattice.extent()),
             (Self::Biomes, Some(map)) => map.on(&lattice).with_border(),
             (Self::Map(_), _) => {
@@ -92,145 +127,109 @@ impl Picture {
         let stale = |plane: usize| match (shown, change) {
             (None, _) => all.into(),
             (Some(_), None) => Dirty::default(),
-            (Some(shown), Some(change)) => self.stale_texels(plane, shown, terrain, &paging, change),
+            (Some(old), Some(change)) => self.stale_texels(plane, &paging, Staleness { old, new: terrain, change }),
         };
-        let due = (0..self.planes())
-            .flat_map(|plane| stale(plane).blocks(paging.side, 0, all).into_iter().map(move |at| (plane, at)));
-        let make = |(plane, at): (usize, IVec2)| {
+        let pages = Rect::sized(IVec2::ZERO, paging.count);
+        let mut due = vec![Vec::new(); pages.area()];
+        for plane in 0..self.planes() {
+            stale(plane).blocks(paging.side, 0, all).into_iter().for_each(|at| due[pages.index(at)].push(plane));
+        }
+        let due: Vec<_> = pages.points().zip(due).filter(|(_, planes)| !planes.is_empty()).collect();
+        if !due.is_empty() && self.may_read_shores(terrain) {
+            // Each worker would otherwise trace it for itself.
+            terrain.shoreline();
+        }
+        let make = |(at, planes): (IVec2, Vec<usize>)| {
             monitor.check()?;
-            let texels = Rect::sized(at * paging.side, IVec2::splat(paging.side));
-            let pages = Rect::sized(IVec2::ZERO, paging.count);
-            let bytes = match self {
-                Self::Normals => vectorized!(normals(terrain, texels)),
-                Self::Biomes => biomes(terrain, &paging, texels),
-                Self::Map(name) => map(terrain, name, texels, all),
-                Self::Splat(_) => splat::page(terrain, self.plane(plane), &paging.texels, texels),
-            };
-            Ok(Page { index: plane * pages.area() + pages.index(at), bytes })
+            let made =
+                self.page(terrain, &paging.texels, Rect::sized(at * paging.side, IVec2::splat(paging.side)), &planes);
+            let page = |(plane, bytes)| Page { index: plane * pages.area() + pages.index(at), bytes };
+            Ok(planes.into_iter().zip(made).map(page).collect::<Vec<_>>())
         };
-        let pages = due.collect::<Vec<_>>().into_par_iter().map(make).collect::<Result<_, _>>()?;
+        let made: Vec<_> = due.into_par_iter().map(make).collect::<Result<_, _>>()?;
+        let mut pages: Vec<_> = made.into_iter().flatten().collect();
+        pages.sort_unstable_by_key(|page| page.index);
         Ok(PictureUpdate { picture: self.clone(), paging, is_new: shown.is_none(), pages })
     }
 
+    fn may_read_shores(&self, terrain: &Terrain) -> bool {
+        let mut rules = terrain.inputs.dressing.placings.iter().flat_map(|placing| &placing.rules);
+        let is_watery = |rule: &Rule| matches!(terrain.map_named(&rule.map), Some(Map::Wetness | Map::WaterDistance));
+        *self == Self::Shade || matches!(self, Self::Slots(_)) && rules.any(is_watery)
+    }
+
+    /// Returns the bytes of some planes of one page. They are made together, since their rules share maps.
+    fn page(&self, terrain: &Terrain, lattice: &Lattice, page: Rect, planes: &[usize]) -> Vec<Vec<u8>> {
+        match self {
+            Self::Normals => vec![vectorized!(texels::normals(terrain, page))],
+            Self::Biomes => vec![texels::biomes(terrain, lattice, page)],
+            Self::Map(name) => vec![texels::map(terrain, name, page, lattice.rect(), map_stride(terrain))],
+            Self::Splat(_) | Self::Slots(_) => {
+                texels::planes::<4>(terrain, lattice, page, planes.len(), |index, readings| {
+                    self.plane(planes[index]).iter().map(|weight| weight.values(readings)).collect()
+                })
+            }
+            Self::Far(_) => self.far_page(terrain, lattice, page, planes),
+            Self::Shade => texels::planes::<2>(terrain, lattice, page, 1, |_, readings| {
+                vec![readings.values(&Map::Shape(Measure::Occlusion)).to_vec(), readings.places.shores()]
+            }),
+            Self::Tint => texels::planes::<4>(terrain, lattice, page, 1, |_, readings| {
+                terrain.inputs.dressing.tint.iter().map(|paint| readings.places.coverage(paint.as_ref())).collect()
+            }),
+            Self::Allowed(rules) => texels::planes::<1>(terrain, lattice, page, 1, |_, readings| {
+                let mut shares = vec![1.0; readings.places.rect.area()];
+                readings.apply(rules, &mut shares, Terrain::map_named);
+                vec![shares]
+            }),
+        }
+    }
+
+    fn far_page(&self, terrain: &Terrain, lattice: &Lattice, page: Rect, planes: &[usize]) -> Vec<Vec<u8>> {
+        let Some(horizon) = &terrain.stages.horizon else { return Vec::new() };
+        let inside = page.intersect(lattice.rect());
+        let mut readings = Readings::new(Far::new(terrain, horizon, inside));
+        let of_plane = |&plane: &usize| {
+            let channels: Vec<_> =
+                self.plane(plane).iter().map(|&weight| far::weights(&mut readings, weight)).collect();
+            let mut sheet = Sheet::<4>::new(page);
+            sheet.write(inside, &channels);
+            sheet.finish(lattice.rect())
+        };
+        planes.iter().map(of_plane).collect()
+    }
+
+    /// Returns the weights that it holds, if it is of those.
+    pub fn weights(&self) -> &[Weight] {
+        if let Self::Splat(weights) | Self::Slots(weights) | Self::Far(weights) = self { weights } else { &[] }
+    }
+
     fn planes(&self) -> usize {
-        if let Self::Splat(weights) = self { weights.len().div_ceil(4).max(1) } else { 1 }
+        self.weights().len().div_ceil(4).max(1)
     }
 
     fn plane(&self, index: usize) -> &[Weight] {
-        if let Self::Splat(weights) = self { weights.chunks(4).nth(index).unwrap_or_default() } else { &[] }
+        self.weights().chunks(4).nth(index).unwrap_or_default()
     }
 
-    fn stale_texels(
-        &self,
-        plane: usize,
-        shown: &Terrain,
-        terrain: &Terrain,
-        paging: &Paging,
-        change: &Change,
-    ) -> Dirty {
-        let near = |rect| paging.texels.cover_rect(&terrain.lattice, rect, paging.texels.spacing);
-        let [before, after] = [shown, terrain].map(|terrain| &terrain.inputs.controls);
-        match self {
-            Self::Normals => change.heights.map(|rect| rect.grow(1)),
-            Self::Biomes if before.palette() != after.palette() || shown.lattice != terrain.lattice => {
-                paging.texels.rect().into()
+    fn stale_texels(&self, plane: usize, paging: &Paging, staleness: Staleness) -> Dirty {
+        let Staleness { old, new, change } = staleness;
+        let everything = Dirty::from(paging.texels.rect());
+        let samples = match self {
+            _ if old.lattice != new.lattice => return everything,
+            Self::Normals => return change.heights.map(|rect| rect.grow(1)),
+            Self::Far(_) => return if far::is_stale(staleness) { everything } else { Dirty::default() },
+            Self::Biomes if old.inputs.controls.palette() != new.inputs.controls.palette() => return everything,
+            Self::Biomes => change.of_map("biome_id").into(),
+            Self::Map(name) => change.of_map(name).into(),
+            Self::Splat(_) | Self::Slots(_) => {
+                self.plane(plane).iter().fold(Dirty::default(), |all, weight| all.with(&weight.stale(staleness)))
             }
-            Self::Biomes => Dirty::from(change.of_map("biome_id")).map(near),
-            Self::Splat(_) => self
-                .plane(plane)
-                .iter()
-                .fold(Dirty::default(), |all, &weight| all.with(&splat::stale(weight, shown, terrain, change)))
-                .map(near),
-            Self::Map(name) => Dirty::from(change.of_map(name)).map(near),
-        }
-    }
-}
-
-#[inline(always)]
-fn normals(terrain: &Terrain, texels: Rect) -> Vec<u8> {
-    let side = texels.size().x as usize;
-    let last = terrain.lattice.size - 1;
-    let inside = texels.intersect(terrain.lattice.rect()).size();
-    let width = inside.x as usize;
-    let read = |z: i32, row: &mut [f32]| terrain.heights().read_row(ivec2(texels.min.x - 1, z), row);
-    let [mut above, mut middle, mut below] = [(); 3].map(|()| vec![0.0; width + 2]);
-    read(texels.min.y - 1, &mut middle);
-    read(texels.min.y, &mut below);
-    let per_run = |at: i32, last: i32| (if at == 0 || at == last { 1.0 } else { 0.5 }) / terrain.inputs.cell_size;
-    let across: Vec<_> = (0..inside.x).map(|x| per_run(texels.min.x + x, last.x)).collect();
-    let mut out = vec![[0u8; 2]; mipmapped(side)];
-    for (z, row) in (texels.min.y..).zip(out.chunks_exact_mut(side).take(inside.y as usize)) {
-        std::mem::swap(&mut above, &mut middle);
-        std::mem::swap(&mut middle, &mut below);
-        read(z + 1, &mut below);
-        let down = per_run(z, last.y);
-        let left = &middle[..width];
-        let right = &middle[2..width + 2];
-        let above = &above[1..=width];
-        let below = &below[1..=width];
-        let across = &across[..width];
-        for (x, texel) in row[..width].iter_mut().enumerate() {
-            let along_x = (left[x] - right[x]) * across[x];
-            let along_z = (above[x] - below[x]) * down;
-            let scale = 127.0 / (along_x * along_x + along_z * along_z + 1.0).sqrt();
-            *texel = (((round(along_x * scale).1 + 127) | (round(along_z * scale).1 + 127) << 8) as u16).to_le_bytes();
-        }
-        let edge = row[width - 1];
-        row[width..].fill(edge);
-    }
-    for z in inside.y as usize..side {
-        out.copy_within((z - 1) * side..z * side, z * side);
-    }
-    fill_mipmaps(&mut out, side);
-    out.into_flattened()
-}
-
-fn biomes(terrain: &Terrain, paging: &Paging, texels: Rect) -> Vec<u8> {
-    let controls = &terrain.inputs.controls;
-    let side = paging.side as usize;
-    let palette = controls.palette();
-    let mut pixels = vec![[0; 3]; side];
-    let mut out = vec![[0; 4]; mipmapped(side)];
-    for (z, row) in (texels.min.y..).zip(out.chunks_exact_mut(side).take(side)) {
-        if let Some(map) = controls.biome_map.as_ref().map(|map| map.on(&terrain.lattice)) {
-            map.read_row(ivec2(texels.min.x, z) - (paging.texels.size - map.lattice.size) / 2, &mut pixels);
-        }
-        for (texel, &pixel) in row.iter_mut().zip(&pixels) {
-            *texel = palette.color(pixel);
-            texel[3] = pixel[0];
-        }
-    }
-    vectorized!(fill_mipmaps(&mut out, side));
-    out.into_flattened()
-}
-
-fn map(terrain: &Terrain, name: &str, texels: Rect, all: Rect) -> Vec<u8> {
-    let Some(map) = terrain.map_named(name) else { return vec![0; texels.area() * 4] };
-    let inside = texels.intersect(all);
-    let values = terrain.sampler(&map).read(inside, map_stride(terrain));
-    // Filtering an infinite distance would give NaN.
-    texels.points().flat_map(|at| values[inside.index(at.min(inside.max - 1))].min(1e9).to_le_bytes()).collect()
-}
-
-/// The texels in a square and all its mipmaps.
-pub(super) fn mipmapped(side: usize) -> usize {
-    (4 * side * side - 1) / 3
-}
-
-#[inline(always)]
-pub(super) fn fill_mipmaps<const N: usize>(mut texels: &mut [[u8; N]], mut side: usize) {
-    while side > 1 {
-        let (large, rest) = texels.split_at_mut(side * side);
-        for (rows, out) in large.chunks_exact(side * 2).zip(rest.chunks_exact_mut(side / 2)) {
-            let upper = rows[..side].as_chunks::<2>().0;
-            let lower = rows[side..].as_chunks::<2>().0;
-            for ((out, [a, b]), [c, d]) in out.iter_mut().zip(upper).zip(lower) {
-                for i in 0..N {
-                    out[i] = ((u16::from(a[i]) + u16::from(b[i]) + u16::from(c[i]) + u16::from(d[i]) + 2) / 4) as u8;
-                }
-            }
-        }
-        texels = rest;
-        side /= 2;
+            Self::Shade => staleness.of_measure(Measure::Occlusion).with(&staleness.of_shores()),
+            Self::Tint => (0..TINT_MAPS).fold(Dirty::default(), |all, map| {
+                all.with(&staleness.of_paint(|terrain| terrain.inputs.dressing.tint[map].as_ref()))
+            }),
+            Self::Allowed(rules) => staleness.of_rules(rules),
+        };
+        samples.map(|rect| paging.texels.cover_rect(&new.lattice, rect, paging.texels.spacing))
     }
 }

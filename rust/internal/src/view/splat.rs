@@ -1,12 +1,13 @@
 //! The weights that a textured material blends by, four to a plane.
 //!
-//! They do not depend on the heights. The shader applies slope bands itself, so textures follow sculpting for free.
+//! The shader applies slope bands itself, so a texture with no other rule follows sculpting for free.
 
-use super::pages::{fill_mipmaps, mipmapped};
-use crate::grid::{Dirty, Lattice, Raster, Rect};
+use crate::grid::{Dirty, Lattice};
 use crate::model::controls::{Controls, TextureSlot};
-use crate::query::Change;
-use crate::terrain::{Map, Terrain};
+use crate::model::inputs::Inputs;
+use crate::query::Staleness;
+use crate::query::block::Block;
+use crate::query::rules::Readings;
 use glam::IVec2;
 
 /// The most texels along a side.
@@ -30,11 +31,18 @@ pub fn weights(controls: &Controls) -> Vec<Weight> {
     controls.textures.iter().enumerate().flat_map(of_slot).flatten().collect()
 }
 
-/// Returns 1 for each of those weights that goes on beyond the terrain's edge, and 0 for the rest. Only biomes go on.
-pub fn far_weights(controls: &Controls) -> Vec<f32> {
-    let is_there =
-        |weight: Weight| matches!(weight, Weight::Automatic(index) if controls.textures[index].map.is_empty());
-    weights(controls).into_iter().map(|weight| is_there(weight).into()).collect()
+/// Returns the weights of each run of four slots of which any needs one: the automatic, and then the painted. A shader
+/// can work on such a plane as one vector.
+pub fn weights_in_fours(inputs: &Inputs) -> Vec<Weight> {
+    let count = inputs.controls.textures.len();
+    let mut needed = weights(&inputs.controls);
+    needed.extend((0..count).filter(|&slot| !inputs.dressing.rules_of(slot).is_empty()).map(Weight::Automatic));
+    // The first slot takes whatever the others leave.
+    needed.retain(|&weight| weight != Weight::Automatic(0));
+    let of_kind =
+        |kind: fn(usize) -> Weight| (0..count).step_by(4).map(move |first| [0, 1, 2, 3].map(|i| kind(first + i)));
+    let planes = of_kind(Weight::Automatic).chain(of_kind(Weight::Painted));
+    planes.filter(|plane| plane.iter().any(|weight| needed.contains(weight))).flatten().collect()
 }
 
 /// Twice as fine as a small terrain, and coarser than a very large one.
@@ -46,84 +54,19 @@ pub fn texels(terrain: &Lattice) -> Lattice {
     Lattice::spanning(scaled + 1, terrain.extent())
 }
 
-/// The samples at which a weight may differ.
-pub fn stale(weight: Weight, old: &Terrain, new: &Terrain, change: &Change) -> Dirty {
-    let both = [old, new].map(|terrain| &terrain.inputs.controls);
-    let painted = |maps| Raster::changed_samples(maps, &new.lattice, |pixels| pixels.spacing);
-    match weight {
-        Weight::Painted(index) => painted(both.map(|controls| controls.textures[index].paint.as_ref()))
-            .with(&painted(both.map(|controls| controls.restored.as_ref()))),
-        Weight::Automatic(index) => {
-            let [old, slot] = both.map(|controls| &controls.textures[index]);
-            if (&old.biomes, &old.map) != (&slot.biomes, &slot.map) {
-                return new.lattice.rect().into();
-            }
-            let biomes = if slot.biomes.is_empty() { Rect::default() } else { change.of_map("biome_id") };
-            [biomes, change.of_map(&slot.map)].into_iter().collect()
+impl Weight {
+    /// Returns the samples at which it may differ.
+    pub(super) fn stale(self, staleness: Staleness) -> Dirty {
+        match self {
+            Self::Automatic(slot) => staleness.of_automatic_weight(slot),
+            Self::Painted(slot) => staleness.of_painted_weight(slot),
         }
     }
-}
 
-pub fn page(terrain: &Terrain, plane: &[Weight], lattice: &Lattice, texels: Rect) -> Vec<u8> {
-    let controls = &terrain.inputs.controls;
-    let side = texels.size().x as usize;
-    let inside = texels.intersect(lattice.rect());
-    let positions = [0, 1]
-        .map(|axis| (inside.min[axis]..inside.max[axis]).map(|i| lattice.position(IVec2::splat(i))[axis]).collect());
-    let read = |raster: &Raster<u8>| {
-        let mut values = vec![0.0; inside.area()];
-        raster.on(&terrain.lattice).each_bilinear(&positions, f32::from, |index, value| values[index] = value / 255.0);
-        values
-    };
-    let mut out = vec![[0; 4]; mipmapped(side)];
-    for (channel, &weight) in plane.iter().enumerate() {
-        let mut values = vec![1.0; inside.area()];
-        let mut scale = |by: Vec<f32>| values.iter_mut().zip(by).for_each(|(value, by)| *value *= by);
-        match weight {
-            Weight::Painted(index) => {
-                if let Some(paint) = &controls.textures[index].paint {
-                    scale(read(paint));
-                }
-                controls
-                    .restored
-                    .iter()
-                    .for_each(|restored| scale(read(restored).into_iter().map(|share| 1.0 - share).collect()));
-            }
-            Weight::Automatic(index) => {
-                let slot = &controls.textures[index];
-                if !slot.biomes.is_empty() {
-                    let listed: [f32; 256] = std::array::from_fn(|id| slot.biomes.contains(&(id as i32)).into());
-                    let share = |[id, second, share]: [u8; 3]| {
-                        crate::math::lerp(
-                            listed[usize::from(id)],
-                            listed[usize::from(second)],
-                            f32::from(share) / 255.0,
-                        )
-                    };
-                    let mut shares = vec![listed[0]; inside.area()];
-                    if let Some(map) = &controls.biome_map {
-                        map.on(&terrain.lattice).each_bilinear(&positions, share, |index, share| shares[index] = share);
-                    }
-                    scale(shares);
-                }
-                match terrain.map_named(&slot.map) {
-                    Some(Map::Mask(mask)) => {
-                        scale(controls.masks[mask].raster.as_ref().map_or(vec![0.0; inside.area()], read))
-                    }
-                    Some(map) => scale(terrain.sampler(&map).read_on(lattice, inside)),
-                    None if slot.map.is_empty() => {}
-                    None => scale(vec![0.0; inside.area()]),
-                }
-            }
-        }
-        for (z, row) in out.chunks_exact_mut(side).take(side).enumerate() {
-            let width = inside.size().x as usize;
-            let values = &values[z.min(inside.size().y as usize - 1) * width..][..width];
-            row.iter_mut()
-                .enumerate()
-                .for_each(|(x, texel)| texel[channel] = (values[x.min(width - 1)] * 255.0 + 0.5) as u8);
+    pub(super) fn values(self, readings: &mut Readings<Block>) -> Vec<f32> {
+        match self {
+            Self::Automatic(slot) => readings.automatic_weights(slot),
+            Self::Painted(slot) => readings.places.painted_weights(slot),
         }
     }
-    crate::simd::vectorized!(fill_mipmaps(&mut out, side));
-    out.into_flattened()
 }

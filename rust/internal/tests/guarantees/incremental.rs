@@ -1,5 +1,6 @@
 //! After a change to any setting, a rebuild and its texture pages equal those made from nothing.
 
+use crate::dressing::{add_ruled_slots, placing};
 use crate::scenes::*;
 use belvedere_internal::glam::{IVec2, ivec2};
 use belvedere_internal::grid::{Grid, Rect};
@@ -8,6 +9,7 @@ use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::island::Island;
 use belvedere_internal::model::profile::Profile;
 use belvedere_internal::model::rail::{RailSettings, TunnelProfile};
+use belvedere_internal::model::rule::Rule;
 use belvedere_internal::model::station::StationSettings;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::terrain::Terrain;
@@ -19,7 +21,7 @@ use std::sync::Arc;
 /// Each change has a name for failure messages, and takes an amount from 0 to 1.
 type Change = (&'static str, fn(&mut Inputs, f32));
 
-const CHANGES: [Change; 36] = [
+const CHANGES: [Change; 41] = [
     ("a heightmap", |inputs, amount| {
         let height = |at: IVec2| (at.x * 3 + at.y * at.y % 17) as f32 * 0.004 * amount;
         inputs.heightmap = Some(Grid::from_fn(ivec2(90, 70), 0.0, height).into());
@@ -54,6 +56,11 @@ const CHANGES: [Change; 36] = [
         let maps = ["mask:platform", "mask:forest", "cut_fill", "slope", "mask:rail"];
         inputs.controls.textures[1].map = maps[(amount * 5.0) as usize].into();
     }),
+    ("a rule's range", |inputs, amount| inputs.dressing.placings[3].rules[0].range[0] = amount * 20.0),
+    ("a rule's noise", |inputs, amount| inputs.dressing.placings[4].rules[0].noise_size = 3.0 + amount * 40.0),
+    ("a texture's rules", |inputs, amount| inputs.dressing.placings[2] = placing(Rule::new("talus", [amount, 1.0]))),
+    ("the tint", |inputs, amount| dab_tint(inputs, 1, amount)),
+    ("the painted wetness", |inputs, amount| dab_tint(inputs, 3, amount)),
     ("the restored areas", |inputs, amount| {
         dab(&mut inputs.controls.restored.get_or_insert(Grid::new(IVec2::splat(80), 0).into()).grid, amount, 255);
     }),
@@ -81,6 +88,10 @@ fn station_settings(inputs: &mut Inputs) -> &mut StationSettings {
     &mut inputs.stations[0].settings
 }
 
+fn dab_tint(inputs: &mut Inputs, map: usize, along: f32) {
+    dab(&mut inputs.dressing.tint[map].get_or_insert(Grid::new(IVec2::splat(70), 0).into()).grid, along, 255);
+}
+
 /// Paints a small square, some way along the diagonal.
 fn dab<T: belvedere_internal::grid::Sample>(grid: &mut Grid<T>, along: f32, value: T) {
     let corner = (grid.size().as_vec2() * along).as_ivec2();
@@ -91,23 +102,21 @@ fn dab<T: belvedere_internal::grid::Sample>(grid: &mut Grid<T>, along: f32, valu
 
 /// The texture pages that a renderer would hold, by picture and index.
 #[derive(Default)]
-struct Pages {
+pub struct Pages {
     view: Option<View>,
-    bytes: BTreeMap<String, BTreeMap<usize, Vec<u8>>>,
+    pub bytes: BTreeMap<String, BTreeMap<usize, Vec<u8>>>,
 }
 
 impl Pages {
-    fn show(&mut self, terrain: &Arc<Terrain>) {
-        let pictures = vec![Picture::Normals, Picture::Biomes, Picture::Splat(Vec::new())];
+    pub fn show(&mut self, terrain: &Arc<Terrain>) {
+        let mut pictures = vec![Picture::Normals, Picture::Biomes, Picture::Shade, Picture::Tint];
+        pictures.extend([Picture::Splat, Picture::Slots, Picture::Far].map(|of_weights| of_weights(Vec::new())));
+        pictures.push(Picture::Allowed(vec![Rule { feather: 0.3, ..Rule::new("texture:1", [0.5, 1.0]) }]));
         let settings = ViewSettings { viewers: Vec::new(), detail: 1.0, pictures };
         let update = View::update(self.view.as_ref(), terrain.clone(), &settings, &Monitor::default()).unwrap();
         for picture in update.pictures {
-            // A splat picture replaces the last one, whichever weights that held.
-            let name = if matches!(picture.picture, Picture::Splat(_)) {
-                "Splat".into()
-            } else {
-                format!("{:?}", picture.picture)
-            };
+            // A picture of weights replaces the last one, whichever weights that held.
+            let name = format!("{:?}", picture.picture).chars().take_while(char::is_ascii_alphabetic).collect();
             let pages = self.bytes.entry(name).or_default();
             if picture.is_new {
                 pages.clear();
@@ -122,7 +131,7 @@ fn cave_vertices(terrain: &Terrain) -> Vec<[f32; 3]> {
     terrain.caves().chunks().flat_map(|(_, surface)| &surface.vertices).map(|vertex| vertex.position.into()).collect()
 }
 
-/// A scene with at least one rail and one station, paint of every kind, and three textures.
+/// A scene with at least one rail and one station, paint of every kind, and textures with a rule on every kind of map.
 fn any_dressed_scene() -> impl Strategy<Value = Inputs> {
     let rails = prop::collection::vec(any_rail(), 1..3);
     let stations = prop::collection::vec(any_station(), 1..3);
@@ -136,6 +145,7 @@ fn any_dressed_scene() -> impl Strategy<Value = Inputs> {
                 TextureSlot { map: "mask:rail".into(), ..TextureSlot::default() },
                 TextureSlot { paint: Some(Grid::new(IVec2::splat(100), 0).into()), ..TextureSlot::default() },
             ];
+            add_ruled_slots(&mut inputs);
             inputs
         },
     )

@@ -14,6 +14,7 @@ mod alignment;
 mod anchors;
 mod breaches;
 mod drawn;
+mod dressing;
 mod erosion;
 mod fit;
 mod golden;

@@ -163,6 +163,11 @@ impl Caves {
         self.chunks.iter().map(|(&[x, z, y], surface)| (ivec3(x, y, z), surface))
     }
 
+    /// Returns the chunks over and under one square of them.
+    pub(crate) fn chunks_over(&self, square: IVec2) -> impl Iterator<Item = &Arc<Surface>> {
+        self.chunks.range([square.x, square.y, i32::MIN]..=[square.x, square.y, i32::MAX]).map(|(_, surface)| surface)
+    }
+
     pub fn chunk(&self, key: IVec3) -> Option<&Arc<Surface>> {
         self.chunks.get(&key.xzy().to_array())
     }
