@@ -2,6 +2,7 @@ extends "res://tests/editor_case.gd"
 ## The manual's pictures of the editor.
 
 const Shot = preload("../shot.gd")
+const ALPINE = preload("res://addons/belvedere/landscapes/alpine.tres")
 
 
 func begin(name, properties = {}):
@@ -59,8 +60,7 @@ func test_landscapes():
 
 
 func test_landforms():
-	var alpine = load("res://addons/belvedere/landscapes/alpine.tres")
-	var land = {"landscape": alpine, "cell_size": 4.0, "max_height": 400.0, "seed": 5, "horizon_distance": 4000.0}
+	var land = {"landscape": ALPINE, "cell_size": 4.0, "max_height": 400.0, "seed": 5, "horizon_distance": 4000.0}
 	await begin("placed", land)
 	await look(Vector3(-520, 260, 260), Vector3(0, 40, 0))
 	await press("TerrainTools/landform")
@@ -135,8 +135,7 @@ func test_import():
 
 
 func test_rules():
-	var alpine = load("res://addons/belvedere/landscapes/alpine.tres")
-	await begin("ruled", {"landscape": alpine, "cell_size": 4.0, "max_height": 500.0, "seed": 3})
+	await begin("ruled", {"landscape": ALPINE, "cell_size": 4.0, "max_height": 500.0, "seed": 3})
 	await key(KEY_X)
 	control("Textures/Add").get_popup().get_node("Surfaces").index_pressed.emit(0)
 	control("Textures")._choose(9)

@@ -60,7 +60,7 @@ static func rearrange(
 	return edits.change_palette(terrain, title, change) != null
 
 
-## Gives a terrain a preset's slots, in place of those of any other preset. Its own slots, and any with paint, stay on top.
+## Gives a terrain a preset's slots, in place of those of any other preset. Its own, and any with paint, stay on top.
 static func apply_preset(edits: Edits, terrain: TerrainGenerator, preset: TerrainControlLayers) -> void:
 	var slots := slots_of(terrain)
 	var stays := func(index: int) -> bool:

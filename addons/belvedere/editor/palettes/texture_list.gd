@@ -1,7 +1,7 @@
 @tool
 extends "named_list.gd"
-## The texture slots, topmost first. Rows are dragged to reorder them. Textures and materials can be dropped on a row, or
-## below the rows for new slots.
+## The texture slots, topmost first. Rows are dragged to reorder them. Textures and materials can be dropped on a row,
+## or below the rows for new slots.
 
 const SurfacesMenu := preload("../menus/surfaces_menu.gd")
 const TextureEdits := preload("../changes/texture_edits.gd")
