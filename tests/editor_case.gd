@@ -72,6 +72,18 @@ func press(names):
 	await settled(terrain)
 
 
+## Picks an item of a menu button, or of one of its submenus, by its text.
+func pick(menu, text):
+	menu.about_to_popup.emit()
+	for popup in [menu.get_popup()] + menu.get_popup().find_children("*", "PopupMenu", false, false):
+		for index in popup.item_count if not popup.is_queued_for_deletion() else 0:
+			if popup.get_item_text(index) == text:
+				popup.index_pressed.emit(index)
+				await settled(terrain)
+				return
+	check(false, "no item is called " + text)
+
+
 func session():
 	var is_ours = func(plugin): return "session" in plugin
 	return tree.root.find_children("*", "EditorPlugin", true, false).filter(is_ours)[0].session

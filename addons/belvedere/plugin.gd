@@ -73,6 +73,9 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	remove_control_from_bottom_panel(_side_view)
 	remove_inspector_plugin(_inspector)
+	# This has the inspector drop our editors.
+	if EditorInterface.get_inspector().get_edited_object():
+		EditorInterface.get_inspector().get_edited_object().notify_property_list_changed()
 	remove_node_3d_gizmo_plugin(_gizmos)
 	for control: Control in _controls:
 		remove_control_from_container(_controls[control], control)

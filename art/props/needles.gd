@@ -4,10 +4,10 @@ extends RefCounted
 const Dice := preload("dice.gd")
 const Sheet := preload("sheet.gd")
 const TWIG := Color(0.34, 0.31, 0.22)
-const SPRUCE_OLD := Color(0.265, 0.345, 0.235)
-const SPRUCE_NEW := Color(0.39, 0.47, 0.295)
-const PINE_OLD := Color(0.29, 0.365, 0.25)
-const PINE_NEW := Color(0.43, 0.5, 0.335)
+const SPRUCE_OLD := Color(0.217, 0.283, 0.183)
+const SPRUCE_NEW := Color(0.32, 0.385, 0.23)
+const PINE_OLD := Color(0.238, 0.299, 0.195)
+const PINE_NEW := Color(0.353, 0.41, 0.261)
 const SPRUCE_NEEDLE := 0.026
 const PINE_NEEDLE := 0.07
 const PINE_NEEDLE_WIDTH := 0.0045

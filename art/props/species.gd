@@ -38,8 +38,8 @@ static func oak() -> Prop:
 	var leaves := Leaves.new()
 	leaves.leaf_length = 0.125
 	leaves.lobes = 4
-	leaves.shaded_color = Color(0.32, 0.395, 0.22)
-	leaves.sunlit_color = Color(0.43, 0.505, 0.28)
+	leaves.shaded_color = Color(0.282, 0.356, 0.185)
+	leaves.sunlit_color = Color(0.378, 0.455, 0.235)
 	var materials: Array[ShaderMaterial] = [
 		Bark.material("oak_bark", Color(0.5, 0.455, 0.385), Vector2i(14, 3), 0.55),
 		Cards.material("oak_near", leaves.twig(512, crown.card_length), 0.04),
@@ -107,8 +107,8 @@ static func bush() -> Prop:
 			woods[1].add_limb(stem, 3, [0, 2])
 	var leaves := Leaves.new()
 	leaves.leaf_length = 0.052
-	leaves.shaded_color = Color(0.31, 0.39, 0.23)
-	leaves.sunlit_color = Color(0.42, 0.495, 0.29)
+	leaves.shaded_color = Color(0.273, 0.351, 0.193)
+	leaves.sunlit_color = Color(0.37, 0.446, 0.244)
 	var materials: Array[ShaderMaterial] = [
 		Prop.material("bush_bark", {"albedo_color": Color(0.4, 0.35, 0.28)}),
 		Cards.material("bush_near", leaves.twig(256, crown.card_length), 0.015),

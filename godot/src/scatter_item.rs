@@ -1,9 +1,13 @@
-//! The `TerrainScatterItem` resource, and the meshes and shapes that it stands for.
+//! The `TerrainScatterItem` resource.
 
-use crate::convert::world_transform;
 use crate::hints::slider;
+use crate::impostor::TerrainImpostor;
+use crate::prop::{Piece, Source, likeness};
+use crate::workers;
 use belvedere_internal::scatter;
-use godot::classes::{CollisionShape3D, CylinderShape3D, Material, Mesh, MeshInstance3D, Shape3D};
+use belvedere_internal::scatter::portrait::{self, Frame, Surface};
+use godot::classes::Mesh;
+use godot::global::Error;
 use godot::prelude::*;
 
 /// One thing that a [TerrainScatter] places: a mesh, or the meshes and collision shapes of a scene.
@@ -24,83 +28,90 @@ pub struct TerrainScatterItem {
     /// Of its trunk or body. It is the obstacle in navigation, and the collider if its scene has no shapes.
     #[export(range = (0.01, 10.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 0.5)]
-    radius: f64,
+    pub radius: f64,
     /// Whether a baked navigation mesh goes around it.
     #[export]
     #[init(val = true)]
-    blocks_navigation: bool,
+    pub blocks_navigation: bool,
+
+    /// Where a scene's second level starts, if its meshes are named like `LOD0` and `LOD1` and have no visibility ranges.
+    /// Each later one starts two and a half times as far away.
+    #[export_group(name = "Levels of Detail")]
+    #[export(range = (1.0, 500.0, 1.0, or_greater, suffix = "m"))]
+    #[init(val = 40.0)]
+    pub lod_distance: f64,
+    /// The finest level that casts shadows, counting from 0. It casts those of the nearer ones too, which is cheaper.
+    /// The impostor counts as the last.
+    #[export(range = (0.0, 4.0, 1.0))]
+    pub shadow_level: i32,
+    /// Drawn instead of the meshes beyond [member impostor_distance]. [method bake_impostor] makes it.
+    #[export]
+    impostor: Option<Gd<TerrainImpostor>>,
+    /// Where [member impostor] takes over.
+    #[export(range = (1.0, 1000.0, 1.0, or_greater, suffix = "m"))]
+    #[init(val = 120.0)]
+    pub impostor_distance: f64,
     base: Base<Resource>,
 }
 
-/// What decides an item's parts.
-#[derive(Clone, PartialEq)]
-pub struct Source(Option<Gd<Mesh>>, Option<Gd<PackedScene>>, f32, bool);
+#[godot_api]
+impl TerrainScatterItem {
+    /// Draws the finest level from all round, and makes that the [member impostor]. It takes about a second, and needs no
+    /// GPU. On an error the last one stays, and the cause is logged.
+    #[func(gd_self)]
+    fn bake_impostor(mut this: Gd<Self>) -> Error {
+        match Self::baked_impostor(&this) {
+            Ok(impostor) => {
+                this.bind_mut().impostor = Some(impostor);
+                Error::OK
+            }
+            Err(cause) => {
+                godot_error!("No impostor was baked: {cause}.");
+                Error::ERR_CANT_CREATE
+            }
+        }
+    }
+}
 
-/// Each part has its transform within the item.
-#[derive(Default)]
-pub struct Parts {
-    pub meshes: Vec<(Gd<Mesh>, Option<Gd<Material>>, Transform3D)>,
-    pub shapes: Vec<(Gd<Shape3D>, Transform3D)>,
-    /// The radius and the height, if it blocks navigation.
-    pub obstacle: Option<(f32, f32)>,
+/// An item's finest level, as it is drawn without the engine.
+pub struct Sitting {
+    pub surfaces: Vec<Surface>,
+    pub frame: Frame,
+    fingerprint: u32,
 }
 
 impl TerrainScatterItem {
     /// `None` when it has no mesh and no scene.
     pub fn source(&self) -> Option<Source> {
-        let radius = self.radius.max(0.01).min(1e4) as f32;
-        let source = Source(self.mesh.clone(), self.scene.clone(), radius, self.blocks_navigation);
-        (self.mesh.is_some() || self.scene.is_some()).then_some(source)
+        let metres = |value: f64, least: f64| value.max(least).min(1e6) as f32;
+        let state = self.scene.as_ref().and_then(|scene| scene.get_state());
+        (self.mesh.is_some() || self.scene.is_some()).then(|| Source {
+            mesh: self.mesh.clone(),
+            scene: self.scene.clone(),
+            version: (
+                self.mesh.as_ref().map(|mesh| mesh.get_aabb()).filter(|bounds| bounds.is_finite()),
+                state.map(|own| own.instance_id()),
+            ),
+            radius: metres(self.radius, 0.01).min(1e4),
+            blocks_navigation: self.blocks_navigation,
+            lod_distance: metres(self.lod_distance, 1.0),
+            shadow_level: self.shadow_level.max(0) as usize,
+            impostor: self.impostor.as_ref().map(|impostor| impostor.bind().read()),
+            impostor_distance: metres(self.impostor_distance, 1.0),
+        })
     }
-}
 
-impl Source {
-    pub fn parts(&self) -> Parts {
-        let Self(mesh, scene, radius, blocks) = self;
-        let mut parts = Parts::default();
-        match scene.as_ref().filter(|scene| scene.can_instantiate()).and_then(|scene| scene.instantiate()) {
-            Some(root) => {
-                // A placement replaces the root's own transform, as it does when promoted.
-                root.clone()
-                    .try_cast::<Node3D>()
-                    .into_iter()
-                    .for_each(|mut root| root.set_transform(Transform3D::IDENTITY));
-                parts.collect(&root);
-                root.free();
-            }
-            None => parts.meshes.extend(mesh.clone().map(|mesh| (mesh, None, Transform3D::IDENTITY))),
-        }
-        let height = parts.meshes.iter().map(|(mesh, _, place)| (*place * mesh.get_aabb()).end().y).fold(0.1, f32::max);
-        if parts.shapes.is_empty() && !parts.meshes.is_empty() {
-            let mut trunk = CylinderShape3D::new_gd();
-            trunk.set_radius(*radius);
-            trunk.set_height(height);
-            parts.shapes.push((trunk.upcast(), Transform3D::IDENTITY.translated(Vector3::UP * height * 0.5)));
-        }
-        parts.obstacle = (*blocks && !parts.meshes.is_empty()).then_some((*radius, height));
-        parts
+    pub fn sitting(this: &Gd<Self>) -> Result<Sitting, &'static str> {
+        let source = this.bind().source().ok_or("the item has no mesh and no scene. Assign one")?;
+        let pieces: Vec<Piece> = Source { impostor: None, ..source }.model().finest().cloned().collect();
+        let surfaces = likeness::surfaces(&pieces)?;
+        let frame = Frame::around(&surfaces).ok_or("it has no visible triangles. Add a mesh to its scene")?;
+        Ok(Sitting { surfaces, frame, fingerprint: likeness::fingerprint(&pieces) })
     }
-}
 
-impl Parts {
-    fn collect(&mut self, node: &Gd<Node>) {
-        if let Some(drawn) = node.clone().try_cast::<MeshInstance3D>().ok().filter(|drawn| drawn.is_visible()) {
-            let only_surface = || {
-                (drawn.get_surface_override_material_count() == 1).then(|| drawn.get_surface_override_material(0))?
-            };
-            self.meshes.extend(
-                drawn
-                    .get_mesh()
-                    .map(|mesh| (mesh, drawn.get_material_override().or_else(only_surface), world_transform(&drawn))),
-            );
-        } else if let Some(solid) = node
-            .clone()
-            .try_cast::<CollisionShape3D>()
-            .ok()
-            .filter(|solid| solid.get_parent().is_none_or(|parent| !parent.is_class("Area3D")))
-        {
-            self.shapes.extend(solid.get_shape().map(|shape| (shape, world_transform(&solid))));
-        }
-        node.get_children().iter_shared().for_each(|child| self.collect(&child));
+    pub fn baked_impostor(this: &Gd<Self>) -> Result<Gd<TerrainImpostor>, &'static str> {
+        let sitting = Self::sitting(this)?;
+        let pictures = workers::run(|| portrait::impostor(&sitting.surfaces, sitting.frame));
+        Ok(TerrainImpostor::of(pictures, sitting.frame, sitting.fingerprint))
     }
 }

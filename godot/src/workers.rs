@@ -17,16 +17,17 @@ pub enum Lane {
     Waiting,
     Builds,
     Tools,
+    Props,
 }
 
 struct Workers {
-    pools: [Option<Arc<ThreadPool>>; 3],
+    pools: [Option<Arc<ThreadPool>>; 4],
     threads: Vec<JoinHandle<()>>,
     running: Vec<Weak<Monitor>>,
 }
 
 static WORKERS: Mutex<Workers> =
-    Mutex::new(Workers { pools: [None, None, None], threads: Vec::new(), running: Vec::new() });
+    Mutex::new(Workers { pools: [None, None, None, None], threads: Vec::new(), running: Vec::new() });
 
 fn workers() -> MutexGuard<'static, Workers> {
     WORKERS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -80,7 +81,7 @@ pub fn shut_down() {
     let threads = {
         let mut workers = workers();
         workers.running.drain(..).filter_map(|monitor| monitor.upgrade()).for_each(|monitor| monitor.cancel());
-        workers.pools = [None, None, None];
+        workers.pools = [None, None, None, None];
         std::mem::take(&mut workers.threads)
     };
     // A worker that panicked has already reported it.

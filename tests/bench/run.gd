@@ -2,6 +2,7 @@ extends SceneTree
 ## Measures one part of the benchmarks, as ratios to Y: the time that Godot's own noise takes.
 
 const Network = preload("network.gd")
+const Props = preload("props.gd")
 const Scene = preload("scene.gd")
 const Surfaces = preload("surfaces.gd")
 const Water = preload("water.gd")
@@ -314,6 +315,14 @@ func _large_slots(terrain):
 	longest.sort()
 	print("The engine takes %.1f ms to hand back one such texture's image" % median(3, swapped[0].get_image))
 	report_time("Longest frame while one texture is swapped", longest[1], 0.015)
+
+
+func _trees():
+	await Props.work(self)
+
+
+func _forest():
+	await Props.view(self)
 
 
 func _water():

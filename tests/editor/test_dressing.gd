@@ -34,7 +34,7 @@ func test_dropped_files_fill_a_slot_and_its_paint_and_a_channels_are_saved():
 func test_props_are_painted_on_promoted_and_adopted_with_undo():
 	await open_new("props")
 	await key(KEY_Z)
-	await press("Props/Add")
+	await pick(control("Props/Add"), "Empty Scatter")
 	var scatter = terrain.get_node("Scatter")
 	scatter.items[0].mesh = BoxMesh.new()
 	scatter.density = 0.2

@@ -27,18 +27,6 @@ func save_textures(paths):
 		ResourceSaver.save(make_texture(Vector2i(4, 4), Image.FORMAT_RGB8, func(_x, _z): return Color.GREEN), path)
 
 
-## Picks an item of a menu button, or of one of its submenus, by its text.
-func pick(menu, text):
-	menu.about_to_popup.emit()
-	for popup in [menu.get_popup()] + menu.get_popup().find_children("*", "PopupMenu", false, false):
-		for index in popup.item_count if not popup.is_queued_for_deletion() else 0:
-			if popup.get_item_text(index) == text:
-				popup.index_pressed.emit(index)
-				await settled(terrain)
-				return
-	check(false, "no item is called " + text)
-
-
 func click_row(index):
 	var list = control("Textures")
 	list.tree.get_root().get_child(slots().size() - 1 - index).select(0)
@@ -72,6 +60,12 @@ func test_a_rule_is_added_by_name_dragged_in_metres_and_undone():
 	for step in 3:
 		await undo()
 	equal([rule.min_value, rule.max_value, control("Rule/min_value").value], [38.0, INF, 38.0])
+	var number = control("Rule/feather")
+	[number.grabbed, number.value_focus_entered].map(func(own): own.emit())
+	number.value = 9.0
+	equal([rule.feather, control("Rules/Rule").is_in_use()], [9.0, false], "a click to type never lets go")
+	await undo()
+	equal([rule.feather, rule.min_value, snow.auto_rules], [4.0, 38.0, [rule]])
 	await press("Rule/Remove")
 	equal(snow.auto_rules, [])
 	await undo()
@@ -85,7 +79,7 @@ func test_a_scatter_has_the_same_editor_with_masks_and_biomes_by_name():
 		made.control_layers.add_mask("glades")
 		["Meadow", "Moor", "Marsh"].map(made.control_layers.add_biome)
 	await open_new("ruled_props", prepare)
-	await press("Props/Add")
+	await pick(control("Props/Add"), "Empty Scatter")
 	var scatter = terrain.get_node("Scatter")
 	scatter.rules = []
 	await select(scatter)
@@ -120,7 +114,7 @@ func test_several_sets_dropped_at_once_make_a_slot_each_in_one_step():
 
 func test_a_dragged_row_takes_its_paint_and_the_rules_that_follow_it():
 	await open_new("reordered", with_slots(["Grass", "Mud", "Sand"]))
-	await press("Props/Add")
+	await pick(control("Props/Add"), "Empty Scatter")
 	var rule = configured(TerrainScatterRule.new(), {"map": "texture:2"})
 	terrain.get_node("Scatter").rules = [rule]
 	await key(KEY_X)
@@ -132,7 +126,7 @@ func test_a_dragged_row_takes_its_paint_and_the_rules_that_follow_it():
 	await settled(terrain)
 	equal([names(), rule.map, terrain.get_texture_index(Vector3(0, 99, 0))], [["Grass", "Sand", "Mud"], "texture:1", 1])
 	await undo()
-	equal([names(), rule.map], [["Grass", "Mud", "Sand"], "texture:2"])
+	equal([names(), rule.map, session().painter.texture_index], [["Grass", "Mud", "Sand"], "texture:2", 2])
 	await click_row(0)
 	await key(KEY_I)
 	await drag([on_screen(0, 0)])

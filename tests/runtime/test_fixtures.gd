@@ -2,13 +2,19 @@ extends "res://tests/case.gd"
 ## Released files never change, and neither does what they give. A new format version adds a folder.
 
 
-## By name: every map that was there when the level was saved, the props, rays through it, the caves' paint, and
-## what its erosion settings make.
+## By name: every map that was there when the level was saved, the props, their ids, rays through it, the caves'
+## paint, and what its erosion settings make.
 static func digest(terrain, name):
 	var value
 	match name:
 		"props":
 			value = var_to_bytes(terrain.get_node("Scatter").get_placements())
+		"prop_ids":
+			var scatter = terrain.get_node("Scatter")
+			var state = [
+				scatter.get_placement_ids(), scatter.get_removed_placement_ids(), scatter.get_diagnostics().size()
+			]
+			value = var_to_bytes(state)
 		"rays":
 			var way = func(i): return Vector3(i % 7 - 3, i % 5 - 2.5, i % 3 - 1)
 			var cast = func(i): return terrain.raycast(Vector3(i % 40 * 2.3 - 45, 14, i / 40 * 2.9 - 30), way.call(i))

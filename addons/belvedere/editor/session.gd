@@ -66,7 +66,7 @@ func _exit_tree() -> void:
 	_attach(null)
 
 
-## Whether the terrain itself, or a painter of it, is selected.
+## Whether the terrain itself, or a painter or a scatter of it, is selected.
 func is_painting() -> bool:
 	return _selected and has_terrain() and is_instance_valid(painter)
 
@@ -113,11 +113,11 @@ func follow_selection() -> void:
 		painter = node
 		found = painter.get_target()
 		_follow_mode()
-	# The Landform and Water tools stay in hand while the inspector shows one of their nodes.
+	# The Landform and Water tools stay in hand while the inspector shows one of their nodes, and all do for a scatter.
 	var group := (
 		"landform" if node is TerrainLandform else "water" if node is TerrainRiver or node is TerrainLake else ""
 	)
-	if tool and tool.group == group:
+	if tool and tool.group == group or node is TerrainScatter:
 		found = node.get_target() as TerrainGenerator
 	_selected = found != null
 	if found == null and not nodes.is_empty():

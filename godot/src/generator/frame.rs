@@ -14,6 +14,8 @@ use belvedere_internal::view::packing::Encoding;
 use godot::global::Error;
 use godot::prelude::*;
 
+/// Every scatter in the tree is in this group, so that a terrain can find its own.
+pub const SCATTERS: &str = "_belvedere_scatters";
 const COMPRESSIONS: [Compression; 4] = [
     Compression::Automatic,
     Compression::Fixed(Encoding::Plain),
@@ -69,7 +71,20 @@ impl TerrainGenerator {
         self.runtime.display.materials.coloring()
     }
 
+    /// Whether the last build was asked for by a caller that waited for it.
+    pub fn was_waited_for(&self) -> bool {
+        self.runtime.was_waited_for
+    }
+
+    /// Takes along the props of the scatters that are not its children.
+    pub(super) fn move_props(&mut self) {
+        if self.base().is_inside_tree() && crate::threads::is_main() {
+            self.base_mut().get_tree().call_group(SCATTERS, "_align", &[]);
+        }
+    }
+
     pub(super) fn build_now(&mut self) -> Result<(), Error> {
+        self.runtime.was_waited_for = true;
         let snapshot = self.snapshot();
         let presentation = self.presentation();
         self.runtime.build_now(snapshot, &presentation)

@@ -31,6 +31,8 @@ pub(crate) mod water;
 
 pub(crate) use nodes::PreviewSettings;
 
+pub use frame::SCATTERS;
+
 use crate::control::TerrainControlLayers;
 use crate::edit_layer::TerrainEditLayer;
 use crate::hints::slider;
@@ -451,7 +453,9 @@ impl INode3D for TerrainGenerator {
     fn on_notification(&mut self, what: Node3DNotification) {
         let tell_storage = match what {
             Node3DNotification::READY => return self.schedule_first_build(),
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED => return self.move_props(),
             Node3DNotification::ENTER_TREE => {
+                self.base_mut().set_notify_local_transform(true);
                 self.start_ticking();
                 storage::entered
             }

@@ -67,6 +67,7 @@ pub struct Runtime {
     pub first_build_due: bool,
     /// An overlay and a mask that are shown instead of those in the properties.
     pub preview: Option<(i32, i32)>,
+    pub was_waited_for: bool,
     pub previewed_rule: Option<Gd<crate::scatter_rule::TerrainScatterRule>>,
     pub erosion: Option<super::api_erosion::Eroding>,
     pub heightmap: Heightmap,
@@ -124,6 +125,7 @@ impl Runtime {
     }
 
     pub fn request(&mut self, snapshot: Snapshot) {
+        self.was_waited_for = false;
         if let Ok(snapshot) = self.accept(snapshot) {
             self.scheduler.request(snapshot);
         }

@@ -1,16 +1,17 @@
 //! All the props on a terrain, for the navigation bake and for export.
 
-use super::{GROUP, TerrainScatter};
-use crate::generator::TerrainGenerator;
+use super::TerrainScatter;
+use super::runtime::Pace;
+use super::stock::stance;
+use crate::generator::{SCATTERS, TerrainGenerator};
 use belvedere_files::write::export::Placement;
-use belvedere_internal::scatter::Prop;
 use glam::Vec3;
 use godot::prelude::*;
 
 impl TerrainScatter {
     fn each_on(terrain: &Gd<TerrainGenerator>, mut visit: impl FnMut(&Self)) {
         let nodes = if terrain.is_inside_tree() {
-            terrain.get_tree().get_nodes_in_group(GROUP)
+            terrain.get_tree().get_nodes_in_group(SCATTERS)
         } else {
             let root = std::iter::successors(Some(terrain.clone().upcast::<Node>()), |node| node.get_parent()).last();
             root.map(|root| root.find_children_ex("*").type_("TerrainScatter").owned(false).done()).unwrap_or_default()
@@ -19,7 +20,7 @@ impl TerrainScatter {
         for scatter in scatters.iter().filter(|scatter| scatter.is_instance_valid()) {
             // What exists only near a viewer would make the result depend on where the camera stood.
             if scatter.bind().get_target().as_ref() == Some(terrain) && !scatter.bind().near_viewer_only {
-                Self::refresh(scatter, true);
+                Self::refresh(scatter, Pace::AtOnce);
                 if scatter.is_instance_valid() {
                     visit(&scatter.bind());
                 }
@@ -31,8 +32,10 @@ impl TerrainScatter {
     pub fn obstacles_on(terrain: &Gd<TerrainGenerator>) -> Vec<(Vec3, f32, f32)> {
         let mut obstacles = Vec::new();
         Self::each_on(terrain, |scatter| {
-            obstacles.extend(scatter.runtime.props().filter_map(|Prop { item, transform }| {
-                let (radius, height) = scatter.runtime.items.get(*item as usize)?.obstacle?;
+            obstacles.extend(scatter.standing().into_iter().filter_map(|placed| {
+                let model = scatter.runtime.models.get(placed.prop.item as usize)?;
+                let (radius, height) = model.obstacle?;
+                let transform = stance(placed, model.root);
                 let across = transform.x_axis.length();
                 let up = transform.y_axis.length();
                 Some((transform.translation.into(), radius * across, height * up))
@@ -51,11 +54,13 @@ impl TerrainScatter {
             };
             let assets: Vec<_> = scatter.items.iter_shared().map(|item| item.and_then(asset)).collect();
             let name = scatter.base().get_name().to_string();
-            placements.extend(scatter.runtime.props().enumerate().map(|(index, prop)| Placement {
-                name: format!("{name}_{index}"),
-                asset: assets.get(prop.item as usize).cloned().flatten(),
-                transform: prop.transform,
-            }));
+            placements.extend(scatter.standing().into_iter().map(|placed| placed.prop).enumerate().map(
+                |(index, prop)| Placement {
+                    name: format!("{name}_{index}"),
+                    asset: assets.get(prop.item as usize).cloned().flatten(),
+                    transform: prop.transform,
+                },
+            ));
         });
         placements
     }

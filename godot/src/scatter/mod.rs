@@ -1,29 +1,34 @@
 //! The `TerrainScatter` node: its properties and its methods.
 
+mod api_props;
+mod bodies;
+mod display;
+mod draws;
+mod fading;
 mod hand_edits;
 mod listing;
-mod region;
+mod placing;
 mod runtime;
+mod settings;
+mod stock;
+mod tile;
+mod tiling;
 
-use crate::convert::{Frame, world_transform};
-use crate::generator::TerrainGenerator;
+use crate::convert::world_transform;
+use crate::generator::{SCATTERS, TerrainGenerator};
 use crate::hints::slider;
 use crate::list::List;
 use crate::scatter_item::TerrainScatterItem;
 use crate::scatter_rule::TerrainScatterRule;
 use crate::{aftermath, threads};
 use belvedere_internal::scatter;
-use belvedere_internal::scatter::Prop;
-use glam::Vec3;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, MeshInstance3D};
+use godot::classes::{Engine, RenderingServer};
 use godot::global::Error;
 use godot::prelude::*;
 use hand_edits::HandEdits;
+use runtime::Pace;
 use std::sync::{Mutex, MutexGuard};
-
-/// Every scatter in the tree is in it, so that a terrain can find its obstacles.
-const GROUP: &str = "_belvedere_scatters";
 
 /// Places props on a [TerrainGenerator] by rules, and keeps them on the ground as it changes.
 ///
@@ -56,6 +61,31 @@ pub struct TerrainScatter {
     #[init(val = scatter::MIN_SPACING.default)]
     min_spacing: f64,
 
+    /// 0 spreads the props evenly, and 1 leaves none between their clumps.
+    #[export_group(name = "Grouping")]
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::CLUMPING))]
+    #[init(val = scatter::CLUMPING.default)]
+    clumping: f64,
+    /// The width of the largest clumps. They lie where the map `noise:SIZE` is high, so a texture can follow them.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::CLUMP_SIZE))]
+    #[init(val = scatter::CLUMP_SIZE.default)]
+    clump_size: f64,
+    /// Multiplies the size of props where the rules and the clumps thin out, as at the edge of a wood.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::EDGE_SCALE))]
+    #[init(val = scatter::EDGE_SCALE.default)]
+    edge_scale: f64,
+    /// Other scatters, whose props these keep clear of. Removing one of theirs moves none of these.
+    #[export]
+    avoid_paths: List<NodePath>,
+    /// How far these keep from those, foot to foot.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::CLEARANCE))]
+    #[init(val = scatter::CLEARANCE.default)]
+    avoid_distance: f64,
+
     /// The least and the greatest size.
     #[export_group(name = "Variation")]
     #[export]
@@ -77,6 +107,15 @@ pub struct TerrainScatter {
     #[var(hint = RANGE, hint_string = slider(scatter::ALIGNMENT))]
     #[init(val = scatter::ALIGNMENT.default)]
     normal_alignment: f64,
+    /// Props have their full size where these allow everything, and shrink to [member least_size] where they allow
+    /// nothing, as trees do toward the tree line.
+    #[export]
+    size_rules: List<Option<Gd<TerrainScatterRule>>>,
+    /// Multiplies the size where [member size_rules] allow nothing.
+    #[export]
+    #[var(hint = RANGE, hint_string = slider(scatter::LEAST_SIZE))]
+    #[init(val = scatter::LEAST_SIZE.default)]
+    least_size: f64,
 
     /// Props further from the camera than this are not drawn, a region at a time. 0 is no limit.
     #[export_group(name = "Rendering")]
@@ -91,6 +130,13 @@ pub struct TerrainScatter {
     #[var(hint = ENUM, hint_string = "Off,On,Double-Sided,Shadows Only")]
     #[init(val = 1)]
     cast_shadow: i32,
+    /// Props further from the camera than about this cast no shadows. 0 is no limit.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "m"))]
+    shadow_distance: f64,
+    /// The share of its distance that each change of level, and the end of [member view_distance], is spread over. At 0 a
+    /// tile of props changes all at once. A shader fades only if it includes `props.gdshaderinc`.
+    #[export(range = (0.0, 0.8, 0.01))]
+    fade: f64,
 
     /// Whether the props have colliders.
     #[export_group(name = "Collision", prefix = "collision_")]
@@ -101,7 +147,7 @@ pub struct TerrainScatter {
     #[init(val = 1)]
     collision_layer: u32,
 
-    /// The stored form of the promoted and the adopted props, with a format version.
+    /// The stored form of the removed, promoted and adopted props, with a format version.
     #[var(get, set, usage_flags = [STORAGE])]
     hand_edits: PhantomVar<VarDictionary>,
 
@@ -114,30 +160,26 @@ pub struct TerrainScatter {
 #[godot_api]
 impl INode3D for TerrainScatter {
     fn on_notification(&mut self, what: Node3DNotification) {
-        if what == Node3DNotification::READY {
-            self.base_mut().add_to_group(GROUP);
-            let tick = self.base().callable("_tick");
-            let tree = Engine::singleton().get_main_loop();
-            tree.filter(|tree| !tree.is_connected("process_frame", &tick))
-                .map(|mut tree| tree.connect("process_frame", &tick));
-            self.follow();
+        match what {
+            Node3DNotification::READY => self.start(),
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED => drop(self.align()),
+            _ => {}
         }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.runtime
-            .refusal
-            .iter()
-            .chain(&self.runtime.diagnostics)
-            .map(|found| GString::from(&found.message))
-            .collect()
+        self.runtime.diagnostics.iter().map(|found| GString::from(&found.message)).collect()
     }
 }
 
 #[godot_api]
 impl TerrainScatter {
-    /// Places the props now, building the terrain first if it has never been built. This also happens by itself
-    /// after any change. On an error nothing is placed, and [method get_diagnostics] says why.
+    /// Emitted when a change has been followed through: every prop is placed and drawn, and collides.
+    #[signal]
+    fn scattered();
+
+    /// Places the props now, building the terrain first if it has never been built. After any change this also happens by
+    /// itself, in the background. On an error nothing is placed, and [method get_diagnostics] says why.
     #[func(gd_self)]
     fn scatter(this: Gd<Self>) -> Error {
         if Self::refuses_thread(&this, "scatter") {
@@ -145,15 +187,21 @@ impl TerrainScatter {
         }
         let unbuilt = this.bind().get_target().filter(|terrain| terrain.bind().terrain().is_none());
         unbuilt.map(TerrainGenerator::generate);
-        aftermath::change(&this, Self::follow);
-        Self::refresh(&this, true);
+        Self::refresh(&this, Pace::AtOnce);
         let outcome =
             |scatter: &mut Self| match scatter.get_target().and_then(|terrain| terrain.bind().shared_terrain()) {
                 None => Error::ERR_UNCONFIGURED,
-                Some(_) if scatter.runtime.refusal.is_some() => Error::ERR_INVALID_PARAMETER,
+                Some(_) if scatter.runtime.placing.refusal().is_some() => Error::ERR_INVALID_PARAMETER,
                 Some(_) => Error::OK,
             };
         aftermath::change(&this, outcome).unwrap_or(Error::ERR_UNAVAILABLE)
+    }
+
+    /// Whether props are being placed or built in the background. Asking for any of them meanwhile waits until all are
+    /// placed, so a game that must not stall waits for [signal scattered] first.
+    #[func]
+    fn is_scattering(&self) -> bool {
+        self.runtime.is_busy()
     }
 
     /// Returns [member terrain], or null if that has been freed.
@@ -165,109 +213,13 @@ impl TerrainScatter {
     /// Returns [member hand_edits].
     #[func]
     fn get_hand_edits(&self) -> VarDictionary {
-        self.hand_edits().stored.clone()
+        self.hand_edits().stored()
     }
 
     /// Sets [member hand_edits]. Its adopted props are taken to belong to [member items] as they are now.
     #[func]
     fn set_hand_edits(&mut self, stored: VarDictionary) {
-        *threads::lock(&self.edits) = HandEdits::new(stored, self.items.iter_shared().collect());
-    }
-
-    /// Every prop's transform in world space.
-    #[func]
-    fn get_placements(&self) -> Array<Transform3D> {
-        let place = self.to_world();
-        self.runtime.props().map(|prop| place * region::transform(prop.transform)).collect()
-    }
-
-    /// The index in [member items] of each of [method get_placements].
-    #[func]
-    fn get_placement_items(&self) -> PackedInt32Array {
-        self.runtime.props().map(|prop| prop.item as i32).collect()
-    }
-
-    /// How many props there are.
-    #[func]
-    fn get_count(&self) -> i64 {
-        self.runtime.count() as i64
-    }
-
-    /// The index of the placement nearest to a world position, or -1 if none is within `reach` metres.
-    #[func]
-    fn find_placement(&self, position: Vector3, #[opt(default = f64::INFINITY)] reach: f64) -> i64 {
-        let at = Vec3::from((self.to_world().affine_inverse() * position).to_array());
-        let distances =
-            (0..).zip(self.runtime.props().map(|prop| f64::from(at.distance(prop.transform.translation.into()))));
-        distances.filter(|entry| entry.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(-1, |entry| entry.0)
-    }
-
-    /// Takes a placement out for good, and returns a node that stands for it, in no tree and with the placement's
-    /// world transform. Null when there is no such placement. To undo it, put [member hand_edits] back.
-    #[func(gd_self)]
-    fn promote(this: Gd<Self>, index: i64) -> Option<Gd<Node3D>> {
-        if Self::refuses_thread(&this, "promote") {
-            return None;
-        }
-        let (transform, item) = aftermath::change(&this, |scatter| scatter.take_out(index))??;
-        let scene = item.as_ref().and_then(|item| item.bind().scene.clone());
-        let mut node = scene.and_then(|scene| instantiate(&scene)).unwrap_or_else(|| {
-            let mut drawn = MeshInstance3D::new_alloc();
-            drawn.set_name("Prop");
-            drawn.set_mesh(item.and_then(|item| item.bind().mesh.clone()).as_ref());
-            drawn.upcast()
-        });
-        node.set_transform(transform);
-        Self::refresh(&this, true);
-        Some(node)
-    }
-
-    /// Adds a placement where a scene instance or a [MeshInstance3D] stands, and an item for it if there is none.
-    /// It keeps its height above the ground, whatever the rules. The node is left for you to remove.
-    #[func]
-    fn adopt(&mut self, node: Option<Gd<Node3D>>) -> Error {
-        if threads::refuses(&self.base(), "adopt") {
-            return Error::ERR_UNAVAILABLE;
-        }
-        let (Some(node), Some(target), true) = (node, self.get_target(), self.hand_edits().is_readable()) else {
-            return Error::ERR_UNCONFIGURED;
-        };
-        let scene = Some(node.get_scene_file_path())
-            .filter(|path| !path.is_empty())
-            .and_then(|path| try_load::<PackedScene>(&path).ok());
-        let mesh = node
-            .clone()
-            .try_cast::<MeshInstance3D>()
-            .ok()
-            .and_then(|drawn| drawn.get_mesh())
-            .filter(|_| scene.is_none());
-        let mut transform = region::affine(self.to_world().affine_inverse() * world_transform(&node));
-        let ground = target
-            .bind()
-            .terrain()
-            .and_then(|terrain| terrain.height(Frame::of(&target).plan(world_transform(&node).origin)));
-        let Some(ground) = ground.filter(|_| scene.is_some() || mesh.is_some()) else {
-            return Error::ERR_INVALID_PARAMETER;
-        };
-        transform.translation.y -= ground;
-
-        let mut items: Vec<_> = self.items.iter_shared().collect();
-        let matches =
-            |item: &Gd<TerrainScatterItem>| item.bind().scene == scene && (scene.is_some() || item.bind().mesh == mesh);
-        let item = items.iter().position(|item| item.as_ref().is_some_and(matches)).unwrap_or(items.len());
-        if item == items.len() {
-            let mut made = TerrainScatterItem::new_gd();
-            let mut new_item = made.bind_mut();
-            // It is only adopted, not scattered.
-            new_item.scene = scene;
-            new_item.mesh = mesh;
-            new_item.weight = 0.0;
-            drop(new_item);
-            items.push(Some(made));
-            self.items = items.into_iter().collect();
-        }
-        self.hand_edits().adopt(Prop { item: item as u32, transform });
-        Error::OK
+        threads::lock(&self.edits).replace(stored, self.items.iter_shared().collect());
     }
 
     /// What is wrong, in the form of [method TerrainGenerator.get_diagnostics].
@@ -275,7 +227,7 @@ impl TerrainScatter {
     fn get_diagnostics(&self) -> Array<VarDictionary> {
         let position = self.to_world().origin;
         let node = NodePath::from(".");
-        let all = self.runtime.refusal.iter().chain(&self.runtime.diagnostics);
+        let all = self.runtime.diagnostics.iter();
         all.map(|found| vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }).collect()
     }
 
@@ -289,8 +241,24 @@ impl TerrainScatter {
     #[func(gd_self)]
     fn _tick(this: Gd<Self>) {
         if threads::is_main() && this.is_inside_tree() {
-            aftermath::change(&this, Self::follow);
-            Self::refresh(&this, false);
+            Self::refresh(&this, Pace::InFrame);
+        }
+    }
+
+    /// Internal: puts the props where the terrain is.
+    #[func]
+    fn _align(&self) {
+        if threads::is_main() && self.base().is_inside_tree() {
+            self.align();
+        }
+    }
+
+    /// Internal: catches a move of the terrain's parents, of which nothing else tells in time.
+    #[func]
+    fn _before_draw(&self) {
+        // By now the engine has passed this frame's transforms on, so it must be told to do so again.
+        if let Some(mut moved) = (threads::is_main() && self.base().is_inside_tree()).then(|| self.align()).flatten() {
+            moved.propagate_call("force_update_transform");
         }
     }
 
@@ -299,18 +267,27 @@ impl TerrainScatter {
     fn _on_generated(this: Gd<Self>, _changed: Aabb) {
         // A scatter in the tree catches up in its next frame with a terrain that was built on a thread.
         if threads::is_main() || !this.is_inside_tree() {
-            Self::refresh(&this, false);
+            let was_waited_for = this.bind().get_target().is_some_and(|terrain| terrain.bind().was_waited_for());
+            Self::refresh(&this, if was_waited_for || !this.is_inside_tree() { Pace::AtOnce } else { Pace::InFrame });
         }
     }
 }
 
-/// `None` when the scene is empty, or its root is no [Node3D].
-fn instantiate(scene: &Gd<PackedScene>) -> Option<Gd<Node3D>> {
-    let root = scene.can_instantiate().then(|| scene.instantiate())??;
-    root.try_cast().map_err(Gd::free).ok()
-}
-
 impl TerrainScatter {
+    fn start(&mut self) {
+        self.base_mut().add_to_group(SCATTERS);
+        self.base_mut().set_notify_local_transform(true);
+        let tree = Engine::singleton().get_main_loop().map(Gd::upcast::<Object>);
+        let server = Some(RenderingServer::singleton().upcast());
+        for (source, signal, method) in [(tree, "process_frame", "_tick"), (server, "frame_pre_draw", "_before_draw")] {
+            let handler = self.base().callable(method);
+            if let Some(mut source) = source.filter(|source| !source.is_connected(signal, &handler)) {
+                source.connect(signal, &handler);
+            }
+        }
+        self.follow();
+    }
+
     /// Logs why this thread may not place the props, and returns whether it may not.
     fn refuses_thread(this: &Gd<Self>, method: &str) -> bool {
         threads::refuses(this.upcast_ref(), method)
@@ -322,14 +299,6 @@ impl TerrainScatter {
         let mut edits = threads::lock(&self.edits);
         edits.follow(self.items.iter_shared().collect());
         edits
-    }
-
-    /// Takes a placement out for good, and returns its world transform and its item.
-    fn take_out(&mut self, index: i64) -> Option<(Transform3D, Option<Gd<TerrainScatterItem>>)> {
-        let prop = *self.runtime.props().nth(usize::try_from(index).ok()?)?;
-        let mut edits = Some(self.hand_edits()).filter(|edits| edits.is_readable())?;
-        edits.take_out(&prop);
-        Some((self.to_world() * region::transform(prop.transform), self.items.entry(prop.item)))
     }
 
     fn to_world(&self) -> Transform3D {

@@ -1,104 +1,159 @@
-//! Keeps a scatter's regions up to date with its settings, its terrain and the viewers.
+//! Takes a scatter from its settings to its nodes: the models, then the placements, then what draws and collides.
 
 use super::TerrainScatter;
-use super::region::{self, Look};
-use crate::convert::world_transform;
-use crate::scatter_item::{Parts, Source};
-use crate::{aftermath, lost, storage, workers};
+use super::bodies::MAX_BODIES_SETTING;
+use super::display::{Display, Staging};
+use super::draws::{Draw, Look};
+use super::fading::Copies;
+use super::placing::Placing;
+use super::stock::{Stock, transform};
+use crate::convert::Viewpoint;
+use crate::prop::{Model, Source};
+use crate::{aftermath, editor, threads, workers};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
-use belvedere_internal::model::rule::Rule;
-use belvedere_internal::scatter::{Pattern, Prop, Scatter};
-use belvedere_internal::terrain::Terrain;
-use glam::{DVec2, IVec2, Vec3Swizzles};
+use belvedere_internal::scatter::{Placements, Removals, Request, Square};
+use glam::{Affine3A, DVec2, DVec3, Vec3Swizzles};
+use godot::classes::Engine;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-/// The most regions made in a frame because a viewer has moved.
-const REGIONS_PER_FRAME: usize = 2;
+/// The time in a frame after which no scatter starts to build anything more, in a game and in the editor.
+const FRAME_BUDGETS: [Duration; 2] = [Duration::from_micros(700), Duration::from_millis(6)];
+/// A scatter that tries no more places than this is placed within the frame.
+const FEW_CANDIDATES: f64 = 2048.0;
+/// Up to so many removals are shown one by one. With more, the nodes are built again.
+const FEW_REMOVALS: usize = 16;
+/// Props near a viewer are placed again when that has moved by this share of their reach.
+const STEP_SHARE: f64 = 0.04;
 
-struct Region {
-    props: Vec<Prop>,
-    /// The node that draws them, and how many children it was made with.
-    node: Option<(Gd<Node3D>, i32)>,
+thread_local! {
+    /// The number of a frame, and the time that all scatters have spent building in it.
+    static SPENT: Cell<(u64, Duration)> = const { Cell::new((0, Duration::ZERO)) };
 }
 
-impl Region {
-    /// Whether no user has freed any of its nodes.
-    fn is_whole(&self) -> bool {
-        self.node
-            .as_ref()
-            .is_none_or(|(node, children)| node.is_instance_valid() && node.get_child_count() >= *children)
-    }
-
-    fn free(self) {
-        if let Some((node, _)) = self.node {
-            aftermath::free(node);
-        }
-    }
-}
-
-#[derive(PartialEq)]
-struct Settings {
-    scatter: Scatter,
-    /// Counts the times that the items' parts have been made.
-    parts_revision: u64,
-    look: Look,
-    view_distance: f64,
-    near_viewer_only: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pace {
+    AtOnce,
+    InFrame,
 }
 
 #[derive(Default)]
 pub struct Runtime {
-    settings: Option<Settings>,
-    /// What `items` were made from.
+    /// What `models` were made from.
     sources: Vec<Option<Source>>,
-    pub items: Vec<Parts>,
-    parts_revision: u64,
-    pattern: Option<Pattern>,
-    terrain: Option<Arc<Terrain>>,
-    /// By Z, then X.
-    regions: BTreeMap<(i32, i32), Region>,
+    pub models: Vec<Model>,
+    /// What `draws` were made for.
+    look: Option<Look>,
+    draws: Vec<Vec<Draw>>,
+    copies: Copies,
+    collision_layer: Option<u32>,
+    pub placing: Placing,
+    /// How many props stand in each region.
+    pub counts: FxHashMap<Square, usize>,
+    pub display: Display,
+    eyes: Vec<DVec3>,
     holder: Option<Gd<Node3D>>,
+    /// What is wrong with the settings alone.
+    faults: Vec<Diagnostic>,
     pub diagnostics: Vec<Diagnostic>,
-    /// Why nothing is placed. It stands until the settings or the terrain change.
-    pub refusal: Option<Diagnostic>,
+    /// Whether `scattered` is to be emitted when the work is done.
+    owes_signal: bool,
 }
 
 impl Runtime {
-    pub fn props(&self) -> impl Iterator<Item = &Prop> {
-        self.regions.values().flat_map(|region| &region.props)
+    pub fn is_busy(&self) -> bool {
+        self.placing.is_due()
+            || !self.display.is_current()
+            || self.placing.current.is_some() && self.display.must_choose()
     }
 
-    pub fn count(&self) -> usize {
-        self.regions.values().map(|region| region.props.len()).sum()
+    /// Moves the placements on, and marks the nodes of those that have changed.
+    fn place(&mut self, pace: Pace, removals: &Removals) {
+        let old = self.placing.current.clone();
+        match pace {
+            Pace::AtOnce => self.placing.finish(),
+            Pace::InFrame => self.placing.advance(),
+        }
+        let new = self.placing.current.clone();
+        if old.as_ref().map(Arc::as_ptr) == new.as_ref().map(Arc::as_ptr) {
+            return;
+        }
+        self.owes_signal = true;
+        let [old_key, new_key] = [&old, &new].map(|placements| Some(placements.as_ref()?.pattern().key));
+        if old_key != new_key {
+            self.display.retire();
+            self.counts.clear();
+        }
+        if let Some(new) = new {
+            self.renew(&new, &new.changed, removals);
+        }
+        workers::discard(old, false);
     }
 
-    /// Forgets the regions whose nodes a user has freed, so that they are made again. Returns whether there were any.
-    fn forget_freed(&mut self) -> bool {
-        let count = self.regions.len();
-        self.regions.extract_if(.., |_, region| !region.is_whole()).for_each(|(_, region)| region.free());
-        self.regions.len() < count
+    fn renew(&mut self, placements: &Placements, regions: &[Square], removals: &Removals) {
+        self.display.outdate(regions);
+        regions.iter().for_each(|&region| self.recount(placements, region, removals));
     }
 
-    fn retain(&mut self, keep: impl Fn(IVec2) -> bool) {
-        self.regions.extract_if(.., |&(z, x), _| !keep(IVec2::new(x, z))).for_each(|(_, region)| region.free());
+    fn recount(&mut self, placements: &Placements, key: Square, removals: &Removals) {
+        match placements.region(key) {
+            Some(region) => {
+                self.counts.insert(key, region.props.iter().filter(|placed| placed.stands(removals)).count())
+            }
+            None => self.counts.remove(&key),
+        };
     }
 }
 
 impl TerrainScatter {
-    /// Brings the props up to date. With `at_once`, regions that viewers have come near are all made now.
-    pub(super) fn refresh(this: &Gd<Self>, at_once: bool) {
+    pub(super) fn refresh(this: &Gd<Self>, pace: Pace) {
+        Self::read_settings(this, pace);
+        let pace = aftermath::change(this, |scatter| {
+            let pace = if scatter.is_small() { Pace::AtOnce } else { pace };
+            scatter.place(pace);
+            scatter.runtime.display.check(pace == Pace::AtOnce);
+            scatter.with_stock(|display, stock, staging| display.choose(stock, staging));
+            pace
+        });
+        let Some(pace) = pace else { return };
+        // Nodes enter the tree as each borrow ends, so each step has its own, and that time is counted too.
+        let step = || aftermath::change(this, Self::build_step).unwrap_or_default();
+        loop {
+            while if pace == Pace::AtOnce { step() } else { within_budget(step) } {}
+            let has_more = aftermath::change(this, |scatter| {
+                scatter.runtime.display.settle();
+                !scatter.runtime.display.is_current()
+            });
+            if pace == Pace::InFrame || has_more != Some(true) || !step() {
+                break;
+            }
+        }
+        if aftermath::change(this, Self::report) == Some(true) && this.is_instance_valid() {
+            this.clone().emit_signal("scattered", &[]);
+        }
+    }
+
+    /// Notes what the settings ask for.
+    pub(super) fn read_settings(this: &Gd<Self>, pace: Pace) {
         // An item's scene runs scripts when it is instantiated, so that is done between borrows.
         if let Some(sources) = aftermath::change(this, Self::changed_sources).flatten() {
-            let parts = sources.iter().map(|source| source.as_ref().map(Source::parts).unwrap_or_default()).collect();
+            let models = sources.iter().map(|source| source.as_ref().map(Source::model).unwrap_or_default()).collect();
             aftermath::change(this, |scatter| {
-                scatter.runtime.items = parts;
-                scatter.runtime.parts_revision += 1;
+                scatter.runtime.models = models;
+                scatter.runtime.look = None;
+                scatter.runtime.draws.clear();
+                scatter.runtime.display.outdate_bodies();
             });
         }
-        aftermath::change(this, |scatter| scatter.update(at_once));
+        aftermath::change(this, |scatter| {
+            scatter.follow();
+            scatter.read_look();
+            scatter.read_request(pace);
+        });
     }
 
     /// What each item is made from, if that has changed since the last call.
@@ -110,188 +165,158 @@ impl TerrainScatter {
         })
     }
 
-    fn read_rules(&self, found: &mut Vec<Diagnostic>) -> Vec<Rule> {
-        let terrain = self.get_target();
-        let names = terrain.as_ref().map(|terrain| terrain.bind().built_map_names()).unwrap_or_default();
-        let mut rules = Vec::new();
-        for (index, resource) in self.rules.iter_shared().enumerate() {
-            let Some(mut resource) = resource else { continue };
-            found.extend(lost::diagnose(resource.upcast_ref(), || format!("rules[{index}]")));
-            let rule = resource.bind().read(&names);
-            // A rule that other scenes or instances use keeps the old name, which may still hold there.
-            let is_local = || {
-                terrain
-                    .iter()
-                    .filter_map(|terrain| terrain.bind().control_layers.clone())
-                    .any(|layers| layers.is_local_to_scene())
-            };
-            if resource.bind().map != rule.map.as_str()
-                && storage::is_in_own_scene(&self.base(), resource.upcast_ref())
-                && !is_local()
-            {
-                resource.bind_mut().map = GString::from(&rule.map);
-            }
-            rules.push(rule);
+    fn read_look(&mut self) {
+        let look = self.look();
+        let collision_layer = self.collision_enabled.then_some(self.collision_layer);
+        let runtime = &mut self.runtime;
+        if runtime.look.replace(look) != Some(look) {
+            runtime.copies = Copies::default();
+            runtime.draws = runtime.models.iter().map(|model| look.draws(model, &mut runtime.copies)).collect();
+            runtime.display.outdate_tiles();
+            runtime.owes_signal = true;
         }
-        rules
+        if std::mem::replace(&mut runtime.collision_layer, collision_layer) != collision_layer {
+            runtime.display.outdate_bodies();
+            runtime.owes_signal = true;
+        }
+        runtime.copies.follow();
     }
 
-    fn read(&self, found: &mut Vec<Diagnostic>) -> Settings {
-        let (removed, adopted) = self.hand_edits().read(found);
-        let mut weights = Vec::new();
-        for (index, item) in self.items.iter_shared().enumerate() {
-            let lost = item.as_ref().and_then(|item| lost::diagnose(item.upcast_ref(), || format!("items[{index}]")));
-            let weight = item.filter(|item| item.bind().source().is_some()).map(|item| item.bind().weight as f32);
-            let empty = || {
-                let message =
-                    format!("items[{index}] has no mesh and no scene, so it is not placed. Assign one, or remove it.");
-                Diagnostic::new(Code::BadSetting, message)
-            };
-            found.extend(lost.or_else(|| weight.is_none().then(empty)));
-            weights.push(weight.unwrap_or_default());
-        }
-        let mut scatter = Scatter {
-            seed: self.seed,
-            density: self.density as f32,
-            min_spacing: self.min_spacing as f32,
-            rules: self.read_rules(found),
-            weights,
-            scale: self.scale_range.to_array(),
-            stretch: self.stretch_range.to_array(),
-            yaw_degrees: self.yaw_degrees as f32,
-            alignment: self.normal_alignment as f32,
-            removed,
-            adopted,
-        };
-        found.extend(scatter.repair());
-        Settings {
-            scatter,
-            parts_revision: self.runtime.parts_revision,
-            look: Look {
-                range: 0.0,
-                shadows: self.cast_shadow,
-                collision_layer: self.collision_enabled.then_some(self.collision_layer),
-            },
-            view_distance: self.view_distance.max(0.0).min(1e6),
-            near_viewer_only: self.near_viewer_only,
-        }
-    }
-
-    fn update(&mut self, at_once: bool) {
-        let before = (self.runtime.diagnostics.clone(), self.runtime.refusal.clone());
-        let mut found = Vec::new();
-        let settings = self.read(&mut found);
+    fn read_request(&mut self, pace: Pace) {
+        let mut faults = Vec::new();
+        let mut recipe = self.recipe(&mut faults);
         let target = self.get_target();
-        if target.is_none() {
-            found.push(Diagnostic::new(
-                Code::MissingNode,
-                "There is no terrain to scatter on. Set terrain, or make this node a terrain's child.",
-            ));
+        let message = "There is no terrain to scatter on. Set terrain, or make this node a terrain's child.";
+        faults.extend(target.is_none().then(|| Diagnostic::new(Code::MissingNode, message)));
+        let reach = self.near_viewer_only.then_some(self.view_distance.max(0.0).min(1e6));
+        let runtime = &mut self.runtime;
+        runtime.faults = faults;
+        let known = runtime.placing.wanted.take();
+        let Some(target) = target.as_ref().map(Gd::bind) else { return };
+        runtime.eyes = target.eyes();
+        let wants_colors = runtime.draws.iter().flatten().any(|draw| draw.has_instance_data && !draw.piece.is_impostor);
+        recipe.coloring = wants_colors.then(|| target.coloring());
+
+        let mut eyes: Vec<DVec2> = runtime.eyes.iter().map(|eye| eye.xz()).collect();
+        if let Some((known, reach)) = known.as_ref().zip(reach).filter(|(known, _)| known.eyes.len() == eyes.len())
+            && pace == Pace::InFrame
+            && known.eyes.iter().zip(&eyes).all(|(old, new)| old.distance(*new) < reach * STEP_SHARE)
+        {
+            eyes.clone_from(&known.eyes);
         }
-        self.runtime.diagnostics = found;
-        let has_lost_nodes = self.runtime.forget_freed();
-        let terrain = target.as_ref().and_then(|target| target.bind().shared_terrain());
-        let all_now = self.accept(settings, terrain) || has_lost_nodes;
-        if let Some(target) = target.filter(|_| self.runtime.refusal.is_none()) {
-            let mut holder = self.holder();
-            let place = world_transform(&target);
-            if holder.get_transform() != place {
-                holder.set_transform(place);
-            }
-            let eyes: Vec<_> = if self.near_viewer_only {
-                target.bind().eyes().iter().map(|eye| eye.xz()).collect()
-            } else {
-                Vec::new()
+        let recipe =
+            known.map(|known| known.recipe).filter(|known| **known == recipe).unwrap_or_else(|| Arc::new(recipe));
+        runtime.placing.wanted = target.shared_terrain().map(|terrain| Request { recipe, terrain, eyes, reach });
+    }
+
+    fn is_small(&self) -> bool {
+        self.runtime.placing.wanted.as_ref().is_none_or(|Request { recipe, terrain, .. }| {
+            terrain.lattice().extent().element_product() * f64::from(recipe.scatter.density) <= FEW_CANDIDATES
+                && self.runtime.counts.len() <= FEW_CANDIDATES as usize
+                && self.runtime.counts.values().sum::<usize>() <= FEW_CANDIDATES as usize
+        })
+    }
+
+    /// Moves the placements on, and shows the removals that are new.
+    pub(super) fn place(&mut self, pace: Pace) {
+        let mut edits = threads::lock(&self.edits);
+        let runtime = &mut self.runtime;
+        runtime.place(pace, &edits.removals);
+        let unshown = std::mem::take(&mut edits.unshown);
+        let Some(placements) = runtime.placing.current.clone() else { return };
+        if unshown.len() > FEW_REMOVALS {
+            let all: Vec<_> = placements.regions().map(|(key, _)| key).collect();
+            return runtime.renew(&placements, &all, &edits.removals);
+        }
+        for (region, placed) in unshown.into_iter().filter_map(|removal| placements.find(removal.id(&placements)?)) {
+            runtime.recount(&placements, region, &edits.removals);
+            let stock = Stock {
+                placements: &placements,
+                removals: &edits.removals,
+                models: &runtime.models,
+                draws: &runtime.draws,
             };
-            if all_now || self.near_viewer_only {
-                self.runtime.refusal =
-                    self.fill(&holder, &eyes, if at_once || all_now { usize::MAX } else { REGIONS_PER_FRAME }).err();
-            }
+            runtime.display.follow_removal(region, placed, stock);
         }
-        if self.runtime.refusal.is_some() {
-            self.runtime.retain(|_| false);
+    }
+
+    fn with_stock<R>(&mut self, work: impl FnOnce(&mut Display, Stock, &Staging) -> R) -> Option<R> {
+        let placements = self.runtime.placing.current.clone()?;
+        let holder = self.holder();
+        let edits = threads::lock(&self.edits);
+        let Runtime { display, models, draws, eyes, look, collision_layer, .. } = &mut self.runtime;
+        let stock = Stock { placements: &placements, removals: &edits.removals, models, draws };
+        let view_distance = look.as_ref()?.view_distance.into();
+        Some(work(display, stock, &Staging { holder: &holder, eyes, view_distance, collision_layer: *collision_layer }))
+    }
+
+    /// Frees or builds the nodes of one square. Returns false if there were none to do.
+    fn build_step(&mut self) -> bool {
+        self.runtime.display.free_one() || self.with_stock(Display::build_one).unwrap_or_default()
+    }
+
+    /// Gathers the diagnostics, and returns whether `scattered` is due.
+    fn report(&mut self) -> bool {
+        self.align();
+        let runtime = &mut self.runtime;
+        let mut found: Vec<_> = runtime.placing.refusal().into_iter().chain(&runtime.faults).cloned().collect();
+        for (index, model) in runtime.models.iter().enumerate() {
+            found.extend(
+                model.problems.iter().map(|(code, fault)| Diagnostic::new(*code, format!("items[{index}] {fault}."))),
+            );
         }
-        if before != (self.runtime.diagnostics.clone(), self.runtime.refusal.clone()) {
+        if runtime.display.lacks_bodies() {
+            let message = format!(
+                "The props of all scatters would take over half of the physics engine's bodies, so the furthest of these do \
+                 not collide. Raise {MAX_BODIES_SETTING} in the project's settings, or turn collision off for small props."
+            );
+            found.push(Diagnostic::new(Code::TooManyBodies, message));
+        }
+        let is_signal_due = !runtime.is_busy() && std::mem::take(&mut runtime.owes_signal);
+        if found != runtime.diagnostics {
+            runtime.diagnostics = found;
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
         }
+        is_signal_due
     }
 
-    /// Drops the regions that are out of date, and returns whether anything has changed.
-    fn accept(&mut self, settings: Settings, terrain: Option<Arc<Terrain>>) -> bool {
-        let runtime = &mut self.runtime;
-        let same_settings = runtime.settings.as_ref() == Some(&settings);
-        if same_settings && runtime.terrain.as_ref().map(Arc::as_ptr) == terrain.as_ref().map(Arc::as_ptr) {
-            return false;
-        }
-        let scatter = &settings.scatter;
-        let old = std::mem::replace(&mut runtime.terrain, terrain.clone());
-        let key = (scatter.seed, scatter.density, scatter.min_spacing);
-        let pattern = runtime
-            .pattern
-            .take()
-            .filter(|pattern| pattern.key == key)
-            .unwrap_or_else(|| Pattern::new(key.0, key.1, key.2));
-        match old.as_ref().zip(terrain).filter(|_| same_settings) {
-            Some((old, new)) => {
-                let stale = workers::run(|| scatter.stale(old, &new));
-                runtime.retain(|region| {
-                    old.lattice() == new.lattice() && !stale.touches(pattern.samples(region, new.lattice()))
-                });
-            }
-            None => runtime.retain(|_| false),
-        }
-        workers::discard(old, false);
-        runtime.pattern = Some(pattern);
-        runtime.settings = Some(settings);
-        runtime.refusal = None;
-        true
-    }
-
-    fn fill(&mut self, holder: &Gd<Node3D>, eyes: &[DVec2], most: usize) -> Result<(), Diagnostic> {
-        let Runtime {
-            settings: Some(settings), pattern: Some(pattern), terrain: Some(terrain), regions, items, ..
-        } = &mut self.runtime
-        else {
-            return Ok(());
-        };
-        let scatter = &settings.scatter;
-        let reach = settings.view_distance;
-        let mut wanted =
-            scatter.regions(terrain.lattice(), pattern, settings.near_viewer_only.then_some((eyes, reach)))?;
-        let nearest =
-            |region: IVec2| eyes.iter().map(|&eye| pattern.distance(region, eye)).fold(f64::INFINITY, f64::min);
-        if settings.near_viewer_only {
-            let far = regions.extract_if(.., |&(z, x), _| nearest(IVec2::new(x, z)) > reach * 1.2);
-            far.for_each(|(_, region)| region.free());
-        }
-        wanted.retain(|region| !regions.contains_key(&(region.y, region.x)));
-        wanted.sort_by(|&a, &b| nearest(a).total_cmp(&nearest(b)));
-        wanted.truncate(most);
-        if wanted.is_empty() && !regions.is_empty() && most != usize::MAX {
-            return Ok(());
-        }
-        let kept = regions.values().map(|region| region.props.len()).sum();
-        let placed = workers::run(|| scatter.place(terrain, pattern, &wanted, kept))?;
-        let range = if reach > 0.0 { (reach + pattern.region_side() * 0.71) as f32 } else { 0.0 };
-        for (region, props) in wanted.into_iter().zip(placed) {
-            let node = region::build(&props, items, Look { range, ..settings.look });
-            if let Some(node) = &node {
-                aftermath::attach(holder, node, InternalMode::DISABLED);
-            }
-            let node = node.map(|node| (node.clone(), node.get_child_count()));
-            regions.insert((region.y, region.x), Region { props, node });
-        }
-        Ok(())
-    }
-
-    /// Internal and unowned, so placements are never saved. It stands where the terrain does.
+    /// It is internal and unowned, so placements are never saved.
     fn holder(&mut self) -> Gd<Node3D> {
         if let Some(holder) = aftermath::alive(&self.runtime.holder) {
             return holder;
         }
-        let mut holder = Node3D::new_alloc();
-        holder.set_as_top_level(true);
+        let holder = self.runtime.holder.insert(Node3D::new_alloc()).clone();
+        self.align();
         aftermath::attach(&self.base().clone(), &holder, InternalMode::BACK);
-        self.runtime.holder.insert(holder).clone()
+        holder
     }
+
+    /// Stands the holder where the terrain is, and returns it if that moved it. It is placed from this node, so that it
+    /// goes along at once with any parent that the two share.
+    pub(super) fn align(&self) -> Option<Gd<Node3D>> {
+        let mut holder = aftermath::alive(&self.runtime.holder)?;
+        let from_terrain = Viewpoint::of(&self.get_target()?.upcast()).space_of(&self.base().clone());
+        let place = Affine3A::from_cols_array(&from_terrain.inverse().to_cols_array().map(|value| value as f32));
+        // A node that is scaled to nothing has no space to place it in.
+        let is_free = !place.is_finite();
+        let place = if is_free { self.to_world() } else { transform(place) };
+        (holder.is_set_as_top_level() != is_free || holder.get_transform() != place).then(|| {
+            holder.set_as_top_level(is_free);
+            holder.set_transform(place);
+            holder
+        })
+    }
+}
+
+/// Takes a step if this frame has time left for one, and returns what that does.
+fn within_budget(step: impl FnOnce() -> bool) -> bool {
+    let frame = Engine::singleton().get_process_frames();
+    let spent = Some(SPENT.get()).filter(|&(known, _)| known == frame).map_or(Duration::ZERO, |(_, spent)| spent);
+    if spent >= FRAME_BUDGETS[usize::from(editor::is_running())] {
+        return false;
+    }
+    let start = Instant::now();
+    let has_worked = step();
+    SPENT.set((frame, if has_worked { spent + start.elapsed() } else { spent }));
+    has_worked
 }

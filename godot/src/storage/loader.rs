@@ -15,13 +15,14 @@ use std::cell::RefCell;
 use std::sync::Mutex;
 
 const HEIGHTMAP: &str = "Image";
-const CLASSES: [&str; 11] = [
+const CLASSES: [&str; 12] = [
     "TerrainBiome",
     "TerrainBridgeStyle",
     "TerrainChannel",
     "TerrainControlLayers",
     "TerrainControlMap",
     "TerrainEditLayer",
+    "TerrainImpostor",
     "TerrainLineStyle",
     "TerrainScatterItem",
     "TerrainScatterRule",

@@ -12,8 +12,10 @@ use crate::control::TerrainControlLayers;
 use crate::control_map::TerrainControlMap;
 use crate::edit_layer::TerrainEditLayer;
 use crate::erosion::TerrainErosion;
+use crate::impostor::TerrainImpostor;
 use crate::scatter_item::TerrainScatterItem;
 use crate::scatter_rule::TerrainScatterRule;
+use crate::shading::TerrainShading;
 use crate::texture::TerrainTexture;
 use crate::{lost, threads};
 use godot::classes::ClassDb;
@@ -107,8 +109,10 @@ fn read_ours(resource: &Gd<Resource>) -> Option<Reading> {
         read::<TerrainControlMap>,
         read::<TerrainEditLayer>,
         read::<TerrainErosion>,
+        read::<TerrainImpostor>,
         read::<TerrainScatterItem>,
         read::<TerrainScatterRule>,
+        read::<TerrainShading>,
         read::<TerrainTexture>,
     ];
     readers.into_iter().find_map(|read| read(resource))

@@ -29,7 +29,7 @@ const USAGE: &str = "Usage: cargo xtask COMMAND
                     run all tests, or one suite: core, runtime, editor, render or package
   lint              check formatting, clippy, gdlint and GDScript's types
   bench [NAME]      measure speed and memory
-  art               make the shipped styles' textures and meshes again
+  art               make the shipped textures and meshes again
   pictures [NAME]   retake the manual's pictures
 
 Godot comes from $GODOT, then PATH, and is otherwise installed privately.";
@@ -124,6 +124,6 @@ fn demo() -> Result<()> {
 
 fn art() -> Result<()> {
     let godot = open_project()?;
-    let scripts = ["res://art/make_styles.gd", "res://art/make_ground.gd"];
+    let scripts = ["res://art/make_styles.gd", "res://art/make_ground.gd", "res://art/make_props.gd"];
     scripts.into_iter().try_for_each(|script| run(godot.command(&root()).args(["--headless", "--script", script])))
 }

@@ -2,6 +2,7 @@ extends "res://tests/case.gd"
 ## The manual's pictures of the demo.
 
 const Shot = preload("../shot.gd")
+const StarterScatters = preload("res://addons/belvedere/editor/props/starter_scatters.gd")
 const Water = preload("res://tests/water.gd")
 const DEMO = "res://demo/demo.tscn"
 
@@ -61,8 +62,25 @@ func test_surfaces():
 	await take_valley("surfaces", -1.6, 70)
 
 
+func test_props():
+	await take_valley("props", -0.6, 30, StarterScatters.KINDS.keys())
+
+
+func plant(title):
+	var items: Array[TerrainScatterItem] = []
+	for prop in StarterScatters.KINDS[title].props:
+		items.append(
+			configured(TerrainScatterItem.new(), {"scene": load("%s/%s.tscn" % [StarterScatters.FOLDER, prop])})
+		)
+		TerrainAuthoring._suit_item(items[-1])
+	terrain.add_child(
+		StarterScatters.dress(items, terrain, title, terrain.find_children("*", "TerrainScatter", false, false))
+	)
+	terrain.get_child(-1).scatter()
+
+
 ## A viaduct over a river, seen from beyond a lake. `back` is the share of the way from the lake to the viaduct.
-func take_valley(name, back, altitude):
+func take_valley(name, back, altitude, plants = []):
 	var environment = load(DEMO).instantiate()
 	for node in (
 		environment.find_children("*", "WorldEnvironment") + environment.find_children("*", "DirectionalLight3D")
@@ -92,4 +110,5 @@ func take_valley(name, back, altitude):
 	stage.add_child(camera)
 	camera.look_at_from_position(lake.position.lerp(crossing, back) + Vector3.UP * altitude + across * 20, crossing)
 	terrain.generate()
+	plants.map(plant)
 	await Shot.take(self, name)

@@ -11,15 +11,53 @@ static func scatters_on(terrain: TerrainGenerator) -> Array:
 	return all.filter(func(scatter: TerrainScatter) -> bool: return scatter.get_target() == terrain)
 
 
-static func add_scatter(edits: Edits, terrain: TerrainGenerator) -> TerrainScatter:
-	var scatter := TerrainScatter.new()
-	scatter.name = "Scatter"
-	scatter.items = [TerrainScatterItem.new()]
-	scatter.rules = TerrainAuthoring._make_starting_rules()
+static func add_scatter(edits: Edits, terrain: TerrainGenerator, scatter: TerrainScatter) -> void:
 	edits.history.create_action("Terrain: Add Scatter", UndoRedo.MERGE_DISABLE, terrain)
 	edits.record_new_node(terrain, scatter)
 	edits.history.commit_action()
-	return scatter
+
+
+## An item for each mesh, scene or item among some files, with settings that suit its size.
+static func items_from(edits: Edits, paths: PackedStringArray) -> Array[TerrainScatterItem]:
+	var items: Array[TerrainScatterItem] = []
+	for path: String in paths:
+		var resource := load(path) if ResourceLoader.exists(path) else null
+		if resource is TerrainScatterItem:
+			items.append(resource)
+		elif path == EditorInterface.get_edited_scene_root().scene_file_path:
+			Style.warn("A scene cannot be scattered in itself. Drop the scene of one prop.")
+		elif resource is Mesh or resource is PackedScene:
+			var item := TerrainScatterItem.new()
+			item.resource_name = path.get_file().get_basename().capitalize()
+			item.set("mesh" if resource is Mesh else "scene", resource)
+			var fault := TerrainAuthoring._suit_item(item)
+			if fault:
+				Style.warn("%s was added, but %s." % [path.get_file(), fault])
+			_file_impostor(edits, item.impostor, item)
+			items.append(item)
+		else:
+			Style.warn("%s is not a mesh or a scene, so it was left out." % path.get_file())
+	return items
+
+
+static func bake_impostor(edits: Edits, terrain: TerrainGenerator, item: TerrainScatterItem) -> void:
+	var baked: Variant = TerrainAuthoring._make_impostor(item)
+	if not baked is TerrainImpostor:
+		Style.warn("No impostor was baked: %s." % baked)
+		return
+	_file_impostor(edits, baked, item)
+	edits.set_property(terrain, "Bake Impostor", item, "impostor", baked)
+
+
+## Its pictures would swell the scene's text, so they get a file as soon as the scene has one.
+static func _file_impostor(edits: Edits, impostor: TerrainImpostor, item: TerrainScatterItem) -> void:
+	var root := EditorInterface.get_edited_scene_root()
+	if impostor and root and root.scene_file_path:
+		var path := edits.storage.save_beside(
+			root, impostor, (item.resource_name + " impostor").strip_edges().to_snake_case()
+		)
+		if path:
+			impostor.take_over_path(path)
 
 
 ## The index of the first mask that a scatter's rules read. If there is none, it is given one.
@@ -51,7 +89,7 @@ static func promote(edits: Edits, terrain: TerrainGenerator, point: Vector3, rea
 		if found >= 0:
 			nearest = scatter
 			index = found
-			reach = scatter.get_placements()[found].origin.distance_to(point)
+			reach = scatter.get_placement(scatter.get_placement_ids()[found]).transform.origin.distance_to(point)
 	var before := nearest.hand_edits if nearest else {}
 	var node := nearest.promote(index) if nearest else null
 	if node == null:

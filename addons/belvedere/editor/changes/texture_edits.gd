@@ -28,6 +28,9 @@ static func take_files(edits: Edits, terrain: TerrainGenerator, paths: PackedStr
 	if materials.is_empty():
 		Style.warn("There are no textures or materials among those files.")
 		return -1
+	for material: Dictionary in materials:
+		if not material.settings.has("albedo_texture"):
+			Style.warn("%s has no colour map, so it is white. Drop one on its row." % material.name)
 	return add(edits, terrain, materials.map(_slot_of))
 
 

@@ -15,7 +15,9 @@ func _init(session: Session) -> void:
 	name = "Surfaces"
 	for preset: String in LandscapeMenu.HEIGHTS:
 		add_item(preset.capitalize())
-		set_item_tooltip(-1, "Replaces the slots of any other preset. Your own slots, and painted ones, stay on top.")
+		set_item_tooltip(
+			-1, "Replaces the slots of any set, with your edits to them. Your own slots, and painted ones, stay on top."
+		)
 	index_pressed.connect(_apply)
 
 

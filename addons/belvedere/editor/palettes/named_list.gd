@@ -41,7 +41,8 @@ func _init(own_session: Session, title: String, when_empty := "") -> void:
 func refresh() -> void:
 	var rows := _rows()
 	_when_empty.visible = rows.is_empty()
-	if rows != _shown:
+	# Making the rows again would end a rename that is being typed.
+	if rows != _shown and not _is_renaming():
 		_shown = rows
 		tree.clear()
 		tree.create_item()
@@ -51,11 +52,16 @@ func refresh() -> void:
 			item.set_text(0, row.name)
 			item.set_tooltip_text(0, row.hint + "\nDouble-click to rename.")
 			_decorate(item, row)
-	for item: TreeItem in tree.get_root().get_children() if rows else []:
+	for item: TreeItem in tree.get_root().get_children() if tree.get_root() else []:
 		if item.get_metadata(0) != _current():
 			item.deselect(0)
 		elif not item.is_selected(0):
 			item.select(0)
+
+
+func _is_renaming() -> bool:
+	var is_open := func(child: Node) -> bool: return child is Popup and child.visible
+	return tree.get_children(true).any(is_open)
 
 
 ## Each has at least `id`, `name` and `hint`.

@@ -12,6 +12,8 @@ const DRAGGED := "belvedere_texture_slot"
 
 var _menu := MenuButton.new()
 var _presets: SurfacesMenu
+## The slots in the order that the painter's index refers to.
+var _known_slots: Array = []
 
 
 func _init(own_session: Session) -> void:
@@ -31,6 +33,16 @@ func _init(own_session: Session) -> void:
 	size_flags_stretch_ratio = 3.0
 
 
+## The chosen slot stays chosen when an undo moves it.
+func refresh() -> void:
+	var chosen: TerrainTexture = _known_slots[_current()] if _current() in range(_known_slots.size()) else null
+	var is_moved := _known_slots != _slots()
+	_known_slots = _slots()
+	if is_moved and chosen and chosen in _known_slots:
+		session.set_option("texture_index", _known_slots.find(chosen))
+	super()
+
+
 func _slots() -> Array:
 	return TextureEdits.slots_of(session.terrain)
 
@@ -43,6 +55,7 @@ func _rows() -> Array:
 		var hint := "Covers everything." if index == 0 else "Automatic." if slot.auto_enabled else "Only where painted."
 		var title := slot.resource_name if slot.resource_name else "Texture %d" % index
 		var look := {"color": slot.albedo_color, "texture": slot.albedo_texture, "visible": slot.paint_visible}
+		look.is_by_hand = index > 0 and not slot.auto_enabled
 		rows.append({"id": index, "name": title, "hint": "Slot %d. %s\nDrag to reorder." % [index, hint]}.merged(look))
 	return rows
 
@@ -55,8 +68,10 @@ func _decorate(item: TreeItem, row: Dictionary) -> void:
 		item.set_icon_region(0, Rect2(Vector2.ZERO, Vector2.ONE * maxf(side / 3.0, minf(side, 64.0))))
 	item.set_icon_modulate(0, row.color)
 	item.set_icon_max_width(0, int(Style.scaled(THUMBNAIL_SIDE)))
+	if row.is_by_hand:
+		item.set_custom_color(0, Color(Style.color("font_color"), 0.6))
 	var eye := Style.icon("GuiVisibilityVisible" if row.visible else "GuiVisibilityHidden")
-	item.add_button(0, eye, 0, false, "Show or hide its paint")
+	item.add_button(0, eye, 0, false, "Show or hide its paint. What its rules place stays.")
 
 
 func _current() -> int:
@@ -66,6 +81,7 @@ func _current() -> int:
 func _choose(index: int) -> void:
 	if index < 0:
 		return
+	_known_slots = _slots()
 	session.set_option("texture_index", index)
 	if session.tool == null or not session.tool.paints_caves:
 		session.use_group(session.group_named("texture"))
@@ -117,6 +133,7 @@ func _remove() -> void:
 	if _current() in order:
 		order.erase(_current())
 		TextureEdits.rearrange(session.edits, session.terrain, "Remove Texture Slot", order)
+		_known_slots = _slots()
 		session.set_option("texture_index", clampi(_current() - 1, 0, maxi(order.size() - 1, 0)))
 		if EditorInterface.get_inspector().get_edited_object() is TerrainTexture:
 			EditorInterface.inspect_object(_slots()[_current()] if order else session.terrain, "", true)

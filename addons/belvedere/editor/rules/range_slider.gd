@@ -127,6 +127,10 @@ func _draw() -> void:
 		var share := 1.0 if excess <= 0.0 else maxf(1.0 - excess / maxf(feather, 1e-9), 0.0)
 		share = 1.0 - share if is_inverted else share
 		draw_rect(Rect2(column, height * (1.0 - share), 1, height * share), Color(INK, 0.35 if read_only else 0.7))
+	if low == high or high <= limits.x or low >= limits.y:
+		# A range of one value would be hidden behind its handles.
+		var radius := Style.scaled(HANDLE_RADIUS + 1)
+		draw_rect(Rect2(place_of(high) - radius, 0, radius * 2, height), Color(INK, 0.0 if is_inverted else 0.7))
 	_draw_labels(size.y - Style.scaled(1))
 	for value: float in [low, high]:
 		var ink := Style.color("font_color")

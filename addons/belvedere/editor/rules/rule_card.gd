@@ -111,6 +111,8 @@ func _make_header(holder: Object) -> Control:
 	var inspect := func() -> void: EditorInterface.inspect_object(rule, "", true)
 	_buttons.Invert = Style.button(header, "", "Invert: allow what lies outside the range", invert)
 	_buttons.Invert.text = "Not"
+	for state: String in ["font_pressed_color", "font_hover_pressed_color"]:
+		_buttons.Invert.add_theme_color_override(state, RangeSlider.INK)
 	_buttons.Pin = Style.button(header, "GuiVisibilityVisible", "Keep showing it on the ground", pin)
 	_buttons.Open = Style.button(header, "Edit", "Open it as a resource, to save it or type a map's name", inspect)
 	_buttons.Remove = Style.button(header, "Remove", "Remove the rule", removal_requested.emit)
@@ -133,6 +135,8 @@ func _make_number(property: String) -> void:
 	number.value_changed.connect(_on_number_changed.bind(property))
 	number.grabbed.connect(func() -> void: _is_number_held = true)
 	number.ungrabbed.connect(_on_number_released)
+	# A click to type grabs it too, and never lets go.
+	number.value_focus_entered.connect(_on_number_released)
 	_numbers[property] = number
 
 
@@ -152,6 +156,7 @@ func _refresh() -> void:
 	_warning.visible = map.get("is_missing", true)
 	_warning.text = "The terrain has no such map, so this allows nothing. Choose another."
 	_buttons.Invert.set_pressed_no_signal(rule.invert)
+	_buttons.Invert.modulate.a = 1.0 if rule.invert else 0.5
 	_buttons.Pin.set_pressed_no_signal(_preview.pinned == self)
 	for title: String in ["Invert", "Open", "Remove"]:
 		_buttons[title].disabled = read_only

@@ -12,6 +12,7 @@ var _session: Session
 var _preview: RulePreview
 var _menu: MapMenu
 var _cards := VBoxContainer.new()
+var _note: Label
 var _shown: Array = []
 
 
@@ -27,8 +28,19 @@ func _init(session: Session, preview: RulePreview, holder: Object) -> void:
 	_menu.chosen.connect(_on_map_chosen)
 	_menu.set_drag_forwarding(Callable(), _can_drop, _on_dropped)
 	add_child(_menu)
-	add_child(_cards)
-	set_bottom_editor(_cards)
+	var column := VBoxContainer.new()
+	column.add_child(_cards)
+	_note = Style.label(column, "", true)
+	_note.name = "Note"
+	_note.autowrap_mode = TextServer.AUTOWRAP_WORD
+	add_child(column)
+	set_bottom_editor(column)
+
+
+func _process(_delta: float) -> void:
+	var holder := get_edited_object()
+	_note.text = _other_limits(holder) if holder is TerrainTexture else ""
+	_note.visible = not _note.text.is_empty()
 
 
 func _update_property() -> void:
@@ -46,6 +58,23 @@ func _update_property() -> void:
 	_menu.disabled = read_only
 	for card: RuleCard in _cards.get_children():
 		card.read_only = read_only or not _may_change(card.rule)
+
+
+## Says what limits a texture besides its rules, since that is folded away below them.
+func _other_limits(slot: TerrainTexture) -> String:
+	var layers := _session.terrain.control_layers if is_instance_valid(_session) and _session.has_terrain() else null
+	if layers and layers.textures and layers.textures[0] == slot:
+		return "The bottom slot covers whatever the others leave, so it needs no rules."
+	if not slot.auto_enabled:
+		return "It shows only where it is painted, until you add a rule or tick Automatic > Enabled."
+	var limits := PackedStringArray()
+	if slot.auto_slope_range != Vector2(0, 90):
+		limits.append("on slopes from %d° to %d°" % [slot.auto_slope_range.x, slot.auto_slope_range.y])
+	if slot.auto_biomes:
+		limits.append("in some biomes")
+	if slot.auto_map:
+		limits.append("by the map " + slot.auto_map)
+	return "And only %s. See Automatic, below." % ", ".join(limits) if limits else ""
 
 
 ## A rule that came with an inherited or instanced scene is saved with that scene, and not with this one.

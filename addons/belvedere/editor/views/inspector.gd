@@ -4,6 +4,7 @@ extends EditorInspectorPlugin
 ## of rules to textures and scatters.
 
 const BiomeProperty := preload("../rules/biome_property.gd")
+const ImpostorButton := preload("../props/impostor_button.gd")
 const MapView := preload("map_view.gd")
 const Overrides := preload("../lines/overrides.gd")
 const RuleCard := preload("../rules/rule_card.gd")
@@ -23,8 +24,8 @@ func _init(session: Session) -> void:
 
 
 func _can_handle(object: Object) -> bool:
-	var has_rules := object is TerrainTexture or object is TerrainScatter or object is TerrainScatterRule
-	return has_rules or object is TerrainControlLayers or object is TerrainLineStyle or object is Node3D
+	var is_dressing := object is TerrainTexture or object is TerrainScatterItem or object is TerrainScatterRule
+	return is_dressing or object is TerrainControlLayers or object is TerrainLineStyle or object is Node3D
 
 
 func _parse_begin(object: Object) -> void:
@@ -52,11 +53,13 @@ func _parse_property(
 ) -> bool:
 	if object is TerrainTexture and name == "auto_rules":
 		return true
-	if object is TerrainScatter and name == "rules":
+	if object is TerrainScatter and name in ["rules", "size_rules"]:
 		add_property_editor(name, RulesProperty.new(_session, _preview, object))
 		return true
 	if object is TerrainTexture and name == "auto_biomes" and _session.has_terrain():
 		add_property_editor(name, BiomeProperty.new(_session))
 		return true
+	if object is TerrainScatterItem and name == "impostor":
+		add_custom_control(ImpostorButton.new(_session, object))
 	# The inspector's own tick would start each of a style's values at zero.
 	return object is TerrainLineStyle and name.begins_with("rail_")

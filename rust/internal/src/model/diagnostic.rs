@@ -29,6 +29,9 @@ pub enum Code {
     RiverUphill,
     RiverBlocked,
     UnderWater,
+    BadProp,
+    BadImpostor,
+    TooManyBodies,
 }
 
 impl Code {
@@ -59,6 +62,9 @@ impl Code {
             Self::RiverUphill => "river_uphill",
             Self::RiverBlocked => "river_blocked",
             Self::UnderWater => "under_water",
+            Self::BadProp => "bad_prop",
+            Self::BadImpostor => "bad_impostor",
+            Self::TooManyBodies => "too_many_bodies",
         }
     }
 }

@@ -13,6 +13,7 @@ mod raycast;
 pub(crate) mod rules;
 mod staleness;
 mod surface;
+mod swatch;
 pub mod textures;
 mod volumes;
 mod water;

@@ -37,11 +37,15 @@ impl<'a> RuleReader<'a> {
     pub fn share(&mut self, at: DVec2) -> f32 {
         if at.distance_squared(self.known.centre) >= self.known.radius * self.known.radius {
             let value = self.sampler.at(at).unwrap_or_default();
-            let noise = self.noise.as_ref().and_then(|noise| noise.at(at)).unwrap_or_default();
             let radius = if self.is_distance { self.rule.slack(value).into() } else { 0.0 };
-            self.known = KnownCircle { centre: at, radius, share: self.rule.share(value, noise) };
+            self.known = KnownCircle { centre: at, radius, share: self.share_of(value, at) };
         }
         self.known.share
+    }
+
+    /// Like [`Self::share`], where the map's value is known.
+    pub fn share_of(&self, value: f32, at: DVec2) -> f32 {
+        self.rule.share(value, self.noise.as_ref().and_then(|noise| noise.at(at)).unwrap_or_default())
     }
 }
 

@@ -1,10 +1,11 @@
 //! Where a rule, or a texture's weight, may differ between two terrains on one lattice.
 
 use super::Change;
+use super::swatch::Swatch;
 use super::wetness::SHORE_REACH;
 use crate::geometry::Area;
 use crate::grid::{Dirty, Raster, Rect};
-use crate::model::dressing::WETNESS;
+use crate::model::dressing::{TINT_MAPS, WETNESS};
 use crate::model::rule::Rule;
 use crate::terrain::{Map, Measure, Terrain};
 
@@ -105,6 +106,17 @@ impl Staleness<'_> {
         let of_rules =
             if rules.iter().all(|rule| is_usable(&rule.map)) { self.of_rules(rules) } else { Dirty::default() };
         of_rules.with(&of_map).with(&of_biomes.into())
+    }
+
+    pub fn of_colors(&self) -> Dirty {
+        let [old, new] = [self.old, self.new].map(|terrain| &terrain.inputs.controls);
+        if old.palette() != new.palette() {
+            return self.everywhere();
+        }
+        let of_tint = |map: usize| self.of_paint(|terrain| terrain.inputs.dressing.tint[map].as_ref());
+        let of_land = self.of_textures().with(&self.of_shores()).with(&self.change.of_map("biome_id").into());
+        let samples = (0..TINT_MAPS).fold(of_land, |all, map| all.with(&of_tint(map)));
+        samples.map(|rect| rect.grow(Swatch::WIDEST_STEP))
     }
 
     /// Every slot's share depends on all the others.

@@ -40,7 +40,7 @@ impl Terrain {
     }
 
     /// Returns the share of the heightfield that each slot is drawn with at a place.
-    pub(super) fn ground_weights(&self, position: DVec2) -> Weights {
+    pub(crate) fn ground_weights(&self, position: DVec2) -> Weights {
         self.weights_on(position, &Spot { normal: normal_of(self.gradient(position)), ..Spot::default() })
     }
 

@@ -3,19 +3,32 @@
 //! The candidates are a fixed pattern in local metres, and each is kept or dropped by its own hash and the rules at
 //! its own place. So an edit changes only the props on the ground that it changes.
 
+mod id;
+mod patchwork;
 mod pattern;
+mod placements;
+mod placer;
+pub mod portrait;
+mod removals;
+mod squares;
 
+pub use id::PropId;
+pub use patchwork::Patchwork;
 pub use pattern::Pattern;
+pub use placements::{Placements, Recipe, Request};
+pub use placer::Placed;
+pub use removals::{Removal, Removals};
+pub use squares::Square;
 
-use crate::grid::{Dirty, Lattice, Rect};
-use crate::math::{lerp, mix};
+use crate::grid::{Dirty, Lattice};
 use crate::model::diagnostic::{Checker, Code, Diagnostic};
 use crate::model::rule::Rule;
-use crate::query::rules::RuleReader;
 use crate::query::{Change, Staleness};
 use crate::setting::Setting;
-use crate::terrain::{Map, Terrain};
-use glam::{Affine3A, DVec2, IVec2, Mat3, Quat, Vec2, Vec3, Vec3Swizzles};
+use crate::terrain::Terrain;
+use glam::{Affine3A, DVec2, IVec2, Vec2};
+use placements::Patterns;
+use placer::Placer;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -35,6 +48,12 @@ pub const STRETCH: Setting = Setting::new("stretch_range", 1.0, [0.001, 1000.0])
 pub const YAW: Setting =
     Setting::new("yaw_degrees", 180.0, [0.0, 180.0]).slider(0.0, 180.0, 1.0).unit("°").falling_back_to(0.0);
 pub const ALIGNMENT: Setting = Setting::new("normal_alignment", 0.0, [0.0, 1.0]);
+pub const CLUMPING: Setting = Setting::new("clumping", 0.0, [0.0, 1.0]);
+pub const CLUMP_SIZE: Setting =
+    Setting::new("clump_size", 60.0, [0.1, 100_000.0]).slider(1.0, 1000.0, 0.1).exponential().unit("m");
+pub const EDGE_SCALE: Setting = Setting::new("edge_scale", 1.0, [0.01, 10.0]).slider(0.01, 1.0, 0.01);
+pub const LEAST_SIZE: Setting = Setting::new("least_size", 0.4, [0.01, 10.0]).slider(0.01, 1.0, 0.01);
+pub const CLEARANCE: Setting = Setting::new("avoid_distance", 2.0, [0.0, 200.0]).slider(0.0, 50.0, 0.01).unit("m");
 pub const ITEM_WEIGHT: Setting = Setting::new("weight", 1.0, [0.0, 1e6]).slider(0.0, 10.0, 0.01).falling_back_to(0.0);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +72,17 @@ pub struct Scatter {
     pub yaw_degrees: f32,
     /// 0 stands props upright, and 1 along the ground's normal.
     pub alignment: f32,
+    /// From 0 for an even spread to 1 for none between the clumps.
+    pub clumping: f32,
+    /// The width in metres of the largest clumps.
+    pub clump_size: f32,
+    /// Multiplies the scale where the rules and the clumps allow almost nothing.
+    pub edge_scale: f32,
+    /// Where these allow nothing, the scale is multiplied by `least_size`.
+    pub size_rules: Vec<Rule>,
+    pub least_size: f32,
+    /// The metres that it keeps from the props of the scatters that its recipe avoids.
+    pub clearance: f32,
     /// The places of candidates that were taken out by hand.
     pub removed: Vec<Vec2>,
     /// Props put in by hand. Their Y is the height above the ground.
@@ -71,6 +101,12 @@ impl Default for Scatter {
             stretch: [STRETCH.initial(); 2],
             yaw_degrees: YAW.initial(),
             alignment: ALIGNMENT.initial(),
+            clumping: CLUMPING.initial(),
+            clump_size: CLUMP_SIZE.initial(),
+            edge_scale: EDGE_SCALE.initial(),
+            size_rules: Vec::new(),
+            least_size: LEAST_SIZE.initial(),
+            clearance: CLEARANCE.initial(),
             removed: Vec::new(),
             adopted: Vec::new(),
         }
@@ -93,6 +129,11 @@ impl Scatter {
         check.setting(MIN_SPACING, &mut self.min_spacing);
         check.setting(YAW, &mut self.yaw_degrees);
         check.setting(ALIGNMENT, &mut self.alignment);
+        check.setting(CLUMPING, &mut self.clumping);
+        check.setting(CLUMP_SIZE, &mut self.clump_size);
+        check.setting(EDGE_SCALE, &mut self.edge_scale);
+        check.setting(LEAST_SIZE, &mut self.least_size);
+        check.setting(CLEARANCE, &mut self.clearance);
         for end in &mut self.scale {
             check.setting(SCALE, end);
         }
@@ -102,7 +143,7 @@ impl Scatter {
         for weight in &mut self.weights {
             check.named("An item's weight", ITEM_WEIGHT, weight);
         }
-        for rule in &mut self.rules {
+        for rule in self.rules.iter_mut().chain(&mut self.size_rules) {
             rule.repair(&mut check);
         }
         found
@@ -116,25 +157,12 @@ impl Scatter {
         regions: &[IVec2],
         kept: usize,
     ) -> Result<Vec<Vec<Prop>>, Diagnostic> {
-        let mut rules = Vec::new();
-        for rule in &self.rules {
-            let unknown = || {
-                format!(
-                    "A rule reads the map \"{}\", so nothing is placed. Use one of: {}.",
-                    rule.map,
-                    terrain.map_names().join(", ")
-                )
-            };
-            rules.push((
-                rule,
-                terrain.map_named(&rule.map).ok_or_else(|| Diagnostic::new(Code::BadSetting, unknown()))?,
-            ));
-        }
-        // The cheap ones go first, since most candidates fail one.
-        rules.sort_by_key(|(_, map)| matches!(map, Map::Slope | Map::RailMask(_) | Map::Wetness | Map::Texture(_)));
+        let placer = Placer::new(self, pattern, terrain)?;
+        let removals: Removals = self.removed.iter().copied().map(Removal::at).collect();
         let count = AtomicUsize::new(kept);
         let place = |&region: &IVec2| {
-            let props = self.place_region(terrain, pattern, &rules, region);
+            let standing = placer.place(region).into_iter().filter(|placed| placed.stands(&removals));
+            let props: Vec<_> = standing.map(|placed| placed.prop).collect();
             (count.fetch_add(props.len(), Ordering::Relaxed) + props.len() <= MAX_PROPS).then_some(props)
         };
         regions.par_iter().map(place).collect::<Option<_>>().ok_or_else(|| self.too_dense())
@@ -182,64 +210,23 @@ impl Scatter {
         if old.lattice() != new.lattice() {
             return new.lattice().rect().into();
         }
-        let of_rules = Staleness { old, new, change: &change }.of_rules(&self.rules);
-        of_rules.with(&change.heights).with(&change.openings).map(|rect| rect.grow(2))
+        self.stale_by(Staleness { old, new, change: &change })
     }
 
-    fn place_region(&self, terrain: &Terrain, pattern: &Pattern, rules: &[(&Rule, Map)], region: IVec2) -> Vec<Prop> {
-        let mut readers: Vec<_> = rules.iter().map(|(rule, map)| RuleReader::new(rule, map, terrain)).collect();
-        let removed: Vec<_> =
-            self.removed.iter().filter(|place| pattern.distance(region, place.as_dvec2()) < 0.01).collect();
-        let seed =
-            mix(mix(mix(self.seed as u32 ^ (self.seed >> 32) as u32) ^ region.x as u32).wrapping_add(region.y as u32));
-        let surplus = self.density / pattern.density();
-        let total = self.weights.iter().sum::<f32>();
-        // Items that are only ever adopted have no weight, and with no others nothing is scattered.
-        let surplus = if total == 0.0 && !self.weights.is_empty() { 0.0 } else { surplus };
-        let mut props = Vec::new();
-        for (index, at) in (0u32..).zip(pattern.candidates(region)).filter(|&(_, at)| terrain.lattice().holds(at)) {
-            let draw = |stream: u32| {
-                (mix(seed.wrapping_add(index * 8 + stream).wrapping_mul(0x9e37_79b9)) >> 8) as f32 / 16_777_216.0
-            };
-            let needed = draw(0);
-            let kept = readers
-                .iter_mut()
-                .try_fold(surplus, |chance, reader| Some(chance * reader.share(at)).filter(|&chance| chance > needed));
-            if kept.is_none_or(|chance| chance <= needed) || removed.iter().any(|place| **place == at.as_vec2()) {
-                continue;
-            }
-            if terrain.caves().openings.share(terrain.lattice(), at) > 0.0 {
-                continue;
-            }
-            let mut left = draw(1) * total;
-            let item = self.weights.iter().position(|weight| {
-                left -= weight;
-                left < 0.0
-            });
-            let scale = lerp(self.scale[0], self.scale[1], draw(2));
-            let (sine, cosine) = libm::sincosf((draw(3) * 2.0 - 1.0) * self.yaw_degrees.to_radians());
-            let up = Vec3::Y * lerp(self.stretch[0], self.stretch[1], draw(4));
-            let mut basis = Mat3::from_cols(Vec3::new(cosine, 0.0, -sine), up, Vec3::new(sine, 0.0, cosine)) * scale;
-            if let Some(normal) = (self.alignment > 0.0).then(|| terrain.normal(at)).flatten() {
-                basis =
-                    Mat3::from_quat(Quat::from_rotation_arc(Vec3::Y, Vec3::Y.lerp(normal, self.alignment).normalize()))
-                        * basis;
-            }
-            let position = Vec3::new(at.x as f32, terrain.height(at).unwrap_or_default(), at.y as f32);
-            props.push(Prop {
-                item: item.unwrap_or_default() as u32,
-                transform: Affine3A::from_mat3_translation(basis, position),
-            });
-        }
-        for mut prop in self.adopted.iter().copied() {
-            let at = prop.transform.translation.xz().as_dvec2();
-            if let Some(ground) =
-                terrain.height(at).filter(|_| pattern.regions(at, at) == Rect::sized(region, IVec2::ONE))
-            {
-                prop.transform.translation.y += ground;
-                props.push(prop);
-            }
-        }
-        props
+    fn stale_by(&self, staleness: Staleness) -> Dirty {
+        let of_rules = staleness.of_rules(&self.rules).with(&staleness.of_rules(&self.size_rules));
+        let of_clumps = staleness.of_rules(self.clump_rule().as_slice());
+        let change = staleness.change;
+        of_rules.with(&of_clumps).with(&change.heights).with(&change.openings).map(|rect| rect.grow(2))
+    }
+
+    /// Clumps cover a little under half of the ground, and thin out at their edges.
+    fn clump_rule(&self) -> Option<Rule> {
+        let rule = || Rule { feather: 0.14, ..Rule::new(&format!("noise:{}", self.clump_size), [0.57, f32::INFINITY]) };
+        (self.clumping > 0.0).then(rule)
+    }
+
+    fn pattern_key(&self) -> (i64, f32, f32) {
+        (self.seed, self.density, self.min_spacing)
     }
 }

@@ -1,5 +1,6 @@
 //! Candidate places that keep their distance: darts thrown on a square that wraps round, repeated without end.
 
+use crate::geometry::Area;
 use crate::grid::{Lattice, Rect};
 use crate::math::mix;
 use glam::{DVec2, IVec2};
@@ -89,8 +90,20 @@ impl Pattern {
         terrain.cover(region.as_dvec2() * self.side, (region + 1).as_dvec2() * self.side)
     }
 
+    pub(super) fn region_at(&self, place: DVec2) -> IVec2 {
+        Lattice::floor(place / self.side)
+    }
+
+    pub(super) fn area(&self, region: IVec2) -> Area {
+        Area { low: region.as_dvec2() * self.side, high: (region + 1).as_dvec2() * self.side }
+    }
+
     pub fn distance(&self, region: IVec2, place: DVec2) -> f64 {
         place.clamp(region.as_dvec2() * self.side, (region + 1).as_dvec2() * self.side).distance(place)
+    }
+
+    pub(super) fn candidate(&self, region: IVec2, index: usize) -> Option<DVec2> {
+        self.candidates(region).nth(index)
     }
 
     pub(super) fn candidates(&self, region: IVec2) -> impl Iterator<Item = DVec2> {

@@ -24,6 +24,7 @@ mod kept;
 mod land;
 mod landforms;
 mod networks;
+mod props;
 mod relief;
 mod styles;
 mod surface;

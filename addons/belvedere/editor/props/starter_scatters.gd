@@ -1,0 +1,81 @@
+@tool
+extends RefCounted
+## Makes scatters of the shipped props, with rules that suit a terrain.
+
+const Edits := preload("../changes/edits.gd")
+const PropEdits := preload("../changes/prop_edits.gd")
+const FOLDER := "res://addons/belvedere/props"
+## For each: its props with their weights, and the share of the terrain's height range that it grows up to. Its
+## `settings` differ from those that dropping its props would give.
+const KINDS: Dictionary[String, Dictionary] = {
+	"Conifers":
+	{"props": {"spruce": 3.0, "pine": 1.0}, "top": 0.42, "settings": {"density": 0.025, "min_spacing": 3.5}},
+	"Broadleaves": {"props": {"oak": 1.0}, "top": 0.22, "settings": {"density": 0.004, "clump_size": 130.0}},
+	"Bushes": {"props": {"bush": 1.0}, "top": 0.5, "settings": {}},
+	"Grass": {"props": {"grass": 1.0}, "top": 0.6, "settings": {}},
+	"Flowers":
+	{"props": {"flowers": 1.0}, "top": 0.55, "settings": {"density": 0.25, "clumping": 1.0, "clump_size": 18.0}},
+	"Rocks": {"props": {"boulder": 2.0, "slab": 1.0, "stones": 4.0}, "top": INF, "settings": {}},
+}
+## Nothing grows on the slots that have these starter textures.
+const BARE_GROUND: Array[String] = ["rock", "scree", "snow", "sand", "gravel"]
+## The share of the height range over which growth thins out above its top.
+const THINNING := 0.12
+
+
+static func make(edits: Edits, terrain: TerrainGenerator, title: String) -> TerrainScatter:
+	var kind := KINDS[title]
+	var paths: Array = kind.props.keys().map(func(prop: String) -> String: return FOLDER.path_join(prop + ".tscn"))
+	return dress(PropEdits.items_from(edits, paths), terrain, title, PropEdits.scatters_on(terrain))
+
+
+## A scatter of a kind's items, which is to join some others on a terrain.
+static func dress(
+	items: Array[TerrainScatterItem], terrain: TerrainGenerator, title: String, others: Array
+) -> TerrainScatter:
+	var kind := KINDS[title]
+	for index: int in items.size():
+		items[index].weight = kind.props.values()[index]
+	var scatter := TerrainAuthoring._make_scatter(items)
+	scatter.name = title
+	scatter.seed = others.map(func(other: TerrainScatter) -> int: return other.seed + 1).max() if others else 0
+	for property: String in kind.settings:
+		scatter.set(property, kind.settings[property])
+	if is_finite(kind.top):
+		_limit_growth(scatter, terrain, kind.top)
+	# It is about to be the terrain's child, and keeps out of the trunks and rocks that are there already.
+	for other: TerrainScatter in others:
+		if other.collision_enabled and not other.near_viewer_only and not scatter.near_viewer_only:
+			scatter.avoid_paths.append(NodePath("../" + str(terrain.get_path_to(other))))
+	scatter.avoid_distance = maxf(scatter.min_spacing * 0.7, 1.5)
+	return scatter
+
+
+## Low hills have no tree line, so there is one only where a terrain has snow.
+static func _limit_growth(scatter: TerrainScatter, terrain: TerrainGenerator, top: float) -> void:
+	var slots: Array = terrain.control_layers.textures if terrain.control_layers else []
+	var grounds := slots.map(_starter_of)
+	if "snow" in grounds:
+		var span := terrain.max_height - terrain.min_height
+		var line := terrain.min_height + span * top
+		scatter.rules.push_front(_rule("height", roundf(line), roundf(span * THINNING)))
+		if scatter.collision_enabled:
+			scatter.size_rules = [_rule("height", roundf(line - span * THINNING), roundf(span * THINNING * 2.0))]
+	for index: int in grounds.size():
+		# Trees keep to their own limit of slope, and would take long to check against every texture.
+		if grounds[index] in BARE_GROUND and (scatter.near_viewer_only or grounds[index] == "sand" and index > 0):
+			scatter.rules.append(_rule("texture:%d" % index, 0.05, 0.3))
+
+
+## The name of the starter texture that a slot has, or nothing.
+static func _starter_of(slot: TerrainTexture) -> String:
+	var path := slot.albedo_texture.resource_path if slot and slot.albedo_texture else ""
+	return path.get_file().get_basename() if path.begins_with("res://addons/belvedere/") else ""
+
+
+static func _rule(map: String, most: float, feather: float) -> TerrainScatterRule:
+	var rule := TerrainScatterRule.new()
+	rule.map = map
+	rule.max_value = most
+	rule.feather = feather
+	return rule
