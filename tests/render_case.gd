@@ -15,6 +15,13 @@ func look_down(size):
 	stage.add_child(sun)
 
 
+## Shows everything's own colour, with no light on it.
+func look_unlit(size):
+	look_down(size)
+	tree.root.debug_draw = Viewport.DEBUG_DRAW_UNSHADED
+	stage.tree_exiting.connect(tree.root.set_debug_draw.bind(Viewport.DEBUG_DRAW_DISABLED))
+
+
 func picture(terrain):
 	terrain.generate()
 	await frames(3)

@@ -51,9 +51,12 @@ static func _removals(bench, scatter):
 	bench.report_time("Remove one, and cast a ray there", queries[20], 0.003)
 
 
-## Times whole frames, with the physics step, for as long as `goes_on` says.
+## Times whole frames, with the physics step, for as long as `goes_on` says. Fixed work shows how much of the
+## longest is the machine's own.
 static func _frames(bench, title, goes_on):
 	var times = []
+	var fixed = []
+	var noise = FastNoiseLite.new()
 	var sleep = OS.low_processor_usage_mode_sleep_usec
 	OS.low_processor_usage_mode_sleep_usec = 1
 	await bench.process_frame
@@ -61,12 +64,14 @@ static func _frames(bench, title, goes_on):
 	while times.size() < 3 or goes_on.call():
 		await bench.process_frame
 		times.append((Time.get_ticks_usec() - start) / 1000.0)
-		OS.delay_msec(4)
+		fixed.append(bench.median(1, noise.get_image.bind(160, 160)))
 		start = Time.get_ticks_usec()
 	OS.low_processor_usage_mode_sleep_usec = sleep
 	times.sort()
 	bench.report_time("Longest of %d frames of %s" % [times.size(), title], times[-1], 0.015)
-	print("    99%% of them took under %.1f ms" % times[times.size() * 99 / 100])
+	fixed.sort()
+	var figures = [times[times.size() * 9 / 10], fixed[fixed.size() / 2], fixed[-1]]
+	print("    Nine in ten took under %.1f ms. Fixed work of %.1f ms between them took up to %.1f" % figures)
 
 
 ## Needs a window. It counts what the renderer draws with the forest and without, in the worst of four directions.

@@ -14,6 +14,7 @@ func drop(paths, row = -1):
 
 func test_a_dropped_tree_becomes_a_forest_with_its_impostor_in_a_file():
 	await open_new("wooded", func(made): configured(made, {"cell_size": 4.0, "max_height": 20.0}))
+	session().use(null)
 	await drop(["res://addons/belvedere/props/spruce.tscn", "res://wooded.tscn", "res://project.godot"])
 	var forest = terrain.get_node("Spruce")
 	equal([forest.items.size(), forest.collision_enabled, forest.view_distance, codes(forest)], [1, true, 0.0, []])
@@ -41,6 +42,9 @@ func test_the_starters_keep_clear_of_each_other_and_grass_stays_near_the_viewer(
 	equal(scatters.map(codes), [[], [], []])
 	equal([scatters[1].avoid_paths, scatters[2].near_viewer_only], [[^"../Rocks"], true])
 	check(scatters[0].get_count() > 10 and scatters[1].get_count() > 10)
+	control("Props")._rename(0, "Big.Stones")
+	equal(scatters[1].avoid_paths, [^"../Big_Stones"])
+	await undo()
 	control("Props")._choose(0)
 	await press("Props/Remove")
 	equal([terrain.has_node("Rocks"), scatters[1].avoid_paths, codes(scatters[1])], [false, [], []])

@@ -17,7 +17,7 @@ func stand(item, properties):
 	RenderingServer.set_default_clear_color(SKY)
 	stage.add_child(configured(WorldEnvironment.new(), {"environment": Environment.new()}))
 	stage.get_child(-1).environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
-	stage.get_child(-1).environment.ambient_light_color = Color.GRAY
+	stage.get_child(-1).environment.ambient_light_color = Color.BLACK
 	return terrain
 
 
@@ -36,13 +36,22 @@ func seen_from(terrain, distance, size = 22.0):
 	return [sum.a, sum / max(sum.a, 1.0)]
 
 
+## The Mobile renderer draws with no sun until it has compiled a new shader, which it does in the background.
+func sunlit_from(terrain, distance):
+	for attempt in 100:
+		if (await seen_from(terrain, distance))[1].g > 0.05:
+			break
+	return await seen_from(terrain, distance)
+
+
 func test_a_tree_keeps_its_outline_and_its_colour_through_every_level():
 	var item = configured(TerrainScatterItem.new(), {"scene": load("res://addons/belvedere/props/spruce.tscn")})
 	item.bake_impostor()
 	var terrain = stand(item, {"fade": 0.3})
-	var first = await seen_from(terrain, 30)
+	await sunlit_from(terrain, 200)
+	var first = await sunlit_from(terrain, 30)
 	for distance in [39, 60, 112, 128, 200]:
-		var seen = await seen_from(terrain, distance)
+		var seen = await sunlit_from(terrain, distance)
 		near(seen[0] / first[0], 1.0, 0.2, "its area from %d m" % distance)
 		near(
 			Vector3(seen[1].r - first[1].r, seen[1].g - first[1].g, 0),
@@ -68,7 +77,7 @@ func test_the_engines_material_and_ours_both_fade_out_gradually():
 func test_grass_has_the_colour_of_its_ground_and_moves_in_the_wind():
 	var slot = configured(TerrainTexture.new(), {"albedo_color": Color(0.5, 0.42, 0.25)})
 	var terrain = make_flat(65, {"control_layers": configured(TerrainControlLayers.new(), {"textures": [slot]})})
-	look_down(8)
+	look_unlit(8)
 	var ground = height(terrain, 0, 0) if terrain.generate() == OK else 0.0
 	camera.look_at_from_position(Vector3(0, ground + 6, 14), Vector3(0, ground, 0))
 	var mean = func(image):

@@ -17,13 +17,6 @@ func dressed(slots, properties = {}):
 	return properties.merged({"control_layers": configured(TerrainControlLayers.new(), {"textures": slots})})
 
 
-## Shows the ground's own colour, with no light on it.
-func look_unlit(size):
-	look_down(size)
-	tree.root.debug_draw = Viewport.DEBUG_DRAW_UNSHADED
-	stage.tree_exiting.connect(tree.root.set_debug_draw.bind(Viewport.DEBUG_DRAW_DISABLED))
-
-
 func places(step = 4):
 	var all = []
 	for x in range(-60, 61, step):

@@ -37,7 +37,7 @@ void vertex() {
 	vec2 half_size = vec2(frame.x, frame.z * cos(elevation) + frame.x * sin(elevation));
 	vec2 corner = VERTEX.xy * 2.0 * half_size * belvedere_presence(fading);
 	// A quad that faces the sun crosses the one that faces the camera. It is moved back, or it would shade half of that.
-	VERTEX = middle + right * corner.x + cross(toward, right) * corner.y - toward * (IN_SHADOW_PASS ? frame.x * 0.25 : 0.0);
+	VERTEX = middle + right * corner.x + cross(toward, right) * corner.y - toward * (IN_SHADOW_PASS ? frame.x * 0.4 : 0.0);
 	NORMAL = toward;
 	to_view = mat3(VIEW_MATRIX) * mat3(MODEL_MATRIX);
 	tint = is_foliage ? belvedere_variety(INSTANCE_CUSTOM.a, color_variation, OUTPUT_IS_SRGB) * belvedere_exposure(OUTPUT_IS_SRGB) : vec3(1.0);
@@ -46,15 +46,16 @@ void vertex() {
 void fragment() {
 	vec2 texel = UV * vec2(textureSize(albedo_texture, 0)) / VIEWS;
 	float level = min(log2(max(length(dFdx(texel)), length(dFdy(texel)))), 5.0);
-	float column = floor(view.x + mix(0.25, 0.75, belvedere_dither(FRAGCOORD.yx + 17.0)));
+	float column = floor(view.x + mix(0.44, 0.56, belvedere_dither(FRAGCOORD.yx + 17.0)));
 	vec2 uv = (vec2(mod(column, VIEWS.x), view.y) + UV) / VIEWS;
 	vec4 color = textureLod(albedo_texture, uv, level);
-	float coverage = belvedere_coverage(color.a, texel);
+	// Its pictures already hold the coverage of thin leaves. It needs the help only once it is a few pixels large.
+	float coverage = belvedere_coverage(color.a, texel * 0.25);
 	ALPHA = UV != clamp(UV, 0.0, 1.0) || belvedere_is_faded(fading, FRAGCOORD.xy) ? 0.0 : coverage;
-	ALPHA_SCISSOR_THRESHOLD = 0.42;
+	ALPHA_SCISSOR_THRESHOLD = 0.5;
 	ALBEDO = color.rgb * tint;
 	NORMAL = normalize(to_view * (textureLod(normal_texture, uv, level).xyz * 2.0 - 1.0));
 	ROUGHNESS = 0.9;
-	SPECULAR = 0.08;
+	SPECULAR = is_foliage ? 0.08 : 0.5;
 	BACKLIGHT = vec3(translucency);
 }

@@ -33,6 +33,8 @@ enum Habit {
     Bush,
     Rock,
     Tree,
+    /// Such as a post or a hut.
+    Upright,
 }
 
 #[derive(Clone, Copy)]
@@ -52,9 +54,10 @@ impl Build {
         let width = f64::from(bounds.size.x.max(bounds.size.z)).max(0.05);
         let height = f64::from(bounds.size.y).max(0.05);
         let habit = match height {
-            3.0.. if is_leafy || height > width => Habit::Tree,
+            3.0.. if is_leafy || height > width * 1.2 && width > 1.2 => Habit::Tree,
             ..1.0 if is_leafy || height > width * 1.5 => Habit::Grass,
             _ if is_leafy => Habit::Bush,
+            _ if height > width * 1.2 => Habit::Upright,
             _ => Habit::Rock,
         };
         Some(Self { habit, width, height })
@@ -94,6 +97,13 @@ impl Build {
                 },
                 42.0,
             ),
+            Habit::Upright => (
+                vdict! {
+                    "density" => per_area(0.005, 0.0004), "min_spacing" => spacing * 4.0, "view_distance" => view_distance,
+                    "scale_range" => Vector2::ONE, "edge_scale" => 1.0, "collision_enabled" => true,
+                },
+                15.0,
+            ),
             Habit::Tree => (
                 vdict! {
                     "density" => per_area(1.5, 0.025), "min_spacing" => spacing, "view_distance" => 0.0, "clumping" => 0.97,
@@ -129,7 +139,7 @@ impl TerrainAuthoring {
         };
         let is_tree = build.habit == Habit::Tree;
         item.bind_mut().radius = (build.width * if is_tree { 0.05 } else { 0.4 }).max(0.05);
-        item.bind_mut().blocks_navigation = is_tree || build.habit == Habit::Rock && build.height > 0.8;
+        item.bind_mut().blocks_navigation = !matches!(build.habit, Habit::Grass | Habit::Bush) && build.height > 0.8;
         // The coarsest level casts the shadows. An impostor takes over where it is drawn at about its own resolution.
         item.bind_mut().shadow_level = COARSEST_LEVEL;
         if is_tree {

@@ -77,9 +77,9 @@ impl TerrainScatter {
     /// The prop that a physics query hit, as `{scatter, id}`, or an empty dictionary for anything else. `shape` is the
     /// index that comes with `collider`, as from [method PhysicsDirectSpaceState3D.intersect_ray].
     #[func]
-    fn find_hit(collider: Option<Gd<Object>>, shape: i64) -> VarDictionary {
+    fn find_hit(collider: Option<Gd<Node>>, shape: i64) -> VarDictionary {
         let find = || {
-            let body = collider?.try_cast::<Node>().ok()?;
+            let body = collider?;
             let scatter = body.get_parent()?.get_parent()?.try_cast::<Self>().ok()?;
             let shape = usize::try_from(shape).ok()?;
             let id =

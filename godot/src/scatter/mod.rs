@@ -44,9 +44,6 @@ pub struct TerrainScatter {
     /// The things to place. Adopted props follow their item when the list is rearranged.
     #[export]
     items: List<Option<Gd<TerrainScatterItem>>>,
-    /// Each allows a share of the density.
-    #[export]
-    rules: List<Option<Gd<TerrainScatterRule>>>,
     /// Picks the places.
     #[export]
     seed: i64,
@@ -60,6 +57,9 @@ pub struct TerrainScatter {
     #[var(hint = RANGE, hint_string = slider(scatter::MIN_SPACING))]
     #[init(val = scatter::MIN_SPACING.default)]
     min_spacing: f64,
+    /// Each allows a share of the density.
+    #[export]
+    rules: List<Option<Gd<TerrainScatterRule>>>,
 
     /// 0 spreads the props evenly, and 1 leaves none between their clumps.
     #[export_group(name = "Grouping")]

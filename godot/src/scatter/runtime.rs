@@ -260,10 +260,11 @@ impl TerrainScatter {
         self.align();
         let runtime = &mut self.runtime;
         let mut found: Vec<_> = runtime.placing.refusal().into_iter().chain(&runtime.faults).cloned().collect();
-        for (index, model) in runtime.models.iter().enumerate() {
-            found.extend(
-                model.problems.iter().map(|(code, fault)| Diagnostic::new(*code, format!("items[{index}] {fault}."))),
-            );
+        for (index, model) in runtime.models.iter().enumerate().filter(|(_, model)| !model.problems.is_empty()) {
+            let name = self.items.entry(index).map(|item| item.get_name()).filter(|name| !name.is_empty());
+            let title = name.map_or(format!("items[{index}]"), |name| format!("\"{name}\", items[{index}],"));
+            found
+                .extend(model.problems.iter().map(|(code, fault)| Diagnostic::new(*code, format!("{title} {fault}."))));
         }
         if runtime.display.lacks_bodies() {
             let message = format!(

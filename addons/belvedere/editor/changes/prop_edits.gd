@@ -4,16 +4,51 @@ extends RefCounted
 
 const Edits := preload("edits.gd")
 const Style := preload("../style.gd")
+## A new scatter keeps clear of at most so many. Each of those may keep clear of all before it, which soon adds up.
+const MOST_AVOIDED := 4
 
 
 static func scatters_on(terrain: TerrainGenerator) -> Array:
-	var all := EditorInterface.get_edited_scene_root().find_children("*", "TerrainScatter", true, false)
+	var root := EditorInterface.get_edited_scene_root()
+	var all := root.find_children("*", "TerrainScatter", true, false) if root else []
 	return all.filter(func(scatter: TerrainScatter) -> bool: return scatter.get_target() == terrain)
 
 
 static func add_scatter(edits: Edits, terrain: TerrainGenerator, scatter: TerrainScatter) -> void:
 	edits.history.create_action("Terrain: Add Scatter", UndoRedo.MERGE_DISABLE, terrain)
 	edits.record_new_node(terrain, scatter)
+	edits.history.commit_action()
+
+
+## Gives a scatter that is about to be a terrain's child a seed of its own, and keeps it out of the trunks and the rocks
+## that are there already.
+static func fit_among(scatter: TerrainScatter, terrain: TerrainGenerator, others: Array) -> void:
+	scatter.avoid_distance = maxf(scatter.min_spacing * 0.7, 1.5)
+	for other: TerrainScatter in others:
+		scatter.seed = maxi(scatter.seed, other.seed + 1)
+		var is_solid := other.collision_enabled and not other.near_viewer_only
+		if is_solid and not scatter.near_viewer_only and scatter.avoid_paths.size() < MOST_AVOIDED:
+			scatter.avoid_paths.append(NodePath("../" + str(terrain.get_path_to(other))))
+
+
+## The scatters that keep clear of it go on doing so.
+static func rename(edits: Edits, terrain: TerrainGenerator, scatter: TerrainScatter, text: String) -> void:
+	var others := scatters_on(terrain)
+	var avoided := others.map(
+		func(other: TerrainScatter) -> Array: return other.avoid_paths.map(other.get_node_or_null)
+	)
+	var old_name := scatter.name
+	# The engine may change the name, to make it valid and unique.
+	scatter.name = text
+	edits.history.create_action("Terrain: Rename Scatter", UndoRedo.MERGE_DISABLE, terrain)
+	edits.history.add_do_property(scatter, "name", scatter.name)
+	edits.history.add_undo_property(scatter, "name", old_name)
+	for index: int in others.size():
+		var place: int = avoided[index].find(scatter)
+		if place >= 0:
+			var paths: Array[NodePath] = others[index].avoid_paths.duplicate()
+			paths[place] = others[index].get_path_to(scatter)
+			edits.record(others[index], "avoid_paths", paths)
 	edits.history.commit_action()
 
 
@@ -47,6 +82,7 @@ static func bake_impostor(edits: Edits, terrain: TerrainGenerator, item: Terrain
 		return
 	_file_impostor(edits, baked, item)
 	edits.set_property(terrain, "Bake Impostor", item, "impostor", baked)
+	EditorInterface.get_editor_toaster().push_toast("The impostor is baked.")
 
 
 ## Its pictures would swell the scene's text, so they get a file as soon as the scene has one.
@@ -72,8 +108,10 @@ static func mask_of(edits: Edits, scatter: TerrainScatter) -> int:
 		if index >= 0:
 			var rule := TerrainAuthoring._make_mask_rule(layers.mask_names[index])
 			edits.record(scatter, "rules", scatter.rules + [rule])
+			# Clumps would leave gaps in the strokes.
+			edits.record(scatter, "clumping", 0.0)
 			Style.warn(
-				"%s now stands only where you paint. To clear patches instead, invert its new rule." % scatter.name
+				"%s now stands only where you paint. To clear patches, press Not on its new rule." % scatter.name
 			)
 		return index
 	var added: Variant = edits.change_palette(terrain, "Add Mask for Props", add)

@@ -105,9 +105,8 @@ func _add_toggle(kind: String, property: String, hint: String) -> Button:
 func _candidates(property: String) -> Array:
 	var fits := func(node: Node) -> bool:
 		var is_rail := property == "rail_paths"
-		return (
-			node is Node3D and not (node is TerrainGenerator or node is TerrainLandform) and (node is Path3D) == is_rail
-		)
+		var is_ours := node is TerrainGenerator or node is TerrainLandform or node is TerrainScatter
+		return node is Node3D and not is_ours and (node is Path3D) == is_rail
 	return EditorInterface.get_selection().get_selected_nodes().filter(fits)
 
 

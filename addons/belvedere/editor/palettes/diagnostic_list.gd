@@ -1,7 +1,9 @@
 @tool
 extends VBoxContainer
-## The terrain's diagnostics. A click moves the view to the place, and a double click selects the node.
+## The diagnostics of the terrain and its scatters. A click moves the view to the place, and a double click selects the
+## node.
 
+const PropEdits := preload("../changes/prop_edits.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const ViewCamera := preload("../view_camera.gd")
@@ -29,7 +31,13 @@ func _init(session: Session) -> void:
 
 
 func refresh() -> void:
-	var found := _session.terrain.get_diagnostics()
+	var found := _session.terrain.get_diagnostics().duplicate()
+	for scatter: TerrainScatter in PropEdits.scatters_on(_session.terrain):
+		for problem: Dictionary in scatter.get_diagnostics():
+			var own := {
+				"message": "%s: %s" % [scatter.name, problem.message], "node": _session.terrain.get_path_to(scatter)
+			}
+			found.append(problem.merged(own, true))
 	_title.text = "Problems (%d)" % found.size() if found else "No problems"
 	_tree.visible = not found.is_empty()
 	size_flags_vertical = SIZE_EXPAND_FILL if found else SIZE_FILL

@@ -3,12 +3,16 @@ extends "named_list.gd"
 ## The terrain's scatters, with how many props each has. Meshes and scenes can be dropped on a row to join that
 ## scatter, or below the rows for a new one.
 
+## A scatter has no signal for its own.
+signal problems_changed
+
 const PropEdits := preload("../changes/prop_edits.gd")
 const StarterScatters := preload("../props/starter_scatters.gd")
 const Thumbnails := preload("../props/thumbnails.gd")
 const THUMBNAIL_SIDE := 36
 
 var _chosen := 0
+var _problems: Array = []
 var _menu := MenuButton.new()
 var _thumbnails := Thumbnails.new()
 
@@ -37,7 +41,14 @@ func _init(own_session: Session) -> void:
 
 
 func _recount() -> void:
-	if is_visible_in_tree() and session.has_terrain():
+	if not session.is_painting():
+		return
+	var scatters := PropEdits.scatters_on(session.terrain)
+	var problems := scatters.map(func(scatter: TerrainScatter) -> Array: return scatter.get_diagnostics())
+	if problems != _problems:
+		_problems = problems
+		problems_changed.emit()
+	if is_visible_in_tree():
 		refresh()
 
 
@@ -52,9 +63,13 @@ func _rows() -> Array:
 		var problems := scatter.get_diagnostics().map(func(found: Dictionary) -> String: return found.message)
 		var items := scatter.items.filter(is_instance_valid)
 		var place := "Near the viewer" if scatter.near_viewer_only else "On the whole terrain"
-		var hint := "\n".join(problems) if problems else "%s: %s." % [place, ", ".join(items.map(_name_of))]
+		var hint := (
+			"\n".join(problems).replace(". ", ".\n")
+			if problems
+			else "%s: %s." % [place, ", ".join(items.map(_name_of))]
+		)
 		var row := {"id": rows.size(), "name": scatter.name, "hint": hint, "warns": not problems.is_empty()}
-		row.count = scatter._get_count_so_far()
+		row.count = -1 if scatter.near_viewer_only else scatter._get_count_so_far()
 		row.picture = _thumbnails.of(items[0], int(Style.scaled(THUMBNAIL_SIDE))) if items else null
 		rows.append(row)
 		if scatter in EditorInterface.get_selection().get_selected_nodes():
@@ -70,7 +85,8 @@ func _name_of(item: TerrainScatterItem) -> String:
 
 
 func _decorate(item: TreeItem, row: Dictionary) -> void:
-	item.set_suffix(0, " %d" % row.count if row.count < 10000 else " %dk" % roundi(row.count / 1000.0))
+	if row.count >= 0:
+		item.set_suffix(0, " %d" % row.count if row.count < 10000 else " %dk" % roundi(row.count / 1000.0))
 	item.set_icon(0, row.picture if row.picture else Style.icon("props"))
 	if row.warns:
 		item.add_button(0, Style.icon("NodeWarning"), 0, false, row.hint)
@@ -89,9 +105,7 @@ func _choose(index: int) -> void:
 
 
 func _rename(index: int, text: String) -> void:
-	session.edits.set_property(
-		session.terrain, "Rename Scatter", PropEdits.scatters_on(session.terrain)[index], "name", text
-	)
+	PropEdits.rename(session.edits, session.terrain, PropEdits.scatters_on(session.terrain)[index], text)
 
 
 func _add(index: int) -> void:
@@ -158,6 +172,7 @@ func _on_dropped(at: Vector2, data: Variant) -> void:
 	if row == null:
 		var made := TerrainAuthoring._make_scatter(items)
 		made.name = _name_of(items[0]).validate_node_name()
+		PropEdits.fit_among(made, session.terrain, PropEdits.scatters_on(session.terrain))
 		_put(made)
 		return
 	var scatter: TerrainScatter = PropEdits.scatters_on(session.terrain)[row.get_metadata(0)]

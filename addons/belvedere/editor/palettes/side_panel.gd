@@ -42,7 +42,9 @@ func _init(session: Session) -> void:
 	)
 	_sharing.text = "Shared: Make Unique"
 	_lists = [BiomeList.new(session), MaskList.new(session), TextureList.new(session)]
-	_lists.append_array([LayerList.new(session), ChannelList.new(session), PropList.new(session)])
+	var props := PropList.new(session)
+	props.problems_changed.connect(_refresh)
+	_lists.append_array([LayerList.new(session), ChannelList.new(session), props])
 	_diagnostics = DiagnosticList.new(session)
 	for list: Control in _lists + [_diagnostics]:
 		add_child(list)
@@ -61,6 +63,8 @@ func _refresh() -> void:
 	var shown: Array = LISTS.get(_session.tool.group if _session.tool else "", ["Layers"])
 	if _session.tool and _session.tool.paints_caves:
 		shown = ["Textures", "Layers"]
+	if selected.any(func(node: Node) -> bool: return node is TerrainScatter):
+		shown = shown + ["Props"]
 	for list: Control in _lists:
 		list.visible = painting and str(list.name) in shown
 		if list.visible:

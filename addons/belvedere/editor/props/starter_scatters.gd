@@ -38,16 +38,11 @@ static func dress(
 		items[index].weight = kind.props.values()[index]
 	var scatter := TerrainAuthoring._make_scatter(items)
 	scatter.name = title
-	scatter.seed = others.map(func(other: TerrainScatter) -> int: return other.seed + 1).max() if others else 0
 	for property: String in kind.settings:
 		scatter.set(property, kind.settings[property])
 	if is_finite(kind.top):
 		_limit_growth(scatter, terrain, kind.top)
-	# It is about to be the terrain's child, and keeps out of the trunks and rocks that are there already.
-	for other: TerrainScatter in others:
-		if other.collision_enabled and not other.near_viewer_only and not scatter.near_viewer_only:
-			scatter.avoid_paths.append(NodePath("../" + str(terrain.get_path_to(other))))
-	scatter.avoid_distance = maxf(scatter.min_spacing * 0.7, 1.5)
+	PropEdits.fit_among(scatter, terrain, others)
 	return scatter
 
 
