@@ -74,7 +74,8 @@ static func _frames(bench, title, goes_on):
 	print("    Nine in ten took under %.1f ms. Fixed work of %.1f ms between them took up to %.1f" % figures)
 
 
-## Needs a window. It counts what the renderer draws with the forest and without, in the worst of four directions.
+## Needs a window. It counts what the renderer draws with the forest and without, shadows included, in the worst
+## of four directions.
 static func view(bench):
 	var scene = _land(bench)
 	var sun = DirectionalLight3D.new()
@@ -98,12 +99,13 @@ static func view(bench):
 				scene.terrain.generate()
 				most = most.max(await _counts(bench, scatter, true) - await _counts(bench, scatter, false))
 			var title = "%d trees from %s" % [scatter.get_count(), place[0]]
-			bench.report(title, most.x, "triangles", 1_000_000)
-			bench.report(title, most.y, "draws", 400)
-			print("    Their shadows take %d triangles and %d draws more" % [most.z, most.w])
+			bench.report(title, most.x + most.z, "triangles", 1_000_000)
+			bench.report(title, most.y + most.w, "draws", 400)
+
 		scatter.free()
 
 
+## Returns the triangles and the draws of the view, and then those of its shadows.
 static func _counts(bench, scatter, is_shown):
 	scatter.visible = is_shown
 	await bench.process_frame
