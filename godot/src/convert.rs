@@ -50,6 +50,11 @@ pub fn affine(transform: Transform3D) -> DAffine3 {
     DAffine3::from_cols(dvec3(basis.col_a()), dvec3(basis.col_b()), dvec3(basis.col_c()), dvec3(origin))
 }
 
+pub fn transform(affine: DAffine3) -> Transform3D {
+    let [a, b, c, origin] = affine.to_cols_array_2d().map(|column| vector3(column.into()));
+    Transform3D::from_cols(a, b, c, origin)
+}
+
 /// Also outside the tree, where Godot will not give it.
 pub fn world_transform(node: &Node3D) -> Transform3D {
     if node.is_inside_tree() {

@@ -117,15 +117,16 @@ pub fn code(error: &FileError) -> Error {
         FileError::Unwritable(_) => Error::ERR_FILE_CANT_WRITE,
         FileError::Damaged(_) => Error::ERR_FILE_CORRUPT,
         FileError::TooLarge(_) => Error::ERR_OUT_OF_MEMORY,
+        FileError::Cancelled => Error::ERR_SKIP,
         FileError::Refused(_) => Error::ERR_INVALID_PARAMETER,
     }
 }
 
 /// Logs a failure. `action` is such as "import".
 pub fn report(action: &str, path: &GString, result: Result<(), FileError>) -> Error {
-    result
-        .inspect_err(|error| godot_error!("Could not {action} {path}. {error}"))
-        .err()
-        .as_ref()
-        .map_or(Error::OK, code)
+    let Err(error) = result else { return Error::OK };
+    if !matches!(error, FileError::Cancelled) {
+        godot_error!("Could not {action} {path}. {error}");
+    }
+    code(&error)
 }

@@ -1,5 +1,5 @@
 //! Belvedere's Godot classes. They read the scene into plain data, hand it to `belvedere-internal`, and turn the
-//! results into nodes and resources. No algorithm lives here, and only private copies of images go to a worker thread.
+//! results into nodes and resources. No algorithm lives here, and only private copies of resources go to a worker thread.
 
 mod aftermath;
 mod authoring;
@@ -14,6 +14,7 @@ mod editor;
 mod erosion;
 mod export;
 mod feature;
+mod file_job;
 mod files;
 mod generator;
 mod hints;
@@ -24,6 +25,7 @@ mod landform;
 mod landscape;
 mod list;
 mod lost;
+mod navigation;
 mod painter;
 mod prop;
 mod river;

@@ -3,6 +3,8 @@
 
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::schedule;
+use godot::classes::RenderingServer;
+use godot::obj::Singleton;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
@@ -18,16 +20,18 @@ pub enum Lane {
     Builds,
     Tools,
     Props,
+    Navigation,
+    Files,
 }
 
 struct Workers {
-    pools: [Option<Arc<ThreadPool>>; 4],
+    pools: [Option<Arc<ThreadPool>>; 6],
     threads: Vec<JoinHandle<()>>,
     running: Vec<Weak<Monitor>>,
 }
 
 static WORKERS: Mutex<Workers> =
-    Mutex::new(Workers { pools: [None, None, None, None], threads: Vec::new(), running: Vec::new() });
+    Mutex::new(Workers { pools: [const { None }; 6], threads: Vec::new(), running: Vec::new() });
 
 fn workers() -> MutexGuard<'static, Workers> {
     WORKERS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -81,13 +85,24 @@ pub fn shut_down() {
     let threads = {
         let mut workers = workers();
         workers.running.drain(..).filter_map(|monitor| monitor.upgrade()).for_each(|monitor| monitor.cancel());
-        workers.pools = [None, None, None, None];
+        workers.pools = Default::default();
         std::mem::take(&mut workers.threads)
     };
     // A worker that panicked has already reported it.
     for thread in threads {
+        while !thread.is_finished() {
+            pause();
+        }
         drop(thread.join());
     }
+}
+
+/// Waits a moment for a worker. One that exports a texture waits in turn for the main thread to read it from the renderer.
+pub fn pause() {
+    if crate::threads::is_main() {
+        RenderingServer::singleton().force_sync();
+    }
+    std::thread::sleep(Duration::from_micros(200));
 }
 
 /// Work in the background. Dropping it cancels it.

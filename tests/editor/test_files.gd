@@ -6,7 +6,7 @@ func choose(item, path):
 	var menu = control("TerrainBar")._files
 	menu._ask(item)
 	menu._files.hide()
-	menu._on_chosen(path)
+	await menu._on_chosen(path)
 	await frames()
 
 

@@ -17,6 +17,7 @@ var awkward = {
 	TYPE_RECT2I:
 	[Rect2i(), Rect2i(-9, -9, -9, 5), Rect2i(Vector2i.MAX, Vector2i.MAX), Rect2i(Vector2i.MIN, Vector2i.MAX)],
 	TYPE_AABB: [AABB(), AABB(Vector3.INF, -Vector3.ONE)],
+	TYPE_RID: [RID()],
 	TYPE_COLOR: [Color(NAN, -1, INF), Color.TRANSPARENT],
 	TYPE_ARRAY: [[], [null], [7, "text"]],
 	TYPE_DICTIONARY: [{}, {"version": 1}, {"version": 1, "masks": [7, {"key": -1}], "adopted": [NAN]}, {3: null}],
@@ -79,6 +80,7 @@ func set_up():
 	painter.mode = TerrainControlPainter.MODE_RAISE
 	var stroke = paint(painter, [Vector3.ZERO])
 	var known = [terrain, layers, scatter, painter, stroke, layers.get_control_maps().mask_0, TerrainErosion.new()]
+	known.append(layers.import_mask_async("user://none.png"))
 	for object in known + terrain.edit_layers + layers.textures + layers.channels + layers.biomes:
 		subjects[object.get_class()] = object
 	for object in (

@@ -12,6 +12,7 @@ signal rail_edited(rail: Path3D)
 signal erosion_requested(layer: TerrainEditLayer)
 
 const Edits := preload("changes/edits.gd")
+const Errand := preload("changes/errand.gd")
 const Storage := preload("changes/storage.gd")
 const Strokes := preload("brushes/strokes.gd")
 const Tools := preload("tools.gd")
@@ -35,6 +36,7 @@ var layer: TerrainEditLayer:
 var masks_into_layer := false
 var edits: Edits
 var strokes: Strokes
+var errand := Errand.new()
 
 var _own_painter := TerrainControlPainter.new()
 ## Where the chosen layer was last seen in the terrain's list.

@@ -13,11 +13,6 @@ use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
 
-/// The baker's grid is at most this many cells along a side.
-const NAVIGATION_CELLS: f32 = 2048.0;
-/// Its cells are a multiple of the engine's default, in metres.
-const NAVIGATION_CELL_STEP: f32 = 0.25;
-
 const COARSEST_LEVEL: i32 = 4;
 
 fn rule_on(map: &str) -> Gd<TerrainScatterRule> {
@@ -206,17 +201,5 @@ impl TerrainAuthoring {
         rule.bind_mut().min_value = 1.0;
         rule.bind_mut().feather = 1.0;
         rule
-    }
-
-    /// Internal: makes a [NavigationMesh]'s cells large enough for an extent, and its agent a whole number of them.
-    #[func]
-    fn _fit_navigation_mesh(mesh: Option<Gd<Resource>>, extent: Vector2) {
-        let Some(mut mesh) = mesh.filter(|mesh| mesh.is_class("NavigationMesh") && extent.is_finite()) else { return };
-        let metres = |property: &str| mesh.get(property).try_to::<f32>().unwrap_or_default();
-        let least = (extent.x.max(extent.y) / NAVIGATION_CELLS / NAVIGATION_CELL_STEP).round() * NAVIGATION_CELL_STEP;
-        let cell = metres("cell_size").max(least);
-        let agent_radius = (metres("agent_radius") / cell).ceil() * cell;
-        mesh.set("cell_size", &cell.to_variant());
-        mesh.set("agent_radius", &agent_radius.to_variant());
     }
 }

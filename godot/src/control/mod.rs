@@ -1,7 +1,8 @@
 //! The `TerrainControlLayers` resource: its properties.
 
-mod api_files;
 mod dressing;
+mod exported;
+mod importing;
 mod maps;
 mod masks;
 mod painting;

@@ -2,4 +2,5 @@
 
 mod gltf;
 mod navigation;
+mod surfaces;
 mod terrain;

@@ -4,17 +4,19 @@
 
 use crate::convert::{Frame, vector3};
 use crate::generator::TerrainGenerator;
-use crate::generator::structures::solid_faces;
-use crate::scatter::TerrainScatter;
+use crate::generator::structures::all_triangles;
+use crate::navigation;
+use crate::scatter::{Listing, TerrainScatter};
 use belvedere_internal::geometry::Area;
+use belvedere_internal::navigation::Post;
+use belvedere_internal::structures::Quality;
 use glam::{Vec3, Vec3Swizzles};
-use godot::classes::{ClassDb, Engine};
+use godot::classes::ClassDb;
 use godot::global::Error;
 use godot::prelude::*;
 
-/// The most samples, and the most of the baker's own cells, along a side.
+/// The most samples along the side of a source.
 const MOST_SAMPLES: i32 = 1024;
-const MOST_CELLS: f32 = 4096.0;
 /// The corners of an octagon that holds a circle are this many radii from its centre.
 const OCTAGON_CORNER: f32 = 1.083;
 
@@ -42,10 +44,10 @@ impl TerrainGenerator {
         let point = |local: Vec3| vector3(to_space.transform_point3(local.as_dvec3()));
         let area = Area::around([samples.min, samples.max - 1].map(|sample| terrain.lattice().position(sample)));
         let blocks = generator.structures()?.blocks().filter(|block| block.area.overlaps(area));
-        let solid: Vec<_> = blocks.flat_map(|block| solid_faces(block)).collect();
+        let solid: Vec<_> = blocks.flat_map(|block| all_triangles(&block.whole_mesh(&Quality::SOLID))).collect();
         let touches =
             |triangle: &&[Vec3; 3]| Area::around(triangle.map(|corner| corner.xz().as_dvec2())).overlaps(area);
-        let structures = solid.as_chunks().0.iter().filter(touches).flatten().copied();
+        let structures = solid.iter().filter(touches).flatten().copied();
         let deepest =
             if generator.water_blocks_navigation { generator.water_wading_depth as f32 } else { f32::INFINITY };
         let triangles = mesh
@@ -60,7 +62,8 @@ impl TerrainGenerator {
             ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D").try_to::<Gd<Resource>>().ok()?;
         source.call("add_faces", &[faces.to_variant(), Transform3D::IDENTITY.to_variant()]);
         drop(generator);
-        for (centre, radius, height) in TerrainScatter::obstacles_on(&this) {
+        for Post { foot: centre, radius, height } in TerrainScatter::listings_on(&this).iter().flat_map(Listing::posts)
+        {
             let corner = |step: i32| {
                 point(
                     centre
@@ -82,36 +85,21 @@ impl TerrainGenerator {
     }
 
     /// Bakes the ground into a [NavigationRegion3D], with blocking props as obstacles, and waits for it. The agent's
-    /// size comes from its mesh, if it has one. An empty `region` is the whole terrain.
+    /// size comes from its mesh, if it has one, and the nodes under it are baked too. An empty `region` is the whole
+    /// terrain, and bakes of regions that share an edge join. [TerrainNavigation] does this in the background.
     #[func(gd_self)]
     fn bake_navigation(
         this: Gd<Self>,
         navigation_region: Option<Gd<Node3D>>,
         #[opt(default = Rect2i::default())] region: Rect2i,
     ) -> Error {
-        let (Some(mut node), Some(mut server)) = (
-            navigation_region.filter(|node| node.is_class("NavigationRegion3D")),
-            Engine::singleton().get_singleton("NavigationServer3D"),
-        ) else {
+        let Some(node) = navigation_region.filter(|node| node.is_class("NavigationRegion3D")) else {
             godot_error!("There is nothing to bake into. Pass a NavigationRegion3D.");
             return Error::ERR_INVALID_PARAMETER;
         };
-        let known = node.get("navigation_mesh").try_to::<Gd<Resource>>().ok();
-        let mesh =
-            known.as_ref().map_or_else(|| ClassDb::singleton().instantiate("NavigationMesh"), ToGodot::to_variant);
-        let Some(mut source) = Self::build_navigation_source(this, Some(node.clone()), region) else {
+        if crate::threads::refuses(this.upcast_ref(), "bake_navigation") {
             return Error::ERR_UNCONFIGURED;
-        };
-        let size = source.call("get_bounds", &[]).try_to::<Aabb>().unwrap_or_default().size;
-        let least = size.x.max(size.z) / MOST_CELLS;
-        if known.map_or(0.25, |mesh| mesh.get("cell_size").try_to().unwrap_or(0.25)) < least {
-            godot_error!(
-                "That area needs a navigation mesh with a cell_size of {least:.2} or more. Raise it, or bake fewer samples at a time."
-            );
-            return Error::ERR_PARAMETER_RANGE_ERROR;
         }
-        server.call("bake_from_source_geometry_data", &[mesh.clone(), source.to_variant()]);
-        node.set("navigation_mesh", &mesh);
-        Error::OK
+        navigation::bake_into(node, &this, region).map_or(Error::ERR_UNCONFIGURED, |()| Error::OK)
     }
 }

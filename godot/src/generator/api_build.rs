@@ -1,6 +1,5 @@
 //! `TerrainGenerator`'s constants and signals, and the methods that build it.
 
-use super::display::Budget;
 use super::nodes::Nodes;
 use super::runtime::Event;
 use super::{__godot_TerrainGenerator_Funcs, TerrainGenerator};
@@ -99,6 +98,11 @@ impl TerrainGenerator {
     #[signal]
     fn generated(changed: Aabb);
 
+    /// Emitted for each build, when the colliders within [member collision_radius] of the viewers and of
+    /// [member collision_body_paths] are current. A game can start here, while the rest are still being made.
+    #[signal]
+    fn ground_ready();
+
     /// Emitted after a build, once for each region in which maps differ. `region` covers the samples that changed in
     /// each of the maps that are named, and no map is named twice in one build.
     #[signal]
@@ -118,6 +122,9 @@ impl TerrainGenerator {
 
     /// Builds the terrain and waits for it, redoing only what has changed. On return, queries, meshes and
     /// colliders are current. On an error the last terrain stays, and [method get_diagnostics] says why.
+    ///
+    /// On another thread, the colliders of a large terrain are left until it enters the tree. Those near viewers and
+    /// bodies are then made before the next physics frame, and the rest in the frames that follow.
     #[func(gd_self)]
     pub fn generate(this: Gd<Self>) -> Error {
         if threads::refuses(this.upcast_ref(), "generate") {
@@ -125,7 +132,7 @@ impl TerrainGenerator {
         }
         let result = aftermath::change(&this, Self::build_now).and_then(Result::err);
         if result.is_none() {
-            Self::finish_frame(&this, Budget::UNLIMITED);
+            Self::finish_build(&this);
         }
         Self::emit_events(this);
         result.unwrap_or(Error::OK)
@@ -152,7 +159,7 @@ impl TerrainGenerator {
 
     /// Whether a build has been asked for, and [signal generated] is still to come.
     #[func]
-    fn is_generating(&self) -> bool {
+    pub fn is_generating(&self) -> bool {
         self.runtime.is_generating()
     }
 
@@ -160,6 +167,12 @@ impl TerrainGenerator {
     #[func]
     fn is_built(&self) -> bool {
         self.runtime.view.is_some()
+    }
+
+    /// Whether the colliders under and over a world position have been made, and are those of the last build.
+    #[func]
+    fn has_collision_at(&self, position: Vector3) -> bool {
+        self.runtime.display.collision.is_current_at(Frame::of(&self.base()).plan(position))
     }
 
     /// Adds a path to [member rail_paths], unless it is there. A path with no parent becomes the terrain's child.
@@ -247,19 +260,24 @@ impl TerrainGenerator {
         self.start_ticking();
     }
 
-    /// Internal: the build that [member generate_on_ready] asks for.
+    /// Internal: the build that [member generate_on_ready] asks for, unless it was made ahead of time.
     #[func(gd_self)]
     fn _first_build(mut this: Gd<Self>) {
         if !threads::is_main()
             || !this.is_inside_tree()
-            || !std::mem::take(&mut this.bind_mut().runtime.first_build_due)
+            || !std::mem::take(&mut this.bind_mut().runtime.has_just_entered)
         {
             return;
         }
-        if Engine::singleton().is_editor_hint() {
-            return Self::generate_async(this);
+        let is_build_due = std::mem::take(&mut this.bind_mut().runtime.first_build_due);
+        if is_build_due && Engine::singleton().is_editor_hint() {
+            Self::generate_async(this);
+        } else if is_build_due && aftermath::change(&this, Self::is_up_to_date) == Some(false) {
+            Self::generate(this);
+        } else if aftermath::change(&this, |terrain| is_build_due || terrain.runtime.owes_ground) == Some(true) {
+            Self::resume(&this, is_build_due);
+            Self::emit_events(this);
         }
-        Self::generate(this);
     }
 }
 
@@ -300,6 +318,7 @@ impl TerrainGenerator {
     pub(super) fn schedule_first_build(&mut self) {
         self.runtime.first_build_due =
             self.generate_on_ready || self.auto_regenerate && Engine::singleton().is_editor_hint();
+        self.runtime.has_just_entered = true;
         // Deferred calls of a main scene can come after its first physics frame, so whichever is first builds.
         self.follow_tree("physics_frame", "_first_build", ConnectFlags::ONE_SHOT);
         self.base_mut().call_deferred("_first_build", &[]);
@@ -340,6 +359,7 @@ impl TerrainGenerator {
                         ],
                     )
                 }
+                Event::GroundReady => ("ground_ready", Vec::new()),
                 Event::ErosionProgress(fraction) => ("erosion_progress", vec![fraction.to_variant()]),
                 Event::Eroded(layer) => ("eroded", vec![layer.to_variant()]),
                 Event::DiagnosticsChanged => {

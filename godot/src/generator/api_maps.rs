@@ -1,13 +1,13 @@
 //! `TerrainGenerator`'s bulk output: maps and meshes.
 
-use super::structures::baked::{self, Repeats};
 use super::surface::Surface;
-use super::water::{self, Data};
 use super::{TerrainGenerator, published};
 use crate::{convert, images, threads, workers};
 use belvedere_internal::grid::Rect;
 use belvedere_internal::model::map_names::MapNames;
+use belvedere_internal::model::style::Asset;
 use belvedere_internal::terrain::{Map, Quantity, Terrain};
+use belvedere_internal::view::View;
 use godot::classes::image::Format;
 use godot::classes::{ArrayMesh, Image, MeshInstance3D};
 use godot::prelude::*;
@@ -113,19 +113,21 @@ impl TerrainGenerator {
     }
 
     /// The terrain, its structures and its water as plain mesh and [StaticBody3D] nodes that need no extension, under a new node
-    /// that is in no tree. Each step of `lod` halves the vertices along a side; colliders keep every sample.
+    /// that is in no tree. Each step of `lod` halves the vertices along a side; colliders keep every sample. The
+    /// meshes of the ground and the structures have `UV2`, for a [LightmapGI].
     #[func]
     fn bake(&self, #[opt(default = 0)] lod: i32) -> Option<Gd<Node3D>> {
         if threads::refuses(&self.base(), "bake") {
             return None;
         }
-        let baked = super::bake::bake(
-            self.built().and(self.runtime.view.as_ref())?,
-            lod.clamp(0, 8) as u32,
-            self.look(),
-            self.water_material.clone(),
-            self.collision_enabled.then(|| self.physics()),
-        );
+        let settings = super::bake::Settings {
+            lod: lod.clamp(0, 8) as u32,
+            look: self.look(),
+            water_material: self.water_material.clone(),
+            physics: self.collision_enabled.then(|| self.physics()),
+            occludes: self.occluder_enabled,
+        };
+        let baked = super::bake::bake(self.built().and(self.runtime.view.as_ref())?, settings);
         let mut root = baked.map_err(|message| godot_error!("{message}")).ok()?;
         root.set_name(&format!("{}Baked", self.base().get_name()));
         root.set_transform(self.base().get_transform());
@@ -150,12 +152,13 @@ impl TerrainGenerator {
         self.runtime.view.as_ref().map(|view| &**view.structures())
     }
 
-    /// Returns the structures and the water as nodes for a glTF file, which the caller must free.
-    pub fn exported_nodes(&self, lod: u32) -> Vec<Gd<Node>> {
-        let nodes_of = |structures| baked::nodes(structures, lod, &self.look(), None, Repeats::Separate);
-        let look = water::look(&self.look(), Some(water::plain_material()));
-        let water = self.terrain().into_iter().flat_map(|terrain| water::nodes(terrain, &look, Data::ShapeOnly));
-        self.structures().map(nodes_of).into_iter().flatten().chain(water).collect()
+    pub fn shared_view(&self) -> Option<Arc<View>> {
+        self.runtime.view.clone()
+    }
+
+    /// Returns the meshes and the materials that the structures may use.
+    pub fn style_assets(&self) -> Vec<Asset> {
+        self.runtime.built.iter().flat_map(|snapshot| snapshot.nodes.styles.assets.all()).collect()
     }
 
     pub fn terrain(&self) -> Option<&Terrain> {

@@ -2,16 +2,16 @@
 //!
 //! Each has a body of its own, since changing one shape of a body rebuilds all of them.
 
-use crate::aftermath;
-use belvedere_internal::grid::Rect;
+use crate::{aftermath, threads};
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::Terrain;
-use belvedere_internal::view::collision::{ColliderQueue, Coverage, Piece, samples};
-use glam::{DVec3, IVec3};
+use belvedere_internal::view::collision::{ColliderQueue, Coverage, Heightfield, Piece, Solid, Triangle};
+use glam::DVec3;
 use godot::classes::node::InternalMode;
-use godot::classes::physics_server_3d::BodyState;
+use godot::classes::physics_server_3d::{BodyMode, BodyState};
 use godot::classes::{
-    CollisionShape3D, ConcavePolygonShape3D, HeightMapShape3D, PhysicsMaterial, PhysicsServer3D, Shape3D, StaticBody3D,
+    CollisionShape3D, ConcavePolygonShape3D, Engine, HeightMapShape3D, PhysicsMaterial, PhysicsServer3D, SceneTree,
+    Shape3D, StaticBody3D,
 };
 use godot::prelude::*;
 use std::collections::HashMap;
@@ -31,82 +31,96 @@ impl Physics {
     }
 }
 
-/// Returns `None` when there is nothing to collide with.
-fn shape(piece: Piece, terrain: &Terrain) -> Option<Gd<Shape3D>> {
-    match piece {
-        Piece::Ground(key) => heightfield(terrain, samples(terrain.lattice(), key.into())),
-        Piece::Cave(key) => triangles(terrain, key.into()),
+fn shape(solid: &Solid, terrain: &Terrain) -> Gd<Shape3D> {
+    match solid {
+        Solid::Heightfield(field) => heightfield(field, terrain.inputs().cell_size),
+        Solid::Triangles(triangles) => concave(triangles),
     }
 }
 
+/// Both physics engines leave out the triangles around a height that is NaN.
+fn heightfield(field: &Heightfield, cell_size: f32) -> Gd<Shape3D> {
+    let mut shape = HeightMapShape3D::new_gd();
+    shape.set_map_width(field.samples.size().x);
+    shape.set_map_depth(field.samples.size().y);
+    shape.set_map_data(&field.heights.iter().map(|height| height / cell_size).collect::<Vec<_>>().into());
+    shape.upcast()
+}
+
+pub fn concave(triangles: &[Triangle]) -> Gd<Shape3D> {
+    let corners = triangles.as_flattened().iter().map(|corner| Vector3::from_array(corner.to_array()));
+    let mut shape = ConcavePolygonShape3D::new_gd();
+    shape.set_faces(&corners.collect::<Vec<_>>().into());
+    shape.upcast()
+}
+
 /// Returns a body with its one shape as its only child.
-pub fn body(piece: Piece, terrain: &Terrain, physics: &Physics) -> Option<Gd<StaticBody3D>> {
-    let shape = shape(piece, terrain)?;
+pub fn body(solid: &Solid, terrain: &Terrain, physics: &Physics) -> Gd<StaticBody3D> {
     let lattice = terrain.lattice();
     let mut body = StaticBody3D::new_alloc();
     let mut holder = CollisionShape3D::new_alloc();
-    if let Piece::Ground(key) = piece {
-        let samples = samples(lattice, key.into());
+    if let Solid::Heightfield(Heightfield { samples, .. }) = solid {
         let centre = lattice.position(samples.min).midpoint(lattice.position(samples.max - 1));
         // A heightfield's cells are one unit wide.
         holder.set_scale(Vector3::splat(terrain.inputs().cell_size));
         body.set_position(crate::convert::vector3(DVec3::new(centre.x, 0.0, centre.y)));
     }
-    holder.set_shape(&shape);
+    holder.set_shape(&shape(solid, terrain));
     body.add_child(&holder);
     physics.apply(&mut body);
-    Some(body)
+    body
 }
 
-/// Both physics engines leave out the triangles around a height that is NaN.
-fn heightfield(terrain: &Terrain, samples: Rect) -> Option<Gd<Shape3D>> {
-    let mut heights = terrain.heights().read(samples);
-    let scale = terrain.inputs().cell_size;
-    let openings = &terrain.caves().openings;
-    for height in heights.iter_mut() {
-        *height /= scale;
-    }
-    if openings.may_cut(samples) {
-        samples
-            .points()
-            .zip(&mut heights)
-            .filter(|(at, _)| openings.is_cut(*at))
-            .for_each(|(_, height)| *height = f32::NAN);
-        heights.iter().find(|height| !height.is_nan())?;
-    }
-    let mut shape = HeightMapShape3D::new_gd();
-    shape.set_map_width(samples.size().x);
-    shape.set_map_depth(samples.size().y);
-    shape.set_map_data(&heights.into());
-    Some(shape.upcast())
+fn shape_holder(body: &Gd<StaticBody3D>) -> Option<Gd<CollisionShape3D>> {
+    body.get_children().front()?.try_cast().ok()
 }
 
-fn triangles(terrain: &Terrain, key: IVec3) -> Option<Gd<Shape3D>> {
-    let corners = terrain.caves().chunk(key)?.triangles().flatten();
-    let mut shape = ConcavePolygonShape3D::new_gd();
-    shape.set_faces(&corners.map(|corner| Vector3::from_array(corner.position.into())).collect::<Vec<_>>().into());
-    Some(shape.upcast())
+/// Has the shape of a body outside the tree built now. Jolt would build them all in the frame that the terrain enters it.
+///
+/// It builds a shape when that first comes into a space, and keeps it. So a body that meets nothing takes it there and back.
+pub fn prepare(body: &Gd<StaticBody3D>, parent: &Gd<Node3D>) -> Option<()> {
+    if parent.is_inside_tree() || !threads::is_main() {
+        return None;
+    }
+    let tree = Engine::singleton().get_main_loop()?.try_cast::<SceneTree>().ok()?;
+    let space = tree.get_root()?.find_world_3d()?.get_space();
+    let shape = shape_holder(body)?.get_shape()?;
+    let mut server = PhysicsServer3D::singleton();
+    let carrier = server.body_create();
+    server.body_set_mode(carrier, BodyMode::STATIC);
+    server.body_set_collision_layer(carrier, 0);
+    server.body_set_collision_mask(carrier, 0);
+    server.body_add_shape(carrier, shape.get_rid());
+    server.body_set_space(carrier, space);
+    server.free_rid(carrier);
+    Some(())
+}
+
+struct Made {
+    body: Gd<StaticBody3D>,
+    /// That of the solid which its shape was made from.
+    checksum: u32,
 }
 
 #[derive(Default)]
 pub struct Colliders {
-    bodies: HashMap<Piece, Gd<StaticBody3D>>,
+    made: HashMap<Piece, Made>,
     physics: Physics,
-    queue: ColliderQueue,
+    pub queue: ColliderQueue,
 }
 
 impl Colliders {
-    pub fn set_physics(&mut self, physics: Physics) {
-        if physics != self.physics {
+    pub fn set_physics(&mut self, physics: &Physics) {
+        if *physics != self.physics {
             self.replace_freed();
-            self.bodies.values_mut().for_each(|body| physics.apply(body));
-            self.physics = physics;
+            self.made.values_mut().for_each(|made| physics.apply(&mut made.body));
+            self.physics = physics.clone();
         }
     }
 
     /// Has the bodies that a user has freed made again.
     pub fn replace_freed(&mut self) {
-        for (piece, _) in self.bodies.extract_if(|_, body| !body.is_instance_valid()) {
+        for (piece, _) in self.made.extract_if(|_, made| !made.body.is_instance_valid()) {
             self.queue.remake(piece);
         }
     }
@@ -114,55 +128,44 @@ impl Colliders {
     /// Works out what is due, after the terrain has changed or the coverage has moved.
     pub fn plan(&mut self, terrain: &Terrain, change: Option<&Change>, coverage: &Coverage) {
         let dropped = self.queue.plan(terrain, change, coverage);
-        dropped.iter().filter_map(|piece| self.bodies.remove(piece)).for_each(aftermath::free);
+        dropped.iter().filter_map(|piece| self.made.remove(piece)).for_each(|made| aftermath::free(made.body));
     }
 
-    pub fn is_current(&self) -> bool {
-        self.queue.is_current()
-    }
-
-    /// Makes the most urgent piece, and returns whether there was one.
-    pub fn build_next(&mut self, holder: &Gd<Node3D>, terrain: &Terrain) -> bool {
-        let pieces = self.queue.next_pieces(terrain);
-        for &piece in &pieces {
+    /// Makes the most urgent piece.
+    pub fn build_next(&mut self, holder: &Gd<Node3D>, terrain: &Terrain) {
+        for piece in self.queue.next_pieces(terrain) {
             self.build(piece, holder, terrain);
         }
-        !pieces.is_empty()
     }
 
     fn build(&mut self, piece: Piece, holder: &Gd<Node3D>, terrain: &Terrain) {
-        let known = self.bodies.remove(&piece).filter(Gd::is_instance_valid);
-        let shape_holder =
-            known.as_ref().and_then(|body| body.get_children().front()?.try_cast::<CollisionShape3D>().ok());
-        let body = match (known, shape_holder) {
-            (Some(body), Some(shape_holder)) => reshape(body, shape_holder, shape(piece, terrain)),
-            (known, _) => {
-                if let Some(broken) = known {
-                    aftermath::free(broken);
-                }
-                body(piece, terrain, &self.physics)
-                    .inspect(|body| aftermath::attach(holder, body, InternalMode::DISABLED))
+        let known = self.made.remove(&piece).filter(|made| made.body.is_instance_valid());
+        let Some(solid) = piece.solid(terrain) else {
+            return known.into_iter().for_each(|made| aftermath::free(made.body));
+        };
+        let checksum = solid.checksum();
+        let known_holder = known.as_ref().and_then(|made| shape_holder(&made.body));
+        let body = match (known, known_holder) {
+            (Some(known), Some(_)) if known.checksum == checksum => known.body,
+            (Some(known), Some(known_holder)) => reshape(known.body, known_holder, &shape(&solid, terrain)),
+            (broken, _) => {
+                broken.into_iter().for_each(|made| aftermath::free(made.body));
+                let body = body(&solid, terrain, &self.physics);
+                aftermath::attach(holder, &body, InternalMode::DISABLED);
+                body
             }
         };
-        self.bodies.extend(body.map(|body| (piece, body)));
+        prepare(&body, holder);
+        self.made.insert(piece, Made { body, checksum });
     }
 }
 
-/// With no shape, the body is freed.
-fn reshape(
-    body: Gd<StaticBody3D>,
-    mut holder: Gd<CollisionShape3D>,
-    shape: Option<Gd<Shape3D>>,
-) -> Option<Gd<StaticBody3D>> {
-    let Some(shape) = shape else {
-        aftermath::free(body);
-        return None;
-    };
-    holder.set_shape(&shape);
+fn reshape(body: Gd<StaticBody3D>, mut holder: Gd<CollisionShape3D>, shape: &Gd<Shape3D>) -> Gd<StaticBody3D> {
+    holder.set_shape(shape);
     // GodotPhysics sees a new shape only at its next step, which in the editor never comes, or when the body moves.
     if body.is_inside_tree() {
         let place = body.get_global_transform().to_variant();
         PhysicsServer3D::singleton().body_set_state(body.get_rid(), BodyState::TRANSFORM, &place);
     }
-    Some(body)
+    body
 }

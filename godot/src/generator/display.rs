@@ -3,22 +3,24 @@
 //! Nodes are added and freed through `aftermath`, so a user's handlers may run between any two borrows.
 
 use super::chunks::{Chunks, Look};
-use super::colliders::{Colliders, Physics};
+use super::colliders::Physics;
+use super::collision::Collision;
 use super::materials::Materials;
+use super::occluder::LiveOccluder;
 use super::overlays::Overlay;
 use super::pictures::{Pictures, Upload};
 use super::pipeline::Outcome;
 use super::scene::Snapshot;
-use super::structures::{Bodies, Drawn, Sent};
+use super::structures::{Drawn, Sent};
 use super::textures::Compression;
-use super::water::{self, Data};
+use super::water;
 use crate::aftermath;
 use crate::control::TerrainControlLayers;
 use crate::shading::Shading;
 use belvedere_internal::model::rule::Rule;
 use belvedere_internal::view::collision::Coverage;
-use belvedere_internal::view::{Part, Sight, View, WaterPart};
-use glam::DVec3;
+use belvedere_internal::view::{Eye, Part, Sight, View, WaterPart};
+use glam::DVec2;
 use godot::classes::node::InternalMode;
 use godot::classes::{ArrayMesh, Material};
 use godot::prelude::*;
@@ -32,6 +34,9 @@ pub struct Presentation {
     pub water_material: Option<Gd<Material>>,
     pub physics: Physics,
     pub coverage: Coverage,
+    /// The places of the bodies that need colliders first, and how many metres around them and the eyes those reach.
+    pub bodies: Vec<DVec2>,
+    pub collision_radius: f64,
     pub control_layers: Option<Gd<TerrainControlLayers>>,
     pub shading: Shading,
     pub compression: Compression,
@@ -40,8 +45,18 @@ pub struct Presentation {
     pub overlay: Option<&'static Overlay>,
     /// The mask or the channel that the overlay shows.
     pub overlay_index: i32,
-    pub eyes: Vec<DVec3>,
+    pub eyes: Vec<Eye>,
     pub detail: f32,
+    pub occludes: bool,
+}
+
+/// Which colliders may be made.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Allowed {
+    None,
+    /// Those that a viewer or a body is near.
+    Near,
+    All,
 }
 
 /// The time that a build or a frame may spend on the main thread.
@@ -49,14 +64,13 @@ pub struct Presentation {
 pub struct Budget {
     /// `None` when the caller waits for everything.
     pub deadline: Option<Instant>,
-    /// Whether colliders may be made.
-    pub collides: bool,
+    pub colliders: Allowed,
     /// A frame that has uploaded no build makes one collider in any case, so that a slow machine still gets there.
     pub is_idle: bool,
 }
 
 impl Budget {
-    pub const UNLIMITED: Self = Self { deadline: None, collides: true, is_idle: false };
+    pub const UNLIMITED: Self = Self { deadline: None, colliders: Allowed::All, is_idle: false };
 
     pub fn has_time(&self) -> bool {
         self.deadline.is_none_or(|deadline| Instant::now() < deadline)
@@ -90,9 +104,9 @@ pub struct Display {
     /// Whether what is drawn no longer matches the last view, so that all of it has to be made again.
     pub needs_redraw: bool,
     pub chunks: Chunks<Part>,
-    pub colliders: Colliders,
+    pub collision: Collision,
     pub structures: Drawn,
-    structure_bodies: Bodies,
+    occluder: LiveOccluder,
     pub water: Chunks<WaterPart>,
     /// It is loaded when there is first any water.
     shipped_water: Option<Gd<Material>>,
@@ -113,8 +127,7 @@ impl Display {
         self.holder = Some(holder.clone());
         if self.child_count != holder.get_child_count() {
             self.child_count = holder.get_child_count();
-            self.colliders.replace_freed();
-            self.structure_bodies.replace_freed();
+            self.collision.replace_freed();
         }
         holder
     }
@@ -123,13 +136,13 @@ impl Display {
     pub fn dress(&mut self, wanted: &Presentation, snapshot: Option<&Snapshot>, budget: Budget) -> Sight {
         self.holder(&wanted.node);
         self.needs_redraw |= self.chunks.forget_freed() | self.structures.forget_freed() | self.water.forget_freed();
+        self.needs_redraw |= self.occluder.forget_freed();
         let ground_textures = snapshot.map_or(&[][..], |snapshot| &snapshot.nodes.styles.ground_textures);
         self.materials.follow(wanted, ground_textures, budget);
         let [material, overlay] = self.materials.choose(wanted.look.material.as_ref());
         self.chunks.set_look(Look { material, overlay, ..wanted.look });
-        self.colliders.set_physics(wanted.physics.clone());
+        self.collision.set_physics(&wanted.physics);
         self.structures.set_look(&wanted.look);
-        self.structure_bodies.set_physics(&wanted.physics);
         if wanted.water_material.is_none() && snapshot.is_some_and(|snapshot| !snapshot.inputs.waters.is_empty()) {
             self.shipped_water.get_or_insert_with(water::shipped_material);
         }
@@ -137,7 +150,7 @@ impl Display {
             .set_look(water::look(&wanted.look, wanted.water_material.clone().or_else(|| self.shipped_water.clone())));
         let pictures = snapshot.map(|snapshot| self.materials.pictures(wanted, &snapshot.inputs));
         let pictures = pictures.unwrap_or_default();
-        Sight { eyes: wanted.eyes.clone(), detail: wanted.detail, pictures }
+        Sight { eyes: wanted.eyes.clone(), detail: wanted.detail, pictures, occludes: wanted.occludes }
     }
 
     /// Sends as much of a result as there is time for, and returns whether it is ready to be swapped in.
@@ -151,7 +164,7 @@ impl Display {
             } else if let Some((part, packed)) = staging.outcome.structures.pop() {
                 self.structures.send(&holder, part, packed, &mut staging.structures);
             } else if let Some((part, mesh)) = staging.outcome.water.pop() {
-                staging.water.push((part, water::to_mesh(&mesh, Data::ForShaders)));
+                staging.water.push((part, water::to_mesh(&mesh)));
                 self.water.reserve(&holder, staging.water.len());
             } else if !staging.uploads.iter_mut().any(|upload| self.pictures.send_page(upload)) {
                 return may_swap;
@@ -177,28 +190,24 @@ impl Display {
         self.structures.swap(&holder, &removed, structures);
         let removed = if outcome.is_whole { self.water.parts() } else { outcome.removed_water.clone() };
         self.water.swap(&holder, &removed, water);
+        self.occluder.show(&holder, outcome.occluder.as_ref());
         self.needs_redraw &= !outcome.is_whole;
         outcome
     }
 
     /// Feeds the shaders, and works out which colliders are due.
-    pub fn settle(&mut self, view: &View, sight: &Sight, coverage: &Coverage) {
+    pub fn settle(&mut self, view: &View, sight: &Sight, wanted: &Presentation) {
         let settings = sight.on(&view.terrain);
         let viewers = if settings.viewers.is_empty() { &view.layout.viewers } else { &settings.viewers };
         self.pictures.keep_only(view.pictures());
         self.materials.feed(&view.terrain, &self.pictures, viewers, view.layout.reach);
-        self.colliders.plan(&view.terrain, None, coverage);
-        self.structure_bodies.plan(view.structures(), coverage);
+        let places = settings.viewers.iter().map(|viewer| viewer.position).chain(wanted.bodies.iter().copied());
+        self.collision.plan(view, &wanted.coverage, places);
     }
 
     /// Makes the most urgent collider, and returns whether there was one.
     pub fn make_collider(&mut self, view: &View) -> bool {
-        let Some(holder) = aftermath::alive(&self.holder) else { return false };
-        self.colliders.build_next(&holder, &view.terrain) || self.structure_bodies.build_next(&holder)
-    }
-
-    pub fn has_all_colliders(&self) -> bool {
-        self.colliders.is_current() && self.structure_bodies.is_current()
+        aftermath::alive(&self.holder).is_some_and(|holder| self.collision.make_next(&holder, view))
     }
 
     /// Frees one old mesh, and returns whether there was one.

@@ -3,9 +3,9 @@
 use super::TerrainGenerator;
 use super::chunks::Look;
 use super::colliders::Physics;
-use super::display::{Budget, Presentation};
+use super::display::{Allowed, Budget, Presentation};
 use super::overlays::Overlay;
-use super::runtime::Runtime;
+use super::runtime::{Haste, Runtime};
 use super::textures::Compression;
 use crate::aftermath;
 use crate::convert::choice;
@@ -16,6 +16,8 @@ use godot::prelude::*;
 
 /// Every scatter in the tree is in this group, so that a terrain can find its own.
 pub const SCATTERS: &str = "_belvedere_scatters";
+/// So few colliders enter the tree without a stall, even if the physics engine has yet to build them.
+const FEW_COLLIDERS: usize = 24;
 const COMPRESSIONS: [Compression; 4] = [
     Compression::Automatic,
     Compression::Fixed(Encoding::Plain),
@@ -48,6 +50,8 @@ impl TerrainGenerator {
             water_material: self.water_material.clone(),
             physics: self.physics(),
             coverage: self.coverage(),
+            bodies: self.named_bodies(),
+            collision_radius: self.collision_radius.max(1.0),
             control_layers: self.control_layers.clone(),
             shading: self.shading.as_ref().map(|shading| shading.bind().read()).unwrap_or_default(),
             compression: choice(self.texture_compression, &COMPRESSIONS),
@@ -56,6 +60,7 @@ impl TerrainGenerator {
             overlay_index: index,
             eyes: self.eyes(),
             detail: self.lod_detail as f32,
+            occludes: self.occluder_enabled,
         }
     }
 
@@ -71,9 +76,8 @@ impl TerrainGenerator {
         self.runtime.display.materials.coloring()
     }
 
-    /// Whether the last build was asked for by a caller that waited for it.
-    pub fn was_waited_for(&self) -> bool {
-        self.runtime.was_waited_for
+    pub fn haste(&self) -> Haste {
+        self.runtime.haste
     }
 
     /// Takes along the props of the scatters that are not its children.
@@ -84,10 +88,42 @@ impl TerrainGenerator {
     }
 
     pub(super) fn build_now(&mut self) -> Result<(), Error> {
-        self.runtime.was_waited_for = true;
+        self.runtime.haste = Haste::WaitedFor;
         let snapshot = self.snapshot();
         let presentation = self.presentation();
         self.runtime.build_now(snapshot, &presentation)
+    }
+
+    /// Makes the colliders of a build that was waited for. Only the main thread can have the physics engine build them,
+    /// and it would do so all in one frame. So another thread leaves a large terrain's until that has entered the tree.
+    pub(super) fn finish_build(this: &Gd<Self>) {
+        let is_put_off = |terrain: &mut Self| {
+            !crate::threads::is_main() && terrain.runtime.display.collision.due_count() > FEW_COLLIDERS
+        };
+        match aftermath::change(this, is_put_off) {
+            Some(true) => drop(aftermath::change(this, |terrain| terrain.runtime.announce())),
+            _ => Self::finish_frame(this, Budget::UNLIMITED),
+        }
+    }
+
+    /// Whether the terrain was built from all that it is made from now.
+    pub fn is_up_to_date(&mut self) -> bool {
+        !self.runtime.is_generating()
+            && self.runtime.built.is_some()
+            && self.runtime.requested == self.runtime.built
+            && Some(&self.snapshot()) == self.runtime.built.as_deref()
+    }
+
+    /// Takes up a terrain that was built ahead of time, and makes at once the colliders that anything may stand on.
+    pub(super) fn resume(this: &Gd<Self>, is_announced_again: bool) {
+        aftermath::change(this, |terrain| {
+            let mut presentation = terrain.presentation();
+            if !terrain.runtime.has_all_colliders() {
+                presentation.bodies.extend(terrain.moving_bodies());
+            }
+            terrain.runtime.resume(&presentation, is_announced_again);
+        });
+        Self::finish_frame(this, Budget { colliders: Allowed::Near, ..Budget::UNLIMITED });
     }
 
     pub(super) fn request_build(&mut self) {

@@ -11,11 +11,13 @@ mod api_water;
 mod bake;
 mod chunks;
 mod colliders;
+mod collision;
 mod display;
 mod frame;
 mod heightmap;
 pub(crate) mod materials;
 mod nodes;
+mod occluder;
 mod pictures;
 mod pipeline;
 mod published;
@@ -32,6 +34,7 @@ pub(crate) mod water;
 pub(crate) use nodes::PreviewSettings;
 
 pub use frame::SCATTERS;
+pub use runtime::Haste;
 
 use crate::control::TerrainControlLayers;
 use crate::edit_layer::TerrainEditLayer;
@@ -419,6 +422,9 @@ pub struct TerrainGenerator {
     #[export(enum = (Disabled, Static, Dynamic))]
     #[init(val = 1)]
     gi_mode: i32,
+    /// Lets hills cull what lies behind them, here and in a [method bake]. The project's Use Occlusion Culling must be on.
+    #[export]
+    occluder_enabled: bool,
 
     /// Whether the ground has colliders. Queries and [method raycast] need none.
     #[export_group(name = "Collision", prefix = "collision_")]
@@ -439,7 +445,8 @@ pub struct TerrainGenerator {
     /// When not empty, colliders exist only around these nodes, and follow them.
     #[export]
     collision_body_paths: List<NodePath>,
-    /// How far around each of [member collision_body_paths] colliders exist.
+    /// How far around each of [member collision_body_paths] colliders exist, and how far around those and the viewers
+    /// [signal ground_ready] waits for them.
     #[export(range = (1.0, 512.0, 1.0, or_greater, suffix = "m"))]
     #[init(val = 64.0)]
     collision_radius: f64,

@@ -6,7 +6,7 @@ use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::{BuildError, Terrain};
-use belvedere_internal::view::{Part, PictureUpdate, Sight, StructurePart, View, WaterMesh, WaterPart};
+use belvedere_internal::view::{Occluder, Part, PictureUpdate, Sight, StructurePart, View, WaterMesh, WaterPart};
 use glam::DVec3;
 use godot::global::Error;
 use rayon::prelude::*;
@@ -25,6 +25,7 @@ pub struct Outcome {
     pub water: Vec<(WaterPart, WaterMesh)>,
     pub removed_water: Vec<WaterPart>,
     pub pictures: Vec<PictureUpdate>,
+    pub occluder: Option<Occluder>,
     pub view_time: Duration,
     /// Whether it holds every mesh and picture, and replaces all that there are.
     pub is_whole: bool,
@@ -76,6 +77,7 @@ pub fn run(
     let (water, dry): (Vec<_>, Vec<_>) = update.water.into_iter().partition(|(_, mesh)| !mesh.indices.is_empty());
     Ok(Some(Outcome {
         bounds: update.change.as_ref().and_then(|change| change.bounds(known.map(Arc::as_ref), &terrain)),
+        occluder: update.view.occluder(),
         view: Arc::new(update.view),
         change: update.change,
         surfaces,

@@ -2,7 +2,7 @@
 //!
 //! Signals are queued here, and emitted once the terrain is no longer borrowed.
 
-use super::display::{Budget, Display, Presentation, Staging};
+use super::display::{Allowed, Budget, Display, Presentation, Staging};
 use super::heightmap::Heightmap;
 use super::nodes;
 use super::pipeline::{self, Outcome};
@@ -40,10 +40,21 @@ pub enum Event {
     Progress(f32),
     Output(Box<Write>),
     MapsChanged(Vec<String>, Rect),
+    GroundReady,
     Generated(Option<[DVec3; 2]>),
     DiagnosticsChanged,
     ErosionProgress(f32),
     Eroded(Option<Gd<crate::edit_layer::TerrainEditLayer>>),
+}
+
+/// How the last build was asked for.
+#[derive(Clone, Copy, Default)]
+pub enum Haste {
+    #[default]
+    Background,
+    WaitedFor,
+    /// It was there already when the terrain entered the tree.
+    BuiltAhead,
 }
 
 type Build = Job<Result<Option<Outcome>, BuildError>>;
@@ -59,15 +70,19 @@ pub struct Runtime {
     pub requested: Option<Rc<Snapshot>>,
     /// Signals of a build whose colliders are still being made.
     held: Vec<Event>,
+    /// Whether `ground_ready` is still to be emitted for the last build, and how many metres of ground that waits for.
+    pub owes_ground: bool,
+    collision_radius: f64,
     pub events: Vec<Event>,
     /// Why the latest request built nothing.
     refusal: Option<Diagnostic>,
     swapped_at: Option<Instant>,
     pub view_time: Duration,
     pub first_build_due: bool,
+    pub has_just_entered: bool,
     /// An overlay and a mask that are shown instead of those in the properties.
     pub preview: Option<(i32, i32)>,
-    pub was_waited_for: bool,
+    pub haste: Haste,
     pub previewed_rule: Option<Gd<crate::scatter_rule::TerrainScatterRule>>,
     pub erosion: Option<super::api_erosion::Eroding>,
     pub heightmap: Heightmap,
@@ -92,6 +107,11 @@ impl Runtime {
         self.scheduler.is_building()
     }
 
+    /// Whether every collider is current.
+    pub fn has_all_colliders(&self) -> bool {
+        self.display.collision.due_count() == 0
+    }
+
     pub fn cancel(&mut self) {
         self.first_build_due = false;
         // Pages of a staged build may be in the textures already.
@@ -100,7 +120,7 @@ impl Runtime {
         self.announce();
     }
 
-    fn announce(&mut self) {
+    pub fn announce(&mut self) {
         self.scheduler.announce();
         self.events.append(&mut self.held);
     }
@@ -125,7 +145,7 @@ impl Runtime {
     }
 
     pub fn request(&mut self, snapshot: Snapshot) {
-        self.was_waited_for = false;
+        self.haste = Haste::Background;
         if let Ok(snapshot) = self.accept(snapshot) {
             self.scheduler.request(snapshot);
         }
@@ -150,6 +170,18 @@ impl Runtime {
         Ok(())
     }
 
+    /// Takes up a terrain that was built outside the tree. If `is_announced_again`, that follows its last collider.
+    pub fn resume(&mut self, wanted: &Presentation, is_announced_again: bool) {
+        let sight = self.display.dress(wanted, self.requested.as_deref(), Budget::UNLIMITED);
+        self.settle(&sight, wanted);
+        self.owes_ground = true;
+        if is_announced_again {
+            self.haste = Haste::BuiltAhead;
+            self.scheduler.await_colliders();
+            self.held.extend([Event::Progress(1.0), Event::Generated(None)]);
+        }
+    }
+
     /// Returns the time that this frame has, from now.
     pub fn frame_deadline() -> Instant {
         Instant::now() + if editor::is_running() { EDITOR_FRAME_BUDGET } else { FRAME_BUDGET }
@@ -164,7 +196,8 @@ impl Runtime {
             Budget { deadline: Some(deadline), ..Budget::UNLIMITED },
         );
         self.collect();
-        let budget = Budget { deadline: Some(deadline), collides: true, is_idle: !self.scheduler.is_staging_a_build() };
+        let budget =
+            Budget { deadline: Some(deadline), colliders: Allowed::All, is_idle: !self.scheduler.is_staging_a_build() };
         self.upload(wanted, budget);
         self.launch(&sight);
         self.settle(&sight, wanted);
@@ -174,7 +207,8 @@ impl Runtime {
         // The editor has no bodies that could fall, so its colliders can wait until the artist does.
         self.announce();
         let is_still = self.swapped_at.is_some_and(|time| time.elapsed() > SETTLE);
-        Budget { collides: is_still && !Input::singleton().is_mouse_button_pressed(MouseButton::LEFT), ..budget }
+        let is_idle = is_still && !Input::singleton().is_mouse_button_pressed(MouseButton::LEFT);
+        Budget { colliders: if is_idle { Allowed::All } else { Allowed::None }, ..budget }
     }
 
     fn collect(&mut self) {
@@ -215,7 +249,7 @@ impl Runtime {
         let is_huge = outcome.change.as_ref().is_some_and(|change| change.heights.rects().len() > HUGE_TILES);
         workers::discard(self.view.replace(outcome.view.clone()), is_huge);
         if let Some(snapshot) = snapshot {
-            self.display.colliders.plan(&outcome.view.terrain, outcome.change.as_ref(), &wanted.coverage);
+            self.display.collision.ground.plan(&outcome.view.terrain, outcome.change.as_ref(), &wanted.coverage);
             self.record_build(&outcome, snapshot);
             if !self.diagnostics().eq(&diagnostics_before) {
                 self.events.push(Event::DiagnosticsChanged);
@@ -236,6 +270,7 @@ impl Runtime {
         }
         self.built = Some(snapshot);
         self.swapped_at = Some(Instant::now());
+        self.owes_ground = true;
         self.view_time = outcome.view_time;
         self.held.push(Event::Progress(1.0));
         let all_samples = outcome.view.terrain.lattice().rect();
@@ -247,18 +282,26 @@ impl Runtime {
 
     fn settle(&mut self, sight: &Sight, wanted: &Presentation) {
         if let Some(view) = &self.view {
-            self.display.settle(view, sight, &wanted.coverage);
+            self.display.settle(view, sight, wanted);
+            self.collision_radius = wanted.collision_radius;
         }
     }
 
     /// Makes one collider, or else spends what time is left on freeing old meshes. Returns whether it made one.
     pub fn spend(&mut self, budget: Budget, is_first_step: bool) -> bool {
-        let may_collide = budget.collides && (budget.is_idle && is_first_step || budget.has_time());
+        let collision = &mut self.display.collision;
+        let is_due_nearby = collision.is_due_within(self.collision_radius);
+        let is_ground_ready = if collision.has_places() { !is_due_nearby } else { collision.due_count() == 0 };
+        if is_ground_ready && std::mem::take(&mut self.owes_ground) {
+            self.events.push(Event::GroundReady);
+        }
+        let is_allowed = budget.colliders == Allowed::All || budget.colliders == Allowed::Near && is_due_nearby;
+        let may_collide = is_allowed && (budget.is_idle && is_first_step || budget.has_time());
         if may_collide && self.view.as_ref().is_some_and(|view| self.display.make_collider(view)) {
             return true;
         }
         while self.display.tidy() && budget.has_time() {}
-        if self.display.has_all_colliders() {
+        if self.has_all_colliders() {
             self.announce();
         }
         false

@@ -4,7 +4,7 @@
 //! saved form, which Godot keeps readable in every version.
 
 use belvedere_internal::view::{Attributes, Mesh};
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
 use godot::classes::ArrayMesh;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
 use godot::prelude::*;
@@ -16,10 +16,32 @@ pub struct Surface {
     /// All positions, then each vertex's normal and tangent.
     vertices: Vec<u8>,
     attributes: Vec<Attributes>,
+    lightmap: Option<Lightmap>,
     /// Of 16 bits each, if that is enough.
     indices: Vec<u8>,
     index_count: usize,
     bounds: [Vec3; 2],
+}
+
+pub struct Lightmap {
+    /// Each vertex's `UV2`.
+    pub places: Vec<Vec2>,
+    /// In texels.
+    pub size: IVec2,
+}
+
+/// Returns the bytes of vertices' attributes, each of which starts with a colour and `UV`, with any `UV2` after those.
+pub fn attribute_bytes<T: bytemuck::Pod>(attributes: &[T], second_uvs: Option<&[Vec2]>) -> PackedByteArray {
+    const SECOND_UV_OFFSET: usize = 12;
+    let Some(second_uvs) = second_uvs else { return bytemuck::cast_slice::<_, u8>(attributes).into() };
+    let mut bytes = Vec::with_capacity(size_of_val(attributes) + size_of_val(second_uvs));
+    for (vertex, second_uv) in attributes.iter().zip(second_uvs) {
+        let (before, after) = bytemuck::bytes_of(vertex).split_at(SECOND_UV_OFFSET);
+        for part in [before, bytemuck::bytes_of(&second_uv.to_array()), after] {
+            bytes.extend_from_slice(part);
+        }
+    }
+    bytes.into()
 }
 
 /// Godot's octahedral encoding, from 0 to 1.
@@ -46,7 +68,14 @@ impl Surface {
             true => mesh.indices.iter().map(|&index| (index as u16).to_ne_bytes()).collect::<Vec<_>>().into_flattened(),
             false => bytemuck::cast_slice(&mesh.indices).to_vec(),
         };
-        Self { vertices, attributes: mesh.attributes, indices, index_count: mesh.indices.len(), bounds: mesh.bounds }
+        let index_count = mesh.indices.len();
+        Self { vertices, attributes: mesh.attributes, lightmap: None, indices, index_count, bounds: mesh.bounds }
+    }
+
+    /// `texel` is in metres.
+    pub fn pack_for_lightmap(mesh: Mesh, texel: f32) -> Self {
+        let (mesh, atlas) = mesh.unwrapped(texel);
+        Self { lightmap: Some(Lightmap { places: atlas.places, size: atlas.size }), ..Self::pack(mesh) }
     }
 
     pub fn to_mesh(&self) -> Gd<ArrayMesh> {
@@ -65,12 +94,14 @@ impl Surface {
         // The other custom arrays are RGBA8, whose code is zero.
         let morph = (ArrayCustomFormat::RGB_FLOAT.ord() as u64) << ArrayFormat::CUSTOM3_SHIFT.ord();
         let format = arrays.iter().fold(LAYOUT_VERSION | morph, |format, array| format | array.ord());
+        let second_uvs = self.lightmap.as_ref().map(|lightmap| lightmap.places.as_slice());
+        let format = format | second_uvs.map_or(0, |_| ArrayFormat::TEX_UV2.ord());
         let [low, high] = self.bounds.map(|corner| Vector3::from_array(corner.to_array()));
         let surface = vdict! {
             "format" => format as i64,
             "primitive" => PrimitiveType::TRIANGLES.ord(),
             "vertex_data" => &PackedByteArray::from(self.vertices.as_slice()),
-            "attribute_data" => &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(&self.attributes)),
+            "attribute_data" => &attribute_bytes(&self.attributes, second_uvs),
             "vertex_count" => self.attributes.len() as i64,
             "index_data" => &PackedByteArray::from(self.indices.as_slice()),
             "index_count" => self.index_count as i64,
@@ -80,6 +111,9 @@ impl Surface {
         let mut mesh = ArrayMesh::new_gd();
         if self.index_count > 0 {
             mesh.set("_surfaces", &varray![&surface].to_variant());
+        }
+        if let Some(lightmap) = &self.lightmap {
+            mesh.set_lightmap_size_hint(crate::convert::vector2i(lightmap.size));
         }
         mesh
     }

@@ -6,8 +6,10 @@ use super::nodes::find;
 use crate::convert::Frame;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::view::collision::Coverage;
-use glam::{DVec3, Vec3Swizzles};
-use godot::classes::{Control, Engine, SubViewport};
+use belvedere_internal::view::{Beam, Eye};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use godot::classes::camera_3d::{KeepAspect, ProjectionType};
+use godot::classes::{Camera3D, Control, Engine, SubViewport};
 use godot::prelude::*;
 
 /// The cameras of the editor's 3D views that are showing.
@@ -22,6 +24,26 @@ fn editor_cameras() -> Vec<Gd<Node3D>> {
     (0..4).filter_map(camera).collect()
 }
 
+/// Returns what an orthogonal camera sees, or `None` for any other node. `space` is its own, as the terrain sees it.
+fn beam(node: &Gd<Node3D>, space: DAffine3) -> Option<Beam> {
+    let camera = node.clone().try_cast::<Camera3D>().ok()?;
+    if camera.get_projection() != ProjectionType::ORTHOGONAL {
+        return None;
+    }
+    let viewport = camera.is_inside_tree().then(|| camera.get_viewport()).flatten();
+    let aspect = viewport.map(|viewport| f64::from(viewport.get_visible_rect().size.aspect()));
+    let aspect = aspect.filter(|aspect| aspect.is_normal()).unwrap_or(1.0);
+    let keeps_width = camera.get_keep_aspect_mode() == KeepAspect::WIDTH;
+    let height = f64::from(camera.get_size()) / if keeps_width { aspect } else { 1.0 };
+    let start = Vector3::new(camera.get_h_offset(), camera.get_v_offset(), -camera.get_near());
+    let beam = Beam {
+        start: space.transform_point3(crate::convert::dvec3(start)),
+        direction: (-space.matrix3.z_axis).try_normalize()?,
+        size: DVec2::new(height * aspect, height),
+    };
+    (beam.start.is_finite() && beam.size.is_finite()).then_some(beam)
+}
+
 impl TerrainGenerator {
     fn named(&self, paths: &Array<NodePath>) -> Vec<Gd<Node3D>> {
         paths.iter_shared().filter_map(|path| find(&self.base(), &path).ok()).collect()
@@ -33,25 +55,39 @@ impl TerrainGenerator {
     }
 
     /// In local space.
-    pub fn eyes(&self) -> Vec<DVec3> {
+    pub fn eyes(&self) -> Vec<Eye> {
         let mut nodes =
             if Engine::singleton().is_editor_hint() { editor_cameras() } else { self.named(&self.viewer_paths) };
         if nodes.is_empty() && self.base().is_inside_tree() {
             nodes.extend(self.base().get_viewport().and_then(|viewport| viewport.get_camera_3d()).map(Gd::upcast));
         }
-        self.places(&nodes).take(MAX_VIEWERS).collect()
+        let frame = Frame::of(&self.base());
+        let eye_of = |node: &Gd<Node3D>| {
+            let space = frame.space_of(node);
+            space.translation.is_finite().then(|| beam(node, space).map_or(Eye::At(space.translation), Eye::Orthogonal))
+        };
+        nodes.iter().filter_map(eye_of).take(MAX_VIEWERS).collect()
+    }
+
+    /// Returns the places of `collision_body_paths`, in whole metres, so that a body at rest asks for no work.
+    pub(super) fn named_bodies(&self) -> Vec<DVec2> {
+        self.places(&self.named(&self.collision_body_paths)).map(|place| place.xz().round()).collect()
+    }
+
+    /// Returns the places of all bodies in the tree that can fall. It searches the whole tree.
+    pub(super) fn moving_bodies(&self) -> Vec<DVec2> {
+        let Some(root) = self.base().get_tree().get_root() else { return Vec::new() };
+        let all = root.find_children_ex("*").type_("PhysicsBody3D").owned(false).done();
+        let moving = all.iter_shared().filter(|body| !body.is_class("StaticBody3D")).map(Gd::cast);
+        self.places(&moving.collect::<Vec<_>>()).map(|place| place.xz()).collect()
     }
 
     pub(super) fn coverage(&self) -> Coverage {
         match (self.collision_enabled, self.collision_body_paths.is_empty()) {
             (false, _) => Coverage::Nowhere,
             (true, true) => Coverage::Everywhere,
-            (true, false) => {
-                // Whole metres, so that a body at rest asks for no work. `max` also replaces NaN.
-                let places =
-                    self.places(&self.named(&self.collision_body_paths)).map(|place| place.xz().round()).collect();
-                Coverage::Around(places, self.collision_radius.max(1.0) + 1.0)
-            }
+            // `max` also replaces NaN.
+            (true, false) => Coverage::Around(self.named_bodies(), self.collision_radius.max(1.0) + 1.0),
         }
     }
 

@@ -12,15 +12,6 @@ use godot::prelude::*;
 
 const SHIPPED: &str = "res://addons/belvedere/shaders/water.tres";
 
-/// Which of the vertices' data a mesh holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Data {
-    /// As `water.gdshaderinc` reads it.
-    ForShaders,
-    /// Another program would take the rest for colours and texture coordinates.
-    ShapeOnly,
-}
-
 pub fn shipped_material() -> Gd<Material> {
     ResourceLoader::singleton().exists(SHIPPED).then(|| try_load(SHIPPED).ok()).flatten().unwrap_or_else(plain_material)
 }
@@ -45,7 +36,8 @@ pub fn look(ground: &Look, material: Option<Gd<Material>>) -> Look {
     }
 }
 
-pub fn to_mesh(mesh: &WaterMesh, data: Data) -> Gd<ArrayMesh> {
+/// The vertices hold their data as `water.gdshaderinc` reads it.
+pub fn to_mesh(mesh: &WaterMesh) -> Gd<ArrayMesh> {
     fn packed<T: PackedElement>(mesh: &WaterMesh, read: impl Fn(&WaterVertex) -> T) -> Variant {
         PackedArray::from(mesh.vertices.iter().map(read).collect::<Vec<_>>()).to_variant()
     }
@@ -55,28 +47,25 @@ pub fn to_mesh(mesh: &WaterMesh, data: Data) -> Gd<ArrayMesh> {
     put(ArrayType::VERTEX, packed(mesh, |vertex| Vector3::from_array(vertex.position.into())));
     put(ArrayType::NORMAL, packed(mesh, |vertex| Vector3::from_array(vertex.normal.into())));
     put(ArrayType::INDEX, PackedInt32Array::from(bytemuck::cast_slice::<_, i32>(&mesh.indices)).to_variant());
-    if data == Data::ForShaders {
-        put(ArrayType::TEX_UV, packed(mesh, |vertex| Vector2::from_array(vertex.flow.into())));
-        put(ArrayType::TEX_UV2, packed(mesh, |vertex| Vector2::new(vertex.depth, vertex.foam)));
-        put(ArrayType::COLOR, packed(mesh, |vertex| Color::from_rgba(vertex.bottomless, 0.0, 0.0, 1.0)));
-    }
+    put(ArrayType::TEX_UV, packed(mesh, |vertex| Vector2::from_array(vertex.flow.into())));
+    put(ArrayType::TEX_UV2, packed(mesh, |vertex| Vector2::new(vertex.depth, vertex.foam)));
+    put(ArrayType::COLOR, packed(mesh, |vertex| Color::from_rgba(vertex.bottomless, 0.0, 0.0, 1.0)));
     let mut made = ArrayMesh::new_gd();
     made.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
     made
 }
 
-/// Returns named nodes that are in no tree, for a bake or a glTF file. Only a bake has the sea beyond the edge.
-pub fn nodes(terrain: &Terrain, look: &Look, data: Data) -> Vec<Gd<Node>> {
+/// Returns named nodes that are in no tree, for a bake.
+pub fn nodes(terrain: &Terrain, look: &Look) -> Vec<Gd<Node>> {
     let node_of = |part: WaterPart| {
         let name = match part {
             WaterPart::Patch([x, z]) => format!("Water_{x}_{z}"),
-            WaterPart::OpenSea if data == Data::ForShaders => "OpenSea".into(),
-            WaterPart::OpenSea => return None,
+            WaterPart::OpenSea => "OpenSea".into(),
         };
         let mesh = Some(part.mesh(terrain)).filter(|mesh| !mesh.indices.is_empty())?;
         let mut node = MeshInstance3D::new_alloc();
         node.set_name(&name);
-        node.set_mesh(&to_mesh(&mesh, data));
+        node.set_mesh(&to_mesh(&mesh));
         look.apply(&mut node);
         Some(node.upcast())
     };

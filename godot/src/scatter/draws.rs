@@ -12,6 +12,8 @@ pub struct Look {
     pub shadow_distance: f32,
     /// The share of its distance that a change of level takes.
     pub fade: f32,
+    /// An orthogonal camera shows every prop as large as it would be from one distance, wherever that camera stands.
+    pub fixed_distance: Option<f32>,
 }
 
 /// One end of the distances at which a batch shows. The engine measures those to the batch's middle.
@@ -64,7 +66,22 @@ impl Draw {
 }
 
 impl Look {
+    /// Returns the look for orthogonal cameras. It is the same for all distances between two changes of level.
+    pub fn seen_from(self, distance: f32, models: &[Model]) -> Self {
+        let ranges = models.iter().flat_map(|model| &model.pieces).flat_map(|piece| piece.range);
+        let changes = ranges.chain([self.view_distance, self.shadow_distance]);
+        Self { fixed_distance: Some(changes.filter(|&change| change <= distance).fold(0.0, f32::max)), ..self }
+    }
+
     pub fn draws(self, model: &Model, copies: &mut Copies) -> Vec<Draw> {
+        let Some(distance) = self.fixed_distance else { return self.draws_by_distance(model, copies) };
+        let all = Self { fade: 0.0, ..self }.draws_by_distance(model, copies).into_iter();
+        let shown = all.filter(|draw| (draw.edges[0].distance()..draw.edges[1].distance()).contains(&distance));
+        let everywhere = [Edge::Middle(0.0), Edge::Props(f32::INFINITY)];
+        shown.map(|draw| Draw::new(Piece { range_properties: Vec::new(), ..draw.piece }, everywhere)).collect()
+    }
+
+    fn draws_by_distance(self, model: &Model, copies: &mut Copies) -> Vec<Draw> {
         // A level that cannot fade changes with its whole batch, and then so must those beside it.
         let fades =
             self.fade > 0.0 && model.pieces.iter().flat_map(Piece::materials).all(|material| can_fade(&material));

@@ -14,8 +14,10 @@ mod stock;
 mod tile;
 mod tiling;
 
+pub use listing::Listing;
+
 use crate::convert::world_transform;
-use crate::generator::{SCATTERS, TerrainGenerator};
+use crate::generator::{Haste, SCATTERS, TerrainGenerator};
 use crate::hints::slider;
 use crate::list::List;
 use crate::scatter_item::TerrainScatterItem;
@@ -267,7 +269,13 @@ impl TerrainScatter {
     fn _on_generated(this: Gd<Self>, _changed: Aabb) {
         // A scatter in the tree catches up in its next frame with a terrain that was built on a thread.
         if threads::is_main() || !this.is_inside_tree() {
-            let was_waited_for = this.bind().get_target().is_some_and(|terrain| terrain.bind().was_waited_for());
+            // Props that were placed ahead of time, as their terrain was, have only to follow the viewers.
+            let has_props = this.bind().runtime.placing.current.is_some();
+            let was_waited_for = this.bind().get_target().is_some_and(|terrain| match terrain.bind().haste() {
+                Haste::WaitedFor => true,
+                Haste::BuiltAhead => !has_props,
+                Haste::Background => false,
+            });
             Self::refresh(&this, if was_waited_for || !this.is_inside_tree() { Pace::AtOnce } else { Pace::InFrame });
         }
     }

@@ -12,6 +12,7 @@ use crate::prop::{Model, Source};
 use crate::{aftermath, editor, threads, workers};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::scatter::{Placements, Removals, Request, Square};
+use belvedere_internal::view::{Beam, Eye};
 use glam::{Affine3A, DVec2, DVec3, Vec3Swizzles};
 use godot::classes::Engine;
 use godot::classes::node::InternalMode;
@@ -29,6 +30,8 @@ const FEW_CANDIDATES: f64 = 2048.0;
 const FEW_REMOVALS: usize = 16;
 /// Props near a viewer are placed again when that has moved by this share of their reach.
 const STEP_SHARE: f64 = 0.04;
+/// For an orthogonal camera, they reach the first of these multiples of their view distance that fills its picture.
+const REACH_FACTORS: [f64; 4] = [1.0, 1.5, 2.0, 2.5];
 
 thread_local! {
     /// The number of a frame, and the time that all scatters have spent building in it.
@@ -151,8 +154,9 @@ impl TerrainScatter {
         }
         aftermath::change(this, |scatter| {
             scatter.follow();
-            scatter.read_look();
-            scatter.read_request(pace);
+            let beams = scatter.read_eyes();
+            scatter.read_look(&beams);
+            scatter.read_request(pace, &beams);
         });
     }
 
@@ -165,8 +169,19 @@ impl TerrainScatter {
         })
     }
 
-    fn read_look(&mut self) {
-        let look = self.look();
+    /// Notes where the terrain's viewers are. If they are all orthogonal cameras, returns what each sees.
+    fn read_eyes(&mut self) -> Vec<Beam> {
+        let target = self.get_target();
+        let Some(target) = target.as_ref().map(Gd::bind) else { return Vec::new() };
+        let eyes = target.eyes();
+        self.runtime.eyes = eyes.iter().filter_map(|eye| Some(eye.place_on(target.terrain()?))).collect();
+        eyes.iter().map(Eye::beam).collect::<Option<_>>().unwrap_or_default()
+    }
+
+    fn read_look(&mut self, beams: &[Beam]) {
+        let distance = beams.iter().map(Beam::apparent_distance).reduce(f64::min);
+        let look =
+            distance.map_or(self.look(), |distance| self.look().seen_from(distance as f32, &self.runtime.models));
         let collision_layer = self.collision_enabled.then_some(self.collision_layer);
         let runtime = &mut self.runtime;
         if runtime.look.replace(look) != Some(look) {
@@ -182,18 +197,17 @@ impl TerrainScatter {
         runtime.copies.follow();
     }
 
-    fn read_request(&mut self, pace: Pace) {
+    fn read_request(&mut self, pace: Pace, beams: &[Beam]) {
         let mut faults = Vec::new();
         let mut recipe = self.recipe(&mut faults);
         let target = self.get_target();
         let message = "There is no terrain to scatter on. Set terrain, or make this node a terrain's child.";
         faults.extend(target.is_none().then(|| Diagnostic::new(Code::MissingNode, message)));
-        let reach = self.near_viewer_only.then_some(self.view_distance.max(0.0).min(1e6));
+        let reach = self.near_viewer_only.then(|| reach_for(beams, self.view_distance.max(0.0).min(1e6)));
         let runtime = &mut self.runtime;
         runtime.faults = faults;
         let known = runtime.placing.wanted.take();
         let Some(target) = target.as_ref().map(Gd::bind) else { return };
-        runtime.eyes = target.eyes();
         let wants_colors = runtime.draws.iter().flatten().any(|draw| draw.has_instance_data && !draw.piece.is_impostor);
         recipe.coloring = wants_colors.then(|| target.coloring());
 
@@ -307,6 +321,14 @@ impl TerrainScatter {
             holder
         })
     }
+}
+
+/// Returns how far around the eyes there are props, of those that exist only near viewers.
+fn reach_for(beams: &[Beam], view_distance: f64) -> f64 {
+    let close_enough = beams.iter().filter(|beam| beam.apparent_distance() < view_distance);
+    let spread = close_enough.map(Beam::spread).fold(0.0, f64::max);
+    let reaches = REACH_FACTORS.map(|factor| factor * view_distance);
+    reaches.into_iter().find(|&reach| reach >= spread).unwrap_or(reaches[reaches.len() - 1])
 }
 
 /// Takes a step if this frame has time left for one, and returns what that does.

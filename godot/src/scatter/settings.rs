@@ -131,6 +131,7 @@ impl TerrainScatter {
             shadows: ShadowCastingSetting::try_from_ord(self.cast_shadow).unwrap_or(ShadowCastingSetting::ON),
             shadow_distance: limit(self.shadow_distance),
             fade: self.fade.max(0.0).min(0.8) as f32,
+            fixed_distance: None,
         }
     }
 }

@@ -10,6 +10,10 @@ use godot::prelude::*;
 pub struct Assets(Vec<Gd<Resource>>);
 
 impl Assets {
+    pub fn all(&self) -> impl Iterator<Item = Asset> {
+        self.0.iter().map(|resource| Asset(resource.instance_id().to_i64()))
+    }
+
     pub(super) fn hold<T: Inherits<Resource>>(&mut self, resource: &Option<Gd<T>>) -> Option<Asset> {
         let resource = resource.as_ref()?;
         self.0.push(resource.clone().upcast());

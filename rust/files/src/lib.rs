@@ -26,12 +26,17 @@ pub enum Error {
     Damaged(String),
     #[error("It needs about {} MiB of memory, which is not free. Close other programs, or crop or resample it.", .0 >> 20)]
     TooLarge(u64),
+    #[error("It was cancelled.")]
+    Cancelled,
     /// It is of an unknown kind, too large or ambiguous, or an option is wrong.
     #[error("{0}")]
     Refused(String),
 }
 
 pub type Result<T> = std::result::Result<T, Error>;
+
+/// Is told how much of some work is done, from 0 to 1, and stops it by failing.
+pub type Proceed<'a> = &'a dyn Fn(f32) -> Result<()>;
 
 fn damaged(cause: impl ToString) -> Error {
     Error::Damaged(cause.to_string().trim_end_matches('.').into())

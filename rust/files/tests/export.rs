@@ -26,9 +26,10 @@ fn export(folder: &Path, names: &[&str], height: f32, elevation_step: Option<f64
         placements: vec![],
         rails: vec![],
     };
-    export.write(folder, Options { elevation_step, ..Options::default() }, |_, places, values| {
+    let sample = |_: &str, places: &[glam::DVec2], values: &mut [f32]| {
         values.iter_mut().zip(places).for_each(|(value, at)| *value = height + at.x as f32);
-    })
+    };
+    export.write(folder, Options { elevation_step, ..Options::default() }, sample, &|_| Ok(()))
 }
 
 fn listing(folder: &Path) -> Vec<String> {

@@ -148,7 +148,8 @@ fn scene() -> Inputs {
 
 fn stages(name: &str, runs: usize, edit: fn(&mut Inputs)) {
     let viewers = vec![Viewer { position: DVec2::ZERO, altitude: 30.0 }];
-    let settings = ViewSettings { viewers, detail: 1.0, pictures: vec![Picture::Normals, Picture::Biomes] };
+    let settings =
+        ViewSettings { viewers, detail: 1.0, pictures: vec![Picture::Normals, Picture::Biomes], occludes: false };
     let mut inputs = scene();
     let mut view = None::<View>;
     let monitor = Monitor::default();

@@ -30,6 +30,7 @@ pub mod query;
 pub mod scatter;
 pub mod structures;
 
+pub mod navigation;
 pub mod view;
 
 pub mod tools;

@@ -109,6 +109,11 @@ impl<Request, J: Job, Staged> Scheduler<Request, J, Staged> {
         }
     }
 
+    /// Has the last build announced again, once its colliders are made.
+    pub fn await_colliders(&mut self) {
+        self.awaits_colliders = true;
+    }
+
     /// Notes that the last build has been announced, so that the next may start.
     pub fn announce(&mut self) {
         self.awaits_colliders = false;

@@ -24,12 +24,16 @@ func _init(own_history: EditorUndoRedoManager, own_storage: Storage) -> void:
 
 
 ## Calls `change` with the terrain's control layers, made if they are missing, and records what it does to them.
-## Returns what it does, or null if the terrain may not be changed from this scene.
-func change_palette(terrain: TerrainGenerator, title: String, change: Callable) -> Variant:
+## Returns what it does, or null if the terrain may not be changed from this scene. If the layers are missing,
+## they can be given as `first`.
+func change_palette(
+	terrain: TerrainGenerator, title: String, change: Callable, first: TerrainControlLayers = null
+) -> Variant:
 	if not storage.claim(terrain, "control_layers"):
 		return null
-	var known := terrain.control_layers
-	var layers := known if known else TerrainControlLayers.new()
+	var layers := terrain.control_layers if terrain.control_layers else first
+	if layers == null:
+		layers = TerrainControlLayers.new()
 	history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, terrain)
 	# Reading this settles the masks, in case they have just been reordered.
 	layers.get_mask_indexes()

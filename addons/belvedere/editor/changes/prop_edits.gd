@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## Undoable changes to scatters, and the navigation bake.
+## Undoable changes to scatters.
 
 const Edits := preload("edits.gd")
 const Style := preload("../style.gd")
@@ -163,39 +163,4 @@ static func adopt(edits: Edits, scatter: TerrainScatter, nodes: Array) -> void:
 		edits.history.add_undo_reference(node)
 		for owned: Node in [node] + node.find_children("*", "", true, false):
 			edits.history.add_undo_property(owned, "owner", owned.owner)
-	edits.history.commit_action()
-
-
-## Bakes in the background into the terrain's NavigationRegion3D child, made if it is missing.
-static func bake_navigation(edits: Edits, terrain: TerrainGenerator) -> void:
-	var regions := terrain.find_children("*", "NavigationRegion3D", false)
-	var known: NavigationRegion3D = regions[0] if regions else null
-	var mesh: NavigationMesh = (
-		known.navigation_mesh.duplicate() if known and known.navigation_mesh else NavigationMesh.new()
-	)
-	TerrainAuthoring._fit_navigation_mesh(mesh, terrain.get_extent())
-	var source := terrain.build_navigation_source(known) as NavigationMeshSourceGeometryData3D
-	if source == null:
-		return
-	var tree := terrain.get_tree()
-	EditorInterface.get_editor_toaster().push_toast("Baking navigation in the background.")
-	NavigationServer3D.bake_from_source_geometry_data_async(mesh, source)
-	while (
-		NavigationServer3D.is_baking_navigation_mesh(mesh)
-		or is_instance_valid(terrain) and not terrain.is_inside_tree()
-	):
-		await tree.process_frame
-	var path := (
-		edits.storage.save_beside(EditorInterface.get_edited_scene_root(), mesh, "navigation")
-		if is_instance_valid(terrain)
-		else ""
-	)
-	if path.is_empty():
-		return
-	mesh.take_over_path(path)
-	var region := known if is_instance_valid(known) else NavigationRegion3D.new()
-	edits.history.create_action("Terrain: Bake Navigation", UndoRedo.MERGE_DISABLE, terrain)
-	if region != known:
-		edits.record_new_node(terrain, region)
-	edits.record(region, "navigation_mesh", mesh)
 	edits.history.commit_action()

@@ -5,6 +5,7 @@ extends PopupMenu
 enum Item { HEIGHTMAP, MASK, SPLAT_MAP, BIOME_MAP, TERRAIN, MAP, MESH }
 
 const ImportDialog := preload("import_dialog.gd")
+const PropEdits := preload("../changes/prop_edits.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const TITLES: Array[String] = [
@@ -17,7 +18,7 @@ const TITLES: Array[String] = [
 	"Export Mesh",
 ]
 const PAINT_METHODS := {
-	Item.MASK: "import_mask", Item.SPLAT_MAP: "import_splat_map", Item.BIOME_MAP: "import_biome_map"
+	Item.MASK: "import_mask_async", Item.SPLAT_MAP: "import_splat_map_async", Item.BIOME_MAP: "import_biome_map_async"
 }
 const FILTERS := {
 	Item.MAP: ["*.png;16-bit PNG", "*.r16;16-bit RAW", "*.exr;32-bit EXR"],
@@ -75,28 +76,54 @@ func _ask(item: Item) -> void:
 
 
 func _on_chosen(path: String) -> void:
+	var item := _item
+	if item == Item.HEIGHTMAP:
+		_import.open(path)
+		return
+	if not _session.errand.begin(TITLES[item]):
+		return
+	var error: Error = await (_import_paint if item in PAINT_METHODS else _export).call(item, path)
+	_session.errand.end()
+	if error == ERR_SKIP:
+		EditorInterface.get_editor_toaster().push_toast("%s was cancelled." % TITLES[item])
+	elif error != OK:
+		Style.warn("%s failed, and nothing changed. The Output panel says why." % TITLES[item])
+	elif item >= Item.TERRAIN:
+		EditorInterface.get_editor_toaster().push_toast("Exported to " + path)
+
+
+func _import_paint(item: Item, path: String) -> Error:
+	var terrain := _session.terrain
+	if not _session.edits.storage.claim(terrain, "control_layers"):
+		return ERR_SKIP
+	var known := terrain.control_layers
+	var layers := known if known else TerrainControlLayers.new()
+	var job: TerrainFileJob = layers.call(PAINT_METHODS[item], path)
+	if not await _session.errand.until_done(terrain, job):
+		return ERR_SKIP
+	if terrain.control_layers != known:
+		push_error("The terrain's control layers were replaced while %s was being read. Import it again." % path)
+		return ERR_BUSY
+	var error: Variant = _session.edits.change_palette(terrain, TITLES[item], job.finish.unbind(1), layers)
+	return ERR_SKIP if error == null else error
+
+
+func _export(item: Item, path: String) -> Error:
 	var terrain := _session.terrain
 	var chosen := _files.get_selected_options()
-	var error := OK
-	match _item:
-		Item.HEIGHTMAP:
-			_import.open(path)
+	var start: Callable
+	match item:
 		Item.TERRAIN:
 			var options := {"raw_heights": bool(chosen.get("Raw Heights", false))}
 			for option: String in STEPS:
 				if chosen.get(option.capitalize()):
 					options[option] = STEPS[option][chosen[option.capitalize()]]
-			error = terrain.export_terrain(path, options)
+			start = terrain.export_terrain_async.bind(path, options)
 		Item.MAP:
-			error = terrain.export_map(_files.get_option_values(0)[chosen.get("Map", 0)], path)
+			start = terrain.export_map_async.bind(_files.get_option_values(0)[chosen.get("Map", 0)], path)
 		Item.MESH:
-			error = terrain.export_mesh(path, chosen.get("Detail", 0))
-		_:
-			var import := func(layers: TerrainControlLayers) -> Error: return layers.call(PAINT_METHODS[_item], path)
-			if not _session.edits.storage.claim(terrain, "control_layers"):
-				return
-			error = _session.edits.change_palette(terrain, TITLES[_item], import)
-	if error != OK:
-		Style.warn("%s failed, and nothing changed. The Output panel says why." % TITLES[_item])
-	elif _item >= Item.TERRAIN:
-		EditorInterface.get_editor_toaster().push_toast("Exported to " + path)
+			start = terrain.export_mesh_async.bind(path, chosen.get("Detail", 0))
+	if not await _session.errand.until_built(terrain, PropEdits.scatters_on(terrain)):
+		return ERR_SKIP
+	var job: TerrainFileJob = start.call()
+	return job.finish() if await _session.errand.until_done(terrain, job) else ERR_SKIP

@@ -5,13 +5,24 @@ extends HBoxContainer
 signal side_view_requested
 
 enum Item {
-	FRAME, REGENERATE, AUTO_REGENERATE, SET_DOWN, STRETCH_PAINT, ERODE, NAVIGATION, BAKE, BAKE_COARSE, ERODE_AGAIN
+	FRAME,
+	REGENERATE,
+	AUTO_REGENERATE,
+	SET_DOWN,
+	STRETCH_PAINT,
+	ERODE,
+	NAVIGATION,
+	BAKE,
+	BAKE_COARSE,
+	ERODE_AGAIN,
+	LIVE_NAVIGATION
 }
 
 const ErosionDialog := preload("erosion_dialog.gd")
 const Field := preload("../field.gd")
 const FileMenu := preload("file_menu.gd")
 const LandscapeMenu := preload("landscape_menu.gd")
+const NavigationEdits := preload("../changes/navigation_edits.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
@@ -83,11 +94,16 @@ func _init(session: Session) -> void:
 func _process(_delta: float) -> void:
 	if not (_session.has_terrain() and (_session.terrain.is_generating() or _session.terrain.is_eroding())):
 		_busy_since = Time.get_ticks_msec()
-	_progress.visible = Time.get_ticks_msec() - _busy_since > SLOW
+	var errand := _session.errand
+	if errand.title:
+		_progress.value = errand.fraction
+	_progress.tooltip_text = errand.title
+	_progress.visible = not errand.title.is_empty() or Time.get_ticks_msec() - _busy_since > SLOW
 	_cancel.visible = _progress.visible
 
 
 func _cancel_work() -> void:
+	_session.errand.cancel()
 	_session.terrain.cancel_generation()
 	_session.terrain.cancel_erosion()
 
@@ -105,7 +121,9 @@ func _add_toggle(kind: String, property: String, hint: String) -> Button:
 func _candidates(property: String) -> Array:
 	var fits := func(node: Node) -> bool:
 		var is_rail := property == "rail_paths"
-		var is_ours := node is TerrainGenerator or node is TerrainLandform or node is TerrainScatter
+		var is_ours := (
+			node is TerrainGenerator or node is TerrainLandform or node is TerrainScatter or node is TerrainNavigation
+		)
 		return node is Node3D and not is_ours and (node is Path3D) == is_rail
 	return EditorInterface.get_selection().get_selected_nodes().filter(fits)
 
@@ -172,7 +190,11 @@ func _fill_menu() -> void:
 	popup.add_item("Erode Again", Item.ERODE_AGAIN)
 	popup.set_item_disabled(-1, _stale_layer() == null)
 	popup.set_item_tooltip(-1, "Makes the lowest erosion layer whose ground has changed again, with its own settings.")
+	popup.add_separator()
+	popup.add_item("Add Navigation", Item.LIVE_NAVIGATION)
+	popup.set_item_tooltip(-1, "Adds a node that keeps navigation up to date, here and in the game. Nothing is saved.")
 	popup.add_item("Bake Navigation", Item.NAVIGATION)
+	popup.set_item_tooltip(-1, "Bakes one navigation mesh into a file, for a terrain that will not change.")
 	popup.add_item("Bake to Plain Nodes", Item.BAKE)
 	popup.add_item("Bake to Plain Nodes, Quarter Detail", Item.BAKE_COARSE)
 	popup.add_separator()
@@ -202,7 +224,9 @@ func _on_item(item: Item) -> void:
 		Item.STRETCH_PAINT:
 			_session.edits.stretch_paint(terrain)
 		Item.NAVIGATION:
-			PropEdits.bake_navigation(_session.edits, terrain)
+			NavigationEdits.bake(_session.edits, _session.errand, terrain)
+		Item.LIVE_NAVIGATION:
+			NavigationEdits.add_live(_session.edits, terrain)
 		Item.ERODE:
 			_erosion.open(null)
 		Item.ERODE_AGAIN:

@@ -32,7 +32,7 @@ pub struct Styles {
 /// What a snapshot keeps of its styles.
 #[derive(Clone, Default, PartialEq)]
 pub struct StyleResources {
-    assets: Assets,
+    pub assets: Assets,
     /// For the texture slots that follow the terrain's own.
     pub ground_textures: Vec<Gd<TerrainTexture>>,
 }

@@ -1,37 +1,20 @@
-//! Structures as built-in nodes, for a bake or a glTF file.
+//! Structures as built-in nodes, for a bake.
 
 use super::bodies;
 use super::drawn::copies_node;
 use super::packed::{Packed, plain_material};
 use crate::generator::chunks::Look;
 use crate::generator::colliders::Physics;
-use crate::style::resource_of;
-use belvedere_internal::structures::mesh::Copies;
-use belvedere_internal::structures::{Detail, Quality, Structures};
-use godot::classes::{Material, Mesh, MeshInstance3D};
+use belvedere_internal::structures::{Quality, Structures};
+use belvedere_internal::view::collision::Stretch;
+use godot::classes::MeshInstance3D;
 use godot::prelude::*;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Repeats {
-    Batched,
-    /// glTF has no batches.
-    Separate,
-}
-
-/// Returns the level of detail that suits ground with every 2^`lod`th vertex.
-fn quality_for(lod: u32) -> Quality {
-    let of_ground = Detail::ALL[(lod as usize).div_ceil(2).min(Detail::ALL.len() - 1)];
-    of_ground.quality()
-}
+/// The metres that a lightmap's texel covers on a structure.
+const TEXEL: f32 = 0.25;
 
 /// Returns named nodes that are in no tree.
-pub fn nodes(
-    structures: &Structures,
-    lod: u32,
-    look: &Look,
-    physics: Option<&Physics>,
-    repeats: Repeats,
-) -> Vec<Gd<Node>> {
+pub fn nodes(structures: &Structures, lod: u32, look: &Look) -> Vec<Gd<Node>> {
     let look = look.without_materials();
     let plain = plain_material();
     let mut nodes = Vec::new();
@@ -40,7 +23,7 @@ pub fn nodes(
         nodes.push(node);
     };
     for (index, block) in structures.blocks().enumerate() {
-        let packed = Packed::from(block.whole_mesh(&quality_for(lod)));
+        let packed = Packed::for_lightmap(block.whole_mesh(&Quality::for_ground(lod)), TEXEL * (1 << lod) as f32);
         if let Some(mesh) = packed.to_mesh(&plain) {
             let mut node = MeshInstance3D::new_alloc();
             node.set_mesh(&mesh);
@@ -48,30 +31,19 @@ pub fn nodes(
             add(node.upcast(), format!("Structure_{index}"));
         }
         for (kind, copies) in packed.copies.iter().enumerate() {
-            let made: Vec<Gd<Node>> = match repeats {
-                Repeats::Batched => copies_node(copies, &look).into_iter().map(Gd::upcast).collect(),
-                Repeats::Separate => separate(copies),
-            };
-            for (count, node) in made.into_iter().enumerate() {
-                add(node, format!("Repeat_{index}_{kind}_{count}"));
+            if let Some(node) = copies_node(copies, &look) {
+                add(node.upcast(), format!("Repeat_{index}_{kind}_0"));
             }
-        }
-        if let Some(body) = physics.and_then(|physics| bodies::body(block, physics)) {
-            add(body.upcast(), format!("StructureBody_{index}"));
         }
     }
     nodes
 }
 
-fn separate(copies: &Copies) -> Vec<Gd<Node>> {
-    let Some(mesh) = resource_of::<Mesh>(copies.model.mesh) else { return Vec::new() };
-    let node_at = |place: &glam::Affine3A| {
-        let [x, y, z, origin] = place.to_cols_array_2d().map(Vector3::from_array);
-        let mut node = MeshInstance3D::new_alloc();
-        node.set_mesh(&mesh);
-        node.set_material_override(copies.model.material.and_then(resource_of::<Material>).as_ref());
-        node.set_transform(Transform3D::from_cols(x, y, z, origin));
-        node.upcast()
-    };
-    copies.places.iter().map(node_at).collect()
+/// Returns named bodies that are in no tree.
+pub fn bodies(structures: &Structures, physics: &Physics) -> impl Iterator<Item = Gd<Node>> {
+    Stretch::all(structures).into_iter().enumerate().filter_map(|(index, stretch)| {
+        let mut body = bodies::body(&stretch, physics)?;
+        body.set_name(&format!("StructureBody_{index}"));
+        Some(body.upcast())
+    })
 }

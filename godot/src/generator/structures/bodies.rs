@@ -1,45 +1,49 @@
 //! Owns the colliders of structures: one static body for each block of a line.
 
 use crate::aftermath;
-use crate::generator::colliders::Physics;
+use crate::generator::colliders::{self, Physics};
 use crate::style::resource_of;
-use belvedere_internal::solve::memo::{Memo, Stamp};
-use belvedere_internal::structures::{Block, Quality, Structures};
-use belvedere_internal::view::collision::{BlockQueue, Coverage};
-use glam::Vec3;
+use belvedere_internal::model::style::Asset;
+use belvedere_internal::solve::memo::Stamp;
+use belvedere_internal::structures::Structures;
+use belvedere_internal::structures::mesh::Mesh;
+use belvedere_internal::view::collision::{BlockQueue, Coverage, Stretch, Triangle};
 use godot::classes::node::InternalMode;
-use godot::classes::{CollisionShape3D, ConcavePolygonShape3D, Mesh, StaticBody3D};
+use godot::classes::{CollisionShape3D, StaticBody3D};
 use godot::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Bodies {
-    bodies: HashMap<Stamp, Gd<StaticBody3D>>,
+    bodies: HashMap<Vec<Stamp>, Gd<StaticBody3D>>,
     physics: Physics,
-    queue: BlockQueue,
+    pub queue: BlockQueue,
 }
 
-/// Returns the corners of the triangles that bodies and navigation meet.
-pub fn solid_faces(block: &Block) -> Vec<Vec3> {
-    let mesh = block.whole_mesh(&Quality::SOLID);
-    let mut faces: Vec<_> = mesh.triangles().flatten().collect();
+/// Returns the triangles of one of a style's meshes.
+pub fn model_triangles(model: Asset) -> Vec<Triangle> {
+    let corners = resource_of::<godot::classes::Mesh>(model).map(|mesh| mesh.get_faces()).unwrap_or_default();
+    let triangles = corners.as_slice().as_chunks().0.iter();
+    triangles.map(|triangle: &[Vector3; 3]| triangle.map(|corner| corner.to_array().into())).collect()
+}
+
+/// Returns the triangles of a mesh, and of all its copies of other meshes.
+pub fn all_triangles(mesh: &Mesh) -> Vec<Triangle> {
+    let mut triangles: Vec<_> = mesh.triangles().collect();
     for copies in &mesh.copies {
-        let corners = resource_of::<Mesh>(copies.model.mesh).map(|mesh| mesh.get_faces()).unwrap_or_default();
-        for place in &copies.places {
-            faces.extend(corners.as_slice().iter().map(|corner| place.transform_point3(corner.to_array().into())));
-        }
+        triangles.extend(copies.triangles(&model_triangles(copies.model.mesh)));
     }
-    faces
+    triangles
 }
 
 /// Returns a body with its one shape as its only child, or `None` if there is nothing to collide with.
-pub fn body(block: &Block, physics: &Physics) -> Option<Gd<StaticBody3D>> {
-    let faces = Some(solid_faces(block)).filter(|faces| !faces.is_empty())?;
-    let mut shape = ConcavePolygonShape3D::new_gd();
-    shape.set_faces(&faces.into_iter().map(|corner| Vector3::from_array(corner.into())).collect());
+pub fn body(stretch: &Stretch, physics: &Physics) -> Option<Gd<StaticBody3D>> {
+    let (mesh, apron) = stretch.solid();
+    let mut triangles = Some(all_triangles(&mesh)).filter(|triangles| !triangles.is_empty())?;
+    triangles.extend(apron);
     let mut holder = CollisionShape3D::new_alloc();
-    holder.set_shape(&shape);
+    holder.set_shape(&colliders::concave(&triangles));
     let mut body = StaticBody3D::new_alloc();
     body.add_child(&holder);
     physics.apply(&mut body);
@@ -57,8 +61,8 @@ impl Bodies {
 
     /// Has the bodies that a user has freed made again.
     pub fn replace_freed(&mut self) {
-        for (stamp, _) in self.bodies.extract_if(|_, body| !body.is_instance_valid()) {
-            self.queue.forget(stamp);
+        for (stamps, _) in self.bodies.extract_if(|_, body| !body.is_instance_valid()) {
+            self.queue.forget(&stamps);
         }
     }
 
@@ -67,22 +71,18 @@ impl Bodies {
         self.free_outdated();
     }
 
-    pub fn is_current(&self) -> bool {
-        self.queue.is_current()
-    }
-
-    /// Makes the most urgent body, and returns whether one was due.
-    pub fn build_next(&mut self, holder: &Gd<Node3D>) -> bool {
-        let Some(block): Option<Memo<Block>> = self.queue.next_block() else { return false };
-        if let Some(body) = body(&block, &self.physics) {
+    /// Makes the most urgent body.
+    pub fn build_next(&mut self, holder: &Gd<Node3D>) {
+        let Some(stretch) = self.queue.next_stretch() else { return };
+        if let Some(body) = body(&stretch, &self.physics) {
+            colliders::prepare(&body, holder);
             aftermath::attach(holder, &body, InternalMode::DISABLED);
-            self.bodies.insert(block.stamp(), body);
+            self.bodies.insert(stretch.stamps(), body);
         }
         self.free_outdated();
-        true
     }
 
     fn free_outdated(&mut self) {
-        self.queue.take_outdated().iter().filter_map(|stamp| self.bodies.remove(stamp)).for_each(aftermath::free);
+        self.queue.take_outdated().iter().filter_map(|stamps| self.bodies.remove(stamps)).for_each(aftermath::free);
     }
 }

@@ -5,6 +5,6 @@ mod bodies;
 mod drawn;
 mod packed;
 
-pub use bodies::{Bodies, solid_faces};
+pub use bodies::{Bodies, all_triangles, model_triangles};
 pub use drawn::{Drawn, Sent};
-pub use packed::Packed;
+pub use packed::{Packed, plain_material};

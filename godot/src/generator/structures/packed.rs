@@ -1,10 +1,10 @@
 //! Packs the meshes of structures on a worker, and turns them into the engine's resources on the main thread.
 
-use crate::generator::surface::{LAYOUT_VERSION, octahedral};
+use crate::generator::surface::{LAYOUT_VERSION, attribute_bytes, octahedral};
 use crate::style::resource_of;
 use belvedere_internal::model::style::Asset;
 use belvedere_internal::structures::mesh::{Copies, Mesh, Surface};
-use glam::Vec3;
+use glam::{IVec2, Vec2, Vec3};
 use godot::classes::base_material_3d::Flags;
 use godot::classes::mesh::{ArrayFormat, PrimitiveType};
 use godot::classes::multi_mesh::TransformFormat;
@@ -16,6 +16,8 @@ const PLAIN_COLOR: Color = Color::from_rgb(0.5, 0.49, 0.47);
 pub struct Packed {
     surfaces: Vec<PackedSurface>,
     pub copies: Vec<Copies>,
+    /// In texels, if the surfaces have `UV2`.
+    lightmap_size: Option<IVec2>,
 }
 
 struct PackedSurface {
@@ -23,6 +25,7 @@ struct PackedSurface {
     /// All positions, and then each vertex's normal and tangent.
     vertices: Vec<u8>,
     attributes: Vec<Attributes>,
+    second_uvs: Option<Vec<Vec2>>,
     /// Of 16 bits each, if that is enough.
     indices: Vec<u8>,
     index_count: usize,
@@ -46,17 +49,34 @@ pub fn plain_material() -> Gd<Material> {
 
 impl From<Mesh> for Packed {
     fn from(mesh: Mesh) -> Self {
-        Self { surfaces: mesh.surfaces.iter().map(PackedSurface::new).collect(), copies: mesh.copies }
+        Self {
+            surfaces: mesh.surfaces.iter().map(PackedSurface::new).collect(),
+            copies: mesh.copies,
+            lightmap_size: None,
+        }
     }
 }
 
 impl Packed {
+    /// `texel` is in metres.
+    pub fn for_lightmap(mut mesh: Mesh, texel: f32) -> Self {
+        let (places, size) = mesh.unwrap(texel);
+        let mut packed = Self { lightmap_size: Some(size), ..Self::from(mesh) };
+        for (surface, places) in packed.surfaces.iter_mut().zip(places) {
+            surface.second_uvs = Some(places);
+        }
+        packed
+    }
+
     /// Returns `None` if it has only copies of other meshes.
     pub fn to_mesh(&self, plain: &Gd<Material>) -> Option<Gd<ArrayMesh>> {
         let surfaces: VarArray = self.surfaces.iter().map(|surface| surface.describe(plain).to_variant()).collect();
         (!surfaces.is_empty()).then(|| {
             let mut mesh = ArrayMesh::new_gd();
             mesh.set("_surfaces", &surfaces.to_variant());
+            if let Some(size) = self.lightmap_size {
+                mesh.set_lightmap_size_hint(crate::convert::vector2i(size));
+            }
             mesh
         })
     }
@@ -94,6 +114,7 @@ impl PackedSurface {
             material: surface.material,
             vertices: [bytemuck::cast_slice(&positions), bytemuck::cast_slice::<_, u8>(&frames)].concat(),
             attributes: attributes.collect(),
+            second_uvs: None,
             indices,
             index_count: surface.indices.len(),
             bounds: positions.iter().fold([Vec3::MAX, Vec3::MIN], widen),
@@ -109,12 +130,13 @@ impl PackedSurface {
             ArrayFormat::TEX_UV,
             ArrayFormat::INDEX,
         ];
+        let second_uv = self.second_uvs.as_ref().map(|_| ArrayFormat::TEX_UV2);
         let [low, high] = self.bounds.map(|corner| Vector3::from_array(corner.to_array()));
         vdict! {
-            "format" => arrays.iter().fold(LAYOUT_VERSION, |format, array| format | array.ord()) as i64,
+            "format" => arrays.iter().chain(&second_uv).fold(LAYOUT_VERSION, |format, array| format | array.ord()) as i64,
             "primitive" => PrimitiveType::TRIANGLES.ord(),
             "vertex_data" => &PackedByteArray::from(self.vertices.as_slice()),
-            "attribute_data" => &PackedByteArray::from(bytemuck::cast_slice::<_, u8>(&self.attributes)),
+            "attribute_data" => &attribute_bytes(&self.attributes, self.second_uvs.as_deref()),
             "vertex_count" => self.attributes.len() as i64,
             "index_data" => &PackedByteArray::from(self.indices.as_slice()),
             "index_count" => self.index_count as i64,

@@ -62,7 +62,7 @@ pub struct ViewSettings {
 impl ViewSettings {
     fn current(&self) -> view::ViewSettings {
         let pictures = self.pictures.iter().map(Picture::current).collect();
-        view::ViewSettings { viewers: self.viewers.clone(), detail: self.detail, pictures }
+        view::ViewSettings { viewers: self.viewers.clone(), detail: self.detail, pictures, occludes: false }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::folder::Staging;
 use super::grey_png;
 use crate::read::{is_inside, text};
-use crate::{Result, checked_size, range, refuse};
+use crate::{Proceed, Result, checked_size, range, refuse};
 use glam::{Affine3A, DVec2, DVec3, UVec2};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -99,6 +99,7 @@ impl Export {
         folder: &Path,
         options: Options,
         sample: impl Fn(&str, &[DVec2], &mut [f32]) + Sync,
+        proceed: Proceed,
     ) -> Result<()> {
         if [options.cell_size, options.elevation_step].iter().flatten().any(|size| !size.is_normal() || *size < 0.0) {
             return refuse("cell_size and elevation_step must be above 0. Correct them, or leave them out.");
@@ -111,16 +112,21 @@ impl Export {
         // The format holds only squares, so the last row or column is repeated.
         let side = size.max_element() as usize;
         let stale = earlier_files(folder)?;
-        let grid = |map: &str| {
+        // The heights and the placements are a step each.
+        let step_count = self.channels.len() + self.float_maps().count() + 2;
+        let mut steps_done = 0;
+        let mut grid = |map: &str| {
+            proceed(steps_done as f32 / step_count as f32)?;
+            steps_done += 1;
             let mut values = vec![0.0; side * side];
             values.par_chunks_mut(side).enumerate().for_each(|(z, row)| {
                 let place = |x| (DVec2::new(x as f64, z as f64) * cell).min(extent) - extent / 2.0;
                 sample(map, &(0..side).map(place).collect::<Vec<_>>(), row);
             });
-            values
+            Result::Ok(values)
         };
         let heights: Vec<_> =
-            grid("height").into_iter().map(|height| (f64::from(height) + self.centre.y) as f32).collect();
+            grid("height")?.into_iter().map(|height| (f64::from(height) + self.centre.y) as f32).collect();
         let (base, step) = steps(&heights, options.elevation_step)?;
         let square = UVec2::splat(side as u32);
         let mut staging = Staging::new(folder)?;
@@ -130,11 +136,11 @@ impl Export {
             staging.add(RAW_HEIGHTS, &floats(&heights))?;
         }
         for channel in &self.channels {
-            let pixels = grid(&channel.map).into_iter().map(|value| (value * channel.gain).round() as u16);
+            let pixels = grid(&channel.map)?.into_iter().map(|value| (value * channel.gain).round() as u16);
             staging.add(&file_name(&channel.name), &grey_png(square, channel.wide, pixels)?)?;
         }
         for map in self.float_maps() {
-            staging.add(&format!("belvedere/{map}.f32"), &floats(&grid(map)))?;
+            staging.add(&format!("belvedere/{map}.f32"), &floats(&grid(map)?))?;
         }
         staging.add(EXTRAS, &pretty(&self.extras(size)))?;
         staging.add("placements.json", &pretty(&self.placements()))?;
@@ -155,6 +161,7 @@ impl Export {
             "placements_file": "placements.json",
         });
         staging.add("manifest.json", &pretty(&manifest))?;
+        proceed(1.0)?;
         staging.commit(&stale)
     }
 

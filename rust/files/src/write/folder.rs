@@ -15,7 +15,7 @@ pub struct Staging {
 impl Staging {
     pub fn new(folder: &Path) -> Result<Self> {
         let folder = std::path::absolute(Path::new(".").join(folder))?;
-        let staging = folder.join(format!(".belvedere-export-{}", std::process::id()));
+        let staging = super::guard::beside(&folder.join("belvedere-export"));
         fs::create_dir_all(&staging)?;
         Ok(Self { folder, staging, names: Vec::new() })
     }

@@ -4,7 +4,7 @@ pub mod export;
 mod folder;
 pub mod guard;
 
-use crate::{Result, range, refuse};
+use crate::{Proceed, Result, range, refuse};
 use exr::prelude::{Image, SpecificChannels, Vec2, WritableImage};
 use glam::UVec2;
 use std::io::Error as IoError;
@@ -25,7 +25,8 @@ fn grey_png(size: UVec2, wide: bool, pixels: impl Iterator<Item = u16>) -> Resul
 
 /// Writes PNG16, R16 or EXR, as the extension says. EXR holds the values themselves. The others span `span`, or
 /// else the values' own range, which a file beside them records.
-pub fn map(path: &Path, size: UVec2, values: &[f32], span: Option<(f32, f32)>) -> Result<()> {
+pub fn map(path: &Path, size: UVec2, values: &[f32], span: Option<(f32, f32)>, proceed: Proceed) -> Result<()> {
+    proceed(0.3)?;
     let (low, high) =
         span.or_else(|| range(values)).map_or((0.0, 1.0), |(low, high)| (f64::from(low), f64::from(high)));
     let pixels = values.iter().map(|&value| ((f64::from(value) - low) / (high - low) * 65535.0).round() as u16);
@@ -46,6 +47,7 @@ pub fn map(path: &Path, size: UVec2, values: &[f32], span: Option<(f32, f32)>) -
         }
         _ => return refuse("Its name gives no format. End it in .png, .r16 or .exr."),
     };
+    proceed(0.9)?;
     replace_files(path.parent().unwrap_or(Path::new(".")), &files)
 }
 

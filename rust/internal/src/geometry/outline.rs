@@ -9,6 +9,14 @@ pub fn is_clockwise(corners: &[Vec2]) -> bool {
     corners.iter().zip(next_corners).map(|(from, to)| from.perp_dot(*to)).sum::<f32>() <= 0.0
 }
 
+/// Returns whether a point is inside a polygon, by counting the sides that a ray from it crosses.
+pub fn contains(corners: &[Vec2], point: Vec2) -> bool {
+    let crosses_ray = |(from, to): &(&Vec2, &Vec2)| {
+        (from.y > point.y) != (to.y > point.y) && ((**to - **from).perp_dot(point - **from) > 0.0) == (to.y > from.y)
+    };
+    corners.iter().zip(corners.iter().cycle().skip(1)).filter(crosses_ray).count() % 2 == 1
+}
+
 /// Returns whether two sides of a chain of corners cross. Sides that follow each other do not count.
 pub fn crosses_itself(corners: &[Vec2], closed: bool) -> bool {
     let count = corners.len() - usize::from(!closed);

@@ -65,6 +65,11 @@ impl Quality {
     /// What bodies and navigation get. Its surfaces are the nearest level's.
     pub const SOLID: Self = Self { is_solid: true, arch_steps: 6, ..NEAR };
 
+    /// Returns the quality that suits ground with every 2^`lod`th vertex.
+    pub fn for_ground(lod: u32) -> Self {
+        Detail::ALL[(lod as usize).div_ceil(2).min(Detail::ALL.len() - 1)].quality()
+    }
+
     /// Whether bands, rings and ribs are made.
     pub fn has_trim(&self) -> bool {
         self.detail <= Detail::Middle && !self.is_solid

@@ -24,6 +24,10 @@ pub const PIECE_SEGMENTS: usize = 32;
 pub const BLOCK_PIECES: usize = 8;
 /// A work keeps the rows for this many metres beyond its ends.
 const WORK_MARGIN: f64 = 2.0;
+/// No portal, pier or culvert stands more than this many metres beyond the sections of its rows.
+const WORK_SPREAD: f32 = 30.0;
+/// Nor does any of a wall stand more than this beyond its face and its backfill.
+const COPING_MARGIN: f32 = 2.0;
 
 #[derive(Debug, PartialEq)]
 pub struct Block {
@@ -36,6 +40,8 @@ pub struct Block {
 pub struct Piece {
     pub centre: Vec3,
     pub length: f64,
+    /// Around its sections.
+    area: Area,
     pub(super) rows: Vec<Row>,
     /// The stretch before its first row and the one after its last, unless the line ends there.
     pub(super) beside: [Option<Stretch>; 2],
@@ -87,9 +93,45 @@ impl Block {
     pub fn whole_mesh(&self, quality: &Quality) -> Mesh {
         self.mesh(u8::MAX, quality)
     }
+
+    /// Returns an area around all that is built in it.
+    pub fn reach(&self) -> Area {
+        self.pieces.iter().map(|piece| piece.reach(&self.kit)).fold(self.area, Area::union)
+    }
+
+    fn pieces_where(&self, is_wanted: impl Fn(&Piece) -> bool) -> u8 {
+        (0..).zip(&self.pieces).map(|(index, piece)| u8::from(is_wanted(piece)) << index).sum()
+    }
+
+    /// Returns a bit for each piece that may have something in an area.
+    pub fn pieces_reaching(&self, area: Area) -> u8 {
+        self.pieces_where(|piece| piece.reach(&self.kit).overlaps(area))
+    }
+
+    /// Returns a bit for each piece whose sections may touch those of another block.
+    pub fn pieces_touching(&self, other: &Self) -> u8 {
+        self.pieces_where(|piece| other.pieces.iter().any(|theirs| theirs.area.overlaps(piece.area)))
+    }
+}
+
+fn area_of(rows: &[Row], half_width: f32) -> Area {
+    Area::around(rows.iter().map(|row| row.middle.xz().as_dvec2())).grow(half_width.into())
 }
 
 impl Piece {
+    fn reach(&self, kit: &Kit) -> Area {
+        let of_work = |work: &Work| match &work.kind {
+            WorkKind::Wall(wall) => area_of(&work.rows, wall.reach() + COPING_MARGIN),
+            _ => area_of(&work.rows, kit.half_extent + WORK_SPREAD),
+        };
+        let of_repeat = |repeated: &Repeated| {
+            let [low, high] = repeated.model.bounds;
+            let radius = repeated.place.transform_vector3(low.abs().max(high.abs())).length();
+            Area::at(repeated.place.translation.xz().as_dvec2()).grow(radius.into())
+        };
+        self.works.iter().map(of_work).chain(self.repeats.iter().map(of_repeat)).fold(self.area, Area::union)
+    }
+
     fn add_to(&self, mesh: &mut Mesh, kit: &Kit, quality: &Quality) {
         // Two lines are cut to fit each other only as closely as each keeps to its course.
         let finest = if self.is_at_junction { quality.detail.min(Detail::Middle) } else { quality.detail };
@@ -139,6 +181,7 @@ pub(super) fn cut(
         Piece {
             centre: rows[first.midpoint(last)].middle,
             length: rows[last].offset - rows[first].offset,
+            area: area_of(&rows[first..=last], kit.half_extent),
             rows: layout.rows_between(first, last),
             beside: [first.checked_sub(1), Some(last).filter(|&last| last < count)].map(|row| Some(rows[row?].stretch)),
             neighbours: Vec::new(),
@@ -170,8 +213,8 @@ pub(super) fn cut(
     let mut pieces = pieces.into_iter().peekable();
     while pieces.peek().is_some() {
         let pieces: Vec<_> = pieces.by_ref().take(BLOCK_PIECES).collect();
-        let middles = pieces.iter().flat_map(|piece| &piece.rows).map(|row| row.middle.xz().as_dvec2());
-        blocks.push(Block { kit: kit.clone(), area: Area::around(middles).grow(kit.half_extent.into()), pieces });
+        let area = pieces.iter().map(|piece| piece.area).fold(pieces[0].area, Area::union);
+        blocks.push(Block { kit: kit.clone(), area, pieces });
     }
     blocks
 }

@@ -218,6 +218,11 @@ impl<'a> Flank<'a> {
 }
 
 impl Wall {
+    /// Returns the metres from the line's middle to the far edge of its backfill.
+    pub(super) fn reach(&self) -> f32 {
+        self.posts.iter().map(|post| post.back.abs().max(post.face.abs())).fold(0.0, f32::max)
+    }
+
     pub fn build(&self, style: &LineStyle, mason: &mut Mason) {
         let Some(masonry) = style.wall else { return };
         let footing = mason.footing();

@@ -2,12 +2,14 @@
 //!
 //! A [`View`] remembers what has been handed over, and an [`Update`] holds only what has to change.
 
+mod atlas;
 pub mod collision;
 mod far;
 mod horizon;
 mod layout;
 mod level;
 mod mesh;
+mod occluder;
 pub mod packing;
 mod pages;
 mod refine;
@@ -18,10 +20,12 @@ mod structures;
 mod texels;
 mod water;
 
+pub use atlas::Atlas;
 pub use layout::{CHUNK_CELLS, Chunk, Layout, Viewer};
 pub use mesh::{Attributes, MAX_MESH_VERTICES, Mesh};
+pub use occluder::{Occluder, Underside};
 pub use pages::{Page, Paging, Picture, PictureUpdate};
-pub use sight::Sight;
+pub use sight::{Beam, Eye, Sight};
 pub use splat::{Weight, weights, weights_in_fours};
 pub use structures::{StructurePart, StructureUpdate};
 pub use water::{WaterMesh, WaterPart, WaterVertex};
@@ -39,6 +43,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use structures::{Outlook, ShownStructures};
 
+/// A block of the occluder is this many of its chunk's cells along a side.
+const OCCLUDER_BLOCK: i32 = 4;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct ViewSettings {
     /// With none, the terrain is seen from high above its centre.
@@ -46,6 +53,8 @@ pub struct ViewSettings {
     /// Scales the reach of every ring. 1 and up.
     pub detail: f32,
     pub pictures: Vec<Picture>,
+    /// Whether the view has an occluder.
+    pub occludes: bool,
 }
 
 impl ViewSettings {
@@ -63,6 +72,8 @@ pub struct View {
     chunks: BTreeMap<Chunk, u16>,
     refinements: BTreeMap<Chunk, Arc<Refinement>>,
     pictures: Vec<(Picture, Paging)>,
+    /// One for each chunk, if it has an occluder.
+    undersides: Option<BTreeMap<Chunk, Arc<Underside>>>,
 }
 
 /// One mesh of a view.
@@ -104,8 +115,9 @@ impl View {
         let inside = terrain.lattice().rect().grow(-1);
         let is_on_edge = |chunk: Chunk| chunk.samples().intersect(inside) != chunk.samples();
         let is_stale = |chunk: &Chunk, coarser: u16| {
-            old.is_none_or(|old| old.chunks.get(chunk) != Some(&coarser))
-                || beyond.is_at_edge && is_on_edge(*chunk)
+            old.is_none_or(|old| {
+                old.chunks.get(chunk) != Some(&coarser) || settings.occludes && old.undersides.is_none()
+            }) || beyond.is_at_edge && is_on_edge(*chunk)
                 || change.as_ref().is_some_and(|change| mesh::depends_on(*chunk, coarser, change))
         };
         let stale: Vec<_> = chunks.iter().filter(|&(chunk, &coarser)| is_stale(chunk, coarser)).collect();
@@ -153,6 +165,7 @@ impl View {
         };
         let wedges: Vec<_> = beyond.wedges.par_iter().map(mesh_wedge).collect();
         drop(mesher);
+        let undersides = settings.occludes.then(|| Self::undersides(old, &terrain, &chunks, &ground));
         let water = water::update(old.map(|old| &*old.terrain), &terrain, change.as_ref());
         // A mesh that lies wholly in a hole has nothing to draw, nor has a horizon that is gone.
         let (meshes, empty): (Vec<_>, Vec<_>) =
@@ -173,7 +186,7 @@ impl View {
         let mut pictures = pictures?;
         pictures.retain(|picture| !picture.pages.is_empty());
         Ok(Update {
-            view: Self { terrain, layout, shown, chunks, refinements, pictures: pagings },
+            view: Self { terrain, layout, shown, chunks, refinements, pictures: pagings, undersides },
             change,
             meshes,
             removed,
@@ -181,6 +194,27 @@ impl View {
             structures,
             water,
         })
+    }
+
+    /// `meshes` are those of the chunks that the old view lacks, or has out of date.
+    fn undersides(
+        old: Option<&Self>,
+        terrain: &Terrain,
+        chunks: &BTreeMap<Chunk, u16>,
+        meshes: &[(Part, Mesh)],
+    ) -> BTreeMap<Chunk, Arc<Underside>> {
+        let mut undersides = old.and_then(|old| old.undersides.clone()).unwrap_or_default();
+        undersides.retain(|chunk, _| chunks.contains_key(chunk));
+        undersides.par_extend(meshes.par_iter().filter_map(|(part, mesh)| {
+            let &Part::Ground(chunk) = part else { return None };
+            Some((chunk, Arc::new(Underside::of(mesh, terrain, chunk.samples(), chunk.level, OCCLUDER_BLOCK))))
+        }));
+        undersides
+    }
+
+    /// Returns what lies inside the ground as this view draws it, if its settings asked for that.
+    pub fn occluder(&self) -> Option<Occluder> {
+        Some(Occluder::of(self.undersides.as_ref()?.values().map(Arc::as_ref), &self.terrain))
     }
 
     /// With no change, the old view's structures are of this terrain.
@@ -208,6 +242,7 @@ impl View {
     pub fn suits(&self, settings: &ViewSettings) -> bool {
         let layout = Layout::new(self.terrain.lattice(), settings);
         self.pictures.iter().map(|(picture, _)| picture.clone()).eq(settings.pictures_of(&self.terrain))
+            && self.undersides.is_some() == settings.occludes
             && self.shown.suit(&Outlook::new(&layout.viewers, settings.detail))
             && (layout == self.layout || layout.reach == self.layout.reach && layout.chunks() == self.chunks)
     }

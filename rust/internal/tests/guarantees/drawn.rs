@@ -35,7 +35,7 @@ fn squares_around(points: &[DVec3]) -> impl Iterator<Item = IVec2> + use<> {
 
 impl Drawn {
     pub fn new(terrain: &Arc<Terrain>, viewer: Viewer) -> Self {
-        let settings = ViewSettings { viewers: vec![viewer], detail: 1.0, pictures: Vec::new() };
+        let settings = ViewSettings { viewers: vec![viewer], detail: 1.0, pictures: Vec::new(), occludes: false };
         let update = View::update(None, terrain.clone(), &settings, &Monitor::default()).unwrap();
         let mut triangles = Vec::new();
         for (_, mesh) in &update.meshes {

@@ -23,8 +23,12 @@ struct Screen {
 impl Screen {
     fn showing(mut self, inputs: &Inputs, position: DVec2) -> Self {
         let terrain = self.view.as_ref().map_or_else(|| build(inputs), |view| rebuild(inputs, &view.terrain));
-        let settings =
-            ViewSettings { viewers: vec![Viewer { position, altitude: 2.0 }], detail: 1.0, pictures: Vec::new() };
+        let settings = ViewSettings {
+            viewers: vec![Viewer { position, altitude: 2.0 }],
+            detail: 1.0,
+            pictures: Vec::new(),
+            occludes: false,
+        };
         let update = View::update(self.view.as_ref(), Arc::new(terrain), &settings, &Monitor::default()).unwrap();
         self.meshes.retain(|part, _| !update.removed.contains(part));
         self.meshes.extend(update.meshes);

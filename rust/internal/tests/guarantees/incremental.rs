@@ -112,7 +112,7 @@ impl Pages {
         let mut pictures = vec![Picture::Normals, Picture::Biomes, Picture::Shade, Picture::Tint];
         pictures.extend([Picture::Splat, Picture::Slots, Picture::Far].map(|of_weights| of_weights(Vec::new())));
         pictures.push(Picture::Allowed(vec![Rule { feather: 0.3, ..Rule::new("texture:1", [0.5, 1.0]) }]));
-        let settings = ViewSettings { viewers: Vec::new(), detail: 1.0, pictures };
+        let settings = ViewSettings { viewers: Vec::new(), detail: 1.0, pictures, occludes: false };
         let update = View::update(self.view.as_ref(), terrain.clone(), &settings, &Monitor::default()).unwrap();
         for picture in update.pictures {
             // A picture of weights replaces the last one, whichever weights that held.

@@ -224,7 +224,7 @@ proptest! {
         }
         inputs.resolution = IVec2::splat(513);
         let viewers = vec![Viewer { position: DVec2::ZERO, altitude: 1500.0 }];
-        let settings = ViewSettings { viewers, detail: 1.0, pictures: Vec::new() };
+        let settings = ViewSettings { viewers, detail: 1.0, pictures: Vec::new(), occludes: false };
         let draw_afresh = |inputs: &Inputs| View::update(None, Arc::new(build(inputs)), &settings, &Monitor::default()).unwrap();
         let mut view = draw_afresh(&inputs).view;
         for change in edits {

@@ -240,7 +240,7 @@ proptest! {
         edits in prop::collection::vec((0..14usize, 0..3usize, -20.0..20.0), 4),
     ) {
         let viewers = vec![Viewer { position: DVec2::ZERO, altitude: 300.0 }];
-        let settings = ViewSettings { viewers, detail: 1.0, pictures: Vec::new() };
+        let settings = ViewSettings { viewers, detail: 1.0, pictures: Vec::new(), occludes: false };
         let draw = |old: Option<&View>, terrain| View::update(old, Arc::new(terrain), &settings, &Monitor::default()).unwrap();
         let read = |terrain: &Terrain, map: &Map| terrain.sampler(map).read(terrain.lattice().rect(), 1);
         let first = draw(None, build(&inputs));

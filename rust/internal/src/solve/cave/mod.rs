@@ -168,6 +168,12 @@ impl Caves {
         self.chunks.range([square.x, square.y, i32::MIN]..=[square.x, square.y, i32::MAX]).map(|(_, surface)| surface)
     }
 
+    /// Returns the chunks over and under a rectangle of squares.
+    pub(crate) fn chunks_in(&self, squares: Rect) -> impl Iterator<Item = &Arc<Surface>> {
+        let in_column = move |x: i32| self.chunks.range([x, squares.min.y, i32::MIN]..[x, squares.max.y, i32::MIN]);
+        (squares.min.x..squares.max.x).flat_map(in_column).map(|(_, surface)| surface)
+    }
+
     pub fn chunk(&self, key: IVec3) -> Option<&Arc<Surface>> {
         self.chunks.get(&key.xzy().to_array())
     }

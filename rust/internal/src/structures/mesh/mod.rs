@@ -51,6 +51,17 @@ pub struct Copies {
     pub places: Vec<Affine3A>,
 }
 
+impl Copies {
+    /// Returns the triangles of them all, given those of the mesh.
+    pub fn triangles(&self, model: &[[Vec3; 3]]) -> impl Iterator<Item = [Vec3; 3]> {
+        let placed = |place: Affine3A| {
+            let order = if place.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+            model.iter().map(move |corners| order.map(|corner| place.transform_point3(corners[corner])))
+        };
+        self.places.iter().copied().flat_map(placed)
+    }
+}
+
 /// What is made of some pieces of a line, in the terrain's space.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {

@@ -1,52 +1,27 @@
 //! Cuts a terrain into pieces to collide with, and decides which to make, remake or drop, and in what order.
-//!
-//! Jolt builds a heightfield quickly only when it is square, so the last square of a row is pulled back to overlap
-//! the one before.
 
+mod apron;
 mod blocks;
+mod coverage;
+mod mouths;
+mod squares;
 
-pub use blocks::BlockQueue;
+pub use apron::Triangle;
+pub use blocks::{BlockQueue, Stretch};
+pub use coverage::{Coverage, Urgency};
+pub use squares::Heightfield;
 
-use crate::grid::{Dirty, Lattice, Rect};
+use crate::geometry::Area;
+use crate::grid::{Dirty, Rect};
+use crate::model::bricks;
 use crate::query::Change;
-use crate::solve::cave::Caves;
+use crate::solve::cave::{Caves, Surface};
 use crate::terrain::Terrain;
-use glam::{DVec2, IVec2};
+use coverage::KEPT_REACH;
+use glam::{DVec2, IVec2, IVec3};
+use rustc_hash::FxHashSet;
+use squares::Squares;
 use std::cmp::Reverse;
-use std::collections::HashSet;
-
-/// A square is kept this many times as far as it is wanted, so that a body on a border does not churn it.
-const KEPT_REACH: f64 = 1.5;
-
-/// Where colliders are wanted.
-#[derive(Clone, Default, PartialEq)]
-pub enum Coverage {
-    #[default]
-    Nowhere,
-    Everywhere,
-    /// Within a radius of some places.
-    Around(Vec<DVec2>, f64),
-}
-
-/// Cells along a square's side. Jolt allows about ten thousand bodies, so the largest terrains have larger squares.
-fn side(lattice: &Lattice) -> i32 {
-    let cells = lattice.size - 1;
-    match cells.min_element() {
-        // A ribbon would need too many squares, so it gets oblongs.
-        ..16 => 128,
-        least => least.min(if cells.element_product() > 8192 * 8192 { 256 } else { 128 }),
-    }
-}
-
-fn squares(lattice: &Lattice) -> Rect {
-    Rect::sized(IVec2::ZERO, lattice.size - 1).blocks(side(lattice))
-}
-
-/// Returns the samples of a square of ground.
-pub fn samples(lattice: &Lattice, key: IVec2) -> Rect {
-    let side = side(lattice);
-    Rect::sized((key * side).min(lattice.size - 1 - side), IVec2::splat(side + 1)).intersect(lattice.rect())
-}
 
 /// What one body stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,116 +30,176 @@ pub enum Piece {
     Cave([i32; 3]),
 }
 
+/// What a piece's collider is made of, with its aprons.
+pub enum Solid {
+    Heightfield(Heightfield),
+    Triangles(Vec<Triangle>),
+}
+
+impl Solid {
+    /// Tells whether a piece that has been worked out again is any different.
+    pub fn checksum(&self) -> u32 {
+        let mut sum = crc32fast::Hasher::new();
+        match self {
+            Self::Heightfield(field) => sum.update(bytemuck::cast_slice(&field.heights)),
+            Self::Triangles(triangles) => {
+                let corners: Vec<_> = triangles.as_flattened().iter().map(|corner| corner.to_array()).collect();
+                sum.update(bytemuck::cast_slice(&corners));
+            }
+        }
+        sum.finalize()
+    }
+}
+
 impl Piece {
     pub fn all(terrain: &Terrain) -> impl Iterator<Item = Self> {
         let caves = terrain.caves().chunks().map(|(key, _)| Self::Cave(key.into()));
-        squares(terrain.lattice()).points().map(|key| Self::Ground(key.into())).chain(caves)
+        Squares::of(terrain.lattice()).keys().points().map(|key| Self::Ground(key.into())).chain(caves)
     }
 
-    /// The squares that it lies in.
-    fn squares(self, lattice: &Lattice) -> Rect {
+    /// Returns `None` when there is nothing to collide with.
+    pub fn solid(self, terrain: &Terrain) -> Option<Solid> {
+        let squares = Squares::of(terrain.lattice());
         match self {
-            Self::Ground(key) => Rect::sized(key.into(), IVec2::ONE),
-            Self::Cave(key) => {
-                let samples = Caves::samples(key.into());
-                Rect::new(samples.min, samples.max - 1).blocks(side(lattice))
-            }
+            Self::Ground(key) => squares.heightfield(terrain, key.into()).map(Solid::Heightfield),
+            Self::Cave(key) => cave_triangles(terrain, key.into(), squares.apron).map(Solid::Triangles),
+        }
+    }
+
+    /// Returns the square that it starts in.
+    fn square(self, squares: &Squares) -> IVec2 {
+        match self {
+            Self::Ground(key) => key.into(),
+            Self::Cave(key) => squares.holding(Caves::samples(key.into())).min,
+        }
+    }
+
+    /// Returns where it may hold the true surface.
+    fn area(self, squares: &Squares) -> Area {
+        match self {
+            Self::Ground(key) => squares.area(key.into()),
+            Self::Cave(key) => squares.lattice.area_of(Caves::samples(key.into()).grow(squares.apron)),
         }
     }
 }
 
-impl Coverage {
-    /// Returns the squares that it covers, with its radius multiplied by `reach`.
-    fn squares(&self, lattice: &Lattice, reach: f64) -> Dirty {
-        match self {
-            Self::Nowhere => Dirty::default(),
-            Self::Everywhere => squares(lattice).into(),
-            Self::Around(places, radius) => {
-                let around = |&place: &DVec2| {
-                    lattice.cover(place - radius * reach, place + radius * reach).blocks(side(lattice))
-                };
-                places.iter().map(|place| around(place).intersect(squares(lattice))).collect()
-            }
-        }
-    }
+/// Returns a chunk and those that touch it.
+fn chunks_around(key: IVec3) -> impl Iterator<Item = IVec3> {
+    bricks::points(key - 1, key + 1)
+}
 
-    /// Returns the whole metres from a piece to the nearest place, or else to the terrain's centre.
-    fn distance(&self, piece: Piece, lattice: &Lattice) -> Option<i64> {
-        let places = if let Self::Around(places, _) = self { places.as_slice() } else { &[DVec2::ZERO] };
-        let middle = lattice.position(piece.squares(lattice).min * side(lattice) + side(lattice) / 2);
-        places.iter().map(|place| place.distance(middle) as i64).min()
+fn cave_triangles(terrain: &Terrain, key: IVec3, apron_cells: i32) -> Option<Vec<Triangle>> {
+    fn triangles_of(surface: &Surface) -> impl Iterator<Item = Triangle> {
+        surface.triangles().map(|corners| corners.map(|corner| corner.position))
     }
+    let surface = terrain.caves().chunk(key)?;
+    let cell_size = terrain.inputs().cell_size;
+    let width = apron_cells as f32 * cell_size;
+    let reach = width + 2.0 * cell_size;
+    let [low, high] = surface.bounds;
+    let is_near = |triangle: &Triangle| triangle[0].distance(triangle[0].clamp(low, high)) <= reach;
+    let others = chunks_around(key).filter(|&other| other != key).filter_map(|other| terrain.caves().chunk(other));
+    let neighbours: Vec<_> = others.flat_map(|other| triangles_of(other)).filter(is_near).collect();
+    let mut triangles: Vec<_> = triangles_of(surface).collect();
+    triangles.extend(apron::under(&triangles, &neighbours, width));
+    triangles.extend(mouths::verge(terrain, surface, apron_cells));
+    Some(triangles)
 }
 
 #[derive(Default)]
 pub struct ColliderQueue {
-    made: HashSet<Piece>,
+    made: FxHashSet<Piece>,
     /// Those to make or remake. The last is the most urgent.
     due: Vec<Piece>,
     /// The squares in which ground has passed between the heightfield and the caves. What is due there is made in
     /// one go, or for some frames that ground could be in neither.
-    joined: HashSet<IVec2>,
-    lattice: Option<Lattice>,
+    joined: FxHashSet<IVec2>,
+    squares: Option<Squares>,
     coverage: Coverage,
+    /// What `due` is sorted by, unless it has to be sorted again.
+    urgency: Option<Urgency>,
 }
 
 impl ColliderQueue {
     /// Works out what is due, after the terrain has changed or the coverage has moved. Returns the pieces to drop.
     pub fn plan(&mut self, terrain: &Terrain, change: Option<&Change>, coverage: &Coverage) -> Vec<Piece> {
-        let lattice = terrain.lattice();
-        let changed_caves = change.map_or(&[][..], |change| &change.caves);
-        let changed_ground = change.map(|change| change.heights.clone().with(&change.openings)).unwrap_or_default();
-        let is_resized = self.lattice.replace(*lattice) != Some(*lattice);
+        let squares = Squares::of(terrain.lattice());
+        let is_resized = self.squares.replace(squares) != Some(squares);
         let has_moved = is_resized || *coverage != self.coverage;
-        if !has_moved && changed_ground.is_empty() && changed_caves.is_empty() {
+        let change = change.filter(|_| !is_resized && *coverage != Coverage::Nowhere);
+        if !has_moved && change.is_none() {
             return Vec::new();
         }
-        let kept = coverage.squares(lattice, KEPT_REACH);
-        let is_kept = |piece: &Piece| !is_resized && kept.touches(piece.squares(lattice));
-        let mut due: HashSet<_> = self.due.drain(..).filter(is_kept).collect();
+        let is_kept = |piece: &Piece| !is_resized && coverage.reaches(piece.area(&squares), KEPT_REACH);
+        let mut due: FxHashSet<_> = self.due.drain(..).filter(is_kept).collect();
         let mut dropped = Vec::new();
         if has_moved {
             dropped.extend(self.made.extract_if(|piece| !is_kept(piece)));
-            let wanted = coverage.squares(lattice, 1.0);
-            due.extend(
-                Piece::all(terrain)
-                    .filter(|piece| wanted.touches(piece.squares(lattice)) && !self.made.contains(piece)),
-            );
+            let is_lacking = |piece: &Piece| coverage.reaches(piece.area(&squares), 1.0) && !self.made.contains(piece);
+            due.extend(Piece::all(terrain).filter(is_lacking));
         }
-        let side = side(lattice);
-        for key in changed_ground.blocks(side, side, lattice.rect()) {
-            if self.made.contains(&Piece::Ground(key.into())) && changed_ground.touches(samples(lattice, key)) {
-                due.insert(Piece::Ground(key.into()));
-            }
-        }
-        due.extend(changed_caves.iter().map(|&key| Piece::Cave(key.into())).filter(is_kept));
-        if let Some(change) = change.filter(|_| !is_resized) {
-            self.joined.extend(change.openings.blocks(side, 1, lattice.rect()));
+        if let Some(change) = change {
+            due.extend(self.outdated(terrain, change, &squares));
+            due.extend(change.caves.iter().map(|&key| Piece::Cave(key.into())).filter(is_kept));
+            self.joined.extend(change.openings.rects().iter().flat_map(|rect| squares.holding(rect.grow(1)).points()));
         }
         self.due.extend(due);
-        self.due.sort_by_cached_key(|&piece| {
-            (Reverse(coverage.distance(piece, lattice)), piece.squares(lattice).min.to_array(), piece)
-        });
+        self.urgency = None;
         self.coverage = coverage.clone();
         dropped
     }
 
-    /// Has a piece made again, ahead of the rest.
-    pub fn remake(&mut self, piece: Piece) {
-        self.due.push(piece);
+    /// Returns the pieces that have been made, and that a change reaches with their aprons.
+    fn outdated(&self, terrain: &Terrain, change: &Change, squares: &Squares) -> FxHashSet<Piece> {
+        let ground: Dirty = change.openings.map(|rect| rect.grow(squares.apron + 1)).with(&change.heights);
+        let of_ground =
+            ground.rects().iter().flat_map(|&rect| squares.reading(rect)).map(|key| Piece::Ground(key.into()));
+        let beside_caves = change.caves.iter().flat_map(|&key| chunks_around(key));
+        let reads_ground = |samples: Rect| terrain.caves().openings.may_cut(samples) && ground.touches(samples);
+        let chunks = terrain.caves().chunks().map(|(key, _)| key);
+        let at_mouths = chunks.filter(|&key| reads_ground(Caves::samples(key).grow(2 * squares.apron)));
+        let of_caves = beside_caves.chain(at_mouths).map(|key| Piece::Cave(key.into()));
+        of_ground.chain(of_caves).filter(|piece| self.made.contains(piece)).collect()
     }
 
-    pub fn is_current(&self) -> bool {
-        self.due.is_empty()
+    /// Puts what is due in order, and returns the metres from the most urgent piece to a place that needs it.
+    pub fn prioritize(&mut self, urgency: &Urgency) -> Option<u64> {
+        let squares = self.squares.filter(|_| !self.due.is_empty())?;
+        let metres_to = |piece: Piece| urgency.metres_to(piece.area(&squares));
+        if self.urgency.as_ref() != Some(urgency) {
+            self.due.sort_by_cached_key(|&piece| (Reverse(metres_to(piece)), piece));
+            self.urgency = Some(urgency.clone());
+        }
+        self.due.last().copied().map(metres_to)
+    }
+
+    /// Has a piece made again.
+    pub fn remake(&mut self, piece: Piece) {
+        self.due.push(piece);
+        self.urgency = None;
+    }
+
+    pub fn due_count(&self) -> usize {
+        self.due.len()
+    }
+
+    /// Whether every piece at a place has been made, and is current.
+    pub fn is_current_at(&self, place: DVec2) -> bool {
+        self.squares.is_some_and(|squares| {
+            let is_there = |piece: &Piece| piece.area(&squares).contains(place);
+            let mut around = squares.holding(Rect::around(squares.lattice.nearest(place))).points();
+            around.any(|key| is_there(&Piece::Ground(key.into())) && self.made.contains(&Piece::Ground(key.into())))
+                && !self.due.iter().any(is_there)
+        })
     }
 
     /// Returns the most urgent piece, and those that must be made in the same frame. They then count as made.
     pub fn next_pieces(&mut self, terrain: &Terrain) -> Vec<Piece> {
-        let Some(first) = self.due.pop() else { return Vec::new() };
-        let square_of = |piece: Piece| piece.squares(terrain.lattice()).min;
+        let Some((first, squares)) = self.due.pop().zip(self.squares) else { return Vec::new() };
+        let square = first.square(&squares);
         let mut pieces = vec![first];
-        if self.joined.remove(&square_of(first)) {
-            pieces.extend(std::iter::from_fn(|| self.due.pop_if(|next| square_of(*next) == square_of(first))));
+        if self.joined.remove(&square) {
+            pieces.extend(self.due.extract_if(.., |other| other.square(&squares) == square));
         }
         for &piece in &pieces {
             match piece {
