@@ -2,6 +2,7 @@ extends SceneTree
 ## Measures one part of the benchmarks, as ratios to Y: the time that Godot's own noise takes.
 
 const Network = preload("network.gd")
+const Play = preload("play.gd")
 const Props = preload("props.gd")
 const Scene = preload("scene.gd")
 const Surfaces = preload("surfaces.gd")
@@ -12,14 +13,20 @@ var yardstick
 
 func _initialize():
 	await process_frame
+	yardstick = measure_yardstick()
+	print("Y is %.0f ms on %d cores" % [yardstick, OS.get_processor_count()])
+	await call("_" + OS.get_cmdline_user_args()[0])
+	var after = measure_yardstick()
+	print("Y is now %.0f ms. By the faster Y, each figure is %.2f times as large." % [after, max(yardstick / after, 1)])
+	quit()
+
+
+func measure_yardstick():
 	var noise = FastNoiseLite.new()
 	noise.noise_type = FastNoiseLite.TYPE_PERLIN
 	noise.fractal_octaves = 6
 	noise.frequency = 1.0 / 512
-	yardstick = range(7).map(func(_run): return median(1, noise.get_image.bind(2049, 2049, false, false, false))).min()
-	print("Y is %.0f ms on %d cores" % [yardstick, OS.get_processor_count()])
-	await call("_" + OS.get_cmdline_user_args()[0])
-	quit()
+	return range(7).map(func(_run): return median(1, noise.get_image.bind(2049, 2049, false, false, false))).min()
 
 
 func median(runs, work):
@@ -50,11 +57,11 @@ func print_stages(terrain):
 func _edits():
 	var scene = Scene.new(root)
 	var terrain = scene.terrain
-	report_time("Whole build", median(11, scene.build), 0.5)
+	report_time("Whole build", median(11, scene.build), 0.2)
 	print_stages(terrain)
-	report_time("Drag a station", median(41, scene.drag_station), 0.03)
+	report_time("Drag a station", median(41, scene.drag_station), 0.015)
 	print_stages(terrain)
-	report_time("Drag a rail point", median(41, scene.drag_point), 0.06)
+	report_time("Drag a rail point", median(41, scene.drag_point), 0.04)
 	print_stages(terrain)
 	_queries(terrain)
 	_props(scene)
@@ -64,7 +71,7 @@ func _edits():
 	var limits = terrain.control_layers.slope_limit_map
 	terrain.max_slope_degrees = 90
 	terrain.control_layers.slope_limit_map = null
-	report_time("Whole build without slope limits", median(11, scene.build), 0.25)
+	report_time("Whole build without slope limits", median(11, scene.build), 0.12)
 	print_stages(terrain)
 	terrain.max_slope_degrees = 40
 	terrain.control_layers.slope_limit_map = limits
@@ -317,6 +324,11 @@ func _large_slots(terrain):
 	report_time("Longest frame while one texture is swapped", longest[1], 0.015)
 
 
+func _play():
+	await Play.colliders(self)
+	await Play.navigation(self)
+
+
 func _trees():
 	await Props.work(self)
 
@@ -549,11 +561,11 @@ func _large():
 	var large = Scene.new(root, 8193)
 	large.terrain.generate()
 	var per_sample = func(): return (_resident_bytes() - before) / (8193.0 * 8193.0)
-	report("Resident memory at 8193²", per_sample.call(), "B/sample", 16)
+	report("Resident memory at 8193²", per_sample.call(), "B/sample", 12)
 	var builds = [median(3, large.build)]
 	print_stages(large.terrain)
 	await create_timer(2.0).timeout
-	report("The same after three more builds", per_sample.call(), "B/sample", 16)
+	report("The same after three more builds", per_sample.call(), "B/sample", 12)
 	_triangles(large)
 	var small = Scene.new(root)
 	builds.append(median(11, small.build))

@@ -20,6 +20,7 @@ func cross(shape, start, speed, metres, floor_at, gap = 3.0, lanes = LANES):
 		var x = start.x - lane * 0.057
 		body.position = Vector3(x, floor_at.call(x) + rest, start.z + lane * gap)
 		body.rotation.z = atan(grade)
+		configured(body, {"axis_lock_linear_z": true, "axis_lock_angular_y": true})
 		stage.add_child(body)
 		bodies.append(body)
 	# The same steps of 1/60 s, sooner.
@@ -27,6 +28,9 @@ func cross(shape, start, speed, metres, floor_at, gap = 3.0, lanes = LANES):
 	Engine.time_scale = 20
 	for step in 15:
 		await tree.physics_frame
+	# A road is cambered, so a body rests a little high on it.
+	rest = bodies[0].position.y - floor_at.call(bodies[0].position.x)
+	near(rest, 0.5 / along.x, FELT)
 	for body in bodies:
 		body.linear_velocity = along * speed
 		body.angular_velocity = Vector3(0, 0, -speed / 0.5 if shape is SphereShape3D else 0.0)

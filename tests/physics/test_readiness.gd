@@ -39,6 +39,7 @@ func test_a_level_built_on_a_thread_is_solid_under_its_bodies_from_its_first_phy
 		var terrain = make_terrain(LARGE.merged({"generate_on_ready": builds_on_ready}), level)
 		var thread = Thread.new()
 		thread.start(terrain.generate)
+		await until(func(): return not thread.is_alive())
 		equal(thread.wait_to_finish(), OK)
 		var signals = []
 		terrain.ground_ready.connect(func(): signals.append("ground_ready"))

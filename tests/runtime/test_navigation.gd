@@ -34,6 +34,8 @@ func arrives(from, to):
 
 
 func is_covered(place):
+	if NavigationServer3D.map_get_iteration_id(map()) == 0:
+		return false
 	return NavigationServer3D.map_get_closest_point(map(), place).distance_to(place) < 0.6
 
 
@@ -111,6 +113,13 @@ func test_only_the_tiles_that_a_change_reaches_are_baked_again():
 	fresh.bake()
 	equal(navigation.build_mesh().vertices, fresh.build_mesh().vertices)
 	await until(func(): return arrives(Vector3(120, 0, 120), station.position))
+	navigation.enabled = false
+	await until(func(): return navigation.get_regions().is_empty())
+	navigation.enabled = true
+	await frames()
+	navigation.get_regions()[0].free()
+	await frames()
+	equal(navigation.get_regions().size(), 16)
 
 
 func test_the_nodes_under_it_and_props_block_the_way_and_are_followed():
@@ -126,7 +135,7 @@ func test_the_nodes_under_it_and_props_block_the_way_and_are_followed():
 		NavigationObstacle3D.new(), {"radius": 3.0, "height": 4.0, "affect_navigation_mesh": true}
 	)
 	navigation.add_child(obstacle)
-	obstacle.global_position = Vector3(-15, -1, 15)
+	obstacle.global_position = Vector3(-15, 0.5, 15)
 	await until(func(): return is_covered(Vector3(20, 0, 0)) and is_covered(Vector3(-20, 0, 0)))
 	await synced()
 	equal([arrives(Vector3(-20, 0, 0), Vector3(20, 0, 0)), is_covered(Vector3(-15, 0, 15))], [false, false])
@@ -134,7 +143,7 @@ func test_the_nodes_under_it_and_props_block_the_way_and_are_followed():
 	await until(func(): return arrives(Vector3(-20, 0, 0), Vector3(20, 0, 0)))
 
 	var scatter = add_scatter(terrain, {"density": 0.002})
-	configured(scatter.items[0], {"radius": 2.0, "height": 5.0})
+	scatter.items[0].radius = 2.0
 	scatter.scatter()
 	var prop = scatter.get_placements()[0].origin
 	await until(func(): return not is_covered(prop))

@@ -38,7 +38,7 @@ pub struct TerrainNavigation {
     #[export]
     #[init(val = true)]
     auto_bake: bool,
-    /// As [member NavigationRegion3D.enabled].
+    /// Whether the tiles are on the navigation map. They are baked either way.
     #[export]
     #[init(val = true)]
     enabled: bool,

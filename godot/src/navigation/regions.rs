@@ -2,7 +2,7 @@
 
 use super::meshes;
 use crate::aftermath;
-use belvedere_internal::navigation::{Polygons, Step};
+use belvedere_internal::navigation::Polygons;
 use glam::{DAffine3, IVec2};
 use godot::classes::ClassDb;
 use godot::classes::node::InternalMode;
@@ -12,14 +12,12 @@ use rustc_hash::FxHashMap;
 /// What every region is given.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Access {
-    pub is_enabled: bool,
     pub layers: u32,
     pub map: Option<Rid>,
 }
 
 impl Access {
     fn apply(self, region: &mut Gd<Node3D>) {
-        region.set("enabled", &self.is_enabled.to_variant());
         region.set("navigation_layers", &self.layers.to_variant());
         if let Some(map) = self.map {
             region.call("set_navigation_map", &[map.to_variant()]);
@@ -43,6 +41,10 @@ impl Regions {
             .is_some_and(|holder| !holder.is_instance_valid() || holder.get_child_count() as usize != self.nodes.len())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.holder.is_none()
+    }
+
     pub fn clear(&mut self) {
         self.nodes.clear();
         self.holder.take().into_iter().for_each(aftermath::free);
@@ -62,11 +64,8 @@ impl Regions {
         self.nodes.values().filter(|node| node.is_instance_valid()).cloned()
     }
 
-    /// Changes all of a step's tiles at once, so that they still join.
-    pub fn show(&mut self, step: &Step, parent: &Gd<Node3D>, place: Transform3D) {
-        if step.is_new_layout {
-            self.clear();
-        }
+    /// Changes some tiles all at once, so that they still join.
+    pub fn show(&mut self, tiles: &[(IVec2, Polygons)], parent: &Gd<Node3D>, place: Transform3D) {
         let holder = aftermath::alive(&self.holder).unwrap_or_else(|| {
             let mut holder = Node3D::new_alloc();
             holder.set_name("Generated");
@@ -74,7 +73,7 @@ impl Regions {
             aftermath::attach(parent, &holder, InternalMode::BACK);
             self.holder.insert(holder).clone()
         });
-        for (key, polygons) in &step.meshes {
+        for (key, polygons) in tiles {
             let known = self.nodes.remove(key).filter(Gd::is_instance_valid);
             if polygons.polygons.is_empty() {
                 known.into_iter().for_each(aftermath::free);

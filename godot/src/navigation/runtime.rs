@@ -7,7 +7,7 @@ use super::{TerrainNavigation, extras};
 use crate::convert::{self, world_transform};
 use crate::generator::TerrainGenerator;
 use crate::scatter::{Listing, TerrainScatter};
-use crate::{aftermath, editor};
+use crate::{aftermath, editor, workers};
 use belvedere_internal::navigation::{Extras, Step};
 use glam::{DAffine3, Vec3Swizzles};
 use godot::classes::Input;
@@ -108,9 +108,6 @@ impl TerrainNavigation {
         let has_changed = aftermath::change(this, |node| node.look_over_extras(&mesh, terrain))?;
         let extras = has_changed.then(|| extras::read(&mesh, &root, space));
         aftermath::change(this, |node| {
-            if node.runtime.regions.is_damaged() {
-                node.forget_tiles();
-            }
             let runtime = &mut node.runtime;
             if let Some(extras) = extras.filter(|extras| *extras != *runtime.extras) {
                 runtime.extras = Arc::new(extras);
@@ -149,11 +146,17 @@ impl TerrainNavigation {
         let parent = self.base().clone();
         let place = order::space_of(&parent, terrain).inverse();
         let place = if place.is_finite() { convert::transform(place) } else { world_transform(terrain) };
-        self.runtime
-            .regions
-            .follow(place, Access { is_enabled: self.enabled, layers: self.navigation_layers, map: self.map });
-        if let Some(step) = step {
-            self.runtime.regions.show(&step, &parent, place);
+        let Runtime { regions, baking, .. } = &mut self.runtime;
+        // A region that is only disabled would still take the edges of any other that lies on it.
+        if !self.enabled || regions.is_damaged() || step.as_ref().is_some_and(|step| step.is_new_layout) {
+            regions.clear();
+        }
+        regions.follow(place, Access { layers: self.navigation_layers, map: self.map });
+        let Some(navigation) = baking.current.as_ref().filter(|_| self.enabled) else { return };
+        match step {
+            Some(step) if step.is_new_layout || !regions.is_empty() => regions.show(&step.meshes, &parent, place),
+            _ if regions.is_empty() => regions.show(&workers::run(|| navigation.tiles()), &parent, place),
+            _ => {}
         }
     }
 

@@ -6,8 +6,8 @@ use crate::{build, cargo};
 use anyhow::{Context, Result};
 
 /// Each runs in a process of its own, so that one's memory does not count against the next.
-const ENGINE_PARTS: [&str; 15] = [
-    "edits", "land", "water", "surfaces", "shader", "trees", "forest", "network", "styles", "caves", "tunnel",
+const ENGINE_PARTS: [&str; 16] = [
+    "edits", "play", "land", "water", "surfaces", "shader", "trees", "forest", "network", "styles", "caves", "tunnel",
     "frames", "large", "largest", "soak",
 ];
 /// These draw, at a resolution of their own.

@@ -101,9 +101,14 @@ impl Navigation {
         Polygons::of(&self.tiles[&key], &neighbours.flatten().collect::<Vec<_>>(), &self.scene.layout)
     }
 
-    /// Returns every tile that has been baked, as one mesh.
-    pub fn whole(&self) -> Polygons {
+    /// Returns every tile that has been baked.
+    pub fn tiles(&self) -> Vec<(IVec2, Polygons)> {
         let keys: Vec<_> = self.scene.layout.keys().points().filter(|key| self.tiles.contains_key(key)).collect();
-        Polygons::joined(keys.into_par_iter().map(|key| self.polygons(key)).collect())
+        keys.into_par_iter().map(|key| (key, self.polygons(key))).collect()
+    }
+
+    /// Returns those as one mesh.
+    pub fn whole(&self) -> Polygons {
+        Polygons::joined(self.tiles().into_iter().map(|(_, polygons)| polygons).collect())
     }
 }
