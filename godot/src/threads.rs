@@ -44,3 +44,16 @@ where
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+/// The engine's own array, filled on a worker so that the main thread has nothing to copy.
+pub struct Bytes(pub PackedByteArray);
+
+// SAFETY: the array is a value whose storage the engine counts atomically and copies before any write.
+#[allow(unsafe_code, reason = "gdext marks no array as Send")]
+unsafe impl Send for Bytes {}
+
+impl Bytes {
+    pub fn of<T: bytemuck::Pod>(values: &[T]) -> Self {
+        Self(bytemuck::cast_slice::<_, u8>(values).into())
+    }
+}

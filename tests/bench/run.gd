@@ -59,6 +59,7 @@ func _edits():
 	var terrain = scene.terrain
 	report_time("Whole build", median(11, scene.build), 0.2)
 	print_stages(terrain)
+	report("Its serial share", 100 * _serial_share(scene.build), "%", 15)
 	report_time("Drag a station", median(41, scene.drag_station), 0.015)
 	print_stages(terrain)
 	report_time("Drag a rail point", median(41, scene.drag_point), 0.04)
@@ -92,6 +93,18 @@ func _edits():
 	small.resolution = Vector2i(4097, 4097)
 	small.export_map("height", "user://height.png")
 	report_time("Import of a 4097² 16-bit PNG", median(5, func(): small.import_heightmap("user://height.png")), 2.0)
+
+
+## While one core works alone, the others idle. So the idle time tells how much of the work is serial.
+func _serial_share(work):
+	var busy_seconds = func():
+		var fields = FileAccess.open("/proc/self/stat", FileAccess.READ).get_line().get_slice(")", 1).split(" ")
+		return (fields[12].to_int() + fields[13].to_int()) / 100.0
+	var before = busy_seconds.call()
+	var elapsed = median(1, func(): range(40).map(func(_run): work.call())) / 1000
+	var busy = busy_seconds.call() - before
+	var cores = OS.get_processor_count()
+	return (cores * elapsed - busy) / (cores - 1) / busy
 
 
 func _network():

@@ -90,7 +90,7 @@ pub struct Staging {
 
 impl From<Outcome> for Staging {
     fn from(mut outcome: Outcome) -> Self {
-        let uploads = outcome.pictures.drain(..).map(Upload::from).collect();
+        let uploads = std::mem::take(&mut outcome.pictures);
         Self { outcome, meshes: Vec::new(), structures: Sent::default(), water: Vec::new(), uploads, is_large: false }
     }
 }

@@ -1,11 +1,12 @@
 //! Owns the paged textures that shaders read the terrain from.
 
-use crate::images::image;
+use crate::images::Handover;
+use crate::threads::Bytes;
 use belvedere_internal::view::{Page, Paging, Picture, PictureUpdate, Weight};
-use glam::IVec2;
 use godot::classes::image::Format;
 use godot::classes::{Image, ShaderMaterial, Texture2DArray};
 use godot::prelude::*;
+use rayon::prelude::*;
 
 /// The names of the uniforms in our shaders.
 const UNIFORMS: [&str; 8] = [
@@ -35,14 +36,17 @@ fn slot(picture: &Picture) -> (usize, Format, bool) {
 
 /// An update on its way to the renderer.
 pub struct Upload {
+    /// Its pages have been taken out.
     update: PictureUpdate,
+    pages: Vec<(usize, Bytes)>,
     /// For a new texture, its pages so far, last first.
-    images: Vec<Gd<Image>>,
+    images: Vec<Handover>,
 }
 
 impl From<PictureUpdate> for Upload {
-    fn from(update: PictureUpdate) -> Self {
-        Self { update, images: Vec::new() }
+    fn from(mut update: PictureUpdate) -> Self {
+        let pages = update.pages.par_drain(..).map(|Page { index, bytes }| (index, Bytes::of(&bytes))).collect();
+        Self { update, pages, images: Vec::new() }
     }
 }
 
@@ -58,12 +62,13 @@ pub struct Pictures {
 impl Pictures {
     /// Sends one page, and returns whether there was one.
     pub fn send_page(&mut self, upload: &mut Upload) -> bool {
-        let Some(Page { index, bytes }) = upload.update.pages.pop() else { return false };
+        let Some((index, bytes)) = upload.pages.pop() else { return false };
         let (slot, format, mipmaps) = slot(&upload.update.picture);
-        let page = image(IVec2::splat(upload.update.paging.side), format, mipmaps, &bytes);
+        let side = upload.update.paging.side;
+        let page = Image::create_from_data(side, side, mipmaps, format, &bytes.0);
         match &mut self.textures[slot] {
             Some((texture, _)) if !upload.update.is_new => texture.update_layer(page.as_ref(), index as i32),
-            _ => upload.images.extend(page),
+            _ => upload.images.extend(page.as_ref().map(Handover::copy_of)),
         }
         true
     }
@@ -72,7 +77,7 @@ impl Pictures {
     pub fn finish(&mut self, upload: Upload) {
         if upload.update.is_new {
             let mut texture = Texture2DArray::new_gd();
-            texture.create_from_images(&upload.images.into_iter().rev().collect());
+            texture.create_from_images(&upload.images.into_iter().rev().map(Handover::into_image).collect());
             self.textures[slot(&upload.update.picture).0] = Some((texture, upload.update.paging));
             if let Picture::Slots(weights) = upload.update.picture {
                 self.weights = weights;

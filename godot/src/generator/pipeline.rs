@@ -1,12 +1,13 @@
-//! One pass from inputs to things that the engine can take. It touches no engine object, so any thread may run it.
+//! One pass from inputs to things that the engine can take. It touches no node or shared resource, so any thread may run it.
 
+use super::pictures::Upload;
 use super::structures::Packed;
 use super::surface::Surface;
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::monitor::Monitor;
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::{BuildError, Terrain};
-use belvedere_internal::view::{Occluder, Part, PictureUpdate, Sight, StructurePart, View, WaterMesh, WaterPart};
+use belvedere_internal::view::{Occluder, Part, Sight, StructurePart, View, WaterMesh, WaterPart};
 use glam::DVec3;
 use godot::global::Error;
 use rayon::prelude::*;
@@ -24,7 +25,7 @@ pub struct Outcome {
     pub removed_structures: Vec<StructurePart>,
     pub water: Vec<(WaterPart, WaterMesh)>,
     pub removed_water: Vec<WaterPart>,
-    pub pictures: Vec<PictureUpdate>,
+    pub pictures: Vec<Upload>,
     pub occluder: Option<Occluder>,
     pub view_time: Duration,
     /// Whether it holds every mesh and picture, and replaces all that there are.
@@ -69,24 +70,23 @@ pub fn run(
     };
     let start = Instant::now();
     let drawn = old.filter(|_| !needs_redraw);
-    let mut update = View::update(drawn, terrain.clone(), &sight.on(&terrain), monitor)?;
+    let mut update = View::update_packed(drawn, terrain.clone(), &sight.on(&terrain), monitor, Surface::pack)?;
     if let (None, Some(known)) = (drawn, known) {
         update.change = (!Arc::ptr_eq(known, &terrain)).then(|| Change::between(Some(known), &terrain));
     }
-    let surfaces = update.meshes.into_par_iter().map(|(chunk, mesh)| (chunk, Surface::pack(mesh))).collect();
     let (water, dry): (Vec<_>, Vec<_>) = update.water.into_iter().partition(|(_, mesh)| !mesh.indices.is_empty());
     Ok(Some(Outcome {
         bounds: update.change.as_ref().and_then(|change| change.bounds(known.map(Arc::as_ref), &terrain)),
         occluder: update.view.occluder(),
         view: Arc::new(update.view),
         change: update.change,
-        surfaces,
+        surfaces: update.meshes,
         removed: update.removed,
         structures: update.structures.meshes.into_par_iter().map(|(part, mesh)| (part, mesh.into())).collect(),
         removed_structures: update.structures.removed,
         water,
         removed_water: dry.into_iter().map(|(part, _)| part).collect(),
-        pictures: update.pictures,
+        pictures: update.pictures.into_iter().map(Upload::from).collect(),
         view_time: start.elapsed(),
         is_whole: drawn.is_none(),
     }))

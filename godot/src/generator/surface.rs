@@ -1,9 +1,10 @@
 //! Packs a core mesh into the bytes that Godot stores a surface as.
 //!
-//! Packing is plain Rust, so workers do it and the main thread only copies. The layout is that of `ArrayMesh`'s
+//! Workers do the packing, and the main thread only hands the bytes on. The layout is that of `ArrayMesh`'s
 //! saved form, which Godot keeps readable in every version.
 
-use belvedere_internal::view::{Attributes, Mesh};
+use crate::threads::Bytes;
+use belvedere_internal::view::Mesh;
 use glam::{IVec2, Vec2, Vec3};
 use godot::classes::ArrayMesh;
 use godot::classes::mesh::{ArrayCustomFormat, ArrayFormat, PrimitiveType};
@@ -14,20 +15,15 @@ pub const LAYOUT_VERSION: u64 = 1 << 35;
 
 pub struct Surface {
     /// All positions, then each vertex's normal and tangent.
-    vertices: Vec<u8>,
-    attributes: Vec<Attributes>,
-    lightmap: Option<Lightmap>,
+    vertices: Bytes,
+    attributes: Bytes,
     /// Of 16 bits each, if that is enough.
-    indices: Vec<u8>,
+    indices: Bytes,
+    vertex_count: usize,
     index_count: usize,
     bounds: [Vec3; 2],
-}
-
-pub struct Lightmap {
-    /// Each vertex's `UV2`.
-    pub places: Vec<Vec2>,
-    /// In texels.
-    pub size: IVec2,
+    /// In texels, if the attributes have `UV2`.
+    lightmap_size: Option<IVec2>,
 }
 
 /// Returns the bytes of vertices' attributes, each of which starts with a colour and `UV`, with any `UV2` after those.
@@ -61,21 +57,29 @@ impl Surface {
             let [c, d] = octahedral(tangent);
             [a, b, c, d * 0.5 + 0.5].map(|value| (value * 65_535.0) as i32 as u16)
         });
-        let vertices =
-            [bytemuck::cast_slice(&mesh.positions), bytemuck::cast_slice::<_, u8>(&frames.collect::<Vec<_>>())]
-                .concat();
+        let frames: Vec<_> = frames.collect();
         let indices = match mesh.positions.len() <= 1 << 16 {
-            true => mesh.indices.iter().map(|&index| (index as u16).to_ne_bytes()).collect::<Vec<_>>().into_flattened(),
-            false => bytemuck::cast_slice(&mesh.indices).to_vec(),
+            true => Bytes::of(&mesh.indices.iter().map(|&index| index as u16).collect::<Vec<_>>()),
+            false => Bytes::of(&mesh.indices),
         };
-        let index_count = mesh.indices.len();
-        Self { vertices, attributes: mesh.attributes, lightmap: None, indices, index_count, bounds: mesh.bounds }
+        Self {
+            vertices: Bytes::of(
+                &[bytemuck::cast_slice::<_, u8>(&mesh.positions), bytemuck::cast_slice(&frames)].concat(),
+            ),
+            attributes: Bytes::of(&mesh.attributes),
+            indices,
+            vertex_count: mesh.positions.len(),
+            index_count: mesh.indices.len(),
+            bounds: mesh.bounds,
+            lightmap_size: None,
+        }
     }
 
     /// `texel` is in metres.
     pub fn pack_for_lightmap(mesh: Mesh, texel: f32) -> Self {
         let (mesh, atlas) = mesh.unwrapped(texel);
-        Self { lightmap: Some(Lightmap { places: atlas.places, size: atlas.size }), ..Self::pack(mesh) }
+        let attributes = Bytes(attribute_bytes(&mesh.attributes, Some(&atlas.places)));
+        Self { attributes, lightmap_size: Some(atlas.size), ..Self::pack(mesh) }
     }
 
     pub fn to_mesh(&self) -> Gd<ArrayMesh> {
@@ -94,16 +98,15 @@ impl Surface {
         // The other custom arrays are RGBA8, whose code is zero.
         let morph = (ArrayCustomFormat::RGB_FLOAT.ord() as u64) << ArrayFormat::CUSTOM3_SHIFT.ord();
         let format = arrays.iter().fold(LAYOUT_VERSION | morph, |format, array| format | array.ord());
-        let second_uvs = self.lightmap.as_ref().map(|lightmap| lightmap.places.as_slice());
-        let format = format | second_uvs.map_or(0, |_| ArrayFormat::TEX_UV2.ord());
+        let format = format | self.lightmap_size.map_or(0, |_| ArrayFormat::TEX_UV2.ord());
         let [low, high] = self.bounds.map(|corner| Vector3::from_array(corner.to_array()));
         let surface = vdict! {
             "format" => format as i64,
             "primitive" => PrimitiveType::TRIANGLES.ord(),
-            "vertex_data" => &PackedByteArray::from(self.vertices.as_slice()),
-            "attribute_data" => &attribute_bytes(&self.attributes, second_uvs),
-            "vertex_count" => self.attributes.len() as i64,
-            "index_data" => &PackedByteArray::from(self.indices.as_slice()),
+            "vertex_data" => &self.vertices.0,
+            "attribute_data" => &self.attributes.0,
+            "vertex_count" => self.vertex_count as i64,
+            "index_data" => &self.indices.0,
             "index_count" => self.index_count as i64,
             "aabb" => Aabb::new(low, high - low),
             "uv_scale" => Vector4::ZERO,
@@ -112,8 +115,8 @@ impl Surface {
         if self.index_count > 0 {
             mesh.set("_surfaces", &varray![&surface].to_variant());
         }
-        if let Some(lightmap) = &self.lightmap {
-            mesh.set_lightmap_size_hint(crate::convert::vector2i(lightmap.size));
+        if let Some(size) = self.lightmap_size {
+            mesh.set_lightmap_size_hint(crate::convert::vector2i(size));
         }
         mesh
     }

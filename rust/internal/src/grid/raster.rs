@@ -102,6 +102,19 @@ impl<'a, T: Sample> Placed<'a, T> {
         value: impl Fn(T) -> f32,
         mut visit: impl FnMut(usize, f32),
     ) {
+        self.each_bilinear_row(positions, value, |row, near, far, down| {
+            let pairs = (row * near.len()..).zip(near.iter().zip(far));
+            pairs.for_each(|(index, (&near, &far))| visit(index, lerp(near, far, down)));
+        });
+    }
+
+    /// Calls `visit` with each row's number, the two rows of pixels around it interpolated along X, and its way between them.
+    pub(crate) fn each_bilinear_row(
+        &self,
+        positions: &[Vec<f64>; 2],
+        value: impl Fn(T) -> f32,
+        mut visit: impl FnMut(usize, &[f32], &[f32], f32),
+    ) {
         let [columns, rows] = self.along_axes(positions, split);
         let corner = |pick: fn(&[(i32, f32)]) -> i32| ivec2(pick(&columns), pick(&rows));
         let pixels = Rect::new(corner(|along| along[0].0), corner(|along| along[along.len() - 1].0) + 2);
@@ -131,9 +144,7 @@ impl<'a, T: Sample> Placed<'a, T> {
                 along_x(next, &mut far);
             }
             loaded = z;
-            (row * columns.len()..)
-                .zip(near.iter().zip(&far))
-                .for_each(|(index, (&near, &far))| visit(index, lerp(near, far, down)));
+            visit(row, &near, &far, down);
         }
     }
 

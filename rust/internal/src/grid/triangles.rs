@@ -31,6 +31,7 @@ pub fn height_at(grid: &Grid<f32>, lattice: &Lattice, position: DVec2) -> f32 {
     on_triangles(grid.quad(cell), across)
 }
 
+#[inline(always)]
 pub fn normal_of(gradient: Vec2) -> Vec3 {
     Vec3::new(-gradient.x, 1.0, -gradient.y).normalize()
 }

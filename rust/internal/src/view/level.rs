@@ -7,6 +7,7 @@ use crate::geometry::Area;
 use crate::grid::triangles::{normal_of, on_triangles};
 use crate::grid::{Lattice, Rect};
 use crate::math::min;
+use crate::simd::vectorized;
 use crate::solve::footprint::{Pad, Ribbon, Shape};
 use crate::solve::water::Channel;
 use crate::terrain::Terrain;
@@ -204,9 +205,38 @@ pub struct Patch {
 }
 
 impl Patch {
-    #[inline]
-    pub fn height(&self, column: usize, row: usize) -> f32 {
-        self.level.height(self.columns[column], self.rows[row])
+    /// Returns the heights of all its places, row after row.
+    pub fn heights(&self) -> Vec<f32> {
+        let Level { lowered, width, .. } = &self.level;
+        let mut heights = Vec::with_capacity(self.columns.len() * self.rows.len());
+        for z in &self.rows {
+            let (near, far) = lowered[z.index * width..][..2 * width].split_at(*width);
+            heights.extend(self.columns.iter().map(|x| {
+                let corners = [near[x.index], near[x.index + 1], far[x.index], far[x.index + 1]];
+                on_triangles(corners, vec2(x.across, z.across))
+            }));
+        }
+        heights
+    }
+
+    /// Returns the normals of all its places, which must be the level's own vertices.
+    pub fn normals(&self) -> Vec<Vec3> {
+        let Level { raw, width, .. } = &self.level;
+        let count = self.columns.len();
+        let per_runs: Vec<_> = self.columns.iter().map(|x| x.per_run).collect();
+        let mut normals = vec![Vec3::ZERO; count * self.rows.len()];
+        vectorized!(for (z, row) in self.rows.iter().zip(normals.chunks_exact_mut(count)) {
+            let first = z.index * width + self.columns[0].index;
+            let west = &raw[first - 1..][..count];
+            let east = &raw[first + 1..][..count];
+            let north = &raw[first - width..][..count];
+            let south = &raw[first + width..][..count];
+            let per_runs = &per_runs[..count];
+            for (x, normal) in row.iter_mut().enumerate() {
+                *normal = normal_of(vec2((east[x] - west[x]) * per_runs[x], (south[x] - north[x]) * z.per_run));
+            }
+        });
+        normals
     }
 
     #[inline]

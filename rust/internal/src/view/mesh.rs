@@ -1,14 +1,15 @@
 //! Triangles with their per-vertex data, for a chunk or for any rectangle.
 
 use super::layout::Chunk;
-use super::level::Level;
+use super::level::{Level, Patch};
 use super::refine::{self, Refinement, Refiner};
 use super::seams::Seams;
 use crate::grid::triangles::cell_at;
 use crate::grid::{Placed, Rect};
-use crate::math::{max, min};
+use crate::math::{lerp, max, min, round};
 use crate::model::controls::{BiomePixel, Palette};
 use crate::query::Change;
+use crate::simd::vectorized;
 use crate::solve::cave::{Caves, Surface};
 use crate::terrain::Terrain;
 use bytemuck::{Pod, Zeroable};
@@ -37,8 +38,7 @@ pub struct Attributes {
 
 impl Attributes {
     #[inline]
-    fn set_mask(&mut self, index: usize, value: f32, strongest: &mut u8) {
-        let value = crate::math::round(value).1 as u8;
+    fn set_mask(&mut self, index: usize, value: u8, strongest: &mut u8) {
         if let Some(slot) = self.masks.get_mut(index) {
             *slot = value;
         }
@@ -192,7 +192,7 @@ impl<'a> Mesher<'a> {
         };
         let mut strongest = 0;
         for (mask, map) in self.masks.iter() {
-            vertex.set_mask(*mask, map.bilinear(at), &mut strongest);
+            vertex.set_mask(*mask, round(map.bilinear(at)).1 as u8, &mut strongest);
         }
         vertex
     }
@@ -210,29 +210,38 @@ impl<'a> Mesher<'a> {
             .collect();
 
         let count = xs.len() * zs.len();
-        let mut mesh = Mesh::with_room(count);
-        let mut low = f32::INFINITY;
-        let mut high = f32::NEG_INFINITY;
+        let heights: Vec<_> = levels.iter().map(Patch::heights).collect();
         let metres = [(&xs, 0), (&zs, 1)]
             .map(|(along, axis)| along.iter().map(|&i| lattice.position(IVec2::splat(i))[axis]).collect::<Vec<_>>());
         let us: Vec<_> = xs.iter().map(|&x| x as f32 / (lattice.size.x - 1) as f32).collect();
-        let sides = [level, level + 1].map(|level| self.side(level));
         let color = self.palette.color([0; 3]);
+        let side = self.side(level);
+        let mut mesh = Mesh {
+            positions: Vec::with_capacity(count),
+            normals: levels[0].normals(),
+            attributes: Vec::with_capacity(count),
+            ..Mesh::default()
+        };
         for (row, &z) in zs.iter().enumerate() {
             let v = z as f32 / (lattice.size.y - 1) as f32;
-            for (column, &u) in us.iter().enumerate() {
-                let up = usize::from(coarser != 0 && seams.is_shared(ivec2(column as i32, row as i32)));
-                let height = levels[up].height(column, row);
-                let next = levels[up + 1].height(column, row);
-                let after = levels[up + 2].height(column, row);
-                low = min(low, min(height, min(next, after)));
-                high = max(high, max(height, max(next, after)));
-                mesh.positions.push([metres[0][column] as f32, height, metres[1][row] as f32]);
-                mesh.normals.push(levels[up].normal(column, row));
-                let morph = [next - height, after - next, sides[up]];
-                mesh.attributes.push(Attributes { color, uv: [u, v], biome: [0, 0, 0, 255], masks: [0; 8], morph });
-            }
+            let [own, next, after] = [0, 1, 2].map(|up| &heights[up][row * xs.len()..][..xs.len()]);
+            mesh.positions.extend(metres[0].iter().zip(own).map(|(&x, &y)| [x as f32, y, metres[1][row] as f32]));
+            mesh.attributes.extend(us.iter().enumerate().map(|(x, &u)| {
+                let morph = [next[x] - own[x], after[x] - next[x], side];
+                Attributes { color, uv: [u, v], biome: [0, 0, 0, 255], masks: [0; 8], morph }
+            }));
         }
+        let mut ranges: Vec<_> = heights[..3].iter().map(|heights| range_of(heights)).collect();
+        // The vertices that a coarser chunk has too take its values.
+        for vertex in seams.shared() {
+            let index = vertex.y as usize * xs.len() + vertex.x as usize;
+            let [own, next, after] = [1, 2, 3].map(|up| heights[up][index]);
+            mesh.positions[index][1] = own;
+            mesh.normals[index] = levels[1].normal(vertex.x as usize, vertex.y as usize);
+            mesh.attributes[index].morph = [next - own, after - next, self.side(level + 1)];
+            ranges.push([after; 2]);
+        }
+        let [low, high] = range_of(ranges.as_flattened());
         self.paint(&metres, &mut mesh.attributes);
         let first = mesh.positions[0];
         let end = mesh.positions[count - 1];
@@ -257,10 +266,39 @@ impl<'a> Mesher<'a> {
             });
         }
         let mut strongest = vec![0; attributes.len()];
+        let mut values = vec![0; attributes.len()];
+        let width = positions[0].len();
         for (mask, map) in &self.masks {
-            map.each_bilinear(positions, f32::from, |index, value| {
-                attributes[index].set_mask(*mask, value, &mut strongest[index])
+            map.each_bilinear_row(positions, f32::from, |row, near, far, down| {
+                let values = &mut values[..width];
+                vectorized!(for (value, (&near, &far)) in values.iter_mut().zip(near.iter().zip(far)) {
+                    *value = round(lerp(near, far, down)).1 as u8;
+                });
+                if values.iter().fold(0, |any, value| any | value) != 0 {
+                    let vertices = attributes[row * width..].iter_mut().zip(&mut strongest[row * width..]);
+                    for ((vertex, strongest), &value) in vertices.zip(values.iter()) {
+                        vertex.set_mask(*mask, value, strongest);
+                    }
+                }
             });
         }
     }
+}
+
+/// Returns the lowest and the highest of some heights. Each lane keeps its own, so that they can be compared together.
+fn range_of(heights: &[f32]) -> [f32; 2] {
+    const LANES: usize = 8;
+    let (groups, rest) = heights.as_chunks::<LANES>();
+    let mut lows = [f32::INFINITY; LANES];
+    let mut highs = [f32::NEG_INFINITY; LANES];
+    for group in groups {
+        for lane in 0..LANES {
+            lows[lane] = min(lows[lane], group[lane]);
+            highs[lane] = max(highs[lane], group[lane]);
+        }
+    }
+    [
+        lows.iter().chain(rest).copied().fold(f32::INFINITY, min),
+        highs.iter().chain(rest).copied().fold(f32::NEG_INFINITY, max),
+    ]
 }

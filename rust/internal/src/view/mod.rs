@@ -86,12 +86,12 @@ pub enum Part {
     Horizon(u8),
 }
 
-pub struct Update {
+pub struct Update<Packed = Mesh> {
     pub view: View,
     /// `None` when the terrain is the same one.
     pub change: Option<Change>,
     /// Those that are new or replaced.
-    pub meshes: Vec<(Part, Mesh)>,
+    pub meshes: Vec<(Part, Packed)>,
     pub removed: Vec<Part>,
     pub pictures: Vec<PictureUpdate>,
     pub structures: StructureUpdate,
@@ -106,6 +106,19 @@ impl View {
         settings: &ViewSettings,
         monitor: &Monitor,
     ) -> Result<Update, Cancelled> {
+        Self::update_packed(old, terrain, settings, monitor, |mesh| mesh)
+    }
+
+    /// Each mesh is given to `pack` as soon as it is made, while it is still in the processor's cache.
+    pub fn update_packed<Packed: Send>(
+        old: Option<&Self>,
+        terrain: Arc<Terrain>,
+        settings: &ViewSettings,
+        monitor: &Monitor,
+        pack: impl Fn(Mesh) -> Packed + Sync,
+    ) -> Result<Update<Packed>, Cancelled> {
+        // A mesh that lies wholly in a hole has nothing to draw, nor has a horizon that is gone.
+        let pack = |mesh: Mesh| (!mesh.indices.is_empty()).then(|| pack(mesh));
         let same = old.is_some_and(|old| Arc::ptr_eq(&old.terrain, &terrain));
         let change = (!same).then(|| Change::between(old.map(|old| &*old.terrain), &terrain));
         let layout = Layout::new(terrain.lattice(), settings);
@@ -140,10 +153,12 @@ impl View {
             if let Some(horizon) = horizon.as_ref().filter(|_| is_on_edge(chunk)) {
                 horizon.join(&mut mesh);
             }
-            ((Part::Ground(chunk), mesh), (chunk, refinement))
+            let underside = || Arc::new(Underside::of(&mesh, &terrain, chunk.samples(), chunk.level, OCCLUDER_BLOCK));
+            let kept = (chunk, refinement, settings.occludes.then(underside));
+            ((Part::Ground(chunk), pack(mesh)), kept)
         };
         let mesh_ground = || {
-            let mesh_cave = |&(key, surface): &(IVec3, &Arc<_>)| (Part::Cave(key.into()), mesher.cave(surface));
+            let mesh_cave = |&(key, surface): &(IVec3, &Arc<_>)| (Part::Cave(key.into()), pack(mesher.cave(surface)));
             rayon::join(
                 || stale.par_iter().map(mesh_chunk).unzip::<_, _, Vec<_>, Vec<_>>(),
                 || caves.par_iter().map(mesh_cave).collect::<Vec<_>>(),
@@ -160,24 +175,25 @@ impl View {
             || Self::show_structures(old, &terrain, change.as_ref(), Outlook::new(&layout.viewers, settings.detail));
         let ((shown, structures), (((ground, refined), cave_meshes), pictures)) =
             rayon::join(show_structures, || rayon::join(mesh_ground, draw_pictures));
-        let mesh_wedge = |&wedge: &u8| {
-            (Part::Horizon(wedge), horizon.as_ref().map_or_else(Mesh::default, |horizon| horizon.wedge(wedge)))
-        };
+        let mesh_wedge =
+            |&wedge: &u8| (Part::Horizon(wedge), horizon.as_ref().and_then(|horizon| pack(horizon.wedge(wedge))));
         let wedges: Vec<_> = beyond.wedges.par_iter().map(mesh_wedge).collect();
         drop(mesher);
-        let undersides = settings.occludes.then(|| Self::undersides(old, &terrain, &chunks, &ground));
         let water = water::update(old.map(|old| &*old.terrain), &terrain, change.as_ref());
-        // A mesh that lies wholly in a hole has nothing to draw, nor has a horizon that is gone.
         let (meshes, empty): (Vec<_>, Vec<_>) =
-            ground.into_iter().chain(cave_meshes).chain(wedges).partition(|(_, mesh)| !mesh.indices.is_empty());
+            ground.into_iter().chain(cave_meshes).chain(wedges).partition(|(_, mesh)| mesh.is_some());
         let mut refinements = old.map(|old| old.refinements.clone()).unwrap_or_default();
         refinements.retain(|chunk, _| chunks.contains_key(chunk));
-        for (chunk, refinement) in refined {
+        let mut undersides = old.and_then(|old| old.undersides.clone()).unwrap_or_default();
+        undersides.retain(|chunk, _| chunks.contains_key(chunk));
+        for (chunk, refinement, underside) in refined {
+            undersides.extend(underside.map(|underside| (chunk, underside)));
             match refinement {
                 Some(refinement) => refinements.insert(chunk, Arc::new(refinement)),
                 None => refinements.remove(&chunk),
             };
         }
+        let undersides = settings.occludes.then_some(undersides);
         let merged = old.iter().flat_map(|old| old.chunks.keys()).filter(|chunk| !chunks.contains_key(chunk));
         let closed =
             change.iter().flat_map(|change| &change.caves).filter(|&&key| terrain.caves().chunk(key).is_none());
@@ -188,28 +204,12 @@ impl View {
         Ok(Update {
             view: Self { terrain, layout, shown, chunks, refinements, pictures: pagings, undersides },
             change,
-            meshes,
+            meshes: meshes.into_iter().filter_map(|(part, mesh)| Some((part, mesh?))).collect(),
             removed,
             pictures,
             structures,
             water,
         })
-    }
-
-    /// `meshes` are those of the chunks that the old view lacks, or has out of date.
-    fn undersides(
-        old: Option<&Self>,
-        terrain: &Terrain,
-        chunks: &BTreeMap<Chunk, u16>,
-        meshes: &[(Part, Mesh)],
-    ) -> BTreeMap<Chunk, Arc<Underside>> {
-        let mut undersides = old.and_then(|old| old.undersides.clone()).unwrap_or_default();
-        undersides.retain(|chunk, _| chunks.contains_key(chunk));
-        undersides.par_extend(meshes.par_iter().filter_map(|(part, mesh)| {
-            let &Part::Ground(chunk) = part else { return None };
-            Some((chunk, Arc::new(Underside::of(mesh, terrain, chunk.samples(), chunk.level, OCCLUDER_BLOCK))))
-        }));
-        undersides
     }
 
     /// Returns what lies inside the ground as this view draws it, if its settings asked for that.

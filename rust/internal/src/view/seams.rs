@@ -3,8 +3,10 @@
 //! Where a chunk meets a coarser one it leaves out every second vertex of that edge, and takes the coarser chunk's
 //! values for the rest. So the meshes are closed as they stand, under any material.
 
+use super::CHUNK_CELLS;
 use crate::grid::Rect;
 use glam::{IVec2, ivec2};
+use std::sync::OnceLock;
 
 /// Which edges and corners of a grid of vertices touch a coarser chunk.
 pub struct Seams {
@@ -31,6 +33,16 @@ impl Seams {
             && [border, border * IVec2::X, border * IVec2::Y].into_iter().any(|toward| self.is_coarser(toward))
     }
 
+    /// Returns the vertices that it has in common with coarser chunks.
+    pub fn shared(&self) -> impl Iterator<Item = IVec2> {
+        let rows = 0..if self.coarser == 0 { 0 } else { self.last.y + 1 };
+        let on_border = rows.flat_map(|z| {
+            let step = if z == 0 || z == self.last.y { 1 } else { self.last.x as usize };
+            (0..=self.last.x).step_by(step).map(move |x| ivec2(x, z))
+        });
+        on_border.filter(|&vertex| self.is_shared(vertex))
+    }
+
     /// A vertex that the coarser neighbour lacks slides along the edge onto the next. Sliding backward on the near
     /// edges and forward on the far ones flattens no triangle at a corner.
     pub fn used(&self, vertex: IVec2) -> IVec2 {
@@ -43,6 +55,15 @@ impl Seams {
     }
 
     pub fn indices(&self) -> Vec<u32> {
+        /// Those of a whole chunk, for each set of coarser neighbours.
+        static OF_CHUNKS: [OnceLock<Vec<u32>>; 1 << 9] = [const { OnceLock::new() }; 1 << 9];
+        match OF_CHUNKS.get(usize::from(self.coarser)).filter(|_| self.last == IVec2::splat(CHUNK_CELLS)) {
+            Some(known) => known.get_or_init(|| self.new_indices()).clone(),
+            None => self.new_indices(),
+        }
+    }
+
+    fn new_indices(&self) -> Vec<u32> {
         let width = self.last.x as u32 + 1;
         let cells = Rect::sized(IVec2::ZERO, self.last);
         let mut indices = Vec::with_capacity(cells.area() * 6);

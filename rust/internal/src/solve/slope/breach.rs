@@ -29,9 +29,9 @@ pub fn breaches(ground: &Grid<f32>, limits: &Limits, key: IVec2) -> Vec<Breach> 
     }
     let mut heights: Padded<f32> = [[0.0; SIDE]; SIDE];
     let mut gradients: Padded<f32> = [[0.0; SIDE]; SIDE];
-    read_padded(ground, key, &mut heights);
+    vectorized!(read_padded(ground, key, &mut heights));
     limits.read_gradients(key, &mut gradients);
-    for step in [ivec2(1, 0), ivec2(0, 1), ivec2(1, 1), ivec2(-1, 1)] {
+    vectorized!(for step in [ivec2(1, 0), ivec2(0, 1), ivec2(1, 1), ivec2(-1, 1)] {
         let length = (step.as_dvec2() * limits.settings.lattice.spacing).length() as f32;
         let far_columns = (1 + step.x) as usize..(1 + step.x) as usize + TILE;
         for z in 1..=TILE {
@@ -43,7 +43,7 @@ pub fn breaches(ground: &Grid<f32>, limits: &Limits, key: IVec2) -> Vec<Breach> 
             let is_too_steep = |x: usize| {
                 (near[x] - far[x]).abs() - max(near_limit[x], far_limit[x]) * length > 1e-4 + near[x].abs() * 3e-7
             };
-            if !vectorized!((0..TILE).fold(false, |any, x| any | is_too_steep(x))) {
+            if (0..TILE).fold(0, |any, x| any | u32::from(is_too_steep(x))) == 0 {
                 continue;
             }
             for x in (0..TILE).filter(|&x| is_too_steep(x)) {
@@ -54,7 +54,7 @@ pub fn breaches(ground: &Grid<f32>, limits: &Limits, key: IVec2) -> Vec<Breach> 
                 }
             }
         }
-    }
+    });
     let place = |breach: &Breach| (breach.sample.y, breach.sample.x);
     found.sort_by(|a, b| place(a).cmp(&place(b)).then(b.excess().total_cmp(&a.excess())));
     found.dedup_by_key(|breach| breach.sample);

@@ -48,9 +48,7 @@ pub fn visit(pass: &Pass, key: IVec2, rims: &TileMap<Rim>, before: &TileMap<Rim>
         vectorized!(window.load_costs(pass, key));
         vectorized!(window.start_envelopes(key, rims));
         let Window { envelopes, costs, .. } = &mut **window;
-        for envelope in envelopes {
-            vectorized!(settle(envelope, costs));
-        }
+        vectorized!(settle(envelopes, costs));
         let old_rim = before.get(key).map(Arc::as_ref);
         Visit {
             marks: vectorized!(mark_neighbours(&window.envelopes, &window.input, &window.costs, old_rim)),
@@ -63,7 +61,7 @@ pub fn visit(pass: &Pass, key: IVec2, rims: &TileMap<Rim>, before: &TileMap<Rim>
 impl Window {
     fn load_heights(&mut self, pass: &Pass, key: IVec2) {
         let mut load = |grid, to: &mut Padded<i32>| {
-            read_padded(grid, key, &mut self.floats);
+            vectorized!(read_padded(grid, key, &mut self.floats));
             pass.terrace(self.floats.as_flattened_mut());
             vectorized!(quantize_all(&self.floats, to));
         };
