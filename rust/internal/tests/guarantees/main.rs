@@ -23,6 +23,7 @@ mod incremental;
 mod kept;
 mod land;
 mod landforms;
+mod navigation;
 mod networks;
 mod props;
 mod relief;
