@@ -10,6 +10,7 @@ const Laying := preload("editor/laying/laying.gd")
 const LayingBar := preload("editor/laying/laying_bar.gd")
 const LibraryWatch := preload("editor/library_watch.gd")
 const Overlay := preload("editor/views/viewport_overlay.gd")
+const PackedImports := preload("editor/packed_imports.gd")
 const RailDrawing := preload("editor/lines/rail_drawing.gd")
 const Session := preload("editor/session.gd")
 const Shortcuts := preload("editor/shortcuts.gd")
@@ -30,6 +31,7 @@ var _rail_drawing: RailDrawing
 var _gizmos: Gizmos
 var _inspector: Inspector
 var _side_view: SideView
+var _packed_imports: PackedImports
 var _controls: Dictionary[Control, CustomControlContainer] = {}
 
 
@@ -59,6 +61,8 @@ func _enter_tree() -> void:
 		add_control_to_container(_controls[control], control)
 	add_node_3d_gizmo_plugin(_gizmos)
 	add_inspector_plugin(_inspector)
+	_packed_imports = PackedImports.new()
+	add_export_plugin(_packed_imports)
 	add_control_to_bottom_panel(_side_view, "Rail Profile")
 	top_bar.side_view_requested.connect(make_bottom_panel_item_visible.bind(_side_view))
 	scene_saved.connect(_storage.ask_about_conflicts.unbind(1))
@@ -72,6 +76,7 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	remove_control_from_bottom_panel(_side_view)
+	remove_export_plugin(_packed_imports)
 	remove_inspector_plugin(_inspector)
 	# This has the inspector drop our editors.
 	if EditorInterface.get_inspector().get_edited_object():

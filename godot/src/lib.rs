@@ -19,6 +19,7 @@ mod files;
 mod generator;
 mod hints;
 mod images;
+mod import_source;
 mod impostor;
 mod lake;
 mod landform;

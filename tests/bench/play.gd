@@ -38,6 +38,8 @@ static func colliders(bench):
 	ready.sort()
 	bench.report_time("A background build, until the viewer can stand", ready[2], 0.7)
 	print("    All colliders are there after %.0f ms" % whole.min())
+	# The terrain cannot be freed while its signal is being emitted.
+	await bench.process_frame
 	terrain.free()
 	for plan in [[false, 0], [true, 0], [true, 100000]]:
 		await _enter(bench, plan[0], plan[1])

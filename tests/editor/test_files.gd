@@ -19,6 +19,10 @@ func test_imports_are_previewed_undone_and_saved_in_files_of_their_own():
 	var dialog = control("TerrainBar")._files._import
 	await until(func(): return not dialog.get_ok_button().disabled)
 	check("40 × 20" in dialog._summary.text and "8 bits" in dialog._notes.text and dialog._smooth.visible)
+	var preview = dialog._preview.texture
+	dialog._flip.button_pressed = true
+	await until(func(): return not dialog.get_ok_button().disabled and dialog._preview.texture != preview)
+	check(dialog._options().flip)
 	dialog._numbers.max_height.value = 10
 	dialog.get_ok_button().pressed.emit()
 	await frames()

@@ -14,6 +14,7 @@ func _ready():
 	terrain.collision_layer = 2
 	add_child(demo)
 	Report.write(demo)
+	Report.write_imports(self)
 	await get_tree().physics_frame
 	for ray in Report.rays(terrain):
 		var ground = terrain.raycast(ray[0], ray[1]).position

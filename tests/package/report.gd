@@ -45,3 +45,18 @@ static func write(demo):
 		context.start(HashingContext.HASH_MD5)
 		context.update(var_to_bytes(parts[name]))
 		print("REPORT: ", name, " ", context.finish().hex_encode())
+
+
+## Imports from the project, which in an exported game is its pack.
+static func write_imports(parent):
+	var terrain = TerrainGenerator.new()
+	terrain.control_layers = TerrainControlLayers.new()
+	parent.add_child(terrain)
+	terrain.control_layers.import_mask("res://maps/level_%d.png" % 1)
+	for path in ["res://maps/dunes.r16", "res://maps/level_1.png", "res://maps/grid.asc", "res://maps/whole/manifest.json"]:
+		var read = TerrainGenerator.read_heightmap(path, {"size": Vector2i(17, 9)} if path.ends_with("r16") else {})
+		if read.error != OK:
+			push_error(read.message)
+			continue
+		print("REPORT: ", path, " ", hash(read.properties.base_heightmap.get_data()), " ", read.properties.get("cell_size"))
+	terrain.free()

@@ -24,7 +24,7 @@ func test_it_generates_and_paints():
 func test_it_has_its_licence_and_the_notices():
 	check("MIT License" in FileAccess.get_file_as_string(ADDON + "/LICENSE"))
 	var notices = FileAccess.get_file_as_string(ADDON + "/THIRD_PARTY.txt")
-	for text in ["godot-core 0.", "MPL-2.0", "\nrayon 1.", "\ntiff 0.", "Apache License"]:
+	for text in ["godot-core 0.", "MPL-2.0", "\nrayon 1.", "\ntiff 0.", "\nzstd-sys ", "Apache License"]:
 		check(text in notices, text)
 	check("proptest" not in notices)
 
@@ -61,6 +61,21 @@ func test_every_member_has_help():
 		for member in members + ClassDB.class_get_signal_list(name, true):
 			check(member.name in text, "%s.%s" % [name, member.name])
 	EditorInterface.set_main_screen_editor("3D")
+
+
+func test_files_for_the_game_to_import_are_written_and_only_they_are_packed():
+	var source = configured(TerrainGenerator.new(), {"resolution": Vector2i(17, 9)})
+	stage.add_child(source)
+	source.generate()
+	DirAccess.make_dir_absolute("res://maps")
+	for name in ["level_1.png", "unused.png", "dunes.r16"]:
+		source.export_map("height", "res://maps/" + name)
+	source.export_terrain("res://maps/whole")
+	FileAccess.open("res://maps/grid.asc", FileAccess.WRITE).store_string("ncols 2 nrows 2 cellsize 10 1 2 3 4")
+	FileAccess.open("res://maps/grid.prj", FileAccess.WRITE).store_string("EPSG:2274")
+	var packed = load(ADDON + "/editor/packed_imports.gd").wanted_files()
+	check("res://maps/level_1.png" in packed and "res://maps/un" + "used.png" not in packed)
+	Report.write_imports(stage)
 
 
 func test_the_demo_is_reported_for_the_exports_to_match():

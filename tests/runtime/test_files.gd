@@ -31,6 +31,9 @@ func test_a_raw_file_is_not_flipped_and_a_short_one_changes_nothing():
 		equal(terrain.import_heightmap(write("grid.raw", buffer.data_array), options), OK)
 		near(worst_gap(heights(terrain), range(15).map(func(i): return 300 + 0.01 * i)), 0)
 		near(height(terrain, 2, -1), 300.04)
+		terrain.import_heightmap("user://grid.raw", options.merged({"flip": true}))
+		terrain.generate()
+		near(height(terrain, 2, 1), 300.04)
 		var before = fingerprint(terrain)
 		expect_error("It has 29 bytes")
 		check(terrain.import_heightmap(write("grid.raw", buffer.data_array.slice(1)), options) != OK)
@@ -50,7 +53,7 @@ func test_an_oblong_export_holds_everything_and_comes_back_within_half_a_step():
 		equal(terrain.export_terrain("user://out", options), OK)
 		var manifest = json("user://out/manifest.json")
 		equal(FileAccess.file_exists("user://out/heights.f32"), options.has("raw_heights"))
-		equal([manifest.terrain.world_size_m, manifest.terrain.terrain_origin_m], [[128.0, 128.0], [36.0, 0.0, -32.0]])
+		equal([manifest.terrain.world_size_m, manifest.terrain.terrain_origin_m], [[128.0, 128.0], [36.0, -32.0]])
 		var back = make_terrain()
 		equal(back.import_heightmap("user://out/manifest.json"), OK)
 		equal([back.resolution, back.cell_size], [terrain.resolution, 2.0])
@@ -59,9 +62,34 @@ func test_an_oblong_export_holds_everything_and_comes_back_within_half_a_step():
 	equal([biomes.get_pixel(32, 16).r8, biomes.get_pixel(0, 0).r8], [1, 0])
 	var placements = json("user://out/placements.json").placements
 	check(placements.size() > 20 and placements.size() == scatter.get_count())
+	var order = placements.map(func(own): return [own.name, str(own.asset), own.translation_m])
+	check(range(1, order.size()).all(func(index): return order[index - 1] <= order[index]), "they are sorted")
 	var at = placements[5].translation_m
-	near(Vector3(at[0], at[1], at[2]).distance_to(scatter.get_placements()[5].origin), 0)
+	var distances = scatter.get_placements().map(func(own): return own.origin.distance_to(Vector3(at[0], at[1], at[2])))
+	near(distances.min(), 0)
 	near(json("user://out/belvedere/terrain.json").rails[0].points_m[0][0], 50)
+
+
+func test_a_manifest_that_godot_has_saved_again_opens():
+	var terrain = make_terrain({"resolution": Vector2i(9, 9)})
+	equal(terrain.export_terrain("user://resaved"), OK)
+	write("resaved/manifest.json", JSON.stringify(json("user://resaved/manifest.json")).to_utf8_buffer())
+	var back = make_terrain()
+	equal(back.import_heightmap("user://resaved/manifest.json"), OK)
+	near(worst_gap(heights(back), heights(terrain)), 0, 0.001)
+
+
+func test_masks_come_from_godots_own_jpeg_webp_and_exr():
+	var terrain = make_flat(129, {"control_layers": TerrainControlLayers.new()})
+	var image = make_image(Vector2i(32, 32), Image.FORMAT_RGB8, func(_x, z): return Color.WHITE * float(z < 16))
+	image.save_jpg("user://jpg.jpg")
+	image.save_webp("user://webp.webp", true)
+	image.convert(Image.FORMAT_RGBF)
+	image.save_exr("user://exr.exr")
+	for name in ["jpg", "webp", "exr"]:
+		equal(terrain.control_layers.import_mask("user://%s.%s" % [name, name]), OK)
+		terrain.generate()
+		near(terrain.get_mask(name, Vector3(0, 0, -40)) - terrain.get_mask(name, Vector3(0, 0, 40)), 1, 0.02, name)
 
 
 func test_single_maps_and_the_mesh_are_exported():

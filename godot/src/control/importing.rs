@@ -6,15 +6,18 @@ use super::exported::rgb;
 use super::slot::Slot;
 use crate::biome::TerrainBiome;
 use crate::file_job::{TerrainFileJob, proceed};
+use crate::import_source::Location;
 use crate::{aftermath, files, workers};
 use belvedere_files::colors::{Rgb, match_palette};
-use belvedere_files::read::{self, Layout, Picture, Scale};
+use belvedere_files::read::{Layout, Picture, Scale};
 use belvedere_files::{Error as FileError, Result};
 use belvedere_internal::model::controls::{ControlMap, MAX_MASKS, MapKind};
 use belvedere_internal::monitor::Monitor;
 use glam::IVec2;
 use godot::global::Error;
 use godot::prelude::*;
+
+const OVERSHOOT: f32 = 1.1;
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -92,19 +95,34 @@ fn reading(
         Kind::Biomes => 0,
     };
     let palette = aftermath::read(layers, |layers| layers.check_room(masks).map(|()| layers.biome_colors()))?;
-    let path = files::on_disk(path);
+    let location = Location::of(path);
     Ok(move |monitor: &Monitor| {
         proceed(monitor, 0.1)?;
-        let picture = read::open(&path, Layout::default())?;
+        let picture = location.open(Layout::default())?;
         proceed(monitor, 0.6)?;
+        check_range(&picture)?;
         convert(&picture, kind, palette)
     })
 }
 
-fn convert(picture: &Picture, kind: Kind, known: Vec<Option<Rgb>>) -> Result<Imported> {
-    if picture.scale == Scale::Metres {
-        return Err(FileError::Refused("It holds heights in metres. Import it as a heightmap.".into()));
+/// Floats are taken as 0 to 1, and renderers overshoot that a little.
+fn check_range(picture: &Picture) -> Result<()> {
+    let (low, high) = belvedere_files::range(&picture.values).unwrap_or_default();
+    match picture.scale {
+        Scale::Metres if low < 0.0 || high > 1.0 => {
+            Err(FileError::Refused("It holds heights in metres. Import it as a heightmap.".into()))
+        }
+        Scale::Unknown if high > OVERSHOOT => {
+            godot_warn!(
+                "A map being imported has values up to {high}, and all above 1 count as 1. Scale it to 0 to 1."
+            );
+            Ok(())
+        }
+        _ => Ok(()),
     }
+}
+
+fn convert(picture: &Picture, kind: Kind, known: Vec<Option<Rgb>>) -> Result<Imported> {
     let size = picture.size.as_ivec2();
     let index = |at: IVec2| (at.y * size.x + at.x) as usize;
     let mask = |value: &(dyn Fn([f32; 4]) -> f32 + Sync)| {

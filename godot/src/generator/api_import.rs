@@ -2,6 +2,7 @@
 
 use super::TerrainGenerator;
 use crate::files::{self, Options};
+use crate::import_source::Location;
 use crate::{convert, images, threads, workers};
 use belvedere_files::heights::{Encoding, Heights};
 use belvedere_files::read::{self, Layout};
@@ -21,10 +22,10 @@ const ENCODINGS: [(&str, Encoding); 5] = [
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
-    /// Sets [member base_heightmap] and [member resolution] from a PNG, RAW, EXR, TIFF, SRTM or ASCII grid file, or
-    /// an export's manifest. A file in metres also sets the height range, and one with a spacing [member cell_size].
-    /// The options are `min_height`, `max_height`, `cell_size`, `longer_side`, `smooth`, `encoding`, `size` and
-    /// `big_endian`. On an error, which is logged, nothing changes.
+    /// Sets [member base_heightmap] and [member resolution] from a picture, a RAW, GeoTIFF, SRTM, BIL, XYZ or ASCII
+    /// grid file, or an export's manifest. A file in metres also sets the height range, and one with a spacing
+    /// [member cell_size]. The options are `min_height`, `max_height`, `cell_size`, `longer_side`, `smooth`, `flip`,
+    /// `encoding`, `size` and `big_endian`. On an error, which is logged, nothing changes.
     #[func(gd_self)]
     fn import_heightmap(
         mut this: Gd<Self>,
@@ -64,6 +65,12 @@ impl TerrainGenerator {
             "preview" => &images::image(size.as_ivec2(), Format::L8, false, &shades).to_variant(),
         }
     }
+
+    /// For the export plugin: the other files that importing a file would read, by their paths on disk.
+    #[func]
+    fn _files_read_with(path: GString) -> PackedStringArray {
+        read::companions(&files::on_disk(&path)).iter().map(|path| GString::from(&*path.to_string_lossy())).collect()
+    }
 }
 
 fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
@@ -73,6 +80,7 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
         "cell_size",
         "longer_side",
         "smooth",
+        "flip",
         "encoding",
         "size",
         "big_endian",
@@ -80,6 +88,7 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
     let layout = Layout { size: options.size("size")?, big_endian: options.flag("big_endian")? };
     let encoding = options.choice("encoding", &ENCODINGS)?;
     let smooth = options.flag("smooth")?;
+    let flip = options.flag("flip")?;
     let side = options.number("longer_side")?;
     let cell = options.number("cell_size")?;
     if side.is_some_and(|side| !(2.0..=f64::from(MAX_SIDE)).contains(&side)) || cell.is_some_and(|cell| cell <= 0.0) {
@@ -87,9 +96,13 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
     }
     let low = options.number("min_height")?;
     let high = options.number("max_height")?;
-    let path = files::on_disk(path);
+    let location = Location::of(path);
     let heights = workers::run(|| {
-        Heights::of(read::open(&path, layout)?, encoding.unwrap_or_default(), smooth.unwrap_or_default())
+        let mut picture = location.open(layout)?;
+        if flip.unwrap_or_default() {
+            picture.flip();
+        }
+        Heights::of(picture, encoding.unwrap_or_default(), smooth.unwrap_or_default())
     })?;
     let low = low.or(heights.metres.map(|range| range.0.into()));
     let high = high.or(heights.metres.map(|range| range.1.into()));

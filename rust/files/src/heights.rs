@@ -38,7 +38,11 @@ pub struct Heights {
 
 impl Heights {
     pub fn of(picture: Picture, encoding: Encoding, smooth: bool) -> Result<Self> {
-        let Picture { format, size, channels, scale, spacing, mut warnings, values } = picture;
+        let Picture { format, size, channels, scale, spacing, alpha_marks_voids, mut warnings, mut values } = picture;
+        if alpha_marks_voids {
+            let clear = values.par_chunks_mut(channels).filter(|pixel| pixel[channels - 1] == 0.0);
+            clear.for_each(|pixel| pixel.fill(f32::NAN));
+        }
         let pixels = values.par_chunks(channels);
         let mut base: Vec<f32> = match encoding {
             Encoding::TerrainRgb | Encoding::Terrarium if channels < 3 || scale != Scale::Levels(255.0) => {
@@ -69,7 +73,7 @@ impl Heights {
         if is_tile && !(EARTH.contains(&low) && EARTH.contains(&high)) {
             warnings.push(format!("It runs from {low:.0} m to {high:.0} m, as no land does. Try the other encoding."));
         }
-        let is_coarse = scale == Scale::Levels(255.0) && !is_tile;
+        let is_coarse = matches!(scale, Scale::Levels(full) if full <= 255.0) && !is_tile;
         if is_coarse && smooth {
             base = repair::smooth_steps(&base, size, 1.0);
         } else if is_coarse {

@@ -76,3 +76,31 @@ fn a_manifest_opens_as_saved_but_not_from_the_future_or_from_outside() {
         assert!(refusal("heightmap.png", outside).contains("outside"));
     }
 }
+
+fn manifest(folder: &Path) -> serde_json::Value {
+    serde_json::from_slice(&fs::read(folder.join("manifest.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn channels_are_sorted_and_their_files_have_ascii_names() {
+    let folder = folder("ascii");
+    export(&folder, &["雪", "wet", "草", "forêt", "for_t"], 0.0, None).unwrap();
+    let manifest = manifest(&folder);
+    let of = |key| manifest["channels"].as_array().unwrap().iter().map(move |own| own[key].as_str().unwrap());
+    assert!(of("name").eq(["for_t", "forêt", "wet", "草", "雪"]));
+    assert!(of("file").eq(["for_t", "for_t-2", "wet", "_", "_-2"].map(|stem| format!("channels/{stem}.png"))));
+    assert_eq!(manifest["terrain"]["terrain_origin_m"], serde_json::json!([-2.0, -1.0]));
+}
+
+#[test]
+fn a_manifest_opens_with_three_numbers_for_its_origin_and_with_floats_for_its_counts() {
+    let folder = folder("resaved");
+    export(&folder, &[], 10.0, None).unwrap();
+    let mut manifest = manifest(&folder);
+    manifest["format_version"] = 2.0.into();
+    manifest["terrain"]["cells_per_edge"] = 5.0.into();
+    manifest["terrain"]["terrain_origin_m"] = [-2.0, 0.0, -1.0].into();
+    fs::write(folder.join("manifest.json"), manifest.to_string()).unwrap();
+    let picture = open(&folder.join("manifest.json"), Layout::default()).unwrap();
+    assert_eq!((picture.size, picture.values[4]), (UVec2::new(5, 3), 12.0));
+}

@@ -15,6 +15,7 @@ gdscript/warnings/directory_rules={}";
 pub fn run() -> Result<()> {
     crate::run(&mut cargo("fmt --all --check"))?;
     crate::layers::check(&root())?;
+    crate::oldest_api::check(&root())?;
     crate::run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))?;
     crate::run(Command::new("gdlint").args(["addons", "art", "demo", "tests"]).current_dir(root()))
         .context("gdlint comes with the Python package gdtoolkit")?;

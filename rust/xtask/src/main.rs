@@ -7,14 +7,17 @@ mod layers;
 mod lint;
 mod log;
 mod notices;
+mod oldest_api;
 mod package;
 mod pictures;
+mod platforms;
 mod project;
 mod shipped;
 mod test;
 
 use anyhow::{Context, Result, ensure};
 use engine::Godot;
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
@@ -27,7 +30,8 @@ const USAGE: &str = "Usage: cargo xtask COMMAND
   package [FOLDER]  write the add-on as a zip under dist, with this machine's library or those in FOLDER
   test [SUITE [NAME]]
                     run all tests, or one suite: core, runtime, editor, render or package
-  lint              check formatting, clippy, gdlint and GDScript's types
+  lint              check formatting, clippy, gdlint, GDScript's types, and that scripts suit the oldest Godot
+  platforms [NAME]  run the Rust tests for arm64 under qemu, and for windows under Wine
   bench [NAME]      measure speed and memory
   art               make the shipped textures and meshes again
   pictures [NAME]   retake the manual's pictures
@@ -47,6 +51,7 @@ fn main() -> ExitCode {
         Some("install") => package::install(argument(1).map(Path::new)),
         Some("package") => package::package(argument(1).map(Path::new)).map(drop),
         Some("pictures") => pictures::run(argument(1)),
+        Some("platforms") => platforms::run(argument(1)),
         Some("art") => art(),
         Some("lint") => lint::run(),
         Some("bench") => bench::run(argument(1)),
@@ -92,15 +97,17 @@ fn cargo(arguments: &str) -> Command {
     command
 }
 
+/// The name of this machine's library in the add-on.
 fn library_name() -> String {
-    format!("{}belvedere{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX)
+    let architecture = if cfg!(all(target_os = "linux", target_arch = "aarch64")) { ".arm64" } else { "" };
+    format!("{DLL_PREFIX}belvedere{architecture}{DLL_SUFFIX}")
 }
 
 /// Returns the library's path. One that is `portable` ignores the user's own flags, such as `target-cpu=native`.
 fn compile(portable: bool) -> Result<PathBuf> {
     let mut command = cargo("build --release --locked --package belvedere-godot");
     run(command.envs(portable.then_some(("CARGO_ENCODED_RUSTFLAGS", ""))))?;
-    Ok(target().join("release").join(library_name()))
+    Ok(target().join("release").join(format!("{DLL_PREFIX}belvedere{DLL_SUFFIX}")))
 }
 
 fn build() -> Result<()> {

@@ -7,8 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
 
-const TARGETS: [&str; 4] =
-    ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-msvc", "x86_64-apple-darwin", "aarch64-apple-darwin"];
+const TARGETS: [&str; 5] = [
+    "x86_64-unknown-linux-gnu",
+    "aarch64-unknown-linux-gnu",
+    "x86_64-pc-windows-msvc",
+    "x86_64-apple-darwin",
+    "aarch64-apple-darwin",
+];
 const PREAMBLE: &str =
     "Belvedere's libraries contain the Rust standard library (MIT OR Apache-2.0, https://github.com/rust-lang/rust) and
 the crates below, unchanged. The source of each is at the address beside it. Ship this file with your game.

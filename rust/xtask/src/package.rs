@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 
 const ADDON: &str = "addons/belvedere";
-const LIBRARIES: [&str; 3] = ["libbelvedere.so", "belvedere.dll", "libbelvedere.dylib"];
+const LIBRARIES: [&str; 4] = ["libbelvedere.so", "libbelvedere.arm64.so", "belvedere.dll", "libbelvedere.dylib"];
 /// The scripts that the manual sends users to.
 const EXAMPLES: [&str; 1] = ["demo/own_props.gd"];
 /// The newest glibc that a packaged library may need: Ubuntu 22.04's.
@@ -22,8 +22,8 @@ type Files = BTreeMap<String, Vec<u8>>;
 /// With a folder, it packs the libraries that are in it instead of building this machine's. Returns the zip's path.
 pub fn package(libraries: Option<&Path>) -> Result<PathBuf> {
     let files = gather(libraries)?;
-    if let Some((major, minor)) = files.get(&format!("{ADDON}/bin/{}", LIBRARIES[0])).and_then(|own| newest_glibc(own))
-    {
+    let for_linux = files.iter().filter(|(name, _)| name.ends_with(".so"));
+    if let Some((major, minor)) = for_linux.filter_map(|(_, library)| newest_glibc(library)).max() {
         ensure!(
             (major, minor) <= GLIBC,
             "The library needs glibc {major}.{minor}, and a package may need {}.{} at most. Build it on an older \

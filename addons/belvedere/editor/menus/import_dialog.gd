@@ -32,6 +32,7 @@ var _order: OptionButton
 var _width: SpinBox
 var _depth: SpinBox
 var _smooth := CheckBox.new()
+var _flip := CheckBox.new()
 var _numbers := {}
 
 
@@ -59,9 +60,12 @@ func _init(session: Session) -> void:
 	_width = _add_number("RAW Width", 0, 16384, 1, "px")
 	_depth = _add_number("RAW Rows", 0, 16384, 1, "px")
 	_order = _add_choice("Byte Order", BYTE_ORDERS)
+	_flip.text = "Flip"
+	_flip.tooltip_text = "Swaps north and south. Unity's RAW files start in the south."
+	_add_row("North and South", _flip)
 	_smooth.text = "Smooth"
 	_add_row("8-Bit Steps", _smooth)
-	for changed: Signal in [_width.value_changed, _depth.value_changed, _smooth.toggled]:
+	for changed: Signal in [_width.value_changed, _depth.value_changed, _smooth.toggled, _flip.toggled]:
 		changed.connect(_read_again.unbind(1))
 	_summary = Style.label(rows, "")
 	_notes = Style.label(rows, "")
@@ -95,6 +99,7 @@ func open(path: String) -> void:
 	_width.value = 0
 	_depth.value = 0
 	_smooth.button_pressed = false
+	_flip.button_pressed = false
 	_read_again()
 	popup_centered()
 
@@ -132,6 +137,7 @@ func _show_row(field: Control, shown: bool) -> void:
 
 func _options() -> Dictionary:
 	var options := {"encoding": ENCODINGS[_encoding.text], "smooth": _smooth.button_pressed}
+	options.flip = _flip.button_pressed
 	if _side.selected > 0:
 		options.longer_side = SIDES[_side.selected - 1]
 	if _width.value and _depth.value:

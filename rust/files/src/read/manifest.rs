@@ -1,64 +1,104 @@
 //! The heights of a terrain export, Jackdaw's or ours.
+//!
+//! Every number is read as a float, since Godot's JSON class writes 2 back as 2.0.
 
-use super::{Picture, Scale, bytes_of, png, text};
+use super::source::Origin;
+use super::{Picture, Scale, pictures, text};
 use crate::write::export::{ENCODING, EXTRAS, FORMAT, VERSION};
 use crate::{Error, Result, damaged, refuse};
 use glam::{DVec2, UVec2};
-use serde_json::Value;
-use std::path::Path;
+use image::ImageFormat;
+use serde::Deserialize;
 
-/// Whether an existing file lies in a folder, with links followed, by a name that does so on every system.
-pub fn is_inside(folder: &Path, name: &str) -> std::io::Result<bool> {
-    let is_plain = name.split(['/', '\\']).all(|part| !["", ".."].contains(&part) && !part.contains(':'));
-    Ok(is_plain && folder.join(name).canonicalize()?.starts_with(folder.canonicalize()?))
+/// What every version has. It is read first, so that a later version is not called damage.
+#[derive(Deserialize)]
+struct Heading {
+    #[serde(default)]
+    format: String,
+    #[serde(default)]
+    format_version: f64,
 }
 
-fn pair(value: &Value) -> Option<DVec2> {
-    value.as_f64().map(DVec2::splat).or_else(|| Some(DVec2::new(value[0].as_f64()?, value[1].as_f64()?)))
+#[derive(Deserialize)]
+pub struct Manifest {
+    terrain: Terrain,
+    pub heightmap: Heightmap,
 }
 
-pub fn decode(json: &str, path: &Path) -> Result<Picture> {
-    let manifest: Value = serde_json::from_str(json).map_err(damaged)?;
-    if manifest["format"] != FORMAT {
-        return refuse(format!("Its format is not {FORMAT}. Choose the manifest.json of a terrain export."));
+#[derive(Deserialize)]
+struct Terrain {
+    cells_per_edge: f64,
+    world_size_m: Extent,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Extent {
+    Square(f64),
+    Oblong([f64; 2]),
+}
+
+#[derive(Deserialize)]
+pub struct Heightmap {
+    pub file: String,
+    encoding: String,
+    base_m: f64,
+    step_m: f64,
+}
+
+#[derive(Deserialize)]
+struct Extras {
+    size: [f64; 2],
+}
+
+impl Manifest {
+    pub fn parse(json: &str) -> Result<Self> {
+        let Heading { format, format_version } = serde_json::from_str(json).map_err(damaged)?;
+        if format != FORMAT {
+            return refuse(format!("Its format is not {FORMAT}. Choose the manifest.json of a terrain export."));
+        }
+        let advice = "is read. Update Belvedere, or export it again";
+        if format_version != f64::from(VERSION) {
+            return refuse(format!("Its format_version is {format_version}, and only {VERSION} {advice}."));
+        }
+        let manifest: Self = serde_json::from_str(json).map_err(damaged)?;
+        let encoding = &manifest.heightmap.encoding;
+        if encoding != ENCODING {
+            return refuse(format!("Its encoding is \"{encoding:.60}\", and only \"{ENCODING}\" {advice}."));
+        }
+        Ok(manifest)
     }
-    let version = &manifest["format_version"];
-    let heightmap = &manifest["heightmap"];
-    if version != VERSION || heightmap["encoding"] != ENCODING {
-        return refuse(format!(
-            "Its format_version is {version} with the encoding {}, and only {VERSION} with \"{ENCODING}\" is read. Update Belvedere, or export it again.",
-            heightmap["encoding"]
-        ));
-    }
-    let missing = |key: &str| damaged(format!("it has no {key}"));
-    let number = |key| heightmap[key].as_f64().ok_or_else(|| missing(key));
-    let base = number("base_m")?;
-    let step = number("step_m")?;
-    let extent = pair(&manifest["terrain"]["world_size_m"]).ok_or_else(|| missing("world_size_m"))?;
-    let name = heightmap["file"].as_str().ok_or_else(|| missing("heightmap file"))?;
-    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+}
+
+pub fn decode(json: &str, origin: Origin) -> Result<Picture> {
+    let Manifest { terrain, heightmap } = Manifest::parse(json)?;
+    let name = &heightmap.file;
     let absent =
         |error| Error::Refused(format!("Its heightmap {name} cannot be read ({error}). Copy the whole export."));
-    if !is_inside(folder, name).map_err(absent)? {
+    if !origin.source.is_inside(origin.folder(), name).map_err(absent)? {
         return refuse(format!("Its heightmap {name} is outside its folder. Put it beside the manifest."));
     }
-    let whole = png::decode(&bytes_of(&folder.join(name))?)?;
-    let side = manifest["terrain"]["cells_per_edge"].as_u64().ok_or_else(|| missing("cells_per_edge"))?;
-    if whole.size.to_array().map(u64::from) != [side; 2] || whole.scale != Scale::Levels(65535.0) || whole.channels != 1
-    {
+    let whole = pictures::decode(&origin.source.read(&origin.folder().join(name))?, ImageFormat::Png)?;
+    let side = terrain.cells_per_edge;
+    if whole.size.as_dvec2() != DVec2::splat(side) || whole.scale != Scale::Levels(65535.0) || whole.channels != 1 {
         return Err(damaged(format!("{name} is not a 16-bit grey image of {side} × {side}")));
     }
-    let size = unpadded(folder, side).unwrap_or(whole.size).clamp(UVec2::splat(2), whole.size);
+    let size = unpadded(origin, whole.size.x).unwrap_or(whole.size).max(UVec2::splat(2));
     let rows = whole.values.chunks(side as usize).take(size.y as usize).flat_map(|row| &row[..size.x as usize]);
-    let values = rows.map(|&pixel| (base + f64::from(pixel) * step) as f32).collect();
+    let values = rows.map(|&pixel| (heightmap.base_m + f64::from(pixel) * heightmap.step_m) as f32).collect();
     let mut picture = Picture::new("Terrain export", size, 1, values, Scale::Metres);
-    picture.spacing = Some(extent / (side - 1) as f64);
+    let extent = match terrain.world_size_m {
+        Extent::Square(side) => DVec2::splat(side),
+        Extent::Oblong(sides) => sides.into(),
+    };
+    picture.spacing = Some(extent / (side - 1.0));
     Ok(picture)
 }
 
 /// The size of an oblong terrain of ours, which was padded to a square.
-fn unpadded(folder: &Path, side: u64) -> Option<UVec2> {
-    is_inside(folder, EXTRAS).ok()?.then_some(())?;
-    let extras: Value = serde_json::from_str(&text(&bytes_of(&folder.join(EXTRAS)).ok()?)).ok()?;
-    pair(&extras["size"]).map(|size| size.as_uvec2()).filter(|size| u64::from(size.max_element()) == side)
+fn unpadded(origin: Origin, side: u32) -> Option<UVec2> {
+    origin.source.is_inside(origin.folder(), EXTRAS).ok()?.then_some(())?;
+    let bytes = origin.source.read(&origin.folder().join(EXTRAS)).ok()?;
+    let extras: Extras = serde_json::from_str(&text(&bytes)).ok()?;
+    Some(DVec2::from(extras.size).as_uvec2()).filter(|size| size.max_element() == side)
 }

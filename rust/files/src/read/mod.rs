@@ -1,22 +1,27 @@
-//! Tells a file's format from its content, and decodes it.
+//! Decodes heightmaps and pictures. `kind` tells a file's format, and each format has a module.
 
 mod ascii;
+mod bil;
 mod exr;
-mod geo;
+mod header;
+mod kind;
 mod manifest;
-mod png;
+mod pictures;
 mod raw;
+mod source;
+mod survey;
 mod tiff;
+mod xyz;
 
-pub(crate) use manifest::is_inside;
 pub use raw::Layout;
+pub use source::{Disk, Source, companions};
 
-use crate::{Error, MAX_SIDE, Result, refuse};
+use crate::Result;
 use glam::{DVec2, UVec2};
+use kind::Kind;
+use source::Origin;
+use std::borrow::Cow;
 use std::path::Path;
-
-/// Four channels of `f32` at the largest size, and room for a header.
-const MAX_BYTES: u64 = 17 * MAX_SIDE as u64 * MAX_SIDE as u64;
 
 /// What a file's numbers mean, as far as it says.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +42,8 @@ pub struct Picture {
     /// Interleaved and as stored, with no gamma. A void is NaN.
     pub values: Vec<f32>,
     pub scale: Scale,
+    /// Whether the last channel is an alpha that is 0 where there are no heights.
+    pub alpha_marks_voids: bool,
     /// Metres between samples along X and Z.
     pub spacing: Option<DVec2>,
     pub warnings: Vec<String>,
@@ -44,7 +51,7 @@ pub struct Picture {
 
 impl Picture {
     fn new(format: &'static str, size: UVec2, channels: usize, values: Vec<f32>, scale: Scale) -> Self {
-        Self { format, size, channels, values, scale, spacing: None, warnings: Vec::new() }
+        Self { format, size, channels, values, scale, alpha_marks_voids: false, spacing: None, warnings: Vec::new() }
     }
 
     /// RGBA from 0 to 1.
@@ -59,60 +66,53 @@ impl Picture {
         }
         .map(|value| (value / full).max(0.0).min(1.0))
     }
+
+    /// Swaps north and south.
+    pub fn flip(&mut self) {
+        let row_length = self.size.x as usize * self.channels;
+        let (north, south) = self.values.split_at_mut(self.size.y as usize / 2 * row_length);
+        for (upper, lower) in north.chunks_mut(row_length).zip(south.rchunks_mut(row_length)) {
+            upper.swap_with_slice(lower);
+        }
+    }
+
+    /// Swaps east and west.
+    fn mirror(&mut self) {
+        for row in self.values.chunks_mut(self.size.x as usize * self.channels) {
+            row.reverse();
+            row.chunks_mut(self.channels).for_each(<[f32]>::reverse);
+        }
+    }
 }
 
 pub fn open(path: &Path, layout: Layout) -> Result<Picture> {
-    decode(&bytes_of(path)?, path, layout)
+    open_from(&Disk, path, layout)
 }
 
-fn bytes_of(path: &Path) -> Result<Vec<u8>> {
-    let about = path.metadata().map_err(Error::Unreadable)?;
-    if !about.is_file() || about.len() > MAX_BYTES {
-        return refuse("It is not a file, or is over 4 GB. Choose a heightmap, cropped if need be.");
-    }
-    crate::require_memory(about.len())?;
-    std::fs::read(path).map_err(Error::Unreadable)
+pub fn open_from(source: &dyn Source, path: &Path, layout: Layout) -> Result<Picture> {
+    decode_from(&source.read(path)?, Origin { source, path }, layout)
 }
 
-/// `path` locates a manifest's files, and names the formats that have no header.
+/// `path` locates the files that belong with this one, and names the formats that have no header.
 pub fn decode(bytes: &[u8], path: &Path, layout: Layout) -> Result<Picture> {
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let start = text(&bytes[..bytes.len().min(512)]).trim_start().to_lowercase();
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png::decode(bytes),
-        [0x76, 0x2f, 0x31, 0x01, ..] => exr::decode(bytes),
-        [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => tiff::decode(bytes),
-        _ if start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) && is_text(&start) => {
-            manifest::decode(&text(bytes), path)
-        }
-        _ if start.contains("ncols") => {
-            crate::require_memory(bytes.len() as u64)?;
-            ascii::decode(&text(bytes))
-        }
-        [0xff, 0xd8, 0xff, 0xdb | 0xe0..=0xef, ..] | [b'P', b'K', 3, 4, ..] | [0x1f, 0x8b, 8, ..]
-            if !raw::EXTENSIONS.contains(&extension.as_str()) =>
-        {
-            refuse("It is a JPEG or an archive. Unpack it, or save it as PNG, EXR or TIFF.")
-        }
-        _ if ["png", "exr", "tif", "tiff", "json", "asc", "webp", "bmp", "tga"].contains(&extension.as_str()) => {
-            refuse("Its content is not PNG, EXR, TIFF, an ASCII grid or a manifest. Save it as one of those.")
-        }
-        _ => raw::decode(bytes, &path.file_stem().unwrap_or_default().to_string_lossy(), &extension, layout),
+    decode_from(bytes, Origin { source: &Disk, path }, layout)
+}
+
+fn decode_from(bytes: &[u8], origin: Origin, layout: Layout) -> Result<Picture> {
+    let whole_text = || crate::require_memory(2 * bytes.len() as u64).map(|()| text(bytes));
+    match kind::of(bytes, origin, layout)? {
+        Kind::Picture(format) => pictures::decode(bytes, format),
+        Kind::Exr => exr::decode(bytes),
+        Kind::Tiff => tiff::decode(bytes, origin),
+        Kind::Manifest => manifest::decode(&whole_text()?, origin),
+        Kind::AsciiGrid => ascii::decode(&whole_text()?, origin),
+        Kind::Xyz => xyz::decode(&whole_text()?, origin),
+        Kind::Bil(header) => bil::decode(bytes, &header, origin),
+        Kind::Raw => raw::decode(bytes, &origin.stem(), &origin.extension(), layout),
     }
 }
 
-fn is_text(text: &str) -> bool {
-    text.chars().all(|letter| !letter.is_control() || letter.is_whitespace())
-}
-
-/// UTF-8, or UTF-16 with a byte-order mark.
-pub(crate) fn text(bytes: &[u8]) -> String {
-    let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
-    }
+/// UTF-8, or what a byte-order mark says.
+pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
 }

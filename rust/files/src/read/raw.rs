@@ -1,6 +1,7 @@
 //! Files with no header: RAW, R16, R32 and SRTM tiles.
 
-use super::{Picture, Scale, geo};
+use super::survey::{Projection, System};
+use super::{Picture, Scale};
 use crate::{Result, area, checked_size, refuse};
 use glam::{DVec2, UVec2};
 
@@ -115,7 +116,8 @@ fn srtm(bytes: &[u8], size: UVec2, latitude: Option<f64>) -> Picture {
     let heights = bytes.as_chunks().0.iter().map(|&pair| i16::from_be_bytes(pair));
     let values = heights.map(|height| if height == SRTM_VOID { f32::NAN } else { height.into() }).collect();
     let mut picture = Picture::new("SRTM", size, 1, values, Scale::Metres);
-    picture.spacing = Some(geo::metres(DVec2::ONE / (size - 1).as_dvec2(), latitude.unwrap_or_default()));
+    let degrees = DVec2::ONE / (size - 1).as_dvec2();
+    picture.spacing = Some(System::new(Projection::Angles).ground_metres(degrees, latitude.unwrap_or_default()));
     if latitude.is_none() {
         picture.warnings.push(
             "Its name gives no latitude, so it is as wide as at the equator. Name it as it came, such as N35E138.hgt."

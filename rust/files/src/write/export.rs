@@ -1,19 +1,22 @@
 //! Jackdaw's terrain export, version 2. What that format has no place for goes under `belvedere/`.
 
+use super::documents::{self, pretty};
 use super::folder::Staging;
 use super::grey_png;
-use crate::read::{is_inside, text};
+use crate::read::{Disk, Source, text};
 use crate::{Proceed, Result, checked_size, range, refuse};
-use glam::{Affine3A, DVec2, DVec3, UVec2};
+use glam::{Affine3A, DVec2, DVec3, UVec2, Vec3Swizzles};
 use rayon::prelude::*;
-use serde_json::{Value, json};
-use std::collections::HashMap;
+use serde::Deserialize;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 pub(crate) const FORMAT: &str = "jackdaw-terrain-export";
-pub(crate) const VERSION: i64 = 2;
+pub(crate) const VERSION: u32 = 2;
 pub(crate) const ENCODING: &str = "unsigned-steps-from-base";
 pub(crate) const EXTRAS: &str = "belvedere/terrain.json";
+const HEIGHTMAP: &str = "heightmap.png";
+const PLACEMENTS: &str = "placements.json";
 const RAW_HEIGHTS: &str = "heights.f32";
 const DISTANCES: [&str; 2] = ["rail_distance", "station_distance"];
 const OF_WATER: [&str; 2] = ["water_depth", "water_distance"];
@@ -58,17 +61,13 @@ pub struct Export {
     pub has_water: bool,
 }
 
-/// A name that is a plain file name on every system.
-fn file_name(name: &str) -> String {
-    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+/// Returns a name that is a plain file name on every system, with only the letters that `is_kept` allows.
+fn file_stem(name: &str, is_kept: fn(&char) -> bool) -> String {
+    let safe = |letter: char| if is_kept(&letter) || letter == '-' { letter } else { '_' };
     let name: String = name.chars().take(60).map(safe).collect();
-    let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase();
-    let is_device = ["", "con", "prn", "aux", "nul", "com", "lpt"].contains(&stem.as_str());
-    format!("channels/{name}{}.png", if is_device { "_" } else { "" })
-}
-
-fn pretty(value: &Value) -> Vec<u8> {
-    format!("{value:#}\n").into_bytes()
+    let letters = name.trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase();
+    let is_device = ["", "con", "prn", "aux", "nul", "com", "lpt"].contains(&letters.as_str());
+    if is_device { name + "_" } else { name }
 }
 
 fn floats(values: &[f32]) -> Vec<u8> {
@@ -77,18 +76,28 @@ fn floats(values: &[f32]) -> Vec<u8> {
 
 /// The files of an earlier export in a folder that a new one may not have.
 fn earlier_files(folder: &Path) -> Result<Vec<String>> {
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Listing {
+        format: String,
+        channels: Vec<Listed>,
+    }
+    #[derive(Deserialize)]
+    struct Listed {
+        file: String,
+    }
     let Ok(bytes) = std::fs::read(folder.join("manifest.json")) else { return Ok(Vec::new()) };
-    let manifest: Value = serde_json::from_str(&text(&bytes)).unwrap_or_default();
-    if manifest["format"] != FORMAT {
+    let listing: Listing = serde_json::from_str(&text(&bytes)).unwrap_or_default();
+    if listing.format != FORMAT {
         return refuse("It has a manifest.json that is not a terrain export's. Choose another folder.");
     }
-    let files = manifest["channels"].as_array().into_iter().flatten().filter_map(|channel| channel["file"].as_str());
+    let files = listing.channels.iter().map(|channel| channel.file.as_str());
     let files = files.filter(|name| name.starts_with("channels/")).chain([
         RAW_HEIGHTS,
         "belvedere/water_depth.f32",
         "belvedere/water_distance.f32",
     ]);
-    Ok(files.filter(|name| is_inside(folder, name).unwrap_or_default()).map(String::from).collect())
+    Ok(files.filter(|name| Disk.is_inside(folder, name).unwrap_or_default()).map(String::from).collect())
 }
 
 impl Export {
@@ -104,7 +113,7 @@ impl Export {
         if [options.cell_size, options.elevation_step].iter().flatten().any(|size| !size.is_normal() || *size < 0.0) {
             return refuse("cell_size and elevation_step must be above 0. Correct them, or leave them out.");
         }
-        self.check_names()?;
+        let channels = self.channel_files()?;
         let extent = (self.size - 1).as_dvec2() * self.cell_size;
         let cell = options.cell_size.unwrap_or(self.cell_size);
         let counts = (extent / cell - 1e-6).ceil() + 1.0;
@@ -131,79 +140,101 @@ impl Export {
         let square = UVec2::splat(side as u32);
         let mut staging = Staging::new(folder)?;
         let pixels = heights.iter().map(|&height| ((f64::from(height) - base) / step).round() as u16);
-        staging.add("heightmap.png", &grey_png(square, true, pixels)?)?;
+        staging.add(HEIGHTMAP, &grey_png(square, true, pixels)?)?;
         if options.raw_heights {
             staging.add(RAW_HEIGHTS, &floats(&heights))?;
         }
-        for channel in &self.channels {
+        for (channel, file) in &channels {
             let pixels = grid(&channel.map)?.into_iter().map(|value| (value * channel.gain).round() as u16);
-            staging.add(&file_name(&channel.name), &grey_png(square, channel.wide, pixels)?)?;
+            staging.add(file, &grey_png(square, channel.wide, pixels)?)?;
         }
         for map in self.float_maps() {
             staging.add(&format!("belvedere/{map}.f32"), &floats(&grid(map)?))?;
         }
-        staging.add(EXTRAS, &pretty(&self.extras(size)))?;
-        staging.add("placements.json", &pretty(&self.placements()))?;
-        let quantization = json!({ "cell_size_m": cell, "elevation_step_m": step });
-        let manifest = json!({
-            "format": FORMAT,
-            "format_version": VERSION,
-            "source_scene": self.source_scene,
-            "terrain": {
-                "cells_per_edge": side,
-                "world_size_m": DVec2::splat((side - 1) as f64 * cell).to_array(),
-                "max_height_m": self.max_height,
-                "terrain_origin_m": (self.centre - DVec3::new(extent.x, 0.0, extent.y) / 2.0).to_array(),
+        staging.add(EXTRAS, &pretty(&self.extras(size))?)?;
+        staging.add(PLACEMENTS, &pretty(&self.placements())?)?;
+        let quantization = documents::Quantization { cell_size_m: cell, elevation_step_m: step };
+        let manifest = documents::Manifest {
+            format: FORMAT,
+            format_version: VERSION,
+            source_scene: &self.source_scene,
+            terrain: documents::Terrain {
+                cells_per_edge: side,
+                world_size_m: [(side - 1) as f64 * cell; 2],
+                max_height_m: self.max_height,
+                terrain_origin_m: (self.centre.xz() - extent / 2.0).to_array(),
             },
-            "quantization": options.cell_size.or(options.elevation_step).map(|_| quantization),
-            "heightmap": { "file": "heightmap.png", "bit_depth": 16, "encoding": ENCODING, "base_m": base, "step_m": step },
-            "channels": self.channels.iter().map(Channel::entry).collect::<Vec<_>>(),
-            "placements_file": "placements.json",
-        });
-        staging.add("manifest.json", &pretty(&manifest))?;
+            quantization: options.cell_size.or(options.elevation_step).map(|_| quantization),
+            heightmap: documents::Heightmap {
+                file: HEIGHTMAP,
+                bit_depth: 16,
+                encoding: ENCODING,
+                base_m: base,
+                step_m: step,
+            },
+            channels: channels.iter().map(|(channel, file)| channel.entry(file)).collect(),
+            placements_file: PLACEMENTS,
+        };
+        staging.add("manifest.json", &pretty(&manifest)?)?;
         proceed(1.0)?;
         staging.commit(&stale)
     }
 
-    fn check_names(&self) -> Result<()> {
-        let mut taken = HashMap::new();
-        for Channel { name, map, .. } in &self.channels {
-            if let Some(other) = taken.insert(file_name(name).to_lowercase(), map) {
-                return refuse(format!("\"{other}\" and \"{map}\" would both be {}. Rename one.", file_name(name)));
+    /// Returns the channels by name, each with its file. Names that differ only in case or in punctuation are refused.
+    /// Those that differ in letters outside ASCII, which a file's name may not have, are told apart by a number.
+    fn channel_files(&self) -> Result<Vec<(&Channel, String)>> {
+        let mut channels: Vec<_> = self.channels.iter().collect();
+        channels.sort_by_key(|channel| &channel.name);
+        let mut owners = HashMap::new();
+        for Channel { name, map, .. } in &channels {
+            let stem = file_stem(name, |letter| letter.is_alphanumeric());
+            if let Some(other) = owners.insert(stem.to_lowercase(), map) {
+                return refuse(format!("\"{other}\" and \"{map}\" would both be channels/{stem}.png. Rename one."));
             }
         }
-        Ok(())
+        let mut taken: HashSet<_> = owners.into_keys().filter(|stem| stem.is_ascii()).collect();
+        let mut files = Vec::new();
+        for channel in channels {
+            let plain = file_stem(&channel.name, char::is_ascii_alphanumeric);
+            let mut stem = plain.clone();
+            let has_lost_letters = plain != file_stem(&channel.name, |letter| letter.is_alphanumeric());
+            let mut number = 1;
+            while has_lost_letters && !taken.insert(stem.to_lowercase()) {
+                number += 1;
+                stem = format!("{plain}-{number}");
+            }
+            files.push((channel, format!("channels/{stem}.png")));
+        }
+        Ok(files)
     }
 
-    fn placements(&self) -> Value {
-        let entry = |placement: &Placement| {
-            let (scale, rotation, translation) = placement.transform.to_scale_rotation_translation();
-            json!({
-                "name": placement.name,
-                "asset": placement.asset,
-                "translation_m": (translation.as_dvec3() + self.centre).to_array(),
-                "rotation_quat": rotation.to_array(),
-                "scale": scale.to_array(),
-                "components": {},
-            })
-        };
-        json!({ "format_version": 1, "placements": self.placements.iter().map(entry).collect::<Vec<_>>() })
+    fn placements(&self) -> documents::Placements<'_> {
+        let mut placements: Vec<_> = self.placements.iter().map(|placement| placement.entry(self.centre)).collect();
+        placements.par_sort_by(|first, second| {
+            let mut places = first.translation_m.iter().zip(&second.translation_m).map(|(a, b)| a.total_cmp(b));
+            let by_name = (first.name, first.asset).cmp(&(second.name, second.asset));
+            by_name.then_with(|| places.find(|order| order.is_ne()).unwrap_or(by_name))
+        });
+        documents::Placements { format_version: 1, placements }
     }
 
     fn float_maps(&self) -> impl Iterator<Item = &'static str> {
         DISTANCES.into_iter().chain(OF_WATER.into_iter().filter(|_| self.has_water))
     }
 
-    fn extras(&self, size: UVec2) -> Value {
-        let rail = |points: &Vec<DVec3>| json!({ "points_m": points.iter().map(|point| (point + self.centre).to_array()).collect::<Vec<_>>() });
-        json!({
-            "format_version": 1,
-            "size": size.to_array(),
-            "centre_m": self.centre.to_array(),
-            "yaw_radians": self.yaw,
-            "maps": self.float_maps().map(|map| json!({ "name": map, "file": format!("belvedere/{map}.f32") })).collect::<Vec<_>>(),
-            "rails": self.rails.iter().map(rail).collect::<Vec<_>>(),
-        })
+    fn extras(&self, size: UVec2) -> documents::Extras<'_> {
+        let rail = |points: &Vec<DVec3>| documents::Rail {
+            points_m: points.iter().map(|point| (point + self.centre).to_array()).collect(),
+        };
+        let float_map = |name| documents::FloatMap { name, file: format!("belvedere/{name}.f32") };
+        documents::Extras {
+            format_version: 1,
+            size: size.to_array(),
+            centre_m: self.centre.to_array(),
+            yaw_radians: self.yaw,
+            maps: self.float_maps().map(float_map).collect(),
+            rails: self.rails.iter().map(rail).collect(),
+        }
     }
 }
 
@@ -221,14 +252,28 @@ fn steps(heights: &[f32], step: Option<f64>) -> Result<(f64, f64)> {
 }
 
 impl Channel {
-    fn entry(&self) -> Value {
-        let swatch = |(value, label, [red, green, blue]): &(i32, String, [u8; 3])| json!({ "value": value, "label": label, "color": format!("#{red:02x}{green:02x}{blue:02x}") });
-        json!({
-            "name": self.name,
-            "file": file_name(&self.name),
-            "bit_depth": if self.wide { 16 } else { 8 },
-            "element": if self.wide { "u16" } else { "u8" },
-            "palette": self.palette.iter().map(swatch).collect::<Vec<_>>(),
-        })
+    fn entry<'a>(&'a self, file: &'a str) -> documents::Channel<'a> {
+        let mut palette = Vec::new();
+        for (value, label, [red, green, blue]) in &self.palette {
+            palette.push(documents::Swatch { value: *value, label, color: format!("#{red:02x}{green:02x}{blue:02x}") });
+        }
+        palette.sort_by_key(|swatch| swatch.value);
+        let (bit_depth, element) = if self.wide { (16, "u16") } else { (8, "u8") };
+        documents::Channel { name: &self.name, file, bit_depth, element, palette }
+    }
+}
+
+impl Placement {
+    fn entry(&self, centre: DVec3) -> documents::Placement<'_> {
+        let (scale, rotation, translation) = self.transform.to_scale_rotation_translation();
+        documents::Placement {
+            name: &self.name,
+            asset: self.asset.as_deref(),
+            // Jackdaw reads and sorts these as `f32`.
+            translation_m: (translation.as_dvec3() + centre).as_vec3().to_array(),
+            rotation_quat: rotation.to_array(),
+            scale: scale.to_array(),
+            components: documents::Empty {},
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Writes single maps and whole exports.
 
+mod documents;
 pub mod export;
 mod folder;
 pub mod guard;

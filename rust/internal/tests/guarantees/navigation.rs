@@ -20,7 +20,9 @@ fn baked(terrain: &Arc<Terrain>, previous: Option<&Navigation>) -> Arc<Navigatio
         models: Arc::default(),
         extras: Arc::default(),
     };
-    Navigation::advance(previous, Arc::new(Scene::new(sources, [])), &[], usize::MAX, &Monitor::default()).unwrap().navigation
+    Navigation::advance(previous, Arc::new(Scene::new(sources, [])), &[], usize::MAX, &Monitor::default())
+        .unwrap()
+        .navigation
 }
 
 fn edges(mesh: &Polygons) -> impl Iterator<Item = [Vec3; 2]> {
