@@ -53,10 +53,19 @@ static func write_imports(parent):
 	terrain.control_layers = TerrainControlLayers.new()
 	parent.add_child(terrain)
 	terrain.control_layers.import_mask("res://maps/level_%d.png" % 1)
-	for path in ["res://maps/dunes.r16", "res://maps/level_1.png", "res://maps/grid.asc", "res://maps/whole/manifest.json"]:
+	for path in [
+		"res://maps/dunes.r16", "res://maps/level_1.png", "res://maps/grid.asc", "res://maps/whole/manifest.json"
+	]:
 		var read = TerrainGenerator.read_heightmap(path, {"size": Vector2i(17, 9)} if path.ends_with("r16") else {})
 		if read.error != OK:
 			push_error(read.message)
 			continue
-		print("REPORT: ", path, " ", hash(read.properties.base_heightmap.get_data()), " ", read.properties.get("cell_size"))
+		print(
+			"REPORT: ",
+			path,
+			" ",
+			hash(read.properties.base_heightmap.get_data()),
+			" ",
+			read.properties.get("cell_size")
+		)
 	terrain.free()

@@ -8,6 +8,8 @@ const FELT = 0.02
 
 ## Sends bodies along X over ground that `floor_at` gives the height of. Returns how far any strays from resting on it.
 func cross(shape, start, speed, metres, floor_at, gap = 3.0, lanes = LANES):
+	if shape is CapsuleShape3D:
+		return await run_across(shape, start, metres, floor_at)
 	var grade = floor_at.call(start.x + 1) - floor_at.call(start.x)
 	var along = Vector3(1, grade, 0).normalized()
 	var rest = 0.5 / along.x
@@ -46,10 +48,28 @@ func cross(shape, start, speed, metres, floor_at, gap = 3.0, lanes = LANES):
 	return worst
 
 
-## GodotPhysics jolts a crate at the edges inside one heightfield too, so there only a ball is tried.
+## GodotPhysics throws a rigid body up at the edges inside one heightfield too, so there only a character is tried.
 func shapes():
 	var is_jolt = ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics"
-	return [SphereShape3D.new(), BoxShape3D.new()] if is_jolt else [SphereShape3D.new()]
+	return [CapsuleShape3D.new()] + ([SphereShape3D.new(), BoxShape3D.new()] if is_jolt else [])
+
+
+## Like `cross`, for a character that runs at 8 m/s.
+func run_across(shape, start, metres, floor_at):
+	var body = configured(CharacterBody3D.new(), {"floor_constant_speed": true})
+	body.add_child(configured(CollisionShape3D.new(), {"shape": shape}))
+	body.position = Vector3(start.x, floor_at.call(start.x) + 1.05, start.z)
+	stage.add_child(body)
+	await tree.physics_frame
+	var heights = []
+	var steps = int(metres / 8.0 * 60)
+	for step in steps + 20:
+		body.velocity = Vector3(0.0 if step < 20 else 8.0, 0.0 if body.is_on_floor() else -1.0, 0)
+		body.move_and_slide()
+		heights.append(body.position.y - floor_at.call(body.position.x))
+	check(body.position.x > start.x + metres * 0.9, "the character was held up")
+	body.free()
+	return heights.slice(20).max() - heights.slice(20).min()
 
 
 func test_no_border_of_level_ground_is_felt_at_any_cell_size():

@@ -9,7 +9,7 @@ const IMPORT_CALL := r"\b(import_heightmap|read_heightmap|import_mask|import_spl
 ## A string in a script.
 const SCRIPT_TEXT := r"[\"']([^\"'\n]+)[\"']"
 ## A property of a scene or a resource that holds a path. The files that it depends on are written without spaces.
-const STORED_PATH := r"(?: = |, |\(|\[)\"((?:res|uid)://[^\"]+)\""
+const STORED_PATH := r'(?: = |, |\(|\[)"((?:res|uid)://[^"]+)"'
 ## The parts of a string that are filled in as the game runs.
 const PLACEHOLDER := r"%[-+0-9.]*[sdfxX]|\{\w*\}"
 ## These are of use to nothing but an import, so they are packed even if no script names them.
@@ -17,7 +17,7 @@ const HEIGHT_FILES: Array[String] = [
 	"raw", "r8", "r16", "r32", "f32", "hgt", "bil", "bip", "bsq", "flt", "asc", "xyz", "tif", "tiff"
 ]
 const NAMED_FILES: Array[String] = [
-	"png", "exr", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "dds", "hdr", "pgm", "ppm", "json", "bin", "txt", "csv"
+	"png", "exr", "jpg", "jpeg", "webp", "tga", "bmp", "gif", "hdr", "pgm", "ppm", "json", "bin", "txt", "csv"
 ]
 
 

@@ -7,6 +7,7 @@ use crate::{convert, images, threads, workers};
 use belvedere_files::heights::{Encoding, Heights};
 use belvedere_files::read::{self, Layout};
 use belvedere_files::{Error as FileError, MAX_SIDE, Result};
+use belvedere_internal::model::inputs::{CELL_SIZE, MAX_HEIGHT};
 use godot::classes::image::Format;
 use godot::global::Error;
 use godot::prelude::*;
@@ -97,7 +98,7 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
     let low = options.number("min_height")?;
     let high = options.number("max_height")?;
     let location = Location::of(path);
-    let heights = workers::run(|| {
+    let mut heights = workers::run(|| {
         let mut picture = location.open(layout)?;
         if flip.unwrap_or_default() {
             picture.flip();
@@ -110,6 +111,19 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
         return Err(FileError::Refused("min_height is above max_height. Correct one of them.".into()));
     }
     let (resolution, own_cell) = heights.grid(side.map(|side| side as u32));
+    let [least_cell, most_cell] = CELL_SIZE.allowed.map(f64::from);
+    if let Some(cell) = cell.or(own_cell).filter(|&cell| !(least_cell..=most_cell).contains(&cell)) {
+        heights.warnings.push(format!(
+            "Its cells are {cell:.3} m, and a terrain's are from {least_cell} to {most_cell} m, so its width will be wrong. \
+             Change the resolution, or crop it."
+        ));
+    }
+    if let Some(height) = low.into_iter().chain(high).find(|height| height.abs() > MAX_HEIGHT.into()) {
+        heights.warnings.push(format!(
+            "It reaches {height:.0} m, and a terrain's heights stop at ±{MAX_HEIGHT} m. If that marks a void, declare \
+             it as no-data. Otherwise set the height range."
+        ));
+    }
     let image = images::image(heights.size.as_ivec2(), Format::RF, false, bytemuck::cast_slice(&heights.base));
     let mut properties =
         vdict! { "base_heightmap" => &image.to_variant(), "resolution" => convert::vector2i(resolution.as_ivec2()) };

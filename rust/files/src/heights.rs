@@ -9,6 +9,8 @@ use rayon::prelude::*;
 const TALLEST: f32 = 1e12;
 /// Floats within this are fractions of the height range. Renderers overshoot 0 and 1 a little.
 const FRACTIONS: std::ops::RangeInclusive<f32> = -0.1..=1.1;
+/// The most metres between a terrain's samples.
+pub const LARGEST_CELL: f64 = 1000.0;
 const EARTH: std::ops::RangeInclusive<f32> = -11_100.0..=9000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -97,12 +99,14 @@ impl Heights {
     }
 
     /// The resolution, and the cell size if it is known, of a terrain with square cells that keeps the file's shape.
-    /// It keeps every sample, unless `longer_side` is given or the limit is reached.
+    /// It keeps every sample, unless `longer_side` is given or the limit is reached. Cells that are larger than a
+    /// terrain's may be are divided.
     pub fn grid(&self, longer_side: Option<u32>) -> (UVec2, Option<f64>) {
         let spacing = self.spacing.unwrap_or(DVec2::ONE);
         let extent = (self.size - 1).as_dvec2() * spacing;
         let cell = |side: u32| extent.max_element() / f64::from(side - 1);
-        let cell = longer_side.map_or(spacing.min_element(), cell).max(cell(MAX_SIDE));
+        let divided = spacing.min_element() / (spacing.min_element() / LARGEST_CELL).ceil();
+        let cell = longer_side.map_or(divided, cell).max(cell(MAX_SIDE));
         ((extent / cell).round().as_uvec2().max(UVec2::ONE) + 1, self.spacing.map(|_| cell))
     }
 

@@ -159,7 +159,9 @@ impl Checker {
         let mut faults = Vec::new();
         for (index, &word) in words.iter().enumerate() {
             let before = index.checked_sub(1).map_or("", |index| words[index]);
-            if NEWER_SYNTAX.contains(&word) || self.later_names.contains(word) {
+            // A bare word in lower case may be a variable, and is otherwise checked against the script's class below.
+            let is_the_engines = before == "." || word.starts_with(char::is_uppercase);
+            if NEWER_SYNTAX.contains(&word) || (is_the_engines && self.later_names.contains(word)) {
                 faults.push((lines[index], word.to_owned()));
             }
             let mut report = |offset: usize, name: String| faults.push((lines[index + offset], name));

@@ -37,7 +37,7 @@ struct Foreign {
 const FOREIGN: [Foreign; 17] = [
     Foreign { name: "an archive", marks: &[b"PK\x03\x04", b"\x1f\x8b\x08", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ", b"BZh91AY", b"\x28\xb5\x2f\xfd"], extensions: &["zip", "gz", "tgz", "tar", "7z", "rar", "xz", "bz2", "zst"], advice: UNPACK },
     Foreign { name: "a painting program's own file", marks: &[b"8BPS\0", b"gimp xcf"], extensions: &["psd", "psb", "xcf", "kra", "ora", "pdn", "aseprite", "afphoto"], advice: SAVE_AS_PICTURE },
-    Foreign { name: "a picture in a format that is not read", marks: &[b"qoif", b"\xabKTX"], extensions: &["avif", "heic", "heif", "jxl", "qoi", "ktx", "ktx2", "ico", "pcx", "pfm"], advice: SAVE_AS_PICTURE },
+    Foreign { name: "a picture in a format that is not read", marks: &[b"qoif", b"DDS |", b"\xabKTX"], extensions: &["avif", "dds", "heic", "heif", "jxl", "qoi", "ktx", "ktx2", "ico", "pcx", "pfm"], advice: SAVE_AS_PICTURE },
     Foreign { name: "a drawing or a document", marks: &[b"%PDF-"], extensions: &["pdf", "svg", "ai", "eps"], advice: SAVE_AS_PICTURE },
     Foreign { name: "a Godot resource", marks: &[b"RSRC", b"RSCC", b"GST2"], extensions: &["res", "tres", "ctex", "import"], advice: "Choose the file that it was made from." },
     Foreign { name: "a model", marks: &[b"glTF", b"BLENDER"], extensions: &["glb", "gltf", "obj", "fbx", "blend", "stl"], advice: "Bake a heightmap from it, as EXR." },

@@ -82,7 +82,6 @@ fn name_of(format: ImageFormat) -> &'static str {
         ImageFormat::Tga => "TGA",
         ImageFormat::Bmp => "BMP",
         ImageFormat::Gif => "GIF",
-        ImageFormat::Dds => "DDS",
         ImageFormat::Hdr => "Radiance HDR",
         _ => "Netpbm",
     }

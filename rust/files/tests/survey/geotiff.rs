@@ -137,6 +137,15 @@ proptest! {
     }
 
     #[test]
+    fn lzw_tiles_that_overhang_the_edge_are_read(width in 2..16u16, period in 1..40usize, run in 1..9usize) {
+        let tile: Vec<_> = (0..256).map(|index| (index / run % period) as u8).collect();
+        let packed = weezl::encode::Encoder::with_tiff_size_switch(weezl::BitOrder::Msb, 8).encode(&tile).unwrap();
+        let tiff = Tiff::new([width, 16], 1, 8, 1, vec![packed]).shorts(259, &[5]).shorts(322, &[16]).shorts(323, &[16]);
+        let expected: Vec<_> = tile.chunks(16).flat_map(|row| &row[..width.into()]).map(|&level| f32::from(level)).collect();
+        prop_assert_eq!(read(&tiff).values, expected);
+    }
+
+    #[test]
     fn a_damaged_geotiff_is_refused_or_sound(damage in any_damage(), kind in 0..3usize) {
         let mut masked = utm(plain()).text(42112, &metadata(&[("scale", "0.1")]));
         masked.next = Some(Tiff::new([2, 2], 1, 1, 1, vec![vec![0x80, 0xc0]]).shorts(254, &[4]).shorts(262, &[4]).into());

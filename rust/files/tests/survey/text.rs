@@ -73,6 +73,8 @@ fn a_prj_in_any_dialect_gives_the_unit() {
 fn degrees_with_no_prj_are_guessed_with_a_warning() {
     let arcminutes = open(&[("a.asc", grid(1.0 / 60.0, 60.0 - 1.0 / 60.0).as_bytes())]).unwrap();
     assert_spacing(&arcminutes, [930.0, 1856.9]);
+    let coarse = Heights::of(with_system(&grid(2500.0, 0.0), "EPSG:32616"), Encoding::Auto, false).unwrap();
+    assert_eq!(coarse.grid(None), ([4, 4].into(), Some(2500.0 / 3.0)));
     assert!(arcminutes.warnings[0].contains("read as degrees"));
     assert!(open(&[("a.asc", grid(0.25, 60.0).as_bytes())]).unwrap().warnings[0].contains("If it is degrees"));
     assert!(open(&[("a.asc", grid(0.25, 5e6).as_bytes())]).unwrap().warnings.is_empty());
@@ -82,7 +84,7 @@ proptest! {
     #![proptest_config(cases(500))]
 
     #[test]
-    fn xyz_in_any_order_with_rounded_places_and_gaps_gives_its_grid(order in Just((0..60).collect::<Vec<i32>>()).prop_shuffle(), step in 0.5..90.0, gap in 13..22) {
+    fn xyz_in_any_order_with_rounded_places_and_gaps_gives_its_grid(order in Just((0..60).collect::<Vec<i32>>()).prop_shuffle(), step in 0.5..90.0f64, gap in 13..22) {
         let line = |&index: &i32| format!("{:.2} {:.2} {index}\n", 7e5 + f64::from(index % 12) * step, 4e6 - f64::from(index / 12) * step);
         let text: String = order.iter().filter(|&&index| index != gap).map(line).collect();
         let picture = open(&[("a.xyz", text.as_bytes())]).unwrap();

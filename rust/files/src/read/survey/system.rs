@@ -81,7 +81,7 @@ impl Body {
 pub enum Projection {
     /// Longitude and latitude.
     Angles,
-    /// One that keeps lengths to a fraction of a percent wherever it is used, as UTM and national grids do.
+    /// One that keeps lengths nearly true wherever it is used: UTM and national grids to 0.1%, and polar ones to 3%.
     Local,
     Mercator,
     /// Mercator's formula for a sphere, whatever the body, as web maps use it.

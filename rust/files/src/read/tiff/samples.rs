@@ -67,6 +67,8 @@ pub fn read(bytes: &[u8], image: usize, absent: f32) -> Result<Samples> {
     let mut decoder = open(&bytes)?;
     decoder.seek_to_image(image).map_err(explain)?;
     let mut decoder = decoder.with_limits(limits);
+    let row_length = chunk_size.x as usize * chunk_bands;
+    let row_bytes = (row_length * usize::from(bits)).div_ceil(8);
     let across = size.x.div_ceil(chunk_size.x);
     let per_plane = across * size.y.div_ceil(chunk_size.y);
     let mut values = vec![absent; area(size) * channels];
@@ -76,8 +78,10 @@ pub fn read(bytes: &[u8], image: usize, absent: f32) -> Result<Samples> {
             break;
         }
         let corner = UVec2::new(index % across, index % per_plane / across) * chunk_size;
-        let row_length = decoder.chunk_data_dimensions(index).0 as usize * chunk_bands;
-        let chunk = numbers(decoder.read_chunk(index).map_err(explain)?, bits, row_length);
+        // A tile at the edge is read with its padding, in one go. Row by row, the LZW decoder can give up on sound data.
+        let mut chunk = Chunk::U8(Vec::new());
+        decoder.read_chunk_to_buffer(&mut chunk, index, row_bytes).map_err(explain)?;
+        let chunk = numbers(chunk, bits, row_length);
         for (z, row) in (corner.y..size.y).zip(chunk.chunks(row_length)) {
             let targets = values[(z * size.x + corner.x) as usize * channels..].chunks_mut(channels);
             for (target, pixel) in targets.zip(row.chunks(chunk_bands)).take((size.x - corner.x) as usize) {
