@@ -9,6 +9,7 @@ mod control;
 mod control_map;
 mod convert;
 mod copying;
+mod diagnostics;
 mod edit_layer;
 mod editor;
 mod erosion;

@@ -126,7 +126,7 @@ impl TerrainAuthoring {
         masks.chain(["water_depth".into()]).map(keep_off).collect()
     }
 
-    /// Internal: gives a new item settings that suit its size, and a tree its impostor. Returns what went wrong, or nothing.
+    /// Internal: gives a new item settings that suit its size, and a tree an impostor if it has none. Returns what went wrong, or nothing.
     #[func]
     fn _suit_item(item: Option<Gd<TerrainScatterItem>>) -> GString {
         let Some((build, mut item)) = item.as_ref().and_then(Build::of).zip(item) else {
@@ -141,7 +141,8 @@ impl TerrainAuthoring {
             item.bind_mut().impostor_distance = (build.width.max(build.height) * 0.5).round() * 10.0;
             item.bind_mut().lod_distance = (build.width.max(build.height) * 1.5).round();
         }
-        match is_tree.then(|| TerrainScatterItem::baked_impostor(&item)) {
+        let needs_impostor = is_tree && item.get("impostor").is_nil();
+        match needs_impostor.then(|| TerrainScatterItem::baked_impostor(&item)) {
             Some(Ok(impostor)) => item.set("impostor", &impostor.to_variant()),
             Some(Err(cause)) => return GString::from(&format!("it has no impostor, since {cause}")),
             None => {}

@@ -5,7 +5,7 @@ use super::runtime::Event;
 use super::{__godot_TerrainGenerator_Funcs, TerrainGenerator};
 use crate::convert::{Frame, rect2i, vector3};
 use crate::list::List;
-use crate::{aftermath, threads};
+use crate::{aftermath, diagnostics, threads};
 use belvedere_internal::model::diagnostic::Diagnostic;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{Engine, Path3D};
@@ -199,8 +199,9 @@ impl TerrainGenerator {
         self.station_paths = self.without(&self.station_paths, node.map(Gd::upcast));
     }
 
-    /// What is wrong, as `{code, message, position, node}`. `position` is in world space, or the terrain's origin
-    /// when there is no one place. `node` is a [NodePath] from the terrain.
+    /// What is wrong, as `{code, severity, title, message, position, node}`. `severity` is "error", "warning" or
+    /// "note". `position` is in world space, or the terrain's origin when there is no one place. `node` is a [NodePath]
+    /// from the terrain. Some also have a `remedy`: metadata for that node, by name, that would mend it.
     #[func]
     fn get_diagnostics(&self) -> Array<VarDictionary> {
         let frame = Frame::of(&self.base());
@@ -285,7 +286,7 @@ impl TerrainGenerator {
 pub(super) fn describe(found: &Diagnostic, nodes: Option<&Nodes>, frame: &Frame) -> VarDictionary {
     let node = found.subject.and_then(|subject| nodes?.path(subject).cloned()).unwrap_or_else(|| ".".into());
     let position = frame.world(found.position.unwrap_or_default());
-    vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }
+    diagnostics::describe(found, position, &node)
 }
 
 impl TerrainGenerator {

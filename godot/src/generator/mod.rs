@@ -494,7 +494,7 @@ impl INode3D for TerrainGenerator {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.runtime.diagnostics().map(|found| GString::from(&found.message)).collect()
+        crate::diagnostics::warnings(self.runtime.diagnostics())
     }
 }
 

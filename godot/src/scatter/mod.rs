@@ -22,7 +22,7 @@ use crate::hints::slider;
 use crate::list::List;
 use crate::scatter_item::TerrainScatterItem;
 use crate::scatter_rule::TerrainScatterRule;
-use crate::{aftermath, threads};
+use crate::{aftermath, diagnostics, threads};
 use belvedere_internal::scatter;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, RenderingServer};
@@ -170,7 +170,7 @@ impl INode3D for TerrainScatter {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.runtime.diagnostics.iter().map(|found| GString::from(&found.message)).collect()
+        diagnostics::warnings(&self.runtime.diagnostics)
     }
 }
 
@@ -230,7 +230,7 @@ impl TerrainScatter {
         let position = self.to_world().origin;
         let node = NodePath::from(".");
         let all = self.runtime.diagnostics.iter();
-        all.map(|found| vdict! { "code" => found.code.name(), "message" => found.message.as_str(), "position" => position, "node" => &node }).collect()
+        all.map(|found| diagnostics::describe(found, position, &node)).collect()
     }
 
     /// [member terrain], or else the parent if that is a terrain.

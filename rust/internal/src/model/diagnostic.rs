@@ -34,37 +34,71 @@ pub enum Code {
     TooManyBodies,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// Something was done as designed, and may be worth a look.
+    Note,
+    /// The result is sound, but not what was asked for.
+    Warning,
+    /// A guarantee does not hold, or something is left out whole.
+    Error,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Note => "note",
+            Self::Warning => "warning",
+            Self::Error => "error",
+        }
+    }
+}
+
 impl Code {
     /// The name that scripts match on.
     pub fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub fn severity(self) -> Severity {
+        self.row().1
+    }
+
+    /// A few words for a list.
+    pub fn title(self) -> &'static str {
+        self.row().2
+    }
+
+    fn row(self) -> (&'static str, Severity, &'static str) {
+        use Severity::{Error, Note, Warning};
         match self {
-            Self::MissingNode => "missing_node",
-            Self::BadCurve => "bad_curve",
-            Self::BadTexture => "bad_texture",
-            Self::BadSetting => "bad_setting",
-            Self::BadData => "bad_data",
-            Self::RailRegraded => "rail_regraded",
-            Self::RailReshaped => "rail_reshaped",
-            Self::DeepEarthworks => "deep_earthworks",
-            Self::GradeUnreachable => "grade_unreachable",
-            Self::ConstraintConflict => "constraint_conflict",
-            Self::SlopeLimitUnreachable => "slope_limit_unreachable",
-            Self::RadiusUnreachable => "radius_unreachable",
-            Self::StationOffGround => "station_off_ground",
-            Self::StopUnserved => "stop_unserved",
-            Self::TunnelInOpenAir => "tunnel_in_open_air",
-            Self::BadStyle => "bad_style",
-            Self::StructureLeftOut => "structure_left_out",
-            Self::BadLandform => "bad_landform",
-            Self::ErosionStale => "erosion_stale",
-            Self::BadWater => "bad_water",
-            Self::LakeSpills => "lake_spills",
-            Self::RiverUphill => "river_uphill",
-            Self::RiverBlocked => "river_blocked",
-            Self::UnderWater => "under_water",
-            Self::BadProp => "bad_prop",
-            Self::BadImpostor => "bad_impostor",
-            Self::TooManyBodies => "too_many_bodies",
+            Self::MissingNode => ("missing_node", Error, "A node is missing"),
+            Self::BadCurve => ("bad_curve", Error, "Unusable curve"),
+            Self::BadTexture => ("bad_texture", Error, "Unusable texture"),
+            Self::BadSetting => ("bad_setting", Warning, "A setting is not used"),
+            Self::BadData => ("bad_data", Error, "Stored work cannot be read"),
+            Self::RailRegraded => ("rail_regraded", Note, "Regraded"),
+            Self::RailReshaped => ("rail_reshaped", Note, "Swings wide"),
+            Self::DeepEarthworks => ("deep_earthworks", Note, "Deep earthworks"),
+            Self::GradeUnreachable => ("grade_unreachable", Error, "Too steep"),
+            Self::ConstraintConflict => ("constraint_conflict", Error, "In conflict"),
+            Self::SlopeLimitUnreachable => ("slope_limit_unreachable", Warning, "Steeper than its limit"),
+            Self::RadiusUnreachable => ("radius_unreachable", Warning, "Too tight"),
+            Self::StationOffGround => ("station_off_ground", Warning, "Far from the ground"),
+            Self::StopUnserved => ("stop_unserved", Note, "No line stops here"),
+            Self::TunnelInOpenAir => ("tunnel_in_open_air", Warning, "Tunnel in the open"),
+            Self::BadStyle => ("bad_style", Warning, "Part of a style is not built"),
+            Self::StructureLeftOut => ("structure_left_out", Warning, "A structure is left out"),
+            Self::BadLandform => ("bad_landform", Error, "Unusable landform"),
+            Self::ErosionStale => ("erosion_stale", Warning, "Erosion is out of date"),
+            Self::BadWater => ("bad_water", Error, "Unusable water"),
+            Self::LakeSpills => ("lake_spills", Warning, "Spills over"),
+            Self::RiverUphill => ("river_uphill", Warning, "Runs uphill"),
+            Self::RiverBlocked => ("river_blocked", Error, "A river is blocked"),
+            Self::UnderWater => ("under_water", Error, "Under water"),
+            Self::BadProp => ("bad_prop", Warning, "Part of a prop is not drawn"),
+            Self::BadImpostor => ("bad_impostor", Warning, "Impostor is out of date"),
+            Self::TooManyBodies => ("too_many_bodies", Warning, "Too many colliders"),
         }
     }
 }
@@ -86,11 +120,13 @@ pub struct Diagnostic {
     pub subject: Option<Subject>,
     /// The landform, the river or the lake that it is about, by its `index`. They are numbered together.
     pub feature: Option<usize>,
+    /// A setting of the subject, and a value of it that would let the constraint hold.
+    pub remedy: Option<(&'static str, f64)>,
 }
 
 impl Diagnostic {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into(), position: None, subject: None, feature: None }
+        Self { code, message: message.into(), position: None, subject: None, feature: None, remedy: None }
     }
 
     pub fn at(self, position: DVec3) -> Self {
@@ -99,6 +135,12 @@ impl Diagnostic {
 
     pub fn about(self, subject: Subject) -> Self {
         Self { subject: Some(subject), ..self }
+    }
+
+    /// `grade` is rounded up to a tenth of a percent, with room for the vertical curves at both ends.
+    pub(crate) fn needing_grade(self, grade: f64) -> Self {
+        const ROOM: f64 = 1.15;
+        Self { remedy: (grade < 1.0).then(|| ("rail_max_grade", (grade * ROOM * 1000.0).ceil() / 1000.0)), ..self }
     }
 
     pub fn about_feature(self, index: usize) -> Self {

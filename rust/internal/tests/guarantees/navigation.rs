@@ -61,7 +61,7 @@ proptest! {
     }
 
     #[test]
-    fn walkable_hills_have_no_edge_but_the_terrains(rise in 0.0..0.45, wave in 4.0..30.0, base in -5000.0..5000.0) {
+    fn walkable_hills_have_no_edge_but_the_terrains(rise in 0.0..0.45f64, wave in 4.0..30.0f64, base in -5000.0..5000.0f64) {
         let hills = |at: DVec2| base + rise * wave * ((at.x / wave).sin() + (at.y / wave).cos());
         let mesh = baked(&Arc::new(build(&shaped(201, 1.0, hills))), None).whole();
         let all: HashSet<_> = edges(&mesh).map(bits).collect();

@@ -142,6 +142,8 @@ impl Course {
     fn report_radius(&self, route: &Route) -> Vec<Diagnostic> {
         let least = self.settings.min_radius;
         let word = |shortfall| {
+            let (Shortfall::TooTight { radius: allowed, .. } | Shortfall::LeavesWaypoint { radius: allowed, .. }) =
+                shortfall;
             let (at, what) = match shortfall {
                 Shortfall::TooTight { at, radius } => {
                     let fix = "Give its stops more room, lengthen any handles there, or lower rail_min_radius.";
@@ -160,7 +162,8 @@ impl Course {
             };
             let foot = self.plan.polyline.nearest(at.xz(), f64::INFINITY, |_| true);
             let height = foot.filter(|_| self.settings.follows_terrain).map_or(at.y, |foot| self.land[foot.segment]);
-            self.report(Code::RadiusUnreachable, at.with_y(height), what)
+            let remedy = (allowed >= 1.0).then(|| ("rail_min_radius", allowed.floor()));
+            Diagnostic { remedy, ..self.report(Code::RadiusUnreachable, at.with_y(height), what) }
         };
         fairing::shortfalls(route, &self.plan, least.into(), self.widest.max(1.0)).into_iter().map(word).collect()
     }

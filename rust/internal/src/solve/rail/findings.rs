@@ -75,7 +75,8 @@ fn unreachable_stops(course: &Course, profile: &Profile) -> Vec<Diagnostic> {
                 rise / (end - start) * 100.0,
                 course.max_grade() * 100.0
             );
-            found.push(course.report(Code::GradeUnreachable, course.position(middle, profile.heights[middle]), what));
+            let place = course.position(middle, profile.heights[middle]);
+            found.push(course.report(Code::GradeUnreachable, place, what).needing_grade(rise / (end - start)));
         }
     }
     found

@@ -88,7 +88,9 @@ impl Pair<'_> {
                 false => "both are held there".to_owned(),
             };
             let fix = "Bring the stops that these lines lead to closer in height, lengthen the lines or raise rail_max_grade.";
-            return Some(self.line.report(Code::GradeUnreachable, point, format!("{what}: {why}. {fix}")));
+            return Some(
+                self.line.report(Code::GradeUnreachable, point, format!("{what}: {why}. {fix}")).needing_grade(needed),
+            );
         }
         let contact = Contact { point, foot: touch.other_foot };
         let is_audited = self.structures(&contact) == [Structure::Earthworks; 2];

@@ -12,7 +12,7 @@ use glam::IVec2;
 
 /// The most cells across an apron, however small they are.
 const WIDEST_APRON: i32 = 16;
-/// Squares are not made narrower than this to fit a ribbon of a terrain. That gets oblongs.
+/// Squares are not made narrower than this to fit a ribbon of a terrain. Its oblongs are padded with holes.
 const NARROWEST: i32 = 16;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -95,6 +95,21 @@ impl Squares {
                 *height -= sinking(cells_in as f32 / self.apron as f32);
             }
         }
-        heights.iter().any(|height| !height.is_nan()).then_some(Heightfield { samples, heights })
+        heights.iter().any(|height| !height.is_nan()).then(|| Heightfield { samples, heights }.padded_to_a_square())
+    }
+}
+
+impl Heightfield {
+    fn padded_to_a_square(self) -> Self {
+        let size = self.samples.size();
+        if size.x == size.y {
+            return self;
+        }
+        let side = size.max_element() as usize;
+        let mut heights = vec![f32::NAN; side * side];
+        for (padded, row) in heights.chunks_mut(side).zip(self.heights.chunks(size.x as usize)) {
+            padded[..row.len()].copy_from_slice(row);
+        }
+        Self { samples: Rect::sized(self.samples.min, IVec2::splat(side as i32)), heights }
     }
 }
