@@ -32,4 +32,14 @@ func _initialize() -> void:
 			continue
 		var prop: Prop = makers[name].call()
 		failures += Store.save(prop, name)
+		failures += _save_impostor(name)
 	quit(failures)
+
+
+## Only trees have one. Returns 1 if it could not be saved.
+func _save_impostor(name: String) -> int:
+	var item := TerrainScatterItem.new()
+	item.scene = load(Store.FOLDER.path_join(name + ".tscn"))
+	TerrainAuthoring._suit_item(item)
+	var path := Store.PARTS.path_join(name + "_impostor.res")
+	return int(item.impostor != null and ResourceSaver.save(item.impostor, path, ResourceSaver.FLAG_COMPRESS) != OK)

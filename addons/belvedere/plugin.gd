@@ -4,13 +4,17 @@ extends EditorPlugin
 
 const BrushBar := preload("editor/brushes/brush_bar.gd")
 const BrushInput := preload("editor/brushes/brush_input.gd")
+const Chooser := preload("editor/starting/chooser.gd")
 const Gizmos := preload("editor/lines/gizmos.gd")
 const Inspector := preload("editor/views/inspector.gd")
 const Laying := preload("editor/laying/laying.gd")
 const LayingBar := preload("editor/laying/laying_bar.gd")
 const LibraryWatch := preload("editor/library_watch.gd")
+const MapCanvas := preload("editor/views/map_canvas.gd")
 const Overlay := preload("editor/views/viewport_overlay.gd")
 const PackedImports := preload("editor/packed_imports.gd")
+const PresetEdits := preload("editor/changes/preset_edits.gd")
+const Problems := preload("editor/problems/problems.gd")
 const RailDrawing := preload("editor/lines/rail_drawing.gd")
 const Session := preload("editor/session.gd")
 const Shortcuts := preload("editor/shortcuts.gd")
@@ -19,10 +23,14 @@ const SideView := preload("editor/lines/side_view.gd")
 const Storage := preload("editor/changes/storage.gd")
 const ToolStrip := preload("editor/brushes/tool_strip.gd")
 const TopBar := preload("editor/menus/top_bar.gd")
+const ViewCamera := preload("editor/view_camera.gd")
+const ViewFrame := preload("editor/views/view_frame.gd")
 const WorkView := preload("editor/brushes/work_view.gd")
+const ADD_TERRAIN := "Add Terrain"
 
 var session: Session
 var laying: Laying
+var problems: Problems
 
 var _storage: Storage
 var _input: BrushInput
@@ -32,7 +40,8 @@ var _gizmos: Gizmos
 var _inspector: Inspector
 var _side_view: SideView
 var _packed_imports: PackedImports
-var _controls: Dictionary[Control, CustomControlContainer] = {}
+var _top_bar: TopBar
+var _frame: ViewFrame
 
 
 func _enter_tree() -> void:
@@ -44,31 +53,30 @@ func _enter_tree() -> void:
 	session.add_child(WorkView.new(session))
 	session.add_child(LibraryWatch.new())
 	_input = BrushInput.new(session)
-	_overlay = Overlay.new(session)
+	problems = Problems.new(session)
+	session.add_child(problems)
+	_overlay = Overlay.new(session, problems)
 	laying = Laying.new(session, _overlay.pointer)
 	_rail_drawing = RailDrawing.new(session)
 	_gizmos = Gizmos.new(session)
 	_inspector = Inspector.new(session)
 	_side_view = SideView.new(session)
-	var top_bar := TopBar.new(session)
-	_controls = {
-		top_bar: CONTAINER_SPATIAL_EDITOR_MENU,
-		ToolStrip.new(session): CONTAINER_SPATIAL_EDITOR_SIDE_LEFT,
-		SidePanel.new(session): CONTAINER_SPATIAL_EDITOR_SIDE_RIGHT,
-		_make_bottom_bars(): CONTAINER_SPATIAL_EDITOR_BOTTOM,
-	}
-	for control: Control in _controls:
-		add_control_to_container(_controls[control], control)
+	_top_bar = TopBar.new(session, problems)
+	add_control_to_container(CONTAINER_SPATIAL_EDITOR_MENU, _top_bar)
+	_frame = _make_frame()
+	ViewCamera.views().add_child(_frame)
+	add_tool_menu_item(ADD_TERRAIN, PresetEdits.add_terrain.bind(session.edits))
 	add_node_3d_gizmo_plugin(_gizmos)
 	add_inspector_plugin(_inspector)
 	_packed_imports = PackedImports.new()
 	add_export_plugin(_packed_imports)
 	add_control_to_bottom_panel(_side_view, "Rail Profile")
-	top_bar.side_view_requested.connect(make_bottom_panel_item_visible.bind(_side_view))
+	_top_bar.side_view_requested.connect(make_bottom_panel_item_visible.bind(_side_view))
 	scene_saved.connect(_storage.ask_about_conflicts.unbind(1))
 	scene_closed.connect(_storage.close_scene)
-	session.changed.connect(update_overlays)
-	session.rebuilt.connect(update_overlays)
+	scene_changed.connect(session.follow_selection.unbind(1))
+	for source: Signal in [session.changed, session.rebuilt, session.view_covered, problems.changed]:
+		source.connect(update_overlays)
 	set_input_event_forwarding_always_enabled()
 	set_force_draw_over_forwarding_enabled()
 	session.follow_selection()
@@ -82,12 +90,11 @@ func _exit_tree() -> void:
 	if EditorInterface.get_inspector().get_edited_object():
 		EditorInterface.get_inspector().get_edited_object().notify_property_list_changed()
 	remove_node_3d_gizmo_plugin(_gizmos)
-	for control: Control in _controls:
-		remove_control_from_container(_controls[control], control)
+	remove_control_from_container(CONTAINER_SPATIAL_EDITOR_MENU, _top_bar)
+	remove_tool_menu_item(ADD_TERRAIN)
 	laying = null
-	for node: Node in _controls.keys() + [_side_view, session, _storage]:
+	for node: Node in [_top_bar, _frame, _side_view, session, _storage]:
 		node.free()
-	_controls.clear()
 
 
 func _get_unsaved_status(for_scene: String) -> String:
@@ -116,7 +123,20 @@ func _forward_3d_force_draw_over_viewport(surface: Control) -> void:
 		laying.draw(surface)
 
 
-## The editor has room for one control under the view, and at most one of these shows.
+func _make_frame() -> ViewFrame:
+	var map := MapCanvas.new(session)
+	map.name = "LargeMap"
+	session.changed.connect(func() -> void: map.visible = session.shows_map and session.is_painting())
+	var chooser := Chooser.new(session)
+	_top_bar.chooser_requested.connect(chooser.offer)
+	chooser.heightmap_requested.connect(_top_bar.files.ask_for_heightmap)
+	_top_bar.files.heightmap_imported.connect(chooser.finish_import)
+	_top_bar.files.heightmap_cancelled.connect(chooser.forget_import)
+	var panel := SidePanel.new(session, problems)
+	return ViewFrame.new(session, map, ToolStrip.new(session), panel, _make_bottom_bars(), chooser)
+
+
+## At most one of these shows.
 func _make_bottom_bars() -> Control:
 	var bars := VBoxContainer.new()
 	for bar: Control in [BrushBar.new(session), LayingBar.new(session, laying.choices)]:

@@ -87,6 +87,8 @@ func test_writing_the_solved_line_back_keeps_the_ground_and_can_be_undone():
 func test_a_diagnostic_leads_the_camera_to_its_place():
 	await open_new("diagnostic", func(own): own.rail_paths = [NodePath("../Path3D")])
 	var place = terrain.get_diagnostics()[0].position
+	control("TerrainBar/Problems").button_pressed = true
+	await frames()
 	control("Diagnostics").get_child(1).get_root().get_first_child().select(0)
 	var is_centred = func():
 		return (place - camera().global_position).normalized().dot(-camera().global_basis.z) > 0.9999

@@ -3,7 +3,7 @@ extends "res://tests/editor_case.gd"
 
 
 func choose(item, path):
-	var menu = control("TerrainBar")._files
+	var menu = control("TerrainBar").files
 	menu._ask(item)
 	menu._files.hide()
 	await menu._on_chosen(path)
@@ -12,11 +12,11 @@ func choose(item, path):
 
 func test_imports_are_previewed_undone_and_saved_in_files_of_their_own():
 	await open_new("imported")
-	var items = control("TerrainBar")._files.Item
+	var items = control("TerrainBar").files.Item
 	var before = fingerprint(terrain)
 	make_image(Vector2i(40, 20), Image.FORMAT_L8, func(x, _z): return Color.WHITE * x / 39.0).save_png("user://r.png")
 	await choose(items.HEIGHTMAP, "user://r.png")
-	var dialog = control("TerrainBar")._files._import
+	var dialog = control("TerrainBar").files._import
 	await until(func(): return not dialog.get_ok_button().disabled)
 	check("40 × 20" in dialog._summary.text and "8 bits" in dialog._notes.text and dialog._smooth.visible)
 	var preview = dialog._preview.texture

@@ -2,7 +2,7 @@ extends Node3D
 ## The main scene of an exported game. It loads the demo in the background, reports on it, and quits.
 
 const Report = preload("report.gd")
-const DEMO = "res://demo/demo.tscn"
+const DEMO = "res://addons/belvedere/demo/demo.tscn"
 
 
 func _ready():

@@ -14,7 +14,7 @@ static func prepare(demo):
 
 ## Down onto the land, and across the tunnel from inside.
 static func rays(terrain):
-	var made = range(400).map(func(i): return [Vector3(i % 20 * 71.3 - 700, 500, i / 20 * 69.7 - 690), Vector3.DOWN])
+	var made = range(400).map(func(i): return [Vector3(i % 20 * 71.3 - 700, 600, i / 20 * 69.7 - 690), Vector3.DOWN])
 	var tunnel = terrain.get_rail_spans(0).filter(func(span): return span.kind == "tunnel")[0]
 	var line = terrain.get_rail_curve(0)
 	for i in 50:
@@ -29,7 +29,7 @@ static func write(demo):
 	var parts = {"rays": rays(terrain).map(func(ray): return terrain.raycast(ray[0], ray[1]).position)}
 	for name in terrain.get_map_names():
 		parts[name] = terrain.get_map(name).get_data()
-	for name in ["Forest", "Village"]:
+	for name in ["Conifers", "Village"]:
 		terrain.get_node(name).scatter()
 		parts[name] = terrain.get_node(name).get_placements()
 	for path in ["res://tests/fixtures/v1/level.tscn", "res://tests/fixtures/v1/caves.tscn"]:

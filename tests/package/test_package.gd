@@ -79,7 +79,7 @@ func test_files_for_the_game_to_import_are_written_and_only_they_are_packed():
 
 
 func test_the_demo_is_reported_for_the_exports_to_match():
-	var demo = Report.prepare(load("res://demo/demo.tscn").instantiate())
+	var demo = Report.prepare(load("res://addons/belvedere/demo/demo.tscn").instantiate())
 	stage.add_child(demo)
 	Report.write(demo)
 	equal(demo.get_node("Terrain").get_diagnostics(), [])

@@ -5,15 +5,27 @@ extends HBoxContainer
 signal edited(value: Variant)
 
 const Style := preload("style.gd")
+## These are stored as a share, and shown in percent.
+const PERCENTAGES: Array[String] = ["rail_max_grade"]
+## A slider shows up to this many more decimals than its step has, when its value needs them.
+const MOST_EXTRA_DECIMALS := 2
+
+## The node that a path is chosen from.
+var path_base: Node
 
 var _parts: Array[Control] = []
 var _type: Variant.Type
+## What a number is multiplied by to be shown.
+var _factor := 1.0
+var _step := 0.0
 
 
 func _init(object: Object, property: String, title: String = "") -> void:
 	var is_wanted := func(entry: Dictionary) -> bool: return entry.name == property
 	var info: Dictionary = object.get_property_list().filter(is_wanted)[0]
 	_type = info.type
+	_factor = 100.0 if property in PERCENTAGES else 1.0
+	path_base = object as Node
 	if info.hint == PROPERTY_HINT_ENUM:
 		_add_choices(info.hint_string.split(","), title)
 	elif _type == TYPE_BOOL:
@@ -21,10 +33,12 @@ func _init(object: Object, property: String, title: String = "") -> void:
 		box.text = title if title else "On"
 		box.toggled.connect(edited.emit)
 		_parts.append(box)
-	elif _type in [TYPE_STRING, TYPE_NODE_PATH]:
+	elif _type == TYPE_NODE_PATH:
+		_add_node_picker()
+	elif _type == TYPE_STRING:
 		var line := LineEdit.new()
 		line.text_submitted.connect(line.release_focus.unbind(1))
-		line.focus_exited.connect(func() -> void: edited.emit(type_convert(line.text, _type)))
+		line.focus_exited.connect(func() -> void: edited.emit(line.text))
 		_parts.append(line)
 	elif _type == TYPE_COLOR:
 		var swatch := ColorPickerButton.new()
@@ -55,7 +69,7 @@ func show_value(value: Variant) -> void:
 	for index: int in _parts.size():
 		var part := _parts[index]
 		if part is EditorSpinSlider:
-			part.set_value_no_signal(value[index] if value is Vector2 else type_convert(value, TYPE_FLOAT))
+			_show_number(part, (value[index] if value is Vector2 else type_convert(value, TYPE_FLOAT)) * _factor)
 		elif part is OptionButton:
 			part.select(clampi(type_convert(value, TYPE_INT), 0, part.item_count - 1))
 		elif part is CheckBox:
@@ -66,6 +80,9 @@ func show_value(value: Variant) -> void:
 				part.color = value
 		elif part is EditorResourcePicker:
 			part.edited_resource = value if value is Resource else null
+		elif part is Button:
+			part.text = str(value).get_file() if str(value) else "Assign..."
+			part.tooltip_text = str(value)
 		elif not part.has_focus():
 			part.text = str(value)
 
@@ -81,22 +98,56 @@ func _add_choices(names: PackedStringArray, title: String) -> void:
 	_parts.append(choices)
 
 
+func _show_number(slider: EditorSpinSlider, number: float) -> void:
+	var step := _step
+	for decimal: int in MOST_EXTRA_DECIMALS:
+		var steps := (number - slider.min_value) / step
+		if absf(steps - roundf(steps)) > 0.005:
+			step /= 10.0
+	slider.set_block_signals(true)
+	slider.step = step
+	slider.set_block_signals(false)
+	slider.set_value_no_signal(number)
+
+
+func _add_node_picker() -> void:
+	var picker := Button.new()
+	picker.name = "Picker"
+	picker.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+	picker.pressed.connect(EditorInterface.popup_node_selector.bind(_on_node_picked, [&"Path3D"] as Array[StringName]))
+	_parts.append(picker)
+
+
+## The path is from the scene's root, and is empty if the choice was cancelled.
+func _on_node_picked(path: NodePath) -> void:
+	if not path.is_empty():
+		edited.emit(path_base.get_path_to(EditorInterface.get_edited_scene_root().get_node(path)))
+
+
 func _add_slider(hints: PackedStringArray, label: String) -> void:
 	var slider := EditorSpinSlider.new()
 	slider.label = label
-	slider.min_value = hints[0].to_float()
-	slider.max_value = hints[1].to_float()
-	slider.step = hints[2].to_float()
+	_step = hints[2].to_float() * _factor
+	slider.min_value = hints[0].to_float() * _factor
+	slider.max_value = hints[1].to_float() * _factor
+	slider.step = _step
+	slider.suffix = "%" if _factor != 1.0 else ""
 	slider.exp_edit = "exp" in hints
 	slider.allow_greater = "or_greater" in hints
 	slider.allow_lesser = "or_less" in hints
 	for hint: String in hints:
 		if hint == "degrees" or hint.begins_with("suffix:"):
 			slider.suffix = "°" if hint == "degrees" else hint.get_slice(":", 1)
-	slider.custom_minimum_size.x = Style.scaled(62 + 7 * label.length())
+	var widest := "%s %s %s" % [label, String.num(slider.max_value + _step, step_decimals(_step)), slider.suffix]
+	var theme := EditorInterface.get_editor_theme()
+	var font_size := theme.get_font_size("font_size", "LineEdit")
+	var text_width := theme.get_font("font", "LineEdit").get_string_size(widest, 0, -1, font_size).x
+	slider.custom_minimum_size.x = text_width + Style.scaled(36 if label else 16)
 	slider.value_changed.connect(_on_slid)
 	_parts.append(slider)
 
 
 func _on_slid(value: float) -> void:
-	edited.emit(Vector2(_parts[0].value, _parts[1].value) if _type == TYPE_VECTOR2 else type_convert(value, _type))
+	edited.emit(
+		Vector2(_parts[0].value, _parts[1].value) if _type == TYPE_VECTOR2 else type_convert(value / _factor, _type)
+	)

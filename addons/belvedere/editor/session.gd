@@ -8,6 +8,8 @@ signal changed
 signal rebuilt
 ## The Line tool has laid or changed a rail.
 signal rail_edited(rail: Path3D)
+## The floating tools cover more or less of the view.
+signal view_covered
 ## Asks for the erosion dialog, to make a layer again.
 signal erosion_requested(layer: TerrainEditLayer)
 
@@ -34,6 +36,12 @@ var layer: TerrainEditLayer:
 		layer = chosen
 		_layer_place = -1
 var masks_into_layer := false
+## The overlay that was chosen in the top bar, or -1 for the terrain's own. It is no part of the scene.
+var chosen_overlay := -1
+## Whether the map is shown in place of the 3D view.
+var shows_map := false
+## The pixels that the floating tools take from the left and from the bottom of the view.
+var covered := Vector2.ZERO
 var edits: Edits
 var strokes: Strokes
 var errand := Errand.new()
@@ -135,6 +143,8 @@ func use(chosen: Tools.Tool) -> void:
 	tool = chosen
 	picking = false
 	if tool:
+		# Lines, water and landforms are laid in the 3D view.
+		shows_map = shows_map and has_brush()
 		_last_in_group[group_of(tool)] = tool
 		if tool.mode != Tools.NO_MODE:
 			_swap_size()
@@ -196,6 +206,11 @@ func sets_down() -> bool:
 	return EditorInterface.get_editor_settings().get_project_metadata(SETTINGS, "set_down", true)
 
 
+## Whether a scene with a terrain has ever been open in this project.
+func has_met_a_terrain() -> bool:
+	return EditorInterface.get_editor_settings().get_project_metadata(SETTINGS, "has_met_a_terrain", false)
+
+
 func set_picking(on: bool) -> void:
 	if not has_brush():
 		use_group(groups[0])
@@ -216,9 +231,32 @@ func set_option(property: StringName, value: Variant) -> void:
 	_refresh()
 
 
-## The overlay that the viewport shows and its mask: the terrain's own, or one that the brush needs.
+func show_map(is_shown: bool) -> void:
+	shows_map = is_shown and has_terrain()
+	if shows_map and not is_painting():
+		EditorInterface.get_selection().clear()
+		EditorInterface.get_selection().add_node(terrain)
+	use(tool if has_brush() or not is_shown else null)
+
+
+func cover_view(pixels: Vector2) -> void:
+	if pixels != covered:
+		covered = pixels
+		view_covered.emit()
+
+
+func choose_overlay(mode: int) -> void:
+	chosen_overlay = -1 if mode == terrain.biome_preview_mode else mode
+	_refresh()
+
+
+func plain_overlay() -> int:
+	return chosen_overlay if chosen_overlay >= 0 else terrain.biome_preview_mode
+
+
+## The overlay that the viewport shows and its mask: the chosen one, or one that the brush needs.
 func overlay() -> Vector2i:
-	var mode := terrain.biome_preview_mode
+	var mode := plain_overlay()
 	if not is_painting() or tool == null:
 		return Vector2i(mode, terrain.preview_mask_index)
 	if mode == TerrainGenerator.PREVIEW_NONE:
@@ -274,6 +312,8 @@ func _attach(found: TerrainGenerator) -> void:
 	terrain = found
 	_own_painter.terrain = found
 	if found:
+		if not has_met_a_terrain():
+			EditorInterface.get_editor_settings().set_project_metadata(SETTINGS, "has_met_a_terrain", true)
 		_awaits_first_build = _selected and not found.is_built()
 		found.generated.connect(_on_generated)
 		found.diagnostics_changed.connect(rebuilt.emit)
@@ -294,7 +334,7 @@ func _refresh() -> void:
 	if painter != _own_painter and tool != null and tool.mode != Tools.NO_MODE:
 		_follow_mode()
 	if has_terrain():
-		terrain.override_preview(overlay().x if is_painting() and tool else -1, overlay().y)
+		terrain.override_preview(overlay().x if is_painting() and tool else chosen_overlay, overlay().y)
 	changed.emit()
 
 

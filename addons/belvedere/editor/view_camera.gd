@@ -6,7 +6,7 @@ extends RefCounted
 const NOTCH := 1.08
 
 
-## Centres the view on a point, and backs off if it is nearer than `distance`.
+## Centres the view on a point, and zooms until it is `distance` away.
 static func look_at(terrain: TerrainGenerator, point: Vector3, distance: float) -> void:
 	var camera := EditorInterface.get_editor_viewport_3d(0).get_camera_3d()
 	var tree := terrain.get_tree()
@@ -19,9 +19,10 @@ static func look_at(terrain: TerrainGenerator, point: Vector3, distance: float) 
 		if camera.global_position.distance_to(last) < 0.05:
 			break
 	var wheel := InputEventMouseButton.new()
-	wheel.button_index = MOUSE_BUTTON_WHEEL_DOWN
+	var notches := int(log(distance / maxf(camera.global_position.distance_to(point), 0.01)) / log(NOTCH))
+	wheel.button_index = MOUSE_BUTTON_WHEEL_DOWN if notches > 0 else MOUSE_BUTTON_WHEEL_UP
 	wheel.pressed = true
-	for notch: int in int(log(distance / maxf(camera.global_position.distance_to(point), 0.01)) / log(NOTCH)):
+	for notch: int in absi(notches):
 		surface().gui_input.emit(wheel)
 
 
@@ -35,6 +36,28 @@ static func frame(terrain: TerrainGenerator) -> void:
 static func is_underground(terrain: TerrainGenerator) -> bool:
 	var eye := EditorInterface.get_editor_viewport_3d(0).get_camera_3d().global_position
 	return eye.y < terrain.get_height(eye)
+
+
+## Moves the views' far plane out, as View > Settings does.
+static func see_as_far_as(metres: float) -> void:
+	var far := EditorInterface.get_editor_viewport_3d(0).get_camera_3d().far
+	for dialog: ConfirmationDialog in _ancestor("Node3DEditor").find_children("*", "ConfirmationDialog", false, false):
+		for box: SpinBox in dialog.find_children("*", "SpinBox", true, false):
+			if far < metres and is_equal_approx(box.value, far):
+				box.value = metres
+				dialog.confirmed.emit()
+
+
+## The control that holds all four 3D views.
+static func views() -> Control:
+	return _ancestor("Node3DEditorViewportContainer")
+
+
+static func _ancestor(type: String) -> Control:
+	var node: Node = surface()
+	while node.get_class() != type:
+		node = node.get_parent()
+	return node
 
 
 ## The control that takes the first 3D view's input.

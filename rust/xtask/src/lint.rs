@@ -17,10 +17,10 @@ pub fn run() -> Result<()> {
     crate::layers::check(&root())?;
     crate::oldest_api::check(&root())?;
     crate::run(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))?;
-    crate::run(Command::new("gdlint").args(["addons", "art", "demo", "tests"]).current_dir(root()))
+    crate::run(Command::new("gdlint").args(["addons", "art", "tests"]).current_dir(root()))
         .context("gdlint comes with the Python package gdtoolkit")?;
     build()?;
-    let project = scratch("types", &["art", "demo"], STRICT)?;
+    let project = scratch("types", &["art"], STRICT)?;
     std::fs::write(project.join("load_all.gd"), include_str!("load_all.gd"))?;
     run_checked(Godot::find()?.isolated(&project).args(["--headless", "--script", "res://load_all.gd"])).map(drop)
 }

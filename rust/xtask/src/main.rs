@@ -33,7 +33,7 @@ const USAGE: &str = "Usage: cargo xtask COMMAND
   lint              check formatting, clippy, gdlint, GDScript's types, and that scripts suit the oldest Godot
   platforms [NAME]  run the Rust tests for arm64 under qemu, and for windows under Wine
   bench [NAME]      measure speed and memory
-  art               make the shipped textures and meshes again
+  art               make the shipped textures and meshes, and the demo, again
   pictures [NAME]   retake the manual's pictures
 
 Godot comes from $GODOT, then PATH, and is otherwise installed privately.";
@@ -131,6 +131,6 @@ fn demo() -> Result<()> {
 
 fn art() -> Result<()> {
     let godot = open_project()?;
-    let scripts = ["res://art/make_styles.gd", "res://art/make_ground.gd", "res://art/make_props.gd"];
-    scripts.into_iter().try_for_each(|script| run(godot.command(&root()).args(["--headless", "--script", script])))
+    let scripts = ["styles", "ground", "props", "models", "demo"].map(|part| format!("res://art/make_{part}.gd"));
+    scripts.iter().try_for_each(|script| run(godot.command(&root()).args(["--headless", "--script", script])))
 }

@@ -231,7 +231,7 @@ impl Checker {
 
 pub fn check(root: &Path) -> Result<()> {
     let mut paths = Vec::new();
-    for folder in ["addons", "demo", "godot/src"] {
+    for folder in ["addons", "godot/src"] {
         paths.extend(files_in(&root.join(folder))?.into_iter().map(|name| format!("{folder}/{name}")));
     }
     paths.retain(|path| path.ends_with(".gd") || path.ends_with(".rs"));

@@ -11,8 +11,6 @@ use zip::write::SimpleFileOptions;
 
 const ADDON: &str = "addons/belvedere";
 const LIBRARIES: [&str; 4] = ["libbelvedere.so", "libbelvedere.arm64.so", "belvedere.dll", "libbelvedere.dylib"];
-/// The scripts that the manual sends users to.
-const EXAMPLES: [&str; 1] = ["demo/own_props.gd"];
 /// The newest glibc that a packaged library may need: Ubuntu 22.04's.
 const GLIBC: (u32, u32) = (2, 35);
 
@@ -82,7 +80,6 @@ fn gather(libraries: Option<&Path>) -> Result<Files> {
         }
     }
     ["LICENSE", "README.md"].into_iter().try_for_each(|name| add(name, &root().join(name)))?;
-    EXAMPLES.into_iter().try_for_each(|name| add(&format!("docs/{name}"), &root().join(name)))?;
     match libraries {
         None => add(&format!("bin/{}", library_name()), &compile(true)?)?,
         Some(folder) => {

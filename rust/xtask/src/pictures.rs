@@ -10,7 +10,7 @@ pub fn run(only: Option<&str>) -> Result<()> {
     build()?;
     let godot = Godot::find()?;
     let settings = plugins(&["tests/driver"]) + "[rendering]\nanti_aliasing/quality/msaa_3d=2\n";
-    let project = scratch("pictures", &["tests", "demo"], &settings)?;
+    let project = scratch("pictures", &["tests"], &settings)?;
     for (suite, arguments) in [
         ("pictures/editor", "--editor --single-window --resolution 1600x1000 --rendering-method gl_compatibility"),
         ("pictures/demo", "--script res://tests/run.gd --resolution 1200x675"),
@@ -23,7 +23,7 @@ pub fn run(only: Option<&str>) -> Result<()> {
             .args(arguments.split(' '))
             .args(["--", &format!("--suite={suite}")])
             .args(only.map(|name| format!("--only={name}")));
-        run_checked(command.env("BELVEDERE_PICTURES", root().join("docs/images")))?;
+        run_checked(command.env("BELVEDERE_ROOT", root()))?;
     }
     Ok(())
 }

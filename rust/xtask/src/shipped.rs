@@ -19,7 +19,7 @@ pub fn test(godot: &Godot) -> Result<()> {
     let outside = tempfile::tempdir()?;
     let project = outside.path().join("A user's project");
     zip::ZipArchive::new(fs::File::open(zip)?)?.extract(&project)?;
-    ["tests", "demo"].into_iter().try_for_each(|folder| copy_tree(&root().join(folder), &project.join(folder)))?;
+    copy_tree(&root().join("tests"), &project.join("tests"))?;
     write_settings(&project, &[MAIN_SCENE, &plugins(&["tests/driver"]), &physics("Jolt Physics")].concat())?;
 
     println!("\n== the zip, in an empty project");

@@ -36,7 +36,7 @@ pub fn run(only: Option<&str>, filter: Option<&str>) -> Result<()> {
     let script = ["--script", "res://tests/run.gd"];
     if wanted("runtime") {
         for (engine, folders) in [("Jolt Physics", &["runtime", "physics"][..]), ("GodotPhysics3D", &["physics"])] {
-            let project = scratch("runtime", &["tests", "demo"], &physics(engine))?;
+            let project = scratch("runtime", &["tests"], &physics(engine))?;
             for folder in folders {
                 check(
                     &format!("{folder}, with {engine}"),

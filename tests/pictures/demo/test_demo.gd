@@ -1,10 +1,11 @@
 extends "res://tests/case.gd"
-## The manual's pictures of the demo.
+## The manual's pictures of the demo, and the cards of the presets.
 
 const Shot = preload("../shot.gd")
-const StarterScatters = preload("res://addons/belvedere/editor/props/starter_scatters.gd")
-const Water = preload("res://tests/water.gd")
-const DEMO = "res://demo/demo.tscn"
+const Daylight = preload("res://addons/belvedere/editor/starting/daylight.gd")
+const Preset = preload("res://addons/belvedere/editor/starting/preset.gd")
+const CARDS = "addons/belvedere/editor/starting/pictures"
+const DEMO = "res://addons/belvedere/demo/demo.tscn"
 
 var demo
 var terrain
@@ -12,6 +13,8 @@ var terrain
 
 func open():
 	demo = load(DEMO).instantiate()
+	demo.set_script(null)
+	demo.get_node("Track/Train").set_process(false)
 	stage.add_child(demo)
 	terrain = demo.get_node("Terrain")
 	await terrain.generated
@@ -38,77 +41,58 @@ func take(name, train_at, from, toward):
 
 func test_demo():
 	await open()
-	var end = span("bridge", 1).end
-	await take("demo", end - 45, on_line(end - 105) + Vector3(-12, 12, 48), on_line(end + 8) + Vector3.UP * 4)
+	# It is drawn larger than it is kept, for smoother edges.
+	tree.root.size = Vector2i(2400, 1350)
+	terrain.generate()
+	await Shot.take(self, "demo", 1600)
+	tree.root.size = Vector2i(1200, 675)
 
 
 func test_portal():
 	await open()
-	var start = span("tunnel").start
-	await take("portal", 0, on_line(start - 24) + Vector3.UP * 3, on_line(start) + Vector3.UP * 5)
-
-
-func test_train():
-	await open()
 	var end = span("tunnel").end
-	await take("train", end + 48, on_line(end + 12) + Vector3(-3, 14, 7), on_line(end + 110))
+	await take("portal", end + 2, on_line(end + 62) + Vector3(7, 7, 0), on_line(end) + Vector3.UP * 5)
 
 
 func test_water():
-	await take_valley("water", -0.45, 24)
+	await open()
+	await take("water", span("bridge").start + 110, Vector3(-75, 38, 45), Vector3(200, 5, -70))
 
 
 func test_surfaces():
-	await take_valley("surfaces", -1.6, 70)
+	await open()
+	await take("surfaces", 0, Vector3(-290, 78, 0), Vector3(-450, 70, -100))
 
 
 func test_props():
-	await take_valley("props", -0.6, 30, StarterScatters.KINDS.keys())
+	await open()
+	await take("props", 0, Vector3(355, 3.5, -60), Vector3(420, 16, -190))
 
 
-func plant(title):
-	var items: Array[TerrainScatterItem] = []
-	for prop in StarterScatters.KINDS[title].props:
-		items.append(
-			configured(TerrainScatterItem.new(), {"scene": load("%s/%s.tscn" % [StarterScatters.FOLDER, prop])})
-		)
-		TerrainAuthoring._suit_item(items[-1])
-	terrain.add_child(
-		StarterScatters.dress(items, terrain, title, terrain.find_children("*", "TerrainScatter", false, false))
-	)
-	terrain.get_child(-1).scatter()
-
-
-## A viaduct over a river, seen from beyond a lake. `back` is the share of the way from the lake to the viaduct.
-func take_valley(name, back, altitude, plants = []):
-	var environment = load(DEMO).instantiate()
-	for node in (
-		environment.find_children("*", "WorldEnvironment") + environment.find_children("*", "DirectionalLight3D")
-	):
-		stage.add_child(node.duplicate())
-	environment.free()
-	var alpine = load("res://addons/belvedere/landscapes/alpine.tres")
-	var land = {
-		"resolution": Vector2i(1025, 1025), "cell_size": 2.0, "max_height": 420.0, "seed": 3, "landscape": alpine
+func test_cards():
+	var views = {
+		"Alpine": [Vector3(330, 70, 110), Vector3(0, 80, -80)],
+		"Hills": [Vector3(180, 70, 140), Vector3(-200, 20, -260)],
+		"Canyon": [Vector3(-110, 130, 640), Vector3(20, 30, -100)],
+		"Coast": [Vector3(420, 90, 520), Vector3(-200, 20, -20)],
+		"Flat": [Vector3(-60, 45, 40), Vector3(-300, 10, -220)],
 	}
-	var surfaces = load("res://addons/belvedere/surfaces/presets/alpine.tres")
-	land.merge({"horizon_distance": 5000.0, "control_layers": surfaces, "shading": TerrainShading.new()})
-	terrain = make_terrain(land)
-	terrain.generate()
-	var river = Water.add_river(self, terrain, terrain.trace_river(Vector3(-800, 0, 420)).points, {"width": 12.0})
-	terrain.generate()
-	var course = terrain.get_river_profile(river).points
-	var corner = func(i): return Vector2.from_angle(i * TAU / 11) * (48 + 17 * sin(i * 2.4))
-	var shore = {"outline": PackedVector2Array(range(11).map(corner)), "outline_smoothing": 1.0}
-	var lake = Water.add_lake(self, terrain, course[course.size() * 0.75], shore)
-	var crossing = course[course.size() * 0.67]
-	var across = (lake.position - crossing).cross(Vector3.UP).normalized()
-	add_rail(terrain, [crossing - across * 260, crossing + across * 260])
-	terrain.rail_style = load("res://addons/belvedere/styles/railway.tres")
-	terrain.rail_height_mode = TerrainGenerator.RAIL_HEIGHT_TERRAIN
-	var camera = configured(Camera3D.new(), {"far": 20000.0, "fov": 50.0})
-	stage.add_child(camera)
-	camera.look_at_from_position(lake.position.lerp(crossing, back) + Vector3.UP * altitude + across * 20, crossing)
-	terrain.generate()
-	plants.map(plant)
-	await Shot.take(self, name)
+	tree.root.size = Vector2i(640, 400)
+	var camera = configured(Camera3D.new(), {"far": 15000.0, "fov": 50.0})
+	[camera, Daylight.sun(), Daylight.sky()].map(stage.add_child)
+	var folder = OS.get_environment("BELVEDERE_ROOT").path_join(CARDS)
+	for kind in views:
+		terrain = make_terrain()
+		Preset.new(kind, Preset.KINDS[kind].seed).give_to(terrain)
+		camera.look_at_from_position(views[kind][0], views[kind][1])
+		terrain.generate()
+		await frames()
+		terrain.generate()
+		equal((await Shot.drawn(self, 320)).save_jpg(folder.path_join(kind.to_lower() + ".jpg"), 0.88), OK)
+		if kind == "Alpine":
+			var heights = terrain.get_map("height", Rect2i(32, 60, 960, 600), 3)
+			var shade = func(x, z): return Color(Color.WHITE * sqrt(max(heights.get_pixel(x, z).r, 0) / 500), 1)
+			var picture = make_image(heights.get_size(), Image.FORMAT_RGB8, shade)
+			equal(picture.save_jpg(folder.path_join("heightmap.jpg"), 0.88), OK)
+		terrain.free()
+	tree.root.size = Vector2i(1200, 675)

@@ -56,7 +56,7 @@ func test_landscapes():
 		var picture = make_image(Vector2i(600, 600), Image.FORMAT_RGB8, shade)
 		picture.shrink_x2()
 		sheet.blit_rect(picture, Rect2i(0, 0, 297, 300), Vector2i(heights.keys().find(name) * 301, 0))
-	equal(sheet.save_jpg(OS.get_environment("BELVEDERE_PICTURES").path_join("landscapes.jpg"), 0.9), OK)
+	equal(sheet.save_jpg(Shot.path_of("landscapes"), 0.9), OK)
 
 
 func test_landforms():

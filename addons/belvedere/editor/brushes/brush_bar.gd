@@ -8,7 +8,7 @@ const Shortcuts := preload("../shortcuts.gd")
 const Style := preload("../style.gd")
 const Tools := preload("../tools.gd")
 const BRUSH := {
-	"brush_size": "Size",
+	"brush_size": "Radius",
 	"brush_hardness": "Hardness",
 	"brush_opacity": "Opacity",
 }

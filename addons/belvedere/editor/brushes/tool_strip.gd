@@ -1,11 +1,12 @@
 @tool
-extends FlowContainer
+extends GridContainer
 ## One button for each group of brushes, the eyedropper, and a way to put the brush down.
 
 const Session := preload("../session.gd")
 const Shortcuts := preload("../shortcuts.gd")
 const Style := preload("../style.gd")
 const Tools := preload("../tools.gd")
+const INSPECTOR_COLUMNS := 7
 
 var _session: Session
 var _follows_selection: bool
@@ -16,9 +17,10 @@ var _buttons: Dictionary[String, Button] = {}
 func _init(session: Session, in_viewport: bool = true) -> void:
 	_session = session
 	_follows_selection = in_viewport
-	vertical = in_viewport
+	columns = 1 if in_viewport else INSPECTOR_COLUMNS
 	name = "TerrainTools"
-	add_theme_constant_override("separation", 0)
+	add_theme_constant_override("h_separation", 0)
+	add_theme_constant_override("v_separation", 0)
 	_add("cancel", "ToolSelect", "Put the Brush Down", session.use.bind(null))
 	for group: Tools.Group in session.groups:
 		if in_viewport or not group.tools[0].lays:

@@ -63,24 +63,37 @@ static func rearrange(
 	return edits.change_palette(terrain, title, change) != null
 
 
-## Gives a terrain a preset's slots, in place of those of any other preset. Its own, and any with paint, stay on top.
 static func apply_preset(edits: Edits, terrain: TerrainGenerator, preset: TerrainControlLayers) -> void:
+	var add_shading := func() -> void:
+		if terrain.shading == null:
+			edits.record(terrain, "shading", TerrainShading.new())
+	replace_preset_slots(edits, terrain, "Surfaces " + preset.resource_name, fitted_slots(preset, terrain), add_shading)
+
+
+## Returns copies of a preset's slots, with rules that suit a terrain's heights.
+static func fitted_slots(preset: TerrainControlLayers, terrain: TerrainGenerator) -> Array:
+	var scale: float = (terrain.max_height - terrain.min_height) / preset.get_meta("relief")
+	return preset.textures.map(_fitted.bind(terrain.min_height, scale))
+
+
+## Gives a terrain a preset's slots, in place of those of any other preset. Its own, and any with paint, stay on top.
+## `add_more` adds to the same action.
+static func replace_preset_slots(
+	edits: Edits, terrain: TerrainGenerator, title: String, added: Array, add_more: Callable
+) -> bool:
 	var slots := slots_of(terrain)
 	var stays := func(index: int) -> bool:
 		var slot: TerrainTexture = slots[index]
 		return slot != null and (not slot.has_meta(PRESET_MARK) or slot.paint != null or slot.cave_paint_id != 0)
 	var kept := range(slots.size()).filter(stays)
-	var scale: float = (terrain.max_height - terrain.min_height) / preset.get_meta("relief")
-	var added := preset.textures.map(_fitted.bind(terrain.min_height, scale))
 	var finish := func(layers: TerrainControlLayers) -> void:
 		for slot: TerrainTexture in layers.textures.slice(added.size()):
 			# Its rules would fight those of the new preset.
 			if slot.has_meta(PRESET_MARK):
 				edits.record(slot, "auto_enabled", false)
 				edits.record(slot, "auto_cave_surfaces", 0)
-		if terrain.shading == null:
-			edits.record(terrain, "shading", TerrainShading.new())
-	rearrange(edits, terrain, "Surfaces " + preset.resource_name, added + kept, finish)
+		add_more.call()
+	return rearrange(edits, terrain, title, [] + added + kept, finish)
 
 
 ## A copy of a preset's slot, with the heights in its rules scaled and then raised by `base`.

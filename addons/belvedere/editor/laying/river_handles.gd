@@ -10,6 +10,7 @@ const LiveEdit := preload("../changes/live_edit.gd")
 const Marks := preload("../views/marks.gd")
 const Pointer := preload("../views/pointer.gd")
 const Style := preload("../style.gd")
+const Waters := preload("../starting/waters.gd")
 const HINTS: Dictionary[Kind, String] = {
 	Kind.POINT: "Drag to move. Ctrl-click to remove",
 	Kind.WIDTH: "Drag to widen or narrow",
@@ -110,11 +111,7 @@ func remove_point(live: LiveEdit) -> bool:
 
 
 func reverse(live: LiveEdit) -> void:
-	var old := river.curve
-	var curve := Curve3D.new()
-	for point: int in old.point_count:
-		curve.add_point(old.get_point_position(point), old.get_point_out(point), old.get_point_in(point), 0)
-	live.change(river, "curve", curve)
+	live.change(river, "curve", Waters.reversed(river.curve))
 
 
 func draw(canvas: Control, pointer: Pointer) -> void:

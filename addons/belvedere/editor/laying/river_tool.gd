@@ -6,8 +6,7 @@ const Handles := preload("river_handles.gd")
 const LandformHandles := preload("landform_handles.gd")
 const LineChoices := preload("line_choices.gd")
 const Marks := preload("../views/marks.gd")
-## A traced river starts at this share of its width.
-const SOURCE_SHARE := 0.35
+const Waters := preload("../starting/waters.gd")
 ## A leg that climbs more than this many metres is shown as a mistake.
 const UPHILL := 2.0
 
@@ -138,7 +137,9 @@ func _add_point() -> void:
 		curve.add_point(_drawn.to_local(_ground).snappedf(0.01))
 		session.edits.set_property(terrain, "Add River Point", _drawn, "curve", curve)
 	else:
-		_drawn = _new_river([_first_point, _ground])
+		var ends := PackedVector3Array([terrain.to_local(_first_point), terrain.to_local(_ground)])
+		_drawn = Waters.river_through(ends, _choices.river_width)
+		_drawn.seed = _features("TerrainRiver").size()
 		_add_features("Draw River", [_drawn], terrain)
 	_handles.river = _drawn
 	if is_last:
@@ -150,30 +151,7 @@ func _trace() -> void:
 	if trace.is_empty():
 		Style.warn("There is no way down from there. Click on dry land, away from the terrain's edge.")
 		return
-	var river := _new_river(trace.points)
-	river.width_curve = Curve.new()
-	river.width_curve.add_point(Vector2(0, SOURCE_SHARE), 0, 1.0)
-	river.width_curve.add_point(Vector2.ONE)
-	var features: Array[Node3D] = [river]
-	for place: Vector3 in trace.lakes:
-		var lake := TerrainLake.new()
-		lake.name = "Lake"
-		lake.position = terrain.to_local(place)
-		features.append(lake)
+	var features := Waters.traced(trace, terrain.global_transform.affine_inverse(), _choices.river_width)
+	features[0].seed = _features("TerrainRiver").size()
 	_add_features("Trace River", features, terrain)
-	_handles.river = river
-
-
-func _new_river(points: PackedVector3Array) -> TerrainRiver:
-	var river := TerrainRiver.new()
-	river.name = "River"
-	river.seed = _features("TerrainRiver").size()
-	# The default depth suits the default width.
-	river.depth = snappedf(river.depth * pow(_choices.river_width / river.width, 0.7), 0.05)
-	river.width = _choices.river_width
-	river.position = terrain.to_local(points[0])
-	river.curve = Curve3D.new()
-	for point: Vector3 in points:
-		# Godot logs errors for a curve that misses an axis by a rounding error.
-		river.curve.add_point((terrain.to_local(point) - river.position).snappedf(0.01))
-	return river
+	_handles.river = features[0]

@@ -42,7 +42,7 @@ static func make_tick(property: String) -> CheckBox:
 	tick.text = property.substr(property.find("_") + 1).trim_suffix("_degrees").capitalize()
 	tick.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	tick.size_flags_horizontal = SIZE_EXPAND_FILL
-	tick.size_flags_stretch_ratio = 1.5
+	tick.size_flags_stretch_ratio = 1.3
 	return tick
 
 
@@ -84,6 +84,7 @@ func _add_row(property: String) -> void:
 		add_child(_corners)
 		return
 	_fields[property] = Field.new(_terrain, property)
+	_fields[property].path_base = _node
 	_fields[property].edited.connect(_override.bind(property, true))
 	_fields[property].size_flags_horizontal = SIZE_EXPAND_FILL
 	row.add_child(_fields[property])

@@ -2,6 +2,10 @@
 extends PopupMenu
 ## The Import and Export submenu.
 
+## The choice of a heightmap has ended, with or without an import.
+signal heightmap_imported(terrain: TerrainGenerator)
+signal heightmap_cancelled
+
 enum Item { HEIGHTMAP, MASK, SPLAT_MAP, BIOME_MAP, TERRAIN, MAP, MESH }
 
 const ImportDialog := preload("import_dialog.gd")
@@ -52,6 +56,13 @@ func _init(session: Session, host: Node) -> void:
 	host.add_child(_files)
 	_import = ImportDialog.new(session)
 	host.add_child(_import)
+	_import.imported.connect(heightmap_imported.emit)
+	_import.canceled.connect(heightmap_cancelled.emit)
+	_files.canceled.connect(heightmap_cancelled.emit)
+
+
+func ask_for_heightmap() -> void:
+	_ask(Item.HEIGHTMAP)
 
 
 func _ask(item: Item) -> void:

@@ -2,6 +2,8 @@
 extends ConfirmationDialog
 ## Reads a heightmap in the background, shows what it holds, and applies it as one step of the history.
 
+signal imported(terrain: TerrainGenerator)
+
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const ViewCamera := preload("../view_camera.gd")
@@ -200,5 +202,6 @@ func _apply() -> void:
 		_session.edits.record(terrain, property, properties[property])
 	_session.edits.history.commit_action()
 	_read = {}
+	imported.emit(terrain)
 	terrain.generated.connect(ViewCamera.frame.bind(terrain).unbind(1), CONNECT_ONE_SHOT)
 	terrain.generate_async()

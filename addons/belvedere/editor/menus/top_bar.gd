@@ -3,8 +3,10 @@ extends HBoxContainer
 ## The Terrain menu, the view mode, a build's progress, and the buttons that act on selected nodes.
 
 signal side_view_requested
+signal chooser_requested
 
 enum Item {
+	START,
 	FRAME,
 	REGENERATE,
 	AUTO_REGENERATE,
@@ -21,8 +23,12 @@ enum Item {
 const ErosionDialog := preload("erosion_dialog.gd")
 const Field := preload("../field.gd")
 const FileMenu := preload("file_menu.gd")
+const Fixes := preload("../problems/fixes.gd")
 const LandscapeMenu := preload("landscape_menu.gd")
 const NavigationEdits := preload("../changes/navigation_edits.gd")
+const PresetEdits := preload("../changes/preset_edits.gd")
+const ProblemButton := preload("../problems/problem_button.gd")
+const Problems := preload("../problems/problems.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
@@ -31,7 +37,12 @@ const ViewCamera := preload("../view_camera.gd")
 ## A build shows its progress once it has run for this many milliseconds.
 const SLOW := 300
 
+var files: FileMenu
+
 var _session: Session
+var _add: Button
+var _map: Button
+var _problems: ProblemButton
 var _menu := MenuButton.new()
 var _view: Field
 var _station: Button
@@ -41,16 +52,18 @@ var _adopt := MenuButton.new()
 var _progress := ProgressBar.new()
 var _cancel: Button
 var _erosion: ErosionDialog
-var _files: FileMenu
 var _landscapes: LandscapeMenu
 var _surfaces: SurfacesMenu
 var _busy_since := 0
 var _watched: TerrainGenerator
 
 
-func _init(session: Session) -> void:
+func _init(session: Session, problems: Problems) -> void:
 	_session = session
 	name = "TerrainBar"
+	_add = Style.button(self, "terrain", "Add a terrain to this scene.", PresetEdits.add_terrain.bind(session.edits))
+	_add.name = "AddTerrain"
+	_add.text = "Add Terrain"
 	_menu.text = "Terrain"
 	_menu.icon = Style.icon("terrain")
 	_menu.flat = false
@@ -62,8 +75,18 @@ func _init(session: Session) -> void:
 	_view = Field.new(described, "biome_preview_mode", "What the terrain's overlay shows")
 	described.free()
 	_view.get_child(0).set_item_text(0, "No Overlay")
-	_view.edited.connect(_on_view_chosen)
+	_view.edited.connect(session.choose_overlay)
+	_view.name = "Overlay"
+	_view.custom_minimum_size.x = Style.scaled(110)
 	add_child(_view)
+	_map = Style.button(
+		self, "map", "Paint on a map, seen from above.\nThe wheel zooms, and the right button pans.", _toggle_map
+	)
+	_map.name = "Map"
+	_map.text = "Map"
+	_map.toggle_mode = true
+	_problems = ProblemButton.new(problems)
+	add_child(_problems)
 	_station = _add_toggle("station", "station_paths", "The ground is level under a station.")
 	_rail = _add_toggle("rail", "rail_paths", "The ground follows a rail, road or path.")
 	_profile = Style.button(self, "CurveLinear", "Show the rail against the ground", side_view_requested.emit)
@@ -80,8 +103,8 @@ func _init(session: Session) -> void:
 	_cancel = Style.button(self, "Stop", "Cancel", _cancel_work)
 	_erosion = ErosionDialog.new(session)
 	add_child(_erosion)
-	_files = FileMenu.new(session, self)
-	_menu.get_popup().add_child(_files)
+	files = FileMenu.new(session, self)
+	_menu.get_popup().add_child(files)
 	_landscapes = LandscapeMenu.new(session)
 	_menu.get_popup().add_child(_landscapes)
 	_surfaces = SurfacesMenu.new(session)
@@ -150,9 +173,14 @@ func _refresh() -> void:
 	var terrain := _session.terrain if _session.has_terrain() else null
 	_station.visible = terrain != null and not _candidates("station_paths").is_empty()
 	_rail.visible = terrain != null and not _candidates("rail_paths").is_empty()
-	visible = _session.is_painting() or _station.visible or _rail.visible
-	if not visible:
+	# It stays for as long as the scene has a terrain, since the editor's bar takes another row whenever it must.
+	visible = terrain != null or not _session.has_met_a_terrain()
+	_add.visible = terrain == null
+	for part: Control in [_menu, _view, _map, _problems, _profile, _adopt]:
+		part.visible = terrain != null
+	if terrain == null:
 		return
+	_map.set_pressed_no_signal(_session.shows_map and _session.is_painting())
 	_station.set_pressed_no_signal(_all_listed("station_paths"))
 	_rail.set_pressed_no_signal(_all_listed("rail_paths"))
 	_profile.visible = _rail.visible and _rail.button_pressed
@@ -161,7 +189,7 @@ func _refresh() -> void:
 	_adopt.get_popup().clear()
 	for scatter: TerrainScatter in scatters:
 		_adopt.get_popup().add_item("Into " + scatter.name)
-	_view.show_value(terrain.biome_preview_mode)
+	_view.show_value(_session.plain_overlay())
 	for source: StringName in ["progress", "erosion_progress"]:
 		if is_instance_valid(_watched):
 			_watched.disconnect(source, _progress.set_value)
@@ -173,6 +201,8 @@ func _fill_menu() -> void:
 	var popup := _menu.get_popup()
 	var terrain := _session.terrain
 	popup.clear()
+	popup.add_item("Start From...", Item.START)
+	popup.add_separator()
 	popup.add_item("Show the Whole Terrain", Item.FRAME)
 	popup.add_item("Regenerate", Item.REGENERATE)
 	popup.add_check_item("Regenerate Automatically", Item.AUTO_REGENERATE)
@@ -198,7 +228,7 @@ func _fill_menu() -> void:
 	popup.add_item("Bake to Plain Nodes", Item.BAKE)
 	popup.add_item("Bake to Plain Nodes, Quarter Detail", Item.BAKE_COARSE)
 	popup.add_separator()
-	popup.add_submenu_node_item("Import and Export", _files, Item.size())
+	popup.add_submenu_node_item("Import and Export", files, Item.size())
 
 
 func _stale_layer() -> TerrainEditLayer:
@@ -209,6 +239,9 @@ func _stale_layer() -> TerrainEditLayer:
 func _on_item(item: Item) -> void:
 	var terrain := _session.terrain
 	match item:
+		Item.START:
+			Fixes.select(terrain)
+			chooser_requested.emit.call_deferred()
 		Item.FRAME:
 			ViewCamera.frame(terrain)
 		Item.REGENERATE:
@@ -236,5 +269,5 @@ func _on_item(item: Item) -> void:
 			_session.edits.bake(terrain, 0 if item == Item.BAKE else 2)
 
 
-func _on_view_chosen(mode: int) -> void:
-	_session.edits.set_property(_session.terrain, "Overlay", _session.terrain, "biome_preview_mode", mode)
+func _toggle_map() -> void:
+	_session.show_map(_map.button_pressed)

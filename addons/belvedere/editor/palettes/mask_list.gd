@@ -6,7 +6,7 @@ var _color := ColorPickerButton.new()
 
 
 func _init(own_session: Session) -> void:
-	super(own_session, "Masks", "Press + to add a mask.")
+	super(own_session, "Masks", "Paint, or press +, to make a mask.")
 	_color.edit_alpha = false
 	_color.tooltip_text = "The chosen mask's colour in the overlay"
 	_color.custom_minimum_size.x = Style.scaled(26)
@@ -18,18 +18,19 @@ func _init(own_session: Session) -> void:
 
 func refresh() -> void:
 	super()
+	_color.disabled = _rows().is_empty()
+	header.get_node("Remove").disabled = _color.disabled
 	if not _color.button_pressed:
 		_color.color = session.mask_color(_current())
 
 
-## Until there is a mask, it offers the one that the first stroke will make.
 func _rows() -> Array:
 	var layers := session.terrain.control_layers
 	var indexes := Array(layers.get_mask_indexes()) if layers else []
 	var row := func(index: int) -> Dictionary:
 		var hint := "Index %d. Scripts read it as mask:%s" % [index, session.mask_name(index)]
 		return {"id": index, "name": session.mask_name(index), "color": session.mask_color(index), "hint": hint}
-	return (indexes if indexes else [0]).map(row)
+	return indexes.map(row)
 
 
 func _current() -> int:
@@ -69,4 +70,4 @@ func _remove() -> void:
 	session.edits.change_palette(
 		session.terrain, "Remove Mask", func(layers: TerrainControlLayers) -> void: layers.remove_mask(_current())
 	)
-	session.set_option("mask_index", _rows()[-1].id)
+	session.set_option("mask_index", _rows()[-1].id if _rows() else 0)

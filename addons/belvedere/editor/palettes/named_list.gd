@@ -6,6 +6,7 @@ extends VBoxContainer
 
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
+const ROOM_TO_DROP := 30.0
 
 var session: Session
 var header := HBoxContainer.new()
@@ -28,7 +29,7 @@ func _init(own_session: Session, title: String, when_empty := "") -> void:
 	tree.scroll_horizontal_enabled = false
 	tree.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	tree.size_flags_vertical = SIZE_EXPAND_FILL
-	tree.custom_minimum_size.y = Style.scaled(56)
+	tree.custom_minimum_size.y = Style.scaled(72)
 	tree.item_mouse_selected.connect(_on_clicked, CONNECT_DEFERRED)
 	tree.item_activated.connect(tree.edit_selected.bind(true))
 	tree.item_edited.connect(_on_edited)
@@ -57,6 +58,14 @@ func refresh() -> void:
 			item.deselect(0)
 		elif not item.is_selected(0):
 			item.select(0)
+
+
+## Returns the pixels beyond its least height that would show every row, and an empty one to drop things on.
+func hidden_height() -> float:
+	var rows := tree.get_root().get_child_count() if tree.get_root() else 0
+	var row_height := tree.get_item_area_rect(tree.get_root().get_first_child()).size.y if rows else 0.0
+	var spacing := tree.get_theme_constant("v_separation")
+	return maxf((row_height + spacing) * rows + Style.scaled(ROOM_TO_DROP) - tree.custom_minimum_size.y, 0.0)
 
 
 func _is_renaming() -> bool:

@@ -3,16 +3,12 @@ extends "named_list.gd"
 ## The terrain's scatters, with how many props each has. Meshes and scenes can be dropped on a row to join that
 ## scatter, or below the rows for a new one.
 
-## A scatter has no signal for its own.
-signal problems_changed
-
 const PropEdits := preload("../changes/prop_edits.gd")
 const StarterScatters := preload("../props/starter_scatters.gd")
 const Thumbnails := preload("../props/thumbnails.gd")
 const THUMBNAIL_SIDE := 36
 
 var _chosen := 0
-var _problems: Array = []
 var _menu := MenuButton.new()
 var _thumbnails := Thumbnails.new()
 
@@ -41,14 +37,7 @@ func _init(own_session: Session) -> void:
 
 
 func _recount() -> void:
-	if not session.is_painting():
-		return
-	var scatters := PropEdits.scatters_on(session.terrain)
-	var problems := scatters.map(func(scatter: TerrainScatter) -> Array: return scatter.get_diagnostics())
-	if problems != _problems:
-		_problems = problems
-		problems_changed.emit()
-	if is_visible_in_tree():
+	if session.is_painting() and is_visible_in_tree():
 		refresh()
 
 
@@ -110,7 +99,11 @@ func _rename(index: int, text: String) -> void:
 
 func _add(index: int) -> void:
 	if index < StarterScatters.KINDS.size():
-		_put(StarterScatters.make(session.edits, session.terrain, StarterScatters.KINDS.keys()[index]))
+		_put(
+			StarterScatters.make(
+				session.terrain, StarterScatters.KINDS.keys()[index], PropEdits.scatters_on(session.terrain)
+			)
+		)
 		return
 	var scatter := TerrainAuthoring._make_scatter([TerrainScatterItem.new()])
 	scatter.name = "Scatter"

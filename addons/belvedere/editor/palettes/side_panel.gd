@@ -1,19 +1,20 @@
 @tool
 extends VBoxContainer
-## Beside the 3D view: what the brush in hand paints with, and whatever is wrong with the terrain.
+## At the side of the 3D view: what the brush in hand paints with, and the problems while their list is open.
 
 const BiomeList := preload("biome_list.gd")
 const ChannelList := preload("channel_list.gd")
-const DiagnosticList := preload("diagnostic_list.gd")
 const LayerList := preload("layer_list.gd")
 const MaskList := preload("mask_list.gd")
+const ProblemList := preload("../problems/problem_list.gd")
+const Problems := preload("../problems/problems.gd")
 const PropList := preload("prop_list.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const TextureList := preload("texture_list.gd")
 ## The lists that go with each group of tools, and with none. The rest are for sculpting.
 const LISTS := {
-	"": ["Biomes", "Masks", "Props"],
+	"": ["Props"],
 	"biome": ["Biomes"],
 	"slope_limit": [],
 	"mask": ["Masks", "Layers"],
@@ -29,36 +30,40 @@ const LISTS := {
 
 var _session: Session
 var _lists: Array[Control]
-var _diagnostics: DiagnosticList
+var _problems: Problems
+var _problem_list: ProblemList
 var _sharing: Button
 
 
-func _init(session: Session) -> void:
+func _init(session: Session, problems: Problems) -> void:
 	_session = session
+	_problems = problems
 	name = "TerrainPanel"
-	custom_minimum_size.x = Style.scaled(210)
 	_sharing = Style.button(
 		self, "Unlinked", "Another terrain has the same layers, so painting or sculpting changes both.", _make_unique
 	)
 	_sharing.text = "Shared: Make Unique"
 	_lists = [BiomeList.new(session), MaskList.new(session), TextureList.new(session)]
-	var props := PropList.new(session)
-	props.problems_changed.connect(_refresh)
-	_lists.append_array([LayerList.new(session), ChannelList.new(session), props])
-	_diagnostics = DiagnosticList.new(session)
-	for list: Control in _lists + [_diagnostics]:
+	_lists.append_array([LayerList.new(session), ChannelList.new(session), PropList.new(session)])
+	_problem_list = ProblemList.new(session, problems)
+	for list: Control in _lists + [_problem_list]:
 		add_child(list)
-	session.changed.connect(_refresh)
-	session.rebuilt.connect(_refresh)
+	for source: Signal in [session.changed, session.rebuilt, problems.changed]:
+		source.connect(_refresh)
+	_refresh()
+
+
+## Returns the pixels that would show every row of every list.
+func wanted_height() -> float:
+	var height := get_combined_minimum_size().y
+	for list: Control in _lists:
+		height += list.hidden_height() if list.visible else 0.0
+	return height
 
 
 func _refresh() -> void:
 	var painting := _session.is_painting()
 	var selected := EditorInterface.get_selection().get_selected_nodes()
-	# The panel stays as long as the selection does, so that the view never changes size during a drag.
-	visible = painting or _session.has_terrain() and selected.any(_session.terrain_listing)
-	if not visible:
-		return
 	_sharing.visible = painting and _session.terrains().any(_shares_work)
 	var shown: Array = LISTS.get(_session.tool.group if _session.tool else "", ["Layers"])
 	if _session.tool and _session.tool.paints_caves:
@@ -69,7 +74,8 @@ func _refresh() -> void:
 		list.visible = painting and str(list.name) in shown
 		if list.visible:
 			list.refresh()
-	_diagnostics.refresh()
+	var is_shown := func(part: Control) -> bool: return part.visible
+	visible = _sharing.visible or _lists.any(is_shown) or _problems.is_open
 
 
 func _shares_work(other: TerrainGenerator) -> bool:

@@ -1,69 +1,100 @@
 @tool
 extends VBoxContainer
-## The diagnostics of the terrain and its scatters. A click moves the view to the place, and a double click selects the
-## node.
+## The problems, by their titles. Choosing one takes the view there, and shows its message and its fixes.
 
-const PropEdits := preload("../changes/prop_edits.gd")
+const Fixes := preload("fixes.gd")
+const Problems := preload("problems.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const ViewCamera := preload("../view_camera.gd")
-const MOST := 50
-const VIEW_DISTANCE := 80.0
+const MOST := 100
+const MOST_ROWS_IN_VIEW := 5
+const ROW_HEIGHT := 28.0
+const VIEW_DISTANCE := 120.0
 
 var _session: Session
-var _title: Label
+var _problems: Problems
 var _tree := Tree.new()
+var _details := VBoxContainer.new()
 var _shown: Array[Dictionary] = []
+var _explained := {}
 
 
-func _init(session: Session) -> void:
+func _init(session: Session, problems: Problems) -> void:
 	_session = session
+	_problems = problems
 	name = "Diagnostics"
-	_title = Style.label(self, "")
+	var header := HBoxContainer.new()
+	Style.label(header, "Problems").size_flags_horizontal = SIZE_EXPAND_FILL
+	Style.button(header, "Close", "Close the list", func() -> void: _problems.is_open = false)
+	add_child(header)
 	_tree.hide_root = true
 	_tree.hide_folding = true
 	_tree.allow_reselect = true
 	_tree.scroll_horizontal_enabled = false
-	_tree.size_flags_vertical = SIZE_EXPAND_FILL
-	_tree.item_selected.connect(_jump, CONNECT_DEFERRED)
-	_tree.item_activated.connect(_select_node, CONNECT_DEFERRED)
+	_tree.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	_tree.item_selected.connect(_go_to_selected, CONNECT_DEFERRED)
+	_tree.item_activated.connect(func() -> void: Fixes.select(_problems.node_of(_problems.chosen)), CONNECT_DEFERRED)
 	add_child(_tree)
+	_details.name = "Details"
+	add_child(_details)
+	problems.changed.connect(_refresh, CONNECT_DEFERRED)
+	_refresh()
 
 
-func refresh() -> void:
-	var found := _session.terrain.get_diagnostics().duplicate()
-	for scatter: TerrainScatter in PropEdits.scatters_on(_session.terrain):
-		for problem: Dictionary in scatter.get_diagnostics():
-			var own := {
-				"message": "%s: %s" % [scatter.name, problem.message], "node": _session.terrain.get_path_to(scatter)
-			}
-			found.append(problem.merged(own, true))
-	_title.text = "Problems (%d)" % found.size() if found else "No problems"
-	_tree.visible = not found.is_empty()
-	size_flags_vertical = SIZE_EXPAND_FILL if found else SIZE_FILL
-	if found == _shown:
-		return
-	_shown = found
+func _refresh() -> void:
+	visible = _problems.is_open
+	if _shown != _problems.all:
+		_shown = _problems.all
+		_fill_list()
+	if _explained != _problems.chosen:
+		_explained = _problems.chosen
+		_explain()
+
+
+func _fill_list() -> void:
 	_tree.clear()
 	_tree.create_item()
-	for problem: Dictionary in found.slice(0, MOST):
+	_tree.custom_minimum_size.y = Style.scaled(ROW_HEIGHT * mini(_shown.size(), MOST_ROWS_IN_VIEW) + 12)
+	_tree.set_block_signals(true)
+	for problem: Dictionary in _shown.slice(0, MOST):
+		var node := _problems.node_of(problem)
 		var item := _tree.create_item()
-		item.set_text(0, problem.message)
-		item.set_autowrap_mode(0, TextServer.AUTOWRAP_WORD_SMART)
-		item.set_custom_color(0, Style.color("warning_color"))
-		item.set_tooltip_text(0, "%s\nClick to go there. Double-click to select the node." % problem.code)
+		item.set_text(0, "%s: %s" % [node.name, problem.title] if node and node != _session.terrain else problem.title)
+		item.set_icon(0, Style.icon(Problems.ICONS[problem.severity]))
+		item.set_tooltip_text(0, "%s (%s)\nClick to go there." % [problem.title, problem.code])
 		item.set_metadata(0, problem)
+		if problem == _problems.chosen:
+			item.select(0)
+	_tree.set_block_signals(false)
 
 
-func _jump() -> void:
-	if _tree.get_selected():
-		ViewCamera.look_at(_session.terrain, _tree.get_selected().get_metadata(0).position, VIEW_DISTANCE)
+func _explain() -> void:
+	for child: Node in _details.get_children():
+		_details.remove_child(child)
+		child.queue_free()
+	var node := _problems.node_of(_explained) if _explained else null
+	if node == null:
+		return
+	var message := Style.label(_details, _explained.message)
+	message.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
+	message.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
+	message.custom_minimum_size.x = Style.scaled(200)
+	message.add_theme_font_size_override("font_size", int(Style.scaled(12)))
+	var fixes := Fixes.of(_session, _explained, node)
+	for title: String in fixes:
+		var button := Button.new()
+		button.text = title
+		button.focus_mode = FOCUS_NONE
+		button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
+		button.pressed.connect(fixes[title])
+		_details.add_child(button)
 
 
-func _select_node() -> void:
-	var node := (
-		_session.terrain.get_node_or_null(_tree.get_selected().get_metadata(0).node) if _tree.get_selected() else null
-	)
-	if node:
-		EditorInterface.get_selection().clear()
-		EditorInterface.get_selection().add_node(node)
+func _go_to_selected() -> void:
+	if _tree.get_selected() == null:
+		return
+	var problem: Dictionary = _tree.get_selected().get_metadata(0)
+	_problems.choose(problem)
+	if _problems.has_place(problem):
+		ViewCamera.look_at(_session.terrain, problem.position, VIEW_DISTANCE)

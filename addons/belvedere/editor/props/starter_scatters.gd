@@ -2,7 +2,6 @@
 extends RefCounted
 ## Makes scatters of the shipped props, with rules that suit a terrain.
 
-const Edits := preload("../changes/edits.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
 const FOLDER := "res://addons/belvedere/props"
 ## For each: its props with their weights, and the share of the terrain's height range that it grows up to. Its
@@ -23,19 +22,13 @@ const BARE_GROUND: Array[String] = ["rock", "scree", "snow", "sand", "gravel"]
 const THINNING := 0.12
 
 
-static func make(edits: Edits, terrain: TerrainGenerator, title: String) -> TerrainScatter:
+## Returns a scatter of a kind, which is to join some others on a terrain.
+static func make(terrain: TerrainGenerator, title: String, others: Array) -> TerrainScatter:
 	var kind := KINDS[title]
-	var paths: Array = kind.props.keys().map(func(prop: String) -> String: return FOLDER.path_join(prop + ".tscn"))
-	return dress(PropEdits.items_from(edits, paths), terrain, title, PropEdits.scatters_on(terrain))
-
-
-## A scatter of a kind's items, which is to join some others on a terrain.
-static func dress(
-	items: Array[TerrainScatterItem], terrain: TerrainGenerator, title: String, others: Array
-) -> TerrainScatter:
-	var kind := KINDS[title]
-	for index: int in items.size():
-		items[index].weight = kind.props.values()[index]
+	var items: Array[TerrainScatterItem] = []
+	for prop: String in kind.props:
+		items.append(item_of(prop))
+		items[-1].weight = kind.props[prop]
 	var scatter := TerrainAuthoring._make_scatter(items)
 	scatter.name = title
 	for property: String in kind.settings:
@@ -44,6 +37,17 @@ static func dress(
 		_limit_growth(scatter, terrain, kind.top)
 	PropEdits.fit_among(scatter, terrain, others)
 	return scatter
+
+
+## A tree comes with the impostor that was baked for it.
+static func item_of(prop: String) -> TerrainScatterItem:
+	var item := TerrainScatterItem.new()
+	item.resource_name = prop.capitalize()
+	item.scene = load(FOLDER.path_join(prop + ".tscn"))
+	var impostor := FOLDER.path_join("parts/%s_impostor.res" % prop)
+	item.impostor = load(impostor) if ResourceLoader.exists(impostor) else null
+	TerrainAuthoring._suit_item(item)
+	return item
 
 
 ## Low hills have no tree line, so there is one only where a terrain has snow.

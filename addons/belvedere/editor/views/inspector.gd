@@ -4,6 +4,7 @@ extends EditorInspectorPlugin
 ## of rules to textures and scatters.
 
 const BiomeProperty := preload("../rules/biome_property.gd")
+const FieldProperty := preload("../field_property.gd")
 const ImpostorButton := preload("../props/impostor_button.gd")
 const MapView := preload("map_view.gd")
 const Overrides := preload("../lines/overrides.gd")
@@ -32,6 +33,8 @@ func _parse_begin(object: Object) -> void:
 	if object is TerrainControlLayers:
 		add_custom_control(MapView.new(_session, object))
 		return
+	if object is TerrainGenerator:
+		add_custom_control(MapView.opener(_session))
 	if object is TerrainTexture:
 		# In its own group it would be folded away.
 		add_property_editor("auto_rules", RulesProperty.new(_session, _preview, object), false, "Rules")
@@ -51,6 +54,12 @@ func _parse_end(object: Object) -> void:
 func _parse_property(
 	object: Object, _type: Variant.Type, name: String, _hint: PropertyHint, _text: String, _usage: int, _wide: bool
 ) -> bool:
+	if object is TerrainGenerator and name == "rail_max_grade":
+		add_property_editor(name, FieldProperty.new(object, name))
+		return true
+	if object is TerrainControlPainter and name == "brush_size":
+		add_property_editor(name, FieldProperty.new(object, name), false, "Radius")
+		return true
 	if object is TerrainTexture and name == "auto_rules":
 		return true
 	if object is TerrainScatter and name in ["rules", "size_rules"]:

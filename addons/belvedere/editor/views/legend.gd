@@ -10,7 +10,7 @@ const MOST_SWATCHES := 10
 func draw(canvas: Control, session: Session) -> void:
 	var shown := session.overlay()
 	var overlay := TerrainGenerator._describe_overlay(shown.x)
-	var corner := Vector2(Style.scaled(12), canvas.size.y - Style.scaled(40))
+	var corner := Vector2(Style.scaled(12), canvas.size.y - Style.scaled(40)) + session.covered * Vector2(1, -1)
 	match overlay.get("style"):
 		"biomes":
 			var ids := Array(TerrainAuthoring._get_biome_ids(session.terrain.control_layers))

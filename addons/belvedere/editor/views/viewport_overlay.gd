@@ -4,19 +4,24 @@ extends RefCounted
 
 const Cursor := preload("../brushes/cursor.gd")
 const Legend := preload("legend.gd")
+const Marks := preload("marks.gd")
 const Pointer := preload("pointer.gd")
+const Problems := preload("../problems/problems.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const Tools := preload("../tools.gd")
+const VIEWS := 4
 
 var pointer := Pointer.new()
 
 var _session: Session
+var _problems: Problems
 var _legend := Legend.new()
 
 
-func _init(session: Session) -> void:
+func _init(session: Session, problems: Problems) -> void:
 	_session = session
+	_problems = problems
 
 
 func aim(camera: Camera3D, mouse: Vector2) -> void:
@@ -40,6 +45,7 @@ func draw(surface: Control) -> void:
 	if not _session.has_terrain():
 		return
 	_legend.draw(surface, _session)
+	_mark_problem(surface)
 	if not surface.mouse_exited.is_connected(_on_mouse_exited):
 		surface.mouse_exited.connect(_on_mouse_exited.bind(surface))
 	var point := ground_point() if is_aimed_at(surface) and _session.is_painting() else Vector3.INF
@@ -47,7 +53,8 @@ func draw(surface: Control) -> void:
 		return
 	if _session.has_brush():
 		Cursor.draw(surface, _session, point, pointer.project)
-	Style.draw_text(surface, Vector2(Style.scaled(12), surface.size.y - Style.scaled(12)), readout(point))
+	var corner := Vector2(Style.scaled(12), surface.size.y - Style.scaled(12)) + _session.covered * Vector2(1, -1)
+	Style.draw_text(surface, corner, readout(point))
 
 
 func readout(point: Vector3) -> String:
@@ -61,6 +68,21 @@ func readout(point: Vector3) -> String:
 		if is_finite(distances[title]):
 			parts.append("%s %.0f m" % [title, distances[title]])
 	return "    ".join(parts)
+
+
+## Rings the place of the chosen problem, in whichever view a surface belongs to.
+func _mark_problem(surface: Control) -> void:
+	var problem := _problems.chosen
+	if not _problems.has_place(problem):
+		return
+	for view: int in VIEWS:
+		var camera := EditorInterface.get_editor_viewport_3d(view).get_camera_3d()
+		if surface.get_parent().is_ancestor_of(camera) and not camera.is_position_behind(problem.position):
+			var place := (
+				camera.unproject_position(problem.position) * surface.size / Vector2(camera.get_viewport().size)
+			)
+			Marks.ring(surface, place, Marks.BAD if problem.severity == "error" else Marks.HOT)
+			Style.draw_text(surface, place - Vector2(0, Style.scaled(20)), problem.title, true)
 
 
 func _on_mouse_exited(surface: Control) -> void:

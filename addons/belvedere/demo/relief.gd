@@ -4,6 +4,7 @@ extends RefCounted
 const SUN := Vector3(-0.55, 0.7, -0.45)
 const TRACK := Color(0.22, 0.16, 0.13)
 const SPANS := {"bridge": Color(0.8, 0.76, 0.68), "tunnel": Color(0.2, 0.2, 0.45)}
+const WATER := Color(0.2, 0.4, 0.65)
 const PLATFORM := Color(0.85, 0.3, 0.2)
 
 
@@ -12,17 +13,17 @@ static func draw(terrain: TerrainGenerator) -> Image:
 	var heights := terrain.get_map("height").get_data().to_float32_array()
 	var rails := terrain.get_map("mask:rail").get_data().to_float32_array()
 	var platforms := terrain.get_map("mask:platform").get_data().to_float32_array()
-	var biomes := terrain.get_map("biome_id").get_data()
-	var colors: Array = range(256).map(terrain.control_layers.get_biome_color)
+	var depths := terrain.get_map("water_depth").get_data().to_float32_array()
+	var colors := terrain.get_color_map()
 	var picture := Image.create_empty(size.x - 1, size.y - 1, false, Image.FORMAT_RGB8)
 	var cell := terrain.cell_size
 	for z: int in size.y - 1:
 		for x: int in size.x - 1:
 			var i := z * size.x + x
 			var normal := Vector3(heights[i] - heights[i + 1], cell, heights[i] - heights[i + size.x])
-			var color: Color = colors[biomes[i]]
+			var color := WATER if depths[i] > 0.0 else colors.get_pixel(x, z)
 			color = color.lerp(PLATFORM, platforms[i]).lerp(TRACK, rails[i])
-			picture.set_pixel(x, z, color * (0.3 + 0.9 * maxf(normal.normalized().dot(SUN), 0.0)))
+			picture.set_pixel(x, z, color * (0.5 + 1.0 * maxf(normal.normalized().dot(SUN), 0.0)))
 	_draw_spans(terrain, picture)
 	return picture
 

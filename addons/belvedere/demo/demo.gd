@@ -10,7 +10,7 @@ const PICTURE := "res://out/demo.png"
 func _ready() -> void:
 	# This renderer adds a light that casts shadows in sRGB, which makes it far brighter.
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		$Sun.light_energy = 0.8
+		$Sun.light_energy = 1.0
 	await _terrain.generated
 	var timings := _terrain.get_timings()
 	for stage: String in timings:

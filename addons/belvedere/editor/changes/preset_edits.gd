@@ -1,0 +1,48 @@
+@tool
+extends RefCounted
+## Adds terrains, and gives them finished land, each as one step of the history.
+
+const Daylight := preload("../starting/daylight.gd")
+const Edits := preload("edits.gd")
+const Preset := preload("../starting/preset.gd")
+const RouteEdits := preload("../laying/route_edits.gd")
+const Style := preload("../style.gd")
+const TextureEdits := preload("texture_edits.gd")
+
+
+static func add_terrain(edits: Edits) -> void:
+	var root := EditorInterface.get_edited_scene_root()
+	if root == null:
+		Style.warn("There is no scene to add a terrain to. Press 3D Scene in the Scene dock first.")
+		return
+	var terrain := TerrainGenerator.new()
+	terrain.name = "Terrain"
+	edits.history.create_action("Add Terrain", UndoRedo.MERGE_DISABLE, root)
+	edits.record_new_node(root, terrain)
+	edits.history.commit_action()
+	EditorInterface.set_main_screen_editor("3D")
+	EditorInterface.get_selection().clear()
+	EditorInterface.get_selection().add_node(terrain)
+	EditorInterface.edit_node(terrain)
+
+
+## It replaces what an earlier preset made, and keeps all else. Returns false if the terrain may not be changed.
+static func apply(edits: Edits, terrain: TerrainGenerator, title: String, preset: Preset, adds_daylight: bool) -> bool:
+	var root := EditorInterface.get_edited_scene_root()
+	var add_the_rest := func() -> void:
+		for child: Node in terrain.get_children():
+			if child.has_meta(Preset.MARK) and RouteEdits.is_of_this_scene(child):
+				edits.record_removal(child)
+		for property: String in preset.properties:
+			edits.record(terrain, property, preset.properties[property])
+		for node: Node in preset.nodes:
+			edits.record_new_node(terrain, node)
+		for node: Node in Daylight.missing_from(root) if adds_daylight else []:
+			edits.record_new_node(root, node)
+	var is_applied := TextureEdits.replace_preset_slots(
+		edits, terrain, "Start from " + title, preset.textures, add_the_rest
+	)
+	if not is_applied:
+		for node: Node in preset.nodes:
+			node.free()
+	return is_applied
