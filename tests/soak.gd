@@ -1,8 +1,10 @@
 extends "res://tests/case.gd"
-## Random edits, undos, saves and frees on one level, with builds both blocking and in the background.
+## Random strokes, lines, water, landforms, undos, saves and frees on one level, with builds both blocking and in the background.
 
 ## A game keeps only so much history.
 const HISTORY = 30
+const STYLES = ["railway", "road", "trail"]
+const MOST_FEATURES = 5
 
 var terrain
 var random = RandomNumberGenerator.new()
@@ -25,6 +27,7 @@ func _init(own_tree, own_stage):
 
 func run(steps):
 	var actions = [_stroke, _stroke, _stroke, _stroke, _undo, _undo, _redo, _move, _move, _set_one, _add_or_free, _rare]
+	actions += [_add_or_free_feature, _change_feature, _change_line]
 	for step in steps:
 		actions[random.randi() % actions.size()].call()
 		match random.randi() % 4:
@@ -45,7 +48,16 @@ func both_results():
 			var drawn = own.get_chunks().map(func(chunk): return hash(chunk.mesh.surface_get_arrays(0)))
 			drawn.sort()
 			var bodies = own.find_children("*", "StaticBody3D", true, false).size()
-			return [fingerprint(own), hash(drawn), bodies, hash(own.get_node("TerrainScatter").get_placements())]
+			var water = hash(own.get_map("water_depth").get_data())
+			var spans = hash(range(own.rail_paths.size()).map(own.get_rail_spans))
+			return [
+				fingerprint(own),
+				hash(drawn),
+				water,
+				spans,
+				bodies,
+				hash(own.get_node("TerrainScatter").get_placements())
+			]
 	)
 	copy.free()
 	return results
@@ -97,6 +109,7 @@ func _set_one():
 		"seed": [0, 1, 2], "max_slope_degrees": [90, 90, 35], "height_step": [0, 0, 2], "lod_detail": [1, 1, 2]
 	}
 	values.merge({"cell_size": [1, 1, 1.3], "collision_enabled": [true, true, false], "rail_height_mode": [0, 0, 1]})
+	values.merge({"sea_enabled": [false, false, true], "sea_level": [8, 12, 15], "horizon_distance": [0, 0, 400]})
 	var name = values.keys()[random.randi() % values.size()]
 	terrain.set(name, values[name][random.randi() % 3])
 
@@ -113,6 +126,56 @@ func _add_or_free():
 		terrain.add_rail(configured(Path3D.new(), {"curve": make_curve([_place(), _place(), _place()])}))
 	else:
 		terrain.add_station(configured(Node3D.new(), {"position": _place()}))
+
+
+func _one_of(choices):
+	return choices[random.randi() % choices.size()]
+
+
+func _change_line():
+	if terrain.rail_paths.is_empty():
+		return
+	var rail = terrain.get_node(_one_of(terrain.rail_paths))
+	var values = {
+		"rail_style": STYLES.map(func(name): return load("res://addons/belvedere/styles/%s.tres" % name)) + [null],
+		"rail_min_radius": [null, 12.0, 30.0],
+		"rail_crossing": [null, 1, 2, 3],
+		"rail_design_speed": [null, 60.0],
+		"rail_stops": [null, terrain.station_paths.slice(0, 2)],
+	}
+	var name = _one_of(values.keys())
+	rail.set_meta(name, _one_of(values[name]))
+
+
+func _features():
+	var is_feature = func(child): return child is TerrainRiver or child is TerrainLake or child is TerrainLandform
+	return terrain.get_children().filter(is_feature)
+
+
+func _add_or_free_feature():
+	if random.randi() % MOST_FEATURES < _features().size():
+		_one_of(_features()).free()
+		return
+	var shore = PackedVector2Array([Vector2(-12, -9), Vector2(14, -7), Vector2(2, 15)])
+	var kinds = [
+		["TerrainRiver", {"curve": make_curve([_place(), _place(), _place()]), "width": random.randf_range(3, 9)}],
+		["TerrainLake", {"position": _place(), "outline": _one_of([shore, PackedVector2Array()])}],
+		["TerrainLandform", {"position": _place(), "radius": 25.0, "height": 12.0, "kind": random.randi() % 4}],
+	]
+	var kind = _one_of(kinds)
+	terrain.add_child(configured(ClassDB.instantiate(kind[0]), kind[1]), true)
+
+
+func _change_feature():
+	if _features().is_empty():
+		return
+	var feature = _one_of(_features())
+	if random.randf() < 0.2:
+		feature.visible = not feature.visible
+	elif feature is TerrainRiver:
+		feature.curve.set_point_position(random.randi() % 3, _place())
+	else:
+		feature.position = _place()
 
 
 ## Saves the level, frees it in the middle of a build, and goes on with what was saved.

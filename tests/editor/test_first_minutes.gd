@@ -59,6 +59,8 @@ func test_one_click_gives_finished_land_and_eight_more_a_railway():
 			await click(place.x, place.y)
 	await key(KEY_ESCAPE)
 	session().use(null)
+	# The middle station is by the lake, too near it for the line to climb to a full bridge.
+	await fix("constraint_conflict", "Allow a Clearance")
 	equal([terrain.station_paths.size(), terrain.rail_paths.size(), codes(terrain)], [3, 1, []])
 	check(not terrain.get_structures().is_empty())
 	await save()
@@ -166,7 +168,9 @@ func test_the_large_map_zooms_about_the_mouse_and_paints_there():
 func test_problems_have_titles_and_fixes_and_notes_stay_out_of_the_way():
 	var listed = {"rail_paths": [NodePath("../Path3D"), NodePath("../Gone")], "station_paths": [NodePath("../Stop")]}
 	await open_new("mended", func(own): configured(own, listed))
-	equal(terrain.get_diagnostics().filter(func(own): return own.code == "rail_regraded").size(), 0)
+	var severities = terrain.get_diagnostics().map(func(own): return [own.code, own.severity])
+	check(["missing_node", "error"] in severities and ["stop_unserved", "note"] in severities)
+	await until(func(): return control("Diagnostics").is_visible_in_tree(), "an error opens the list")
 	await fix("missing_node", "Remove the Broken")
 	node("Stop").position.y = 300
 	await fix("station_off_ground", "Set It on")
@@ -181,6 +185,7 @@ func test_problems_have_titles_and_fixes_and_notes_stay_out_of_the_way():
 func test_a_grade_is_shown_in_percent_with_all_its_decimals():
 	var described = TerrainGenerator.new()
 	var field = Field.new(described, "rail_max_grade")
+	stage.add_child(field)
 	field.show_value(0.0125)
 	near(field.get_child(0).value, 1.25, 1e-6)
 	field.edited.connect(func(value): described.rail_max_grade = value)
@@ -199,7 +204,6 @@ func test_a_line_of_eight_points_is_written_back_with_few_and_its_output_is_pick
 	var solved = terrain.get_rail_curve(0)
 	session().edits.write_back(terrain, 0)
 	await settled(terrain)
-	print("    written back with %d points" % node("Path3D").curve.point_count)
 	check(node("Path3D").curve.point_count <= 32)
 	var written = terrain.get_rail_curve(0)
 	for offset in range(0, solved.get_baked_length(), 17):

@@ -46,6 +46,6 @@ func test_the_saved_levels_of_every_version_give_what_they_gave():
 				equal(digest(terrain, name), digests[name], "%s/%s %s" % [version, file, name])
 			seen.append(FileAccess.get_file_as_string(folder.path_join(file)))
 			level.free()
-	for name in ClassDB.get_inheriters_from_class("Resource"):
+	for name in ClassDB.get_inheriters_from_class("Resource") + ClassDB.get_inheriters_from_class("Node3D"):
 		var is_stored = ClassDB.class_get_api_type(name) == ClassDB.API_EXTENSION
 		check(not is_stored or 'type="%s"' % name in "".join(seen), "no fixture holds a " + name)

@@ -5,25 +5,30 @@ use crate::project::{physics, scratch};
 use crate::{build, cargo};
 use anyhow::{Context, Result};
 
-/// Each runs in a process of its own, so that one's memory does not count against the next.
-const ENGINE_PARTS: [&str; 16] = [
-    "edits", "play", "land", "water", "surfaces", "shader", "trees", "forest", "network", "styles", "caves", "tunnel",
-    "frames", "large", "largest", "soak",
+/// The parts, by their scripts. Each runs in a process of its own, so that one's memory does not count against the next.
+const ENGINE_PARTS: [(&str, &[&str]); 6] = [
+    ("run_edits.gd", &["edits", "caves", "tunnel"]),
+    ("run_game.gd", &["play", "trees", "forest"]),
+    ("run_land.gd", &["land", "water"]),
+    ("run_surfaces.gd", &["surfaces", "shader"]),
+    ("run_lines.gd", &["network", "styles"]),
+    ("run_size.gd", &["frames", "large", "largest", "soak"]),
 ];
 /// These draw, at a resolution of their own.
 const WINDOWED_PARTS: [(&str, &str); 2] = [("shader", "960x540"), ("forest", "320x180")];
 
 pub fn run(only: Option<&str>) -> Result<()> {
-    let parts: Vec<_> = ENGINE_PARTS.into_iter().filter(|part| only.is_none_or(|only| only == *part)).collect();
+    let all = || ENGINE_PARTS.into_iter().flat_map(|(script, parts)| parts.iter().map(move |&part| (script, part)));
+    let parts: Vec<_> = all().filter(|&(_, part)| only.is_none_or(|only| only == part)).collect();
     anyhow::ensure!(
         !parts.is_empty() || only == Some("core"),
         "There is no such benchmark. Use one of: core, {}.",
-        ENGINE_PARTS.join(", ")
+        all().map(|(_, part)| part).collect::<Vec<_>>().join(", ")
     );
     if only.is_none_or(|only| only == "core") {
         crate::run(&mut cargo("bench --locked --package belvedere-internal --bench core"))?;
     }
-    for part in parts {
+    for (script, part) in parts {
         build()?;
         let project = scratch("bench", &["tests"], &physics("Jolt Physics"))?;
         let godot = Godot::find()?;
@@ -35,7 +40,7 @@ pub fn run(only: Option<&str>) -> Result<()> {
                 .args("--disable-render-loop --rendering-method gl_compatibility --resolution".split(' '))
                 .arg(resolution);
         }
-        run_checked(command.args(["--script", "res://tests/bench/run.gd", "--", part]))?;
+        run_checked(command.args(["--script", &format!("res://tests/bench/{script}"), "--", part]))?;
     }
     Ok(())
 }

@@ -207,12 +207,25 @@ func remove_entry(terrain: TerrainGenerator, title: String, list: String, index:
 	change_palette(terrain, title, remove)
 
 
-## This, `record_removal` and `record` add to the action that is open.
+## This and the other `record` functions add to the action that is open.
 func record_new_node(parent: Node, node: Node) -> void:
+	_record_arrival(parent, node)
+	history.add_undo_method(parent, "remove_child", node)
+
+
+## The new nodes may have the old ones' names, so each set leaves before the other comes.
+func record_replacement(parent: Node, old: Array, added: Array) -> void:
+	for node: Node in added:
+		history.add_undo_method(parent, "remove_child", node)
+	old.map(record_removal)
+	for node: Node in added:
+		_record_arrival(parent, node)
+
+
+func _record_arrival(parent: Node, node: Node) -> void:
 	history.add_do_method(parent, "add_child", node, true)
 	history.add_do_property(node, "owner", EditorInterface.get_edited_scene_root())
 	history.add_do_reference(node)
-	history.add_undo_method(parent, "remove_child", node)
 
 
 func record_removal(node: Node) -> void:

@@ -29,14 +29,12 @@ static func add_terrain(edits: Edits) -> void:
 ## It replaces what an earlier preset made, and keeps all else. Returns false if the terrain may not be changed.
 static func apply(edits: Edits, terrain: TerrainGenerator, title: String, preset: Preset, adds_daylight: bool) -> bool:
 	var root := EditorInterface.get_edited_scene_root()
+	var is_a_presets := func(child: Node) -> bool:
+		return child.has_meta(Preset.MARK) and RouteEdits.is_of_this_scene(child)
 	var add_the_rest := func() -> void:
-		for child: Node in terrain.get_children():
-			if child.has_meta(Preset.MARK) and RouteEdits.is_of_this_scene(child):
-				edits.record_removal(child)
+		edits.record_replacement(terrain, terrain.get_children().filter(is_a_presets), preset.nodes)
 		for property: String in preset.properties:
 			edits.record(terrain, property, preset.properties[property])
-		for node: Node in preset.nodes:
-			edits.record_new_node(terrain, node)
 		for node: Node in Daylight.missing_from(root) if adds_daylight else []:
 			edits.record_new_node(root, node)
 	var is_applied := TextureEdits.replace_preset_slots(

@@ -1,6 +1,8 @@
 @tool
 extends HBoxContainer
-## The Terrain menu, the view mode, a build's progress, and the buttons that act on selected nodes.
+## The Terrain menu, the view mode, and the buttons that act on selected nodes.
+##
+## It keeps one width for as long as the scene has a terrain, since the editor's bar takes another row when it must.
 
 signal side_view_requested
 signal chooser_requested
@@ -34,8 +36,6 @@ const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const SurfacesMenu := preload("surfaces_menu.gd")
 const ViewCamera := preload("../view_camera.gd")
-## A build shows its progress once it has run for this many milliseconds.
-const SLOW := 300
 
 var files: FileMenu
 
@@ -49,13 +49,9 @@ var _station: Button
 var _rail: Button
 var _profile: Button
 var _adopt := MenuButton.new()
-var _progress := ProgressBar.new()
-var _cancel: Button
 var _erosion: ErosionDialog
 var _landscapes: LandscapeMenu
 var _surfaces: SurfacesMenu
-var _busy_since := 0
-var _watched: TerrainGenerator
 
 
 func _init(session: Session, problems: Problems) -> void:
@@ -91,16 +87,12 @@ func _init(session: Session, problems: Problems) -> void:
 	_rail = _add_toggle("rail", "rail_paths", "The ground follows a rail, road or path.")
 	_profile = Style.button(self, "CurveLinear", "Show the rail against the ground", side_view_requested.emit)
 	_adopt.name = "Adopt"
-	_adopt.text = "Adopt"
+	_adopt.flat = false
+	_adopt.theme_type_variation = "FlatMenuButton"
 	_adopt.icon = Style.icon("props")
-	_adopt.tooltip_text = "Turn the selected meshes and scenes into placements of a scatter."
+	_adopt.tooltip_text = "Adopt\nTurn the selected meshes and scenes into placements of a scatter."
 	_adopt.get_popup().index_pressed.connect(_on_adopter_chosen)
 	add_child(_adopt)
-	_progress.custom_minimum_size.x = Style.scaled(90)
-	_progress.size_flags_vertical = SIZE_SHRINK_CENTER
-	_progress.max_value = 1.0
-	add_child(_progress)
-	_cancel = Style.button(self, "Stop", "Cancel", _cancel_work)
 	_erosion = ErosionDialog.new(session)
 	add_child(_erosion)
 	files = FileMenu.new(session, self)
@@ -111,31 +103,14 @@ func _init(session: Session, problems: Problems) -> void:
 	_menu.get_popup().add_child(_surfaces)
 	session.erosion_requested.connect(_erosion.open)
 	session.changed.connect(_refresh)
-	session.rebuilt.connect(func() -> void: _busy_since = Time.get_ticks_msec())
-
-
-func _process(_delta: float) -> void:
-	if not (_session.has_terrain() and (_session.terrain.is_generating() or _session.terrain.is_eroding())):
-		_busy_since = Time.get_ticks_msec()
-	var errand := _session.errand
-	if errand.title:
-		_progress.value = errand.fraction
-	_progress.tooltip_text = errand.title
-	_progress.visible = not errand.title.is_empty() or Time.get_ticks_msec() - _busy_since > SLOW
-	_cancel.visible = _progress.visible
-
-
-func _cancel_work() -> void:
-	_session.errand.cancel()
-	_session.terrain.cancel_generation()
-	_session.terrain.cancel_erosion()
 
 
 func _add_toggle(kind: String, property: String, hint: String) -> Button:
-	var tooltip := "Make the selected nodes %ss of the terrain, or stop them being so.\n%s" % [kind, hint]
+	var tooltip := (
+		"%s\nMake the selected nodes %ss of the terrain, or stop them being so.\n%s" % [kind.capitalize(), kind, hint]
+	)
 	var button := Style.button(self, kind, tooltip, _toggle_listed.bind(property))
 	button.name = kind
-	button.text = kind.capitalize()
 	button.toggle_mode = true
 	return button
 
@@ -171,30 +146,24 @@ func _on_adopter_chosen(index: int) -> void:
 
 func _refresh() -> void:
 	var terrain := _session.terrain if _session.has_terrain() else null
-	_station.visible = terrain != null and not _candidates("station_paths").is_empty()
-	_rail.visible = terrain != null and not _candidates("rail_paths").is_empty()
-	# It stays for as long as the scene has a terrain, since the editor's bar takes another row whenever it must.
 	visible = terrain != null or not _session.has_met_a_terrain()
 	_add.visible = terrain == null
-	for part: Control in [_menu, _view, _map, _problems, _profile, _adopt]:
+	for part: Control in [_menu, _view, _map, _problems, _station, _rail, _profile, _adopt]:
 		part.visible = terrain != null
 	if terrain == null:
 		return
+	_view.show_value(_session.plain_overlay())
 	_map.set_pressed_no_signal(_session.shows_map and _session.is_painting())
-	_station.set_pressed_no_signal(_all_listed("station_paths"))
-	_rail.set_pressed_no_signal(_all_listed("rail_paths"))
-	_profile.visible = _rail.visible and _rail.button_pressed
+	_station.disabled = _candidates("station_paths").is_empty()
+	_rail.disabled = _candidates("rail_paths").is_empty()
+	_station.set_pressed_no_signal(not _station.disabled and _all_listed("station_paths"))
+	_rail.set_pressed_no_signal(not _rail.disabled and _all_listed("rail_paths"))
+	_profile.disabled = terrain.rail_paths.is_empty()
 	var scatters := PropEdits.scatters_on(terrain) if _adoptable() else []
-	_adopt.visible = not scatters.is_empty()
+	_adopt.disabled = scatters.is_empty()
 	_adopt.get_popup().clear()
 	for scatter: TerrainScatter in scatters:
 		_adopt.get_popup().add_item("Into " + scatter.name)
-	_view.show_value(_session.plain_overlay())
-	for source: StringName in ["progress", "erosion_progress"]:
-		if is_instance_valid(_watched):
-			_watched.disconnect(source, _progress.set_value)
-		terrain.connect(source, _progress.set_value)
-	_watched = terrain
 
 
 func _fill_menu() -> void:

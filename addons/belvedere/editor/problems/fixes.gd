@@ -35,6 +35,8 @@ static func of(session: Session, problem: Dictionary, node: Node) -> Dictionary[
 			fixes["Trace It Again from Its Source"] = Waters.trace_again.bind(session.edits, terrain, node)
 			if problem.code == "river_uphill":
 				offer.call("Reverse It", {"curve": Waters.reversed(node.curve)})
+		"constraint_conflict" when remedy:
+			offer.call("Allow a Clearance of %.1f m" % remedy.rail_clearance, _as_metadata(remedy))
 		"constraint_conflict" when is_rail and "rail_crossing" in problem.message:
 			offer.call("Bridge Over", {"metadata/rail_crossing": TerrainGenerator.CROSSING_OVER})
 			offer.call("Tunnel Under", {"metadata/rail_crossing": TerrainGenerator.CROSSING_UNDER})

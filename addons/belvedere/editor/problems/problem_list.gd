@@ -73,7 +73,7 @@ func _explain() -> void:
 	for child: Node in _details.get_children():
 		_details.remove_child(child)
 		child.queue_free()
-	var node := _problems.node_of(_explained) if _explained else null
+	var node := _problems.node_of(_explained)
 	if node == null:
 		return
 	var message := Style.label(_details, _explained.message)

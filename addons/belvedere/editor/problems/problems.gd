@@ -43,9 +43,11 @@ func choose(problem: Dictionary) -> void:
 	changed.emit()
 
 
-## Returns the node that a problem is about, or null if it has gone.
+## Returns the node that a problem is about, or the terrain if that has gone.
 func node_of(problem: Dictionary) -> Node:
-	return _session.terrain.get_node_or_null(problem.node) if _session.has_terrain() else null
+	if not _session.has_terrain() or problem.is_empty():
+		return null
+	return _session.terrain.get_node(problem.node) if _session.terrain.has_node(problem.node) else _session.terrain
 
 
 ## Whether a problem is at one place, and not everywhere.

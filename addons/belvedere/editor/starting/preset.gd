@@ -15,8 +15,6 @@ const MARK := &"terrain_preset"
 const RESOLUTION := 1025
 const CELL_SIZE := 2.0
 const HORIZON := 6000.0
-## Level ground lies midway in the height range, so this puts it at 0.
-const FLAT_RANGE := 80.0
 ## Rivers are traced on a copy with this many samples a side.
 const SURVEY_RESOLUTION := 257
 ## `plants` has the share of its usual density for each starter scatter. `river` is a width in metres.
@@ -116,8 +114,8 @@ func _plan_land(land_seed: int) -> void:
 	properties = {
 		"resolution": Vector2i.ONE * RESOLUTION,
 		"cell_size": CELL_SIZE,
-		"min_height": 0.0 if landscape else -FLAT_RANGE,
-		"max_height": LandscapeMenu.HEIGHTS[name] if landscape else FLAT_RANGE,
+		"min_height": 0.0,
+		"max_height": LandscapeMenu.HEIGHTS[_kind.surfaces],
 		"seed": land_seed,
 		"base_heightmap": null,
 		"landscape": landscape,

@@ -2,6 +2,7 @@
 extends Control
 ## Floats the tools over the 3D views, so that the views keep their size whatever is selected or in hand.
 
+const Progress := preload("progress_bar.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 ## Pixels from the top that are left to the editor's own view menu, and to its axis gizmo.
@@ -16,6 +17,7 @@ var _strip: PanelContainer
 var _panel: PanelContainer
 var _bars: PanelContainer
 var _chooser: PanelContainer
+var _progress: PanelContainer
 
 
 ## Each part shows and hides itself. `panel` also gives `wanted_height()`, and `strip` has a button for each child.
@@ -31,10 +33,11 @@ func _init(session: Session, map: Control, strip: Control, panel: Control, bars:
 	_panel = _float(panel, 6.0)
 	_bars = _float(bars, 3.0)
 	_chooser = _float(chooser, 14.0)
+	_progress = _float(Progress.new(session), 4.0)
 
 
 func _process(_delta: float) -> void:
-	for card: PanelContainer in [_strip, _panel, _bars, _chooser]:
+	for card: PanelContainer in [_strip, _panel, _bars, _chooser, _progress]:
 		card.visible = card.get_child(0).visible
 	var margin := Style.scaled(MARGIN)
 	var bars_height := _bars.get_combined_minimum_size().y if _bars.visible else 0.0
@@ -49,6 +52,8 @@ func _process(_delta: float) -> void:
 	_place(_panel, Rect2(Vector2(size.x - margin - panel_size.x, minf(top, floor_y - panel_size.y)), panel_size))
 	var chooser_size := _chooser.get_combined_minimum_size()
 	_place(_chooser, Rect2(((size - chooser_size) / 2.0).max(Vector2.ZERO), chooser_size))
+	var progress_size := _progress.get_combined_minimum_size()
+	_place(_progress, Rect2(Vector2((size.x - progress_size.x) / 2.0, margin), progress_size))
 	var covered := Vector2(_strip.get_rect().end.x if _strip.visible else 0.0, bars_height)
 	_session.cover_view(covered)
 
