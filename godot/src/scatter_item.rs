@@ -90,7 +90,7 @@ impl TerrainScatterItem {
             scene: self.scene.clone(),
             version: (
                 self.mesh.as_ref().map(|mesh| mesh.get_aabb()).filter(|bounds| bounds.is_finite()),
-                state.map(|own| own.instance_id()),
+                state.map(|state| state.instance_id()),
             ),
             radius: metres(self.radius, 0.01).min(1e4),
             blocks_navigation: self.blocks_navigation,

@@ -159,7 +159,7 @@ func test_a_cancelled_bake_keeps_its_tiles_and_can_go_on():
 	equal([navigation.is_baking(), navigation.build_mesh()], [false, null])
 	navigation.bake_async()
 	await navigation.progress
-	navigation.cancel()
+	navigation.cancel_bake()
 	var count = navigation.get_regions().size()
 	await frames(20)
 	check(not navigation.is_baking() and count > 0 and count < 256 and navigation.get_regions().size() == count)

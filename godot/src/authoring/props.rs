@@ -183,7 +183,9 @@ impl TerrainAuthoring {
     #[func]
     fn _make_impostor(item: Option<Gd<TerrainScatterItem>>) -> Variant {
         let baked = item.map(|item| TerrainScatterItem::baked_impostor(&item));
-        baked.map(|baked| baked.map_or_else(|cause| cause.to_variant(), |own| own.to_variant())).unwrap_or_default()
+        baked
+            .map(|baked| baked.map_or_else(|cause| cause.to_variant(), |impostor| impostor.to_variant()))
+            .unwrap_or_default()
     }
 
     /// Internal: a small picture of an item, or null.

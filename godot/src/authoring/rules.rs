@@ -143,7 +143,8 @@ impl Surroundings {
             }
         }
         let channels = self.layers.iter().flat_map(|layers| layers.bind().channels.iter_shared().collect::<Vec<_>>());
-        if let Some(channel) = channels.flatten().find(|own| offer.name == "channel:" && own.get_name() == rest) {
+        if let Some(channel) = channels.flatten().find(|channel| offer.name == "channel:" && channel.get_name() == rest)
+        {
             let channel = channel.bind();
             choices.set(0, "Unpainted");
             for (index, &value) in channel.values.as_slice().iter().enumerate() {

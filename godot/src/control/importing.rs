@@ -148,22 +148,22 @@ fn convert(picture: &Picture, kind: Kind, known: Vec<Option<Rgb>>) -> Result<Imp
 }
 
 fn apply(layers: &Gd<TerrainControlLayers>, path: &GString, imported: Imported) -> Result<()> {
-    let applied = aftermath::change(layers, |own| match imported {
+    let applied = aftermath::change(layers, |target| match imported {
         Imported::Masks(masks) => {
-            own.check_room(masks.len())?;
+            target.check_room(masks.len())?;
             for (ending, map) in masks {
-                own.add_painted_mask(&format!("{}{ending}", path.get_file().get_basename()), map);
+                target.add_painted_mask(&format!("{}{ending}", path.get_file().get_basename()), map);
             }
             Ok(())
         }
-        Imported::Biomes { known, .. } if known != own.biome_colors() => {
+        Imported::Biomes { known, .. } if known != target.biome_colors() => {
             Err(FileError::Refused("The biomes were changed while it was being read. Import it again.".into()))
         }
         Imported::Biomes { map, known, added } => {
             let new_biome =
                 |(id, color): (usize, Option<Rgb>)| Some(TerrainBiome::with(&format!("Biome {id}"), color?));
-            own.biomes = own.biomes.iter_shared().chain((known.len()..).zip(added).map(new_biome)).collect();
-            own.slots().biome = Slot::painted(map, own.id());
+            target.biomes = target.biomes.iter_shared().chain((known.len()..).zip(added).map(new_biome)).collect();
+            target.slots().biome = Slot::painted(map, target.id());
             aftermath::emit_changed(layers);
             Ok(())
         }

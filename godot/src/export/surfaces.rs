@@ -57,7 +57,7 @@ fn copy_of(mesh: &Gd<Mesh>) -> Gd<ImporterMesh> {
     let of_arrays = mesh.clone().try_cast::<ArrayMesh>().ok();
     for index in 0..mesh.get_surface_count() {
         let primitive =
-            of_arrays.as_ref().map_or(PrimitiveType::TRIANGLES, |own| own.surface_get_primitive_type(index));
+            of_arrays.as_ref().map_or(PrimitiveType::TRIANGLES, |mesh| mesh.surface_get_primitive_type(index));
         let material = mesh.surface_get_material(index).map(|material| material.duplicate_resource());
         copy.add_surface_ex(primitive, &mesh.surface_get_arrays(index)).material(material.as_ref()).done();
     }

@@ -141,7 +141,10 @@ impl Colliders {
     fn build(&mut self, piece: Piece, holder: &Gd<Node3D>, terrain: &Terrain) {
         let known = self.made.remove(&piece).filter(|made| made.body.is_instance_valid());
         let Some(solid) = piece.solid(terrain) else {
-            return known.into_iter().for_each(|made| aftermath::free(made.body));
+            if let Some(made) = known {
+                aftermath::free(made.body);
+            }
+            return;
         };
         let checksum = solid.checksum();
         let known_holder = known.as_ref().and_then(|made| shape_holder(&made.body));
@@ -149,7 +152,9 @@ impl Colliders {
             (Some(known), Some(_)) if known.checksum == checksum => known.body,
             (Some(known), Some(known_holder)) => reshape(known.body, known_holder, &shape(&solid, terrain)),
             (broken, _) => {
-                broken.into_iter().for_each(|made| aftermath::free(made.body));
+                if let Some(made) = broken {
+                    aftermath::free(made.body);
+                }
                 let body = body(&solid, terrain, &self.physics);
                 aftermath::attach(holder, &body, InternalMode::DISABLED);
                 body

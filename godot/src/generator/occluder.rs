@@ -34,7 +34,11 @@ impl LiveOccluder {
         match (aftermath::alive(&self.0), occluder) {
             (Some(mut known), Some(occluder)) => known.set_occluder(&resource(occluder)),
             (None, Some(occluder)) => aftermath::attach(holder, self.0.insert(node(occluder)), InternalMode::DISABLED),
-            (_, None) => self.0.take().into_iter().for_each(aftermath::free),
+            (_, None) => {
+                if let Some(occluder) = self.0.take() {
+                    aftermath::free(occluder);
+                }
+            }
         }
     }
 }

@@ -105,7 +105,7 @@ impl TerrainNavigation {
 
     /// Stops a bake in the background. The tiles that are done stay.
     #[func]
-    fn cancel(&mut self) {
+    fn cancel_bake(&mut self) {
         self.runtime.cancel();
     }
 

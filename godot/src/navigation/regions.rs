@@ -47,7 +47,9 @@ impl Regions {
 
     pub fn clear(&mut self) {
         self.nodes.clear();
-        self.holder.take().into_iter().for_each(aftermath::free);
+        if let Some(holder) = self.holder.take() {
+            aftermath::free(holder);
+        }
     }
 
     /// `place` is the terrain's, in the parent's space.
@@ -76,7 +78,9 @@ impl Regions {
         for (key, polygons) in tiles {
             let known = self.nodes.remove(key).filter(Gd::is_instance_valid);
             if polygons.polygons.is_empty() {
-                known.into_iter().for_each(aftermath::free);
+                if let Some(region) = known {
+                    aftermath::free(region);
+                }
                 continue;
             }
             let mut region = known.unwrap_or_else(|| self.new_region(&holder));

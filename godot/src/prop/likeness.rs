@@ -47,7 +47,8 @@ impl Paint {
                 vertex_colors: material
                     .get_flag(Flags::ALBEDO_FROM_VERTEX_COLOR)
                     .then(|| material.get_flag(Flags::SRGB_VERTEX_COLOR)),
-                uv: [material.get_uv1_scale(), material.get_uv1_offset()].map(|own| Vector2::new(own.x, own.y)),
+                uv: [material.get_uv1_scale(), material.get_uv1_offset()]
+                    .map(|vector| Vector2::new(vector.x, vector.y)),
             }),
             Some(Err(material)) => Self::of_shader(&material.try_cast().ok()?),
             None => Some(Self { color: Color::LIGHT_GRAY, ..Self::PLAIN }),
@@ -66,7 +67,8 @@ impl Paint {
         let is_ours = crate::impostor::is_foliage(material);
         let words = &COLOR_WORDS[..if is_ours { 1 } else { COLOR_WORDS.len() }];
         let as_color = |value: Variant| {
-            let of_vector = || value.try_to::<Vector3>().ok().map(|own| Color::from_rgb(own.x, own.y, own.z));
+            let of_vector =
+                || value.try_to::<Vector3>().ok().map(|vector| Color::from_rgb(vector.x, vector.y, vector.z));
             value.try_to::<Color>().ok().or_else(of_vector)
         };
         let texture =
@@ -156,7 +158,7 @@ pub fn fingerprint(pieces: &[Piece]) -> u32 {
     let mut numbers = Vec::new();
     for piece in pieces {
         let bounds = piece.place * piece.mesh.get_aabb();
-        numbers.extend([bounds.position, bounds.size].into_iter().flat_map(|own| own.to_array()));
+        numbers.extend([bounds.position, bounds.size].into_iter().flat_map(|vector| vector.to_array()));
         for (surface, material) in (0..).zip(piece.materials()) {
             let mesh = piece.mesh.clone().try_cast::<godot::classes::ArrayMesh>().ok();
             numbers.extend(mesh.map(|mesh| mesh.surface_get_array_len(surface) as f32));

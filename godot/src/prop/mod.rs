@@ -133,8 +133,9 @@ impl Source {
         model.range_by_names(self.lod_distance);
 
         let boxes = || model.pieces.iter().map(|piece| piece.place * piece.mesh.get_aabb());
-        let height = boxes().map(|own| own.end().y).fold(0.1, f32::max);
-        model.reach = boxes().map(|own| own.position.abs().coord_max(own.end().abs()).length()).fold(0.0, f32::max);
+        let height = boxes().map(|bounds| bounds.end().y).fold(0.1, f32::max);
+        model.reach =
+            boxes().map(|bounds| bounds.position.abs().coord_max(bounds.end().abs()).length()).fold(0.0, f32::max);
         if !has_shapes && !model.pieces.is_empty() {
             let mut trunk = CylinderShape3D::new_gd();
             trunk.set_radius(self.radius);

@@ -82,8 +82,12 @@ impl TerrainScatter {
             let body = collider?;
             let scatter = body.get_parent()?.get_parent()?.try_cast::<Self>().ok()?;
             let shape = usize::try_from(shape).ok()?;
-            let id =
-                scatter.bind().runtime.display.all_bodies().find_map(|own| own.prop_of(body.instance_id(), shape))?;
+            let id = scatter
+                .bind()
+                .runtime
+                .display
+                .all_bodies()
+                .find_map(|bodies| bodies.prop_of(body.instance_id(), shape))?;
             Some(vdict! { "scatter" => &scatter, "id" => id.0 as i64 })
         };
         find().unwrap_or_default()

@@ -103,7 +103,7 @@ impl Bodies {
     }
 
     pub fn prop_of(&self, body: InstanceId, shape: usize) -> Option<PropId> {
-        self.all.iter().find(|own| own.node.instance_id_unchecked() == body)?.ids.get(shape).copied()
+        self.all.iter().find(|known| known.node.instance_id_unchecked() == body)?.ids.get(shape).copied()
     }
 
     pub fn free(self) {

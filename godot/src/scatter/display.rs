@@ -161,8 +161,10 @@ impl Display {
     }
 
     pub fn all_bodies(&self) -> impl Iterator<Item = &Bodies> {
-        let retired =
-            self.retired.iter().filter_map(|own| if let Retired::Bodies(bodies) = own { Some(bodies) } else { None });
+        let retired = self
+            .retired
+            .iter()
+            .filter_map(|retired| if let Retired::Bodies(bodies) = retired { Some(bodies) } else { None });
         self.bodies.iter().map(|(_, bodies)| bodies).chain(retired)
     }
 }

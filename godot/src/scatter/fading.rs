@@ -22,10 +22,10 @@ pub fn is_dithered_by_engine(material: &Option<Gd<Material>>) -> bool {
 pub fn can_fade(material: &Option<Gd<Material>>) -> bool {
     let shader = material.clone().and_then(|material| material.try_cast::<ShaderMaterial>().ok()?.get_shader());
     let is_ours = |uniform: Variant| {
-        uniform.try_to::<VarDictionary>().is_ok_and(|own| own.get_or_nil("name").to_string() == UNIFORM)
+        uniform.try_to::<VarDictionary>().is_ok_and(|info| info.get_or_nil("name").to_string() == UNIFORM)
     };
     is_dithered_by_engine(material)
-        || shader.is_some_and(|own| own.get_shader_uniform_list().iter_shared().any(is_ours))
+        || shader.is_some_and(|shader| shader.get_shader_uniform_list().iter_shared().any(is_ours))
 }
 
 struct Copy {

@@ -124,7 +124,7 @@ fn write(removals: &Removals, adopted: &[Prop]) -> VarDictionary {
     let mut removals: Vec<_> = removals.iter().copied().collect();
     removals.sort_unstable();
     let removed: PackedFloat32Array =
-        removals.iter().filter_map(|own| own.place()).flat_map(|at| at.to_array()).collect();
+        removals.iter().filter_map(|removal| removal.place()).flat_map(|at| at.to_array()).collect();
     let id_of = |removal: &Removal| if let Removal::Adopted(id) = removal { Some(id.0 as i64) } else { None };
     let hidden: PackedInt64Array = removals.iter().filter_map(id_of).collect();
     let adopted: PackedFloat32Array =

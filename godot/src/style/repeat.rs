@@ -58,7 +58,7 @@ pub struct TerrainLineRepeat {
     details: u32,
     /// Whether bodies and navigation meet its triangles. That needs the Near level of detail.
     #[export]
-    collides: bool,
+    collision_enabled: bool,
     base: Base<Resource>,
 }
 
@@ -89,7 +89,7 @@ impl TerrainLineRepeat {
     pub(super) fn read(&self, assets: &mut Assets) -> Result<Repeat, String> {
         let model = assets.model(&self.mesh).ok_or("it has no mesh. Give it one, or remove it")?;
         Ok(Repeat {
-            model: Model { material: assets.hold(&self.material), collides: self.collides, ..model },
+            model: Model { material: assets.hold(&self.material), collides: self.collision_enabled, ..model },
             placement: choice(self.side, &PLACEMENTS),
             spacing: self.spacing as f32,
             start: self.start as f32,

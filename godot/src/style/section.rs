@@ -62,7 +62,7 @@ pub struct TerrainLineSection {
     /// Whether bodies and navigation meet it. That needs the Near level of detail.
     #[export]
     #[init(val = true)]
-    collides: bool,
+    collision_enabled: bool,
     base: Base<Resource>,
 }
 
@@ -102,7 +102,7 @@ impl TerrainLineSection {
             dash_gap: self.dash_gap as f32,
             spans: Spans(self.spans),
             details: Details(self.details),
-            collides: self.collides,
+            collides: self.collision_enabled,
         }
     }
 }

@@ -77,7 +77,7 @@ pub fn sets_of(files: &[(&str, &str)]) -> Vec<TextureSet> {
     }
     let mut sets: Vec<_> = sets.into_iter().map(|(_, set)| set).collect();
     let members: Vec<_> = sets.iter().flat_map(|set| set.members.clone()).collect();
-    let is_repeated = |role: Role| role != Role::Unused && members.iter().filter(|own| own.1 == role).count() > 1;
+    let is_repeated = |role: Role| role != Role::Unused && members.iter().filter(|member| member.1 == role).count() > 1;
     if !members.iter().any(|&(_, role)| is_repeated(role)) {
         sets.sort_by_key(|set| !set.has(Role::Albedo));
         sets.truncate(1);

@@ -58,7 +58,7 @@ pub fn text() -> Result<String> {
 
 /// By name, without the workspace's own, and without those that only run while building.
 fn linked(metadata: &Value) -> Result<Vec<&Value>> {
-    let by_id = |list| items(list).map(|own| (text_of(&own["id"]), own)).collect::<BTreeMap<_, _>>();
+    let by_id = |list| items(list).map(|item| (text_of(&item["id"]), item)).collect::<BTreeMap<_, _>>();
     let packages = by_id(&metadata["packages"]);
     let nodes = by_id(&metadata["resolve"]["nodes"]);
     let root =
@@ -68,12 +68,12 @@ fn linked(metadata: &Value) -> Result<Vec<&Value>> {
     while let Some(id) = open.pop() {
         let is_macro = items(&packages[id]["targets"]).any(|target| target["kind"][0] == "proc-macro");
         if !is_macro && found.insert(id) {
-            let normal =
-                items(&nodes[id]["deps"]).filter(|own| items(&own["dep_kinds"]).any(|kind| kind["kind"].is_null()));
-            open.extend(normal.map(|own| text_of(&own["pkg"])));
+            let normal = items(&nodes[id]["deps"])
+                .filter(|dependency| items(&dependency["dep_kinds"]).any(|kind| kind["kind"].is_null()));
+            open.extend(normal.map(|dependency| text_of(&dependency["pkg"])));
         }
     }
-    Ok(found.into_iter().map(|id| packages[id]).filter(|own| !own["source"].is_null()).collect())
+    Ok(found.into_iter().map(|id| packages[id]).filter(|package| !package["source"].is_null()).collect())
 }
 
 fn licence_files(manifest: &Path) -> Result<BTreeSet<String>> {

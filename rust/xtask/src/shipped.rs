@@ -41,7 +41,7 @@ pub fn test(godot: &Godot) -> Result<()> {
         // A server has no display without being told.
         command.args((name != "server").then_some("--headless")).env("XDG_DATA_HOME", outside.path());
         let reports = run_checked(&mut command)?.reports;
-        let differing: Vec<_> = editor.reports.iter().filter(|own| !reports.contains(own)).collect();
+        let differing: Vec<_> = editor.reports.iter().filter(|report| !reports.contains(report)).collect();
         ensure!(differing.is_empty(), "The export does not give these hashes of the editor's: {differing:#?}");
         println!("Its {} hashes are the editor's.", reports.len());
     }

@@ -26,9 +26,52 @@ func sweep(points, modifiers = {}):
 	await drag(points.map(func(point): return on_screen(point.x, point.y)), modifiers)
 
 
-func test_new_terrain():
-	await begin("new")
-	await take("new-terrain")
+## The steps of the first five minutes, one after another.
+func test_first_terrain():
+	scene_path = "res://valley.tscn"
+	FileAccess.open(scene_path, FileAccess.WRITE).store_string('[gd_scene format=3]\n[node name="Level" type="Node3D"]')
+	EditorInterface.open_scene_from_path(scene_path)
+	await frames(5)
+	control("TerrainBar/AddTerrain").pressed.emit()
+	await frames(5)
+	terrain = node("Terrain")
+	await settled(terrain)
+	await tree.create_timer(2.5).timeout
+	await Shot.take(self, "new-terrain")
+	await press("TerrainChooser/Alpine")
+	await tree.create_timer(2.5).timeout
+	await look(Vector3(260, 330, 560), Vector3(60, 0, -20))
+	var places = [Vector2(-200, 160), Vector2(300, 70), Vector2(330, -90)]
+	for tool in ["station", "line"]:
+		await press("TerrainTools/" + tool)
+		for place in places if tool == "station" else places.slice(0, 2):
+			move(on_screen(place.x, place.y), {"button_mask": 0})
+			await sweep([place])
+	terrain.generate()
+	await take("line-tool", 330, -90)
+	await sweep([places[2]])
+	await key(KEY_ESCAPE)
+	session().use(null)
+	terrain.get_node(terrain.station_paths[2]).position.y += 12
+	await settled(terrain)
+	await tree.create_timer(1.0).timeout
+	control("Diagnostics").get_child(1).get_root().get_first_child().select(0)
+	await tree.create_timer(3.0).timeout
+	terrain.generate()
+	await Shot.take(self, "problems")
+	control("TerrainBar/Problems").button_pressed = false
+	await key(KEY_K)
+	session().show_map(true)
+	await frames(3)
+	var map = control("LargeMap")
+	for notch in 3:
+		button(map.size / 2, true, {"button_index": MOUSE_BUTTON_WHEEL_UP}, map)
+	session().set_option("brush_size", 35.0)
+	await drag([map.size * Vector2(0.3, 0.75), map.size * Vector2(0.45, 0.68), map.size * Vector2(0.6, 0.76)], {}, map)
+	await Shot.take(self, "map")
+	session().show_map(false)
+	session().use(null)
+	await close()
 
 
 func test_painting():
@@ -69,19 +112,6 @@ func test_landforms():
 	await sweep([Vector2(-80, 50), Vector2(-80, 120), Vector2(-80, 250)])
 	await take("landforms", -80, 250)
 	session().use(null)
-
-
-func test_line_tool():
-	await begin("laid", {"max_height": 70.0, "seed": 2})
-	await look(Vector3(20, 210, 270), Vector3(0, 30, 30))
-	await press("TerrainTools/station")
-	await sweep([Vector2(-190, 110)])
-	await press("TerrainTools/line")
-	for place in [Vector2(-190, 110), Vector2(-30, 40)]:
-		move(on_screen(place.x, place.y), {"button_mask": 0})
-		await sweep([place])
-	await take("line-tool", 170, 70)
-	await key(KEY_ESCAPE)
 
 
 func test_rail():

@@ -1,6 +1,6 @@
 @tool
 extends RefCounted
-## The one export, import or bake that runs in the background. The top bar shows it, and can cancel it.
+## The one export, import or bake that runs in the background. A bar over the view shows it, and can cancel it.
 
 const Style := preload("../style.gd")
 
@@ -13,7 +13,7 @@ var _is_cancelled := false
 ## Returns false, and says why, if another is still running.
 func begin(new_title: String) -> bool:
 	if title:
-		Style.warn("%s is still running. Wait for it, or cancel it in the top bar." % title)
+		Style.warn("%s is still running. Wait for it, or cancel it at the top of the view." % title)
 		return false
 	title = new_title
 	fraction = 0.0

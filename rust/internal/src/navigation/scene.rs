@@ -101,10 +101,6 @@ impl Scene {
         self.layout.cell_size()
     }
 
-    pub fn tile_count(&self) -> usize {
-        self.layout.keys().area()
-    }
-
     /// `old` has the same layout. A tile may be returned more than once.
     pub(super) fn tiles_changed_since(&self, old: &Self) -> Vec<IVec2> {
         if self.sources.settings != old.sources.settings {

@@ -36,7 +36,10 @@ impl<T> Patchwork<T> {
     pub fn outdate(&mut self, regions: &[Square]) {
         let touched = with_lineages(regions.iter());
         for (square, patch) in &mut self.patches {
-            patch.is_stale |= square.lineage().find(|own| own.level >= 0).is_some_and(|own| touched.contains(&own));
+            patch.is_stale |= square
+                .lineage()
+                .find(|ancestor| ancestor.level >= 0)
+                .is_some_and(|ancestor| touched.contains(&ancestor));
         }
     }
 
@@ -86,8 +89,9 @@ impl<T> Patchwork<T> {
         let missing: FxHashSet<_> =
             self.due.iter().copied().filter(|square| !self.patches.contains_key(square)).collect();
         let around_missing = with_lineages(missing.iter());
-        let stands_in =
-            |square: Square| around_missing.contains(&square) || square.lineage().any(|own| missing.contains(&own));
+        let stands_in = |square: Square| {
+            around_missing.contains(&square) || square.lineage().any(|ancestor| missing.contains(&ancestor))
+        };
         let is_done_with = |square: &Square, patch: &mut Patch<T>| {
             !(self.wanted.contains(square) || patch.is_shown && stands_in(*square))
         };
@@ -102,7 +106,7 @@ impl<T> Patchwork<T> {
     fn show_all_but(&mut self, old: &FxHashSet<Square>, mut show: impl FnMut(&mut T)) {
         let around_old = with_lineages(old.iter());
         for (square, patch) in self.patches.iter_mut().filter(|(_, patch)| !patch.is_shown) {
-            if !around_old.contains(square) && !square.lineage().any(|own| old.contains(&own)) {
+            if !around_old.contains(square) && !square.lineage().any(|ancestor| old.contains(&ancestor)) {
                 patch.is_shown = true;
                 show(&mut patch.content);
             }

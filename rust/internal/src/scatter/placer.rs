@@ -118,7 +118,9 @@ impl<'a> Placer<'a> {
         }
         if let Some(coloring) = self.coloring.filter(|_| !placed.is_empty()) {
             let swatch = self.terrain.swatch(coloring, self.pattern.area(region));
-            placed.iter_mut().for_each(|own| own.ground_color = swatch.at(own.prop.transform.translation.xz().into()));
+            placed.iter_mut().for_each(|placement| {
+                placement.ground_color = swatch.at(placement.prop.transform.translation.xz().into())
+            });
         }
         placed
     }
