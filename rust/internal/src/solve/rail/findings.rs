@@ -210,7 +210,7 @@ fn too_near_water(line: Placed, passage: &Passage) -> Option<Diagnostic> {
     let what = format!("must be {missing:.2} m {way} {need}. {fix}.");
     /// Metres. With less, a deck would lie in the water.
     const LEAST_CLEARANCE: f64 = 2.0;
-    let clearance = ((f64::from(course.settings.clearance) - f64::from(missing)) * 10.0 - 1.0).floor() / 10.0;
+    let clearance = ((f64::from(course.settings.clearance) - missing) * 10.0 - 1.0).floor() / 10.0;
     let can_be_lowered = passage.structure == Structure::Bridge && clearance >= LEAST_CLEARANCE;
     let remedy = can_be_lowered.then_some(("rail_clearance", clearance));
     (missing > BED_TOLERANCE.into())
