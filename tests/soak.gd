@@ -1,5 +1,6 @@
 extends "res://tests/case.gd"
-## Random strokes, lines, water, landforms, undos, saves and frees on one level, with builds both blocking and in the background.
+## Random strokes, lines, water, landforms, undos, saves and frees on one level.
+## Its builds are both blocking and in the background.
 
 ## A game keeps only so much history.
 const HISTORY = 30
