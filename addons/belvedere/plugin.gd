@@ -102,6 +102,8 @@ func _get_unsaved_status(for_scene: String) -> String:
 
 
 func _forward_3d_gui_input(camera: Camera3D, event: InputEvent) -> int:
+	if event is InputEventMouse and event.position == ViewCamera.NOWHERE:
+		return AFTER_GUI_INPUT_PASS
 	if not session.is_painting():
 		if event is InputEventMouseButton and event.is_pressed() and event.button_index == MOUSE_BUTTON_LEFT:
 			_overlay.aim(camera, event.position)

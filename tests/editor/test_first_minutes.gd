@@ -180,6 +180,11 @@ func test_problems_have_titles_and_fixes_and_notes_stay_out_of_the_way():
 	var rail = add_rail(terrain, [Vector3(-40, 0, -30), Vector3(50, 0, -30)])
 	await fix("grade_unreachable", "Allow a Grade of")
 	check(rail.get_meta("rail_max_grade") > 0.07 and far.position.y > 0)
+	await undo()
+	rail.set_meta("rail_stops", [rail.get_path_to(node("Stop")), rail.get_path_to(far)])
+	await settled(terrain)
+	await fix("grade_unreachable", "Even Out")
+	check(far.position.y - node("Stop").position.y < 2)
 
 
 func test_a_grade_is_shown_in_percent_with_all_its_decimals():

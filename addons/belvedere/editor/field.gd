@@ -142,7 +142,10 @@ func _add_slider(hints: PackedStringArray, label: String) -> void:
 	var theme := EditorInterface.get_editor_theme()
 	var font_size := theme.get_font_size("font_size", "LineEdit")
 	var text_width := theme.get_font("font", "LineEdit").get_string_size(widest, 0, -1, font_size).x
-	slider.custom_minimum_size.x = text_width + Style.scaled(36 if label else 16)
+	# Two sliders in one row would leave no room for its name.
+	slider.custom_minimum_size.x = (
+		Style.scaled(58) if _type == TYPE_VECTOR2 else text_width + Style.scaled(36 if label else 8)
+	)
 	slider.value_changed.connect(_on_slid)
 	_parts.append(slider)
 

@@ -206,11 +206,6 @@ func sets_down() -> bool:
 	return EditorInterface.get_editor_settings().get_project_metadata(SETTINGS, "set_down", true)
 
 
-## Whether a scene with a terrain has ever been open in this project.
-func has_met_a_terrain() -> bool:
-	return EditorInterface.get_editor_settings().get_project_metadata(SETTINGS, "has_met_a_terrain", false)
-
-
 func set_picking(on: bool) -> void:
 	if not has_brush():
 		use_group(groups[0])
@@ -312,8 +307,6 @@ func _attach(found: TerrainGenerator) -> void:
 	terrain = found
 	_own_painter.terrain = found
 	if found:
-		if not has_met_a_terrain():
-			EditorInterface.get_editor_settings().set_project_metadata(SETTINGS, "has_met_a_terrain", true)
 		_awaits_first_build = _selected and not found.is_built()
 		found.generated.connect(_on_generated)
 		found.diagnostics_changed.connect(rebuilt.emit)

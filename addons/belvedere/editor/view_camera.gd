@@ -4,6 +4,8 @@ extends RefCounted
 
 ## How much one notch of the wheel zooms.
 const NOTCH := 1.08
+## The place of the wheel events that are made here, so that no tool takes them for the mouse.
+const NOWHERE := Vector2(-10000, -10000)
 
 
 ## Centres the view on a point, and zooms until it is `distance` away.
@@ -19,18 +21,25 @@ static func look_at(terrain: TerrainGenerator, point: Vector3, distance: float) 
 		if camera.global_position.distance_to(last) < 0.05:
 			break
 	var wheel := InputEventMouseButton.new()
-	var notches := int(log(distance / maxf(camera.global_position.distance_to(point), 0.01)) / log(NOTCH))
+	wheel.position = NOWHERE
+	var now := camera.global_position.distance_to(point)
+	if camera.projection == Camera3D.PROJECTION_ORTHOGONAL:
+		# Such a camera stands far back, and its size is what a perspective one would show at the pivot.
+		now = camera.size / 2.0 / tan(deg_to_rad(camera.fov / 2.0))
+	var notches := int(log(distance / maxf(now, 0.01)) / log(NOTCH))
 	wheel.button_index = MOUSE_BUTTON_WHEEL_DOWN if notches > 0 else MOUSE_BUTTON_WHEEL_UP
 	wheel.pressed = true
 	for notch: int in absi(notches):
 		surface().gui_input.emit(wheel)
 
 
-static func frame(terrain: TerrainGenerator) -> void:
+## `share` is how far back it stands, in diagonals of the terrain.
+static func frame(terrain: TerrainGenerator, share: float = 0.62) -> void:
+	var far := EditorInterface.get_editor_viewport_3d(0).get_camera_3d().far
 	var centre := terrain.global_position
 	if terrain.is_built():
 		centre.y = terrain.get_natural_height(centre)
-		look_at(terrain, centre, minf(terrain.get_extent().length() * 0.55, 2500.0))
+		look_at(terrain, centre, minf(terrain.get_extent().length() * share, far * 0.6))
 
 
 static func is_underground(terrain: TerrainGenerator) -> bool:

@@ -112,7 +112,7 @@ impl Heights {
 
     /// Grey pixels of the relief lit from the north-west, at most `side` along each side.
     pub fn shaded(&self, side: u32) -> (UVec2, Vec<u8>) {
-        let size = self.grid(Some(side)).0;
+        let size = self.grid(Some(side.min(self.size.max_element()))).0;
         let at = |x: u32, z: u32| {
             let sample = UVec2::new(x, z).min(size - 1) * (self.size - 1) / (size - 1);
             self.base[(sample.y * self.size.x + sample.x) as usize]

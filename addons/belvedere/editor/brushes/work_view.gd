@@ -1,6 +1,7 @@
 @tool
 extends Node
-## Readies the 3D views for the brush in hand: it hides the move handles, and lights a headlamp underground.
+## Readies the 3D views for work: it hides the move handles from a brush, lights a headlamp underground, and clears the
+## fog from orthogonal views, whose cameras stand kilometres back.
 
 const Session := preload("../session.gd")
 const ViewCamera := preload("../view_camera.gd")
@@ -10,6 +11,8 @@ const FIRST_HANDLE_BIT := 27
 
 var _session: Session
 var _lamp := OmniLight3D.new()
+## A copy of the scene's environment without its fog, while a view is using it.
+var _clear_air: Environment
 
 
 func _init(session: Session) -> void:
@@ -23,11 +26,13 @@ func _init(session: Session) -> void:
 func _process(_delta: float) -> void:
 	var has_brush := _session.is_painting() and _session.tool != null
 	_show_handles(not has_brush)
+	_clear_fog(_session.has_terrain())
 	_lamp.visible = has_brush and ViewCamera.is_underground(_session.terrain)
 
 
 func _exit_tree() -> void:
 	_show_handles(true)
+	_clear_fog(false)
 	if is_instance_valid(_lamp):
 		_lamp.queue_free()
 
@@ -37,6 +42,23 @@ func _show_handles(shown: bool) -> void:
 		var bit := 1 << (FIRST_HANDLE_BIT + view)
 		if (_camera(view).cull_mask & bit != 0) != shown:
 			_camera(view).cull_mask ^= bit
+
+
+func _clear_fog(is_wanted: bool) -> void:
+	var air := _camera(0).get_world_3d().environment if _camera(0).is_inside_tree() else null
+	var is_used := false
+	for view: int in VIEWS:
+		var camera := _camera(view)
+		var is_foggy := air != null and air.fog_enabled and camera.projection == Camera3D.PROJECTION_ORTHOGONAL
+		if is_wanted and is_foggy and camera.environment == null:
+			_clear_air = _clear_air if _clear_air else air.duplicate()
+			_clear_air.fog_enabled = false
+			camera.environment = _clear_air
+		elif not (is_wanted and is_foggy) and camera.environment == _clear_air:
+			camera.environment = null
+		is_used = is_used or (_clear_air != null and camera.environment == _clear_air)
+	if not is_used:
+		_clear_air = null
 
 
 func _camera(view: int) -> Camera3D:

@@ -15,12 +15,14 @@ static func add_live(edits: Edits, terrain: TerrainGenerator) -> void:
 	edits.history.create_action("Terrain: Add Navigation", UndoRedo.MERGE_DISABLE, terrain)
 	edits.record_new_node(terrain, navigation)
 	edits.history.commit_action()
-	EditorInterface.get_editor_toaster().push_toast("Navigation is baked in the background, and follows the terrain.")
+	EditorInterface.get_editor_toaster().push_toast(
+		"Navigation now follows the terrain, here and in the game. It needs no bake."
+	)
 
 
 ## Bakes in the background into the terrain's NavigationRegion3D child, made if it is missing.
 static func bake(edits: Edits, errand: Errand, terrain: TerrainGenerator) -> void:
-	if not errand.begin("Bake Navigation"):
+	if not edits.storage.has_folder(EditorInterface.get_edited_scene_root()) or not errand.begin("Bake Navigation"):
 		return
 	var regions := terrain.find_children("*", "NavigationRegion3D", false)
 	var known: NavigationRegion3D = regions[0] if regions else null

@@ -33,10 +33,14 @@ func claim(terrain: TerrainGenerator, property: String) -> bool:
 
 ## Saves a resource as a new binary file in the edited scene's folder, and returns its path or nothing.
 func save_beside(root: Node, resource: Resource, stem: String) -> String:
+	return TerrainStorage._save_beside(root.scene_file_path, resource, stem) if has_folder(root) else ""
+
+
+## Whether files can be saved beside a scene. If not, it says why.
+func has_folder(root: Node) -> bool:
 	if root.scene_file_path.is_empty():
 		Style.warn("Save the scene first, so that there is a place for the files.")
-		return ""
-	return TerrainStorage._save_beside(root.scene_file_path, resource, stem)
+	return not root.scene_file_path.is_empty()
 
 
 func close_scene(path: String) -> void:

@@ -42,7 +42,7 @@ static func make_tick(property: String) -> CheckBox:
 	tick.text = property.substr(property.find("_") + 1).trim_suffix("_degrees").capitalize()
 	tick.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 	tick.size_flags_horizontal = SIZE_EXPAND_FILL
-	tick.size_flags_stretch_ratio = 1.3
+	tick.size_flags_stretch_ratio = 1.7
 	return tick
 
 
@@ -72,7 +72,8 @@ func _add_row(property: String) -> void:
 	add_child(row)
 	var tick := make_tick(property)
 	tick.tooltip_text = (
-		"Ticked, this node has its own %s.\nOtherwise it follows its style's, or the terrain's." % property
+		"%s\nTicked, this node has its own %s.\nOtherwise it follows its style's, or the terrain's."
+		% [tick.text, property]
 	)
 	tick.toggled.connect(func(on: bool) -> void: _override(_first_value(property) if on else null, property, false))
 	_ticks[property] = tick

@@ -199,7 +199,7 @@ func _draw_plot() -> void:
 	var labels := maxi(1, int(area.size.x / Style.scaled(110)))
 	for label: int in labels:
 		var index := int((label + 0.5) / labels * (points.size() - 1))
-		Style.draw_text(_plot, _line_at(index) - Vector2(0, Style.scaled(8)), "%+.1f%%" % (_grade(index) * 100), true)
+		Style.draw_text(_plot, _line_at(index) - Vector2(0, Style.scaled(14)), "%+.1f%%" % (_grade(index) * 100), true)
 	RadiusBand.draw(
 		_plot, _profile, Rect2(area.position.x, area.end.y + Style.scaled(4), area.size.x, Style.scaled(BAND))
 	)

@@ -184,7 +184,7 @@ func _show(read: Dictionary) -> void:
 		for property: String in _numbers:
 			_numbers[property].value = read.properties.get(property, _session.terrain.get(property))
 		var sides: Vector2i = read.properties.resolution
-		var unit := "heights in metres" if read.properties.has("min_height") else "no heights of its own"
+		var unit := "with real heights" if read.properties.has("min_height") else "with no heights of its own"
 		var facts := [read.format, read["size"].x, read["size"].y, unit, sides.x, sides.y]
 		_summary.text = "%s, %d × %d, %s. The terrain becomes %d × %d." % facts
 

@@ -146,7 +146,6 @@ func _on_adopter_chosen(index: int) -> void:
 
 func _refresh() -> void:
 	var terrain := _session.terrain if _session.has_terrain() else null
-	visible = terrain != null or not _session.has_met_a_terrain()
 	_add.visible = terrain == null
 	for part: Control in [_menu, _view, _map, _problems, _station, _rail, _profile, _adopt]:
 		part.visible = terrain != null
@@ -154,6 +153,8 @@ func _refresh() -> void:
 		return
 	_view.show_value(_session.plain_overlay())
 	_map.set_pressed_no_signal(_session.shows_map and _session.is_painting())
+	# The map shows what the brush in hand paints, and no overlay.
+	_view.get_child(0).disabled = _map.button_pressed
 	_station.disabled = _candidates("station_paths").is_empty()
 	_rail.disabled = _candidates("rail_paths").is_empty()
 	_station.set_pressed_no_signal(not _station.disabled and _all_listed("station_paths"))

@@ -13,7 +13,7 @@ var _takes_masks := CheckBox.new()
 
 
 func _init(own_session: Session) -> void:
-	super(own_session, "Layers", "Your first stroke makes a layer.")
+	super(own_session, "Layers", "Sculpting makes the first layer.")
 	_menu.icon = Style.icon("GuiTabMenuHl")
 	_menu.tooltip_text = "More for the chosen layer"
 	_menu.about_to_popup.connect(_fill_menu)

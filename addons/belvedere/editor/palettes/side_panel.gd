@@ -12,6 +12,7 @@ const PropList := preload("prop_list.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const TextureList := preload("texture_list.gd")
+const WIDTH := 236.0
 ## The lists that go with each group of tools, and with none. The rest are for sculpting.
 const LISTS := {
 	"": ["Props"],
@@ -33,6 +34,7 @@ var _lists: Array[Control]
 var _problems: Problems
 var _problem_list: ProblemList
 var _sharing: Button
+var _fold: Button
 
 
 func _init(session: Session, problems: Problems) -> void:
@@ -48,17 +50,23 @@ func _init(session: Session, problems: Problems) -> void:
 	_problem_list = ProblemList.new(session, problems)
 	for list: Control in _lists + [_problem_list]:
 		add_child(list)
+	_fold = Style.button(self, "GuiTreeArrowRight", "Hide or show the lists", _refresh)
+	_fold.name = "Fold"
+	_fold.toggle_mode = true
+	_fold.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	for source: Signal in [session.changed, session.rebuilt, problems.changed]:
 		source.connect(_refresh)
 	_refresh()
 
 
 ## Returns the pixels that would show every row of every list.
-func wanted_height() -> float:
+func wanted_size() -> Vector2:
+	if _fold.button_pressed and not (_problems.is_open or _sharing.visible):
+		return Vector2.ZERO
 	var height := get_combined_minimum_size().y
 	for list: Control in _lists:
 		height += list.hidden_height() if list.visible else 0.0
-	return height
+	return Vector2(Style.scaled(WIDTH), height)
 
 
 func _refresh() -> void:
@@ -70,12 +78,13 @@ func _refresh() -> void:
 		shown = ["Textures", "Layers"]
 	if selected.any(func(node: Node) -> bool: return node is TerrainScatter):
 		shown = shown + ["Props"]
+	_fold.visible = painting and not shown.is_empty()
+	_fold.icon = Style.icon("GuiTreeArrowLeft" if _fold.button_pressed else "GuiTreeArrowRight")
 	for list: Control in _lists:
-		list.visible = painting and str(list.name) in shown
+		list.visible = painting and str(list.name) in shown and not _fold.button_pressed
 		if list.visible:
 			list.refresh()
-	var is_shown := func(part: Control) -> bool: return part.visible
-	visible = _sharing.visible or _lists.any(is_shown) or _problems.is_open
+	visible = _sharing.visible or _fold.visible or _problems.is_open
 
 
 func _shares_work(other: TerrainGenerator) -> bool:

@@ -10,6 +10,9 @@ const Waters := preload("../starting/waters.gd")
 const STRUCTURES: Dictionary[String, float] = {"rail_tunnel_depth": 12.0, "rail_bridge_height": 8.0}
 ## A lake is lowered to so many metres under the place where it spills.
 const FREEBOARD := 0.05
+## Stops are evened out to this share of the grade, with so many metres of level line, to leave room for vertical curves.
+const CLIMBING_SHARE := 0.85
+const LEVEL_AT_STOPS := 60.0
 
 
 ## Returns the fixes by the titles of their buttons. `node` is the one that the problem is about.
@@ -22,6 +25,8 @@ static func of(session: Session, problem: Dictionary, node: Node) -> Dictionary[
 	var is_rail := session.index_in("rail_paths", node) >= 0
 	match problem.code:
 		"grade_unreachable" when remedy:
+			if NodeValues.list(node, "rail_stops").size() > 1:
+				fixes["Even Out Its Stops"] = _even_out_stops.bind(session, node)
 			offer.call("Allow a Grade of %.1f%%" % (remedy.rail_max_grade * 100.0), _as_metadata(remedy))
 		"radius_unreachable" when remedy:
 			offer.call("Allow a Radius of %d m" % remedy.rail_min_radius, _as_metadata(remedy))
@@ -44,10 +49,12 @@ static func of(session: Session, problem: Dictionary, node: Node) -> Dictionary[
 			offer.call("Remove Its Forced Spans", {"metadata/rail_forced_spans": null})
 		"stop_unserved":
 			offer.call("Make It a Lookout", {"metadata/station_is_stop": false})
-		"station_off_ground", "under_water" when session.index_in("station_paths", node) >= 0:
-			offer.call(
-				"Set It on the Ground", {"metadata/station_height_mode": TerrainGenerator.STATION_HEIGHT_TERRAIN}
-			)
+		"station_off_ground" when is_finite(terrain.get_natural_height(node.global_position)):
+			var grounded: Vector3 = node.global_position
+			grounded.y = terrain.get_natural_height(grounded)
+			offer.call("Set It on the Ground", {"global_position": grounded})
+		"under_water" when session.index_in("station_paths", node) >= 0:
+			offer.call("Keep It Dry", {"metadata/station_height_mode": TerrainGenerator.STATION_HEIGHT_TERRAIN})
 		"lake_spills" when node is TerrainLake:
 			if problem.position.y - FREEBOARD > terrain.get_natural_height(node.global_position):
 				var lowered := Vector3(node.global_position.x, problem.position.y - FREEBOARD, node.global_position.z)
@@ -76,6 +83,30 @@ static func _change(session: Session, title: String, node: Node, values: Diction
 	session.edits.history.create_action("Terrain: " + title, UndoRedo.MERGE_DISABLE, session.terrain)
 	for property: String in values:
 		session.edits.record(node, property, values[property])
+	session.edits.history.commit_action()
+
+
+## Raises and lowers a line's stops until its grade can join them. Each goes midway between the highest heights that
+## need no fill and the lowest that need no cut, which moves the furthest one least.
+static func _even_out_stops(session: Session, rail: Path3D) -> void:
+	var terrain := session.terrain
+	var line := terrain.get_rail_curve(terrain.get_rail_index(rail))
+	var grade: float = NodeValues.of(terrain, rail, "rail_max_grade") * CLIMBING_SHARE
+	var offsets: Dictionary[Node3D, float] = {}
+	for entry: Variant in NodeValues.list(rail, "rail_stops"):
+		var stop := NodeValues.node_at(terrain, rail, entry) as Node3D
+		if stop:
+			offsets[stop] = line.get_closest_offset(terrain.to_local(stop.global_position))
+	session.edits.history.create_action("Terrain: Even Out Stops", UndoRedo.MERGE_DISABLE, terrain)
+	for stop: Node3D in offsets:
+		var lowest := INF
+		var highest := -INF
+		for other: Node3D in offsets:
+			var rise := maxf(absf(offsets[stop] - offsets[other]) - LEVEL_AT_STOPS, 0.0) * grade
+			lowest = minf(lowest, other.global_position.y + rise)
+			highest = maxf(highest, other.global_position.y - rise)
+		var place := stop.global_position
+		session.edits.record(stop, "global_position", Vector3(place.x, (lowest + highest) / 2.0, place.z))
 	session.edits.history.commit_action()
 
 

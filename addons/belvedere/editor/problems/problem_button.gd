@@ -1,6 +1,6 @@
 @tool
 extends Button
-## In the top bar: the count of the worst kind of problem. It opens and closes their list.
+## In the top bar: the count of problems, with the icon of the worst. It opens and closes their list.
 
 const Problems := preload("problems.gd")
 const Style := preload("../style.gd")
@@ -15,6 +15,8 @@ func _init(problems: Problems) -> void:
 	focus_mode = FOCUS_NONE
 	theme_type_variation = "FlatButton"
 	custom_minimum_size.x = Style.scaled(52)
+	for state: String in ["pressed", "hover_pressed"]:
+		add_theme_color_override("icon_%s_color" % state, Color.WHITE)
 	toggled.connect(func(is_on: bool) -> void: _problems.is_open = is_on)
 	problems.changed.connect(_refresh)
 	_refresh()
@@ -30,5 +32,5 @@ func _refresh() -> void:
 		return
 	var worst: String = _problems.all[0].severity
 	icon = Style.icon(Problems.ICONS[worst])
-	text = str(_problems.count(worst))
+	text = str(_problems.all.size())
 	tooltip_text = "Problems\nErrors: %d\nWarnings: %d\nNotes: %d" % Problems.SEVERITIES.map(_problems.count)

@@ -60,7 +60,7 @@ func _fill_list() -> void:
 	for problem: Dictionary in _shown.slice(0, MOST):
 		var node := _problems.node_of(problem)
 		var item := _tree.create_item()
-		item.set_text(0, "%s: %s" % [node.name, problem.title] if node and node != _session.terrain else problem.title)
+		item.set_text(0, "%s: %s" % [problem.title, node.name] if node and node != _session.terrain else problem.title)
 		item.set_icon(0, Style.icon(Problems.ICONS[problem.severity]))
 		item.set_tooltip_text(0, "%s (%s)\nClick to go there." % [problem.title, problem.code])
 		item.set_metadata(0, problem)
@@ -76,7 +76,7 @@ func _explain() -> void:
 	var node := _problems.node_of(_explained)
 	if node == null:
 		return
-	var message := Style.label(_details, _explained.message)
+	var message := Style.label(_details, _with_labels(_explained.message))
 	message.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	message.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	message.custom_minimum_size.x = Style.scaled(200)
@@ -89,6 +89,14 @@ func _explain() -> void:
 		button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 		button.pressed.connect(fixes[title])
 		_details.add_child(button)
+
+
+## Returns a message with its settings named as the inspector names them.
+func _with_labels(message: String) -> String:
+	for found: RegExMatch in RegEx.create_from_string(r"\b(?:rail|station)_([a-z_]+)").search_all(message):
+		if found.strings[0] in _session.terrain:
+			message = message.replace(found.strings[0], found.strings[1].trim_suffix("_degrees").capitalize())
+	return message
 
 
 func _go_to_selected() -> void:

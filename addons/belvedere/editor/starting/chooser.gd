@@ -12,6 +12,8 @@ const Style := preload("../style.gd")
 const ViewCamera := preload("../view_camera.gd")
 const PICTURES := "res://addons/belvedere/editor/starting/pictures"
 const PICTURE_WIDTH := 160.0
+## The view starts this share of the terrain's diagonal from its middle, near enough to see trees.
+const FIRST_VIEW := 0.27
 const HEIGHTMAP := "Heightmap"
 const HINTS: Dictionary[String, String] = {
 	"Alpine": "Peaks over a wooded valley, with a river and a lake.",
@@ -109,7 +111,7 @@ func _choose(kind: String) -> void:
 	var land_seed: int = randi_range(0, 9999) if _new_seed.button_pressed else Preset.KINDS[kind].seed
 	if PresetEdits.apply(_session.edits, terrain, kind, Preset.new(kind, land_seed), _daylight.button_pressed):
 		ViewCamera.see_as_far_as(terrain.horizon_distance * 2.0)
-		terrain.generated.connect(ViewCamera.frame.bind(terrain).unbind(1), CONNECT_ONE_SHOT)
+		terrain.generated.connect(ViewCamera.frame.bind(terrain, FIRST_VIEW).unbind(1), CONNECT_ONE_SHOT)
 		terrain.generate_async()
 
 

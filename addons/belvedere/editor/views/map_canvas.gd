@@ -17,6 +17,7 @@ const ZOOM_STEP := 1.25
 ## It zooms in until this many cells fill the view.
 const FEWEST_CELLS := 16.0
 const LINE_POINTS := 1000
+const ROOM_FOR_HINT := 480.0
 const INK := Color(0.12, 0.1, 0.1)
 const STATION := Color(1.0, 0.85, 0.4)
 
@@ -30,6 +31,8 @@ var _zoom := 1.0
 var _centre := Vector2.ZERO
 ## The part of the terrain that the picture holds, in its local X and Z.
 var _pictured := Rect2()
+## The terrain and the extent that the zoom was set for.
+var _zoomed_for := []
 var _mouse := Vector2.INF
 var _is_stale := true
 
@@ -99,6 +102,10 @@ func _to_world(place: Vector2) -> Vector3:
 func _fill_picture() -> void:
 	var terrain := _session.terrain
 	var half := terrain.get_extent() / 2.0
+	if _zoomed_for != [terrain.get_instance_id(), half]:
+		_zoomed_for = [terrain.get_instance_id(), half]
+		_zoom = 1.0
+		_centre = Vector2.ZERO
 	_centre = _centre.clamp(-half, half)
 	var first := Vector2i(((_to_flat(Vector2.ZERO) + half) / terrain.cell_size).floor()).maxi(0)
 	var last := Vector2i(((_to_flat(size) + half) / terrain.cell_size).ceil()).min(terrain.resolution - Vector2i.ONE)
@@ -161,6 +168,10 @@ func _draw_marks() -> void:
 		var platform := terrain.get_station_platform(index)
 		if platform:
 			Marks.handle(_marks, _project(platform.position), false, 4.0, STATION)
+	var caption := "%.0f m across" % minf(size.x / _pixels_per_metre(), terrain.get_extent().x)
+	if size.x > Style.scaled(ROOM_FOR_HINT):
+		caption += ". The wheel zooms, and the right button pans."
+	Style.draw_text(_marks, Vector2(size.x / 2.0, Style.scaled(20)), caption, true)
 	if _session.has_brush() and _mouse.is_finite():
 		var project := func(point: Vector3) -> Vector2: return _project(terrain.to_local(point))
 		Cursor.draw(_marks, _session, _to_world(_mouse), project)

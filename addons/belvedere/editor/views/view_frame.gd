@@ -9,7 +9,6 @@ const Style := preload("../style.gd")
 const UNDER_MENU := 48.0
 const UNDER_GIZMO := 100.0
 const MARGIN := 6.0
-const PANEL_WIDTH := 230.0
 
 var _session: Session
 var _map: Control
@@ -20,12 +19,14 @@ var _chooser: PanelContainer
 var _progress: PanelContainer
 
 
-## Each part shows and hides itself. `panel` also gives `wanted_height()`, and `strip` has a button for each child.
+## Each part shows and hides itself. `panel` also gives `wanted_size()`, and `strip` has a button for each child.
 func _init(session: Session, map: Control, strip: Control, panel: Control, bars: Control, chooser: Control) -> void:
 	_session = session
 	name = "TerrainFrame"
 	mouse_filter = MOUSE_FILTER_IGNORE
 	clip_contents = true
+	# After its parts, so that no card shows for a frame with nothing on it.
+	process_priority = 1
 	set_anchors_preset(PRESET_FULL_RECT)
 	_map = map
 	add_child(map)
@@ -39,6 +40,7 @@ func _init(session: Session, map: Control, strip: Control, panel: Control, bars:
 func _process(_delta: float) -> void:
 	for card: PanelContainer in [_strip, _panel, _bars, _chooser, _progress]:
 		card.visible = card.get_child(0).visible
+	_panel.visible = _panel.visible and not _chooser.visible
 	var margin := Style.scaled(MARGIN)
 	var bars_height := _bars.get_combined_minimum_size().y if _bars.visible else 0.0
 	var floor_y := size.y - bars_height - margin
@@ -46,8 +48,8 @@ func _process(_delta: float) -> void:
 	_place(_map, Rect2(Vector2.ZERO, size))
 	_place_strip(Vector2(margin, Style.scaled(UNDER_MENU)), floor_y)
 	var top := Style.scaled(UNDER_GIZMO)
-	var wanted_height: float = _panel.get_child(0).wanted_height() + 2.0 * margin
-	var panel_size := Vector2(Style.scaled(PANEL_WIDTH), minf(wanted_height, floor_y - top))
+	var panel_size: Vector2 = _panel.get_child(0).wanted_size() + Vector2.ONE * 2.0 * margin
+	panel_size.y = minf(panel_size.y, floor_y - top)
 	panel_size = panel_size.max(_panel.get_combined_minimum_size())
 	_place(_panel, Rect2(Vector2(size.x - margin - panel_size.x, minf(top, floor_y - panel_size.y)), panel_size))
 	var chooser_size := _chooser.get_combined_minimum_size()
