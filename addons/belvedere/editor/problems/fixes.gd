@@ -10,7 +10,7 @@ const Waters := preload("../starting/waters.gd")
 const STRUCTURES: Dictionary[String, float] = {"rail_tunnel_depth": 12.0, "rail_bridge_height": 8.0}
 ## A lake is lowered to so many metres under the place where it spills.
 const FREEBOARD := 0.05
-## Stops are evened out to this share of the grade, with so many metres of level line, to leave room for vertical curves.
+## Stops are evened out to this share of the grade, less so many metres of level line, for the vertical curves.
 const CLIMBING_SHARE := 0.85
 const LEVEL_AT_STOPS := 60.0
 
