@@ -262,8 +262,16 @@ func provocations():
 		await frames(1)
 		subjects.TerrainScatter.seed += 1
 		subjects.TerrainScatter.scatter()
+	var bake_navigation = func():
+		var navigation = subjects.TerrainNavigation
+		if navigation.get_signal_connection_list("progress") or navigation.get_signal_connection_list("baked"):
+			navigation.settings = configured(NavigationMesh.new(), {"cell_size": 0.02})
+			navigation.bake_async()
+			await frames()
+			await until(func(): return not navigation.is_baking())
 	return [
 		reseed,
+		bake_navigation,
 		use,
 		paint_new_mask,
 		erode,
