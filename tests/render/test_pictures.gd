@@ -43,7 +43,9 @@ func test_coarse_chunks_are_lit_from_every_sample():
 	var ripples = func(x, _z): return sin(x * TAU / 8) * 0.5
 	var terrain = make_shaped(Vector2i(513, 65), 1.0, ripples)
 	look_down(60)
-	camera.position.y = 2000
+	var far_viewer = configured(Node3D.new(), {"position": Vector3(0, 2000, 0)})
+	stage.add_child(far_viewer)
+	terrain.viewer_paths = [terrain.get_path_to(far_viewer)]
 	var image = await picture(terrain)
 	equal(terrain.get_chunks().size(), 1)
 	check(abs(at(image, 0, 0).get_luminance() - at(image, 4, 0).get_luminance()) > 0.04)
