@@ -78,9 +78,9 @@ func _lay_roads() -> void:
 
 
 func _place_lookout() -> void:
-	var lookout := _add_pad("Lookout", Vector3(-358, 63, -48), 8.0, "lookout")
+	var lookout := _add_pad("Lookout", Vector3(-358, 56, -48), 7.0, "lookout")
 	lookout.rotation_degrees.y = -100.0
-	lookout.set_meta("station_blend_distance", 6.0)
+	lookout.set_meta("station_blend_distance", 3.0)
 
 
 func _build_village() -> void:

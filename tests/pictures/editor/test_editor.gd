@@ -40,19 +40,19 @@ func test_first_terrain():
 	await Shot.take(self, "new-terrain")
 	await press("TerrainChooser/Alpine")
 	await tree.create_timer(2.5).timeout
-	await look(Vector3(260, 330, 560), Vector3(60, 0, -20))
-	var places = [Vector2(-200, 160), Vector2(300, 70), Vector2(330, -90)]
+	await look(Vector3(200, 300, 600), Vector3(110, 0, 0))
+	var places = [Vector2(-230, 165), Vector2(130, 100), Vector2(430, -30)]
 	for tool in ["station", "line"]:
 		await press("TerrainTools/" + tool)
 		for place in places if tool == "station" else places.slice(0, 2):
 			move(on_screen(place.x, place.y), {"button_mask": 0})
 			await sweep([place])
 	terrain.generate()
-	await take("line-tool", 330, -90)
+	await take("line-tool", 430, -30)
 	await sweep([places[2]])
 	await key(KEY_ESCAPE)
 	session().use(null)
-	terrain.get_node(terrain.station_paths[2]).position.y += 12
+	terrain.get_node(terrain.station_paths[2]).position.y += 34
 	await settled(terrain)
 	await tree.create_timer(1.0).timeout
 	control("Diagnostics").get_child(1).get_root().get_first_child().select(0)

@@ -9,6 +9,8 @@ const HAZE := Color(0.7, 0.79, 0.89)
 static func sun() -> DirectionalLight3D:
 	var light := DirectionalLight3D.new()
 	light.name = "Sun"
+	# Only its gizmo is anywhere, and this keeps that out of the way.
+	light.position.y = 800.0
 	light.rotation_degrees = Vector3(-36, -50, 0)
 	light.light_color = Color(1.0, 0.93, 0.8)
 	light.light_energy = 1.0 if _is_compatibility() else 1.45
