@@ -93,6 +93,12 @@ impl Regions {
         let mut region: Gd<Node3D> = ClassDb::singleton().instantiate("NavigationRegion3D").to();
         // Tiles share their vertices. Joining by nearness compares every free edge of a map with every other.
         region.set("use_edge_connections", &false.to_variant());
+        // Since Godot 4.5 a region takes its mesh in on a thread, and can miss another that it is given meanwhile.
+        const SET_ASYNC: &str = "region_set_use_async_iterations";
+        let server = godot::classes::Engine::singleton().get_singleton("NavigationServer3D");
+        if let Some(mut server) = server.filter(|server| server.has_method(SET_ASYNC)) {
+            server.call(SET_ASYNC, &[region.call("get_rid", &[]), false.to_variant()]);
+        }
         self.access.apply(&mut region);
         aftermath::attach(holder, &region, InternalMode::DISABLED);
         if crate::editor::is_running() {

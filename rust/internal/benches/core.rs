@@ -67,6 +67,7 @@ fn perlin() {
     println!("  quick-noise: {quick:.1} ms, so ours takes {:.2} times as long (target: at most 1.5)", ours / quick);
 }
 
+#[cfg(target_arch = "x86_64")]
 #[quick_noise::simd::dispatch_simd(A)]
 fn quick_perlin(out: &mut [f32], side: usize) {
     for (index, block) in out.chunks_exact_mut(side * side).enumerate() {
