@@ -32,6 +32,7 @@ fn median_ms(runs: usize, mut work: impl FnMut()) -> f64 {
 }
 
 /// Six octaves on 2048² samples, on one thread, into a buffer that is reused.
+#[cfg(target_arch = "x86_64")]
 fn perlin() {
     let noise = Noise { frequency: 1.0 / 512.0, gain: 0.5, ..Noise::default() };
     let lattice = Lattice::centred(IVec2::splat(2048), DVec2::ONE);
@@ -182,6 +183,7 @@ fn main() {
         Some(_) => {}
     };
     if only.is_none_or(|only| only == "perlin") {
+        #[cfg(target_arch = "x86_64")]
         perlin();
     }
     if only.is_none_or(|only| only == "meshing") {
