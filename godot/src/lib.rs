@@ -29,6 +29,7 @@ mod list;
 mod lost;
 mod navigation;
 mod painter;
+mod physics;
 mod prop;
 mod river;
 mod scatter;

@@ -3,6 +3,7 @@
 //! Each has a body of its own, since changing one shape of a body rebuilds all of them.
 
 use crate::{aftermath, threads};
+use belvedere_internal::grid::Rect;
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::Terrain;
 use belvedere_internal::view::collision::{ColliderQueue, Coverage, Heightfield, Piece, Solid, Triangle};
@@ -33,17 +34,30 @@ impl Physics {
 
 fn shape(solid: &Solid, terrain: &Terrain) -> Gd<Shape3D> {
     match solid {
-        Solid::Heightfield(field) => heightfield(field, terrain.inputs().cell_size),
+        Solid::Heightfield(field) => heightfield(field, terrain),
         Solid::Triangles(triangles) => concave(triangles),
     }
 }
 
+/// Returns the samples that the physics engine is given. On a narrow terrain, Jolt needs the holes that pad a
+/// heightfield to a square, and with them GodotPhysics would miss a ray along the terrain's edge.
+fn given_samples(field: &Heightfield, terrain: &Terrain) -> Rect {
+    if crate::physics::is_jolt() { field.samples } else { field.samples.intersect(terrain.lattice().rect()) }
+}
+
 /// Both physics engines leave out the triangles around a height that is NaN.
-fn heightfield(field: &Heightfield, cell_size: f32) -> Gd<Shape3D> {
+fn heightfield(field: &Heightfield, terrain: &Terrain) -> Gd<Shape3D> {
+    let size = given_samples(field, terrain).size();
+    let cell_size = terrain.inputs().cell_size;
+    let rows = field.heights.chunks(field.samples.size().x as usize).take(size.y as usize);
+    let mut heights = Vec::with_capacity(field.heights.len());
+    for row in rows {
+        heights.extend(row[..size.x as usize].iter().map(|height| height / cell_size));
+    }
     let mut shape = HeightMapShape3D::new_gd();
-    shape.set_map_width(field.samples.size().x);
-    shape.set_map_depth(field.samples.size().y);
-    shape.set_map_data(&field.heights.iter().map(|height| height / cell_size).collect::<Vec<_>>().into());
+    shape.set_map_width(size.x);
+    shape.set_map_depth(size.y);
+    shape.set_map_data(&heights.into());
     shape.upcast()
 }
 
@@ -59,7 +73,8 @@ pub fn body(solid: &Solid, terrain: &Terrain, physics: &Physics) -> Gd<StaticBod
     let lattice = terrain.lattice();
     let mut body = StaticBody3D::new_alloc();
     let mut holder = CollisionShape3D::new_alloc();
-    if let Solid::Heightfield(Heightfield { samples, .. }) = solid {
+    if let Solid::Heightfield(field) = solid {
+        let samples = given_samples(field, terrain);
         let centre = lattice.position(samples.min).midpoint(lattice.position(samples.max - 1));
         // A heightfield's cells are one unit wide.
         holder.set_scale(Vector3::splat(terrain.inputs().cell_size));
