@@ -17,8 +17,7 @@ static COUNT: AtomicUsize = AtomicUsize::new(0);
 /// Jolt has room for only so many bodies, and the props leave half of them to everything else.
 fn most_bodies() -> usize {
     let settings = ProjectSettings::singleton();
-    let is_jolt = settings.get_setting("physics/3d/physics_engine").to_string().contains("Jolt");
-    let most = settings.get_setting(MAX_BODIES_SETTING).try_to::<u32>().ok().filter(|_| is_jolt);
+    let most = settings.get_setting(MAX_BODIES_SETTING).try_to::<u32>().ok().filter(|_| crate::physics::is_jolt());
     most.map_or(usize::MAX, |most| most as usize / 2)
 }
 
