@@ -1,6 +1,7 @@
 extends RefCounted
 ## Saves a model as a scene, with each mesh, material and texture in a file of its own.
 
+const PropStore := preload("../props/store.gd")
 const FOLDER := "res://addons/belvedere/demo/models"
 const PARTS := FOLDER + "/parts"
 
@@ -24,37 +25,21 @@ static func save(mesh: ArrayMesh, collider: AABB, name: String) -> int:
 	root.name = name.to_pascal_case()
 	var instance := MeshInstance3D.new()
 	instance.mesh = mesh
-	_adopt(root, instance, "Mesh")
+	PropStore.adopt(root, instance, "Mesh")
 	if collider.has_volume():
 		var body := StaticBody3D.new()
-		_adopt(root, body, "Body")
+		PropStore.adopt(root, body, "Body")
 		var box := BoxShape3D.new()
 		box.size = collider.size
 		var shape := CollisionShape3D.new()
 		shape.shape = box
 		shape.position = collider.get_center()
-		_adopt(body, shape, "Shape")
-	failures += _save_scene(root, FOLDER.path_join(name + ".tscn"))
+		PropStore.adopt(body, shape, "Shape")
+	failures += PropStore.save_scene(root, FOLDER.path_join(name + ".tscn"))
 	root.free()
 	return failures
-
-
-static func _adopt(parent: Node, child: Node, name: String) -> void:
-	child.name = name
-	parent.add_child(child)
-	child.owner = parent if parent.owner == null else parent.owner
 
 
 static func _save_part(resource: Resource, file: String) -> int:
 	resource.take_over_path(PARTS.path_join(file))
 	return int(ResourceSaver.save(resource, resource.resource_path, ResourceSaver.FLAG_COMPRESS) != OK)
-
-
-## The engine gives every node a random number, which is taken out so that each run writes the same file.
-static func _save_scene(root: Node, path: String) -> int:
-	var scene := PackedScene.new()
-	if scene.pack(root) != OK or ResourceSaver.save(scene, path) != OK:
-		return 1
-	var text := RegEx.create_from_string(" unique_id=\\d+").sub(FileAccess.get_file_as_string(path), "", true)
-	var file := FileAccess.open(path, FileAccess.WRITE)
-	return int(file == null or not file.store_string(text))

@@ -20,20 +20,20 @@ static func save(prop: Prop, name: String) -> int:
 		failures += _save_part(mesh, "%s_lod%d.res" % [name, level])
 		var instance := MeshInstance3D.new()
 		instance.mesh = mesh
-		_adopt(root, instance, "LOD%d" % level if prop.meshes.size() > 1 else "Mesh")
+		adopt(root, instance, "LOD%d" % level if prop.meshes.size() > 1 else "Mesh")
 	if prop.shape != null:
 		var body := StaticBody3D.new()
-		_adopt(root, body, "Body")
+		adopt(root, body, "Body")
 		var collider := CollisionShape3D.new()
 		collider.shape = prop.shape
 		collider.position = prop.shape_place
-		_adopt(body, collider, "Shape")
-	failures += _save_scene(root, FOLDER.path_join(name + ".tscn"))
+		adopt(body, collider, "Shape")
+	failures += save_scene(root, FOLDER.path_join(name + ".tscn"))
 	root.free()
 	return failures
 
 
-static func _adopt(parent: Node, child: Node, name: String) -> void:
+static func adopt(parent: Node, child: Node, name: String) -> void:
 	child.name = name
 	parent.add_child(child)
 	child.owner = parent if parent.owner == null else parent.owner
@@ -59,7 +59,7 @@ static func _save_part(resource: Resource, file: String) -> int:
 
 
 ## The engine gives every node a random number, which is taken out so that each run writes the same file.
-static func _save_scene(root: Node, path: String) -> int:
+static func save_scene(root: Node, path: String) -> int:
 	var scene := PackedScene.new()
 	if scene.pack(root) != OK or ResourceSaver.save(scene, path) != OK:
 		return 1

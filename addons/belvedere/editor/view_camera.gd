@@ -4,6 +4,8 @@ extends RefCounted
 
 ## How much one notch of the wheel zooms.
 const NOTCH := 1.08
+## How many 3D views the editor has.
+const VIEWS := 4
 ## The place of the wheel events that are made here, so that no tool takes them for the mouse.
 const NOWHERE := Vector2(-10000, -10000)
 

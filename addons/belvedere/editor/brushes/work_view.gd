@@ -5,7 +5,6 @@ extends Node
 
 const Session := preload("../session.gd")
 const ViewCamera := preload("../view_camera.gd")
-const VIEWS := 4
 ## The editor draws each view's handles on a layer of their own, from this bit up.
 const FIRST_HANDLE_BIT := 27
 
@@ -38,7 +37,7 @@ func _exit_tree() -> void:
 
 
 func _show_handles(shown: bool) -> void:
-	for view: int in VIEWS:
+	for view: int in ViewCamera.VIEWS:
 		var bit := 1 << (FIRST_HANDLE_BIT + view)
 		if (_camera(view).cull_mask & bit != 0) != shown:
 			_camera(view).cull_mask ^= bit
@@ -47,7 +46,7 @@ func _show_handles(shown: bool) -> void:
 func _clear_fog(is_wanted: bool) -> void:
 	var air := _camera(0).get_world_3d().environment if _camera(0).is_inside_tree() else null
 	var is_used := false
-	for view: int in VIEWS:
+	for view: int in ViewCamera.VIEWS:
 		var camera := _camera(view)
 		var is_foggy := air != null and air.fog_enabled and camera.projection == Camera3D.PROJECTION_ORTHOGONAL
 		if is_wanted and is_foggy and camera.environment == null:

@@ -6,6 +6,7 @@ const Daylight := preload("../starting/daylight.gd")
 const Edits := preload("edits.gd")
 const Preset := preload("../starting/preset.gd")
 const RouteEdits := preload("../laying/route_edits.gd")
+const Selection := preload("../selection.gd")
 const Style := preload("../style.gd")
 const TextureEdits := preload("texture_edits.gd")
 
@@ -21,9 +22,7 @@ static func add_terrain(edits: Edits) -> void:
 	edits.record_new_node(root, terrain)
 	edits.history.commit_action()
 	EditorInterface.set_main_screen_editor("3D")
-	EditorInterface.get_selection().clear()
-	EditorInterface.get_selection().add_node(terrain)
-	EditorInterface.edit_node(terrain)
+	Selection.open(terrain)
 
 
 ## It replaces what an earlier preset made, and keeps all else. Returns false if the terrain may not be changed.

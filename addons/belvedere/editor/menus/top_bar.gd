@@ -25,13 +25,13 @@ enum Item {
 const ErosionDialog := preload("erosion_dialog.gd")
 const Field := preload("../field.gd")
 const FileMenu := preload("file_menu.gd")
-const Fixes := preload("../problems/fixes.gd")
 const LandscapeMenu := preload("landscape_menu.gd")
 const NavigationEdits := preload("../changes/navigation_edits.gd")
 const PresetEdits := preload("../changes/preset_edits.gd")
 const ProblemButton := preload("../problems/problem_button.gd")
 const Problems := preload("../problems/problems.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
+const Selection := preload("../selection.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const SurfacesMenu := preload("surfaces_menu.gd")
@@ -210,7 +210,7 @@ func _on_item(item: Item) -> void:
 	var terrain := _session.terrain
 	match item:
 		Item.START:
-			Fixes.select(terrain)
+			Selection.open(terrain)
 			chooser_requested.emit.call_deferred()
 		Item.FRAME:
 			ViewCamera.frame(terrain)

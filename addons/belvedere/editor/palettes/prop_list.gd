@@ -4,6 +4,7 @@ extends "named_list.gd"
 ## scatter, or below the rows for a new one.
 
 const PropEdits := preload("../changes/prop_edits.gd")
+const Selection := preload("../selection.gd")
 const StarterScatters := preload("../props/starter_scatters.gd")
 const Thumbnails := preload("../props/thumbnails.gd")
 const THUMBNAIL_SIDE := 36
@@ -87,10 +88,7 @@ func _current() -> int:
 
 func _choose(index: int) -> void:
 	_chosen = index
-	if _scatter():
-		EditorInterface.get_selection().clear()
-		EditorInterface.get_selection().add_node(_scatter())
-		EditorInterface.edit_node(_scatter())
+	Selection.open(_scatter())
 
 
 func _rename(index: int, text: String) -> void:

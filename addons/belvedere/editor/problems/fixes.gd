@@ -4,6 +4,7 @@ extends RefCounted
 
 const NodeValues := preload("../lines/node_values.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
+const Selection := preload("../selection.gd")
 const Session := preload("../session.gd")
 const Waters := preload("../starting/waters.gd")
 ## The metres at which a line that had no tunnels or no bridges gets them.
@@ -68,15 +69,8 @@ static func of(session: Session, problem: Dictionary, node: Node) -> Dictionary[
 		"bad_impostor" when node is TerrainScatter:
 			fixes["Bake Its Impostors"] = _bake_impostors.bind(session, node)
 	if node != terrain:
-		fixes["Select " + node.name] = select.bind(node)
+		fixes["Select " + node.name] = Selection.open.bind(node)
 	return fixes
-
-
-static func select(node: Node) -> void:
-	if is_instance_valid(node) and node.is_inside_tree():
-		EditorInterface.get_selection().clear()
-		EditorInterface.get_selection().add_node(node)
-		EditorInterface.edit_node(node)
 
 
 static func _change(session: Session, title: String, node: Node, values: Dictionary) -> void:

@@ -4,6 +4,7 @@ extends VBoxContainer
 
 const Fixes := preload("fixes.gd")
 const Problems := preload("problems.gd")
+const Selection := preload("../selection.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const ViewCamera := preload("../view_camera.gd")
@@ -34,7 +35,7 @@ func _init(session: Session, problems: Problems) -> void:
 	_tree.scroll_horizontal_enabled = false
 	_tree.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	_tree.item_selected.connect(_go_to_selected, CONNECT_DEFERRED)
-	_tree.item_activated.connect(func() -> void: Fixes.select(_problems.node_of(_problems.chosen)), CONNECT_DEFERRED)
+	_tree.item_activated.connect(func() -> void: Selection.open(_problems.node_of(_problems.chosen)), CONNECT_DEFERRED)
 	add_child(_tree)
 	_details.name = "Details"
 	add_child(_details)

@@ -10,7 +10,7 @@ const Problems := preload("../problems/problems.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const Tools := preload("../tools.gd")
-const VIEWS := 4
+const ViewCamera := preload("../view_camera.gd")
 
 var pointer := Pointer.new()
 
@@ -75,7 +75,7 @@ func _mark_problem(surface: Control) -> void:
 	var problem := _problems.chosen
 	if not _problems.has_place(problem):
 		return
-	for view: int in VIEWS:
+	for view: int in ViewCamera.VIEWS:
 		var camera := EditorInterface.get_editor_viewport_3d(view).get_camera_3d()
 		if surface.get_parent().is_ancestor_of(camera) and not camera.is_position_behind(problem.position):
 			var place := (
