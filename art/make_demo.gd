@@ -74,7 +74,7 @@ func _lay_roads() -> void:
 	var under_the_viaduct: Array[Vector2] = [
 		Vector2(226, 0), Vector2(238, 28), Vector2(300, 55), Vector2(440, 130), Vector2(520, 480)
 	]
-	_add_line("ValleyRoad", "road", under_the_viaduct).set_meta("rail_crossing", TerrainGenerator.CROSSING_UNDER)
+	_add_line("ValleyRoad", "road", under_the_viaduct)
 
 
 func _place_lookout() -> void:

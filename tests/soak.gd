@@ -140,7 +140,7 @@ func _change_line():
 	var values = {
 		"rail_style": STYLES.map(func(name): return load("res://addons/belvedere/styles/%s.tres" % name)) + [null],
 		"rail_min_radius": [null, 12.0, 30.0],
-		"rail_crossing": [null, 1, 2, 3],
+		"rail_crossing": [null, 1, 2, 3, 4],
 		"rail_design_speed": [null, 60.0],
 		"rail_stops": [null, terrain.station_paths.slice(0, 2)],
 	}

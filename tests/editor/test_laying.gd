@@ -67,7 +67,7 @@ func test_three_stations_a_branch_and_an_overbridge_are_clicked_saved_and_undone
 	await lay(stations)
 	await lay([[70, -27], [190, 140]])
 	choose("Style", 1)
-	choose("Crossing", 1)
+	choose("Crossing", 2)
 	await lay([[-110, -160], [-90, 160]])
 	equal([codes(terrain), terrain.rail_paths.map(str)], [[], ["Railway", "Railway2", "Road"]])
 	equal(terrain.get_rail_junctions().size(), 1)

@@ -125,7 +125,7 @@ func test_crossings_on_a_grade_match_go_over_and_go_under():
 		var alone = points_of(terrain, 0)
 		var road = add_rail(terrain, [Vector3(0, 45.2, -240), Vector3(0, 54.8, 240)])
 		road.set_meta("rail_height_mode", 0 if is_drawn else 1)
-		for crossing in [[1, 0.0, "ground"], [2, 6.0, "bridge"], [3, -6.0, "tunnel"]]:
+		for crossing in [[1, 0.0, "ground"], [2, 6.0, "bridge"], [3, -6.0, "tunnel"], [4, 0.0, "ground"]]:
 			road.set_meta("rail_crossing", crossing[0])
 			terrain.generate()
 			equal(codes(terrain), [], str(terrain.get_diagnostics()))
@@ -133,7 +133,23 @@ func test_crossings_on_a_grade_match_go_over_and_go_under():
 			near(max(bed_error(terrain, 0), bed_error(terrain, 1)), 0.0, 0.02)
 			var rise = points_of(terrain, 1)[240].y - 50.0
 			check(rise / crossing[1] >= 1.0 if crossing[1] else abs(rise) < 0.001, str(rise))
-			equal([kind_at(terrain, 1, 240), terrain.get_rail_junctions().size()], [crossing[2], int(crossing[0] == 1)])
+			equal([kind_at(terrain, 1, 240), terrain.get_rail_junctions().size()], [crossing[2], int(not crossing[1])])
+
+
+func test_an_automatic_crossing_passes_under_a_viaduct_and_over_a_tunnel():
+	for structure in [["bridge", 62.0], ["tunnel", 32.0]]:
+		var terrain = make_plane(0.0, 0.0, {"rail_max_grade": 0.1, "rail_bridge_height": 8, "rail_tunnel_depth": 12})
+		var road = add_rail(terrain, [Vector3(0, 0, -240), Vector3(0, 0, 240)])
+		road.set_meta("rail_crossing", TerrainGenerator.CROSSING_AUTOMATIC)
+		var railway = add_rail(terrain, [Vector3(-240, structure[1], 0), Vector3(240, structure[1], 0)])
+		railway.set_meta("rail_height_mode", TerrainGenerator.RAIL_HEIGHT_CURVE)
+		terrain.generate()
+		near(points_of(terrain, 0)[240].y, 50.0, 0.01)
+		equal([kind_at(terrain, 0, 240), kind_at(terrain, 1, 240)], ["ground", structure[0]])
+		equal([terrain.get_rail_junctions(), codes(terrain)], [[], []])
+		road.set_meta("rail_crossing", TerrainGenerator.CROSSING_MATCH)
+		terrain.generate()
+		near(points_of(terrain, 0)[240].y, structure[1], 0.02)
 
 
 func test_a_forced_bridge_clears_what_it_crosses_or_is_diagnosed():

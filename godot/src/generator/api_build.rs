@@ -71,6 +71,10 @@ impl TerrainGenerator {
     /// The line goes under the other one, in a tunnel.
     #[constant]
     const CROSSING_UNDER: i32 = 3;
+    /// As [constant CROSSING_MATCH], unless one of the two lines would be on a bridge over the other there, or in a
+    /// tunnel under it. They then keep clear of each other.
+    #[constant]
+    const CROSSING_AUTOMATIC: i32 = 4;
     /// The platform takes the node's height.
     #[constant]
     const STATION_HEIGHT_NODE: i32 = 0;

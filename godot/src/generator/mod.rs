@@ -300,7 +300,8 @@ pub struct TerrainGenerator {
     rail_max_bank_degrees: f64,
     /// What the line does where it crosses another: both are level, or it takes the other's surface, goes over it on a
     /// bridge or goes under it in a tunnel. Under also takes it under water, and Over bridges even a small stream.
-    #[export(enum = (Level, Match, Over, Under))]
+    /// Automatic is Match, except where a bridge or a tunnel already takes one line past the other.
+    #[export(enum = (Level, Match, Over, Under, Automatic))]
     rail_crossing: i32,
     /// The least height from the lower bed to the upper, where one line passes over another, and from water to a bridge.
     #[export]

@@ -11,7 +11,8 @@ const SHIPPED: Array[String] = [
 ]
 ## The titles of the ways to cross another line, with the `rail_crossing` of each. Null leaves it to the style.
 const CROSSINGS: Dictionary[String, Variant] = {
-	"Cross on the Level": null,
+	"Cross Automatically": null,
+	"Cross on the Level": TerrainGenerator.CROSSING_MATCH,
 	"Bridge Over": TerrainGenerator.CROSSING_OVER,
 	"Tunnel Under": TerrainGenerator.CROSSING_UNDER,
 }

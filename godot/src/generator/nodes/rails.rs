@@ -24,7 +24,8 @@ use std::sync::Arc;
 /// The metadata that holds a committed line.
 pub const COMMITTED: &str = "rail_committed";
 const PROFILES: [TunnelProfile; 3] = [TunnelProfile::Arch, TunnelProfile::Round, TunnelProfile::Box];
-const CROSSINGS: [Crossing; 4] = [Crossing::Level, Crossing::Match, Crossing::Over, Crossing::Under];
+const CROSSINGS: [Crossing; 5] =
+    [Crossing::Level, Crossing::Match, Crossing::Over, Crossing::Under, Crossing::Automatic];
 /// Up to this many points, asking for each is quicker than asking for the curve's stored form.
 const FEW_POINTS: i32 = 12;
 

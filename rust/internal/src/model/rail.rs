@@ -76,6 +76,8 @@ pub enum Crossing {
     Match,
     Over,
     Under,
+    /// As `Match`, unless one of the two would be on a bridge over the other there, or in a tunnel under it.
+    Automatic,
 }
 
 /// The cross-section of a tunnel, in metres.

@@ -47,8 +47,15 @@ enum Freedom {
 
 /// A line from the origin to one metre along X, which is then stretched between two nodes.
 fn any_line(freedom: Freedom) -> impl Strategy<Value = Rail> {
-    let crossings =
-        [Crossing::Level, Crossing::Level, Crossing::Level, Crossing::Match, Crossing::Over, Crossing::Under];
+    let crossings = [
+        Crossing::Level,
+        Crossing::Level,
+        Crossing::Level,
+        Crossing::Match,
+        Crossing::Over,
+        Crossing::Under,
+        Crossing::Automatic,
+    ];
     let shape = (prop::option::of(-0.12..0.12), 0.025..0.12f32, 4.0..9.0f32, prop::bool::ANY);
     let bounds = (prop::bool::weighted(0.15), prop::sample::select(crossings.to_vec()), 36.0..40.0);
     (shape, bounds).prop_map(move |((bend, grade, width, has_structures), (is_drawn, crossing, height))| {

@@ -106,6 +106,25 @@ impl Touch {
         (continues && step > KINK + bending.max(other_bending)).then_some(step)
     }
 
+    /// Returns the metres by which two lines should clear each other, as [`Self::rise_asked`] does, if their own
+    /// heights already have one on a bridge over the other, or in a tunnel under it.
+    pub fn rise_at_hand(&self, line: Surface, other: Surface, lattice: &Lattice) -> Option<f64> {
+        let gap = self.gap(line, other);
+        let sides = [(line, self.foot), (other, self.other_foot)];
+        let [(upper, upper_foot), (lower, lower_foot)] = if gap > 0.0 { sides } else { [sides[1], sides[0]] };
+        let above_land =
+            |line: Surface, foot: Foot| foot.interpolate(|point| line.heights[point] - line.course.land[point]);
+        let exceeds = |metres: f64, limit: f32| limit > 0.0 && metres > limit.into();
+        let is_bridge = exceeds(above_land(upper, upper_foot), upper.course.settings.bridge_height);
+        let is_tunnel = exceeds(-above_land(lower, lower_foot), lower.course.settings.tunnel_depth);
+        let mut needed = f64::from(upper.course.settings.clearance);
+        if is_tunnel {
+            needed = needed.max(headroom_needed(lower.course.settings.tunnel.height, lattice));
+        }
+        // They part if that moves them less than meeting would.
+        ((is_bridge || is_tunnel) && gap.abs() > needed * 0.5).then(|| needed.copysign(gap))
+    }
+
     /// Returns the least metres that the line must lie above the other at a true crossing, or below it if negative.
     ///
     /// The line's own `rail_crossing` counts first, then the other's, and then a bridge that is forced on just one of
@@ -116,7 +135,7 @@ impl Touch {
             match line.settings.crossing {
                 Crossing::Over => Some(clearance),
                 Crossing::Under => Some(-clearance.max(headroom_needed(line.settings.tunnel.height, lattice))),
-                Crossing::Level | Crossing::Match => None,
+                Crossing::Level | Crossing::Match | Crossing::Automatic => None,
             }
         };
         let is_bridge = |line: &Course, foot: &Foot| line.forced_at(foot.segment) == Some(Structure::Bridge);

@@ -136,19 +136,26 @@ impl Pair<'_> {
         let gap = surfaces[0].heights[closest.point]
             - surfaces[1].carried_to(&closest.foot, course.plan.points[closest.point].at);
         let crossing = true_crossing(course, other, meeting);
-        let rise = crossing.and_then(|crossing| crossing.rise_asked(course, other, gap, &self.lines.settings.lattice));
+        let lattice = &self.lines.settings.lattice;
+        let rise_at_hand = || {
+            let automatic = crossing.filter(|_| course.settings.crossing == Crossing::Automatic)?;
+            automatic.rise_at_hand(surfaces[0], surfaces[1], lattice)
+        };
+        let rise = crossing.and_then(|crossing| crossing.rise_asked(course, other, gap, lattice)).or_else(rise_at_hand);
         let joint = touches(course, other, meeting).into_iter().find(|touch| touch.ends == [true; 2]);
         let are_drawn = sides.iter().all(|side| side.is_fixed);
         let is_across = sides[0].contacts.iter().all(|contact| sine_at(course, other, contact) > ACROSS);
         let is_itself = std::ptr::eq(course, other);
         let is_frozen_on_a_bank =
             |side: usize| sides[side].points().any(|point| self.alone[side].cross_slopes[point] != 0.0);
-        let is_told_to_match = course.settings.crossing == Crossing::Match && joint.is_none() && !is_itself;
+        let may_match = matches!(course.settings.crossing, Crossing::Match | Crossing::Automatic);
+        let is_told_to_match = may_match && joint.is_none() && !is_itself;
 
         let (kind, owner_yields) = match rise {
             Some(rise) => (
                 Kind::Clear(rise),
-                matches!(course.settings.crossing, Crossing::Over | Crossing::Under) && !self.clears(&sides, rise),
+                matches!(course.settings.crossing, Crossing::Over | Crossing::Under | Crossing::Automatic)
+                    && !self.clears(&sides, rise),
             ),
             None if is_told_to_match => (Kind::Match, true),
             None if are_drawn && gap.abs() >= LEVEL_CROSSING => return None,
