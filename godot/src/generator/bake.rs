@@ -92,7 +92,7 @@ fn ground(terrain: &Terrain, lod: u32, look: &Look, occludes: bool) -> Vec<Gd<No
 
 fn bodies(terrain: &Terrain, physics: &Physics) -> impl Iterator<Item = Gd<Node>> {
     Piece::all(terrain).filter_map(move |piece| {
-        let mut body = colliders::body(&piece.solid(terrain)?, terrain, physics);
+        let mut body = colliders::body(&colliders::solid_of(piece, terrain)?, terrain, physics);
         body.set_name(&match piece {
             Piece::Ground([x, z]) => format!("Body_{x}_{z}"),
             Piece::Cave([x, y, z]) => format!("Cave_{x}_{y}_{z}"),

@@ -3,7 +3,6 @@
 //! Each has a body of its own, since changing one shape of a body rebuilds all of them.
 
 use crate::{aftermath, threads};
-use belvedere_internal::grid::Rect;
 use belvedere_internal::query::Change;
 use belvedere_internal::terrain::Terrain;
 use belvedere_internal::view::collision::{ColliderQueue, Coverage, Heightfield, Piece, Solid, Triangle};
@@ -39,21 +38,20 @@ fn shape(solid: &Solid, terrain: &Terrain) -> Gd<Shape3D> {
     }
 }
 
-/// Returns the samples that the physics engine is given. On a narrow terrain, Jolt needs the holes that pad a
-/// heightfield to a square, and with them GodotPhysics would miss a ray along the terrain's edge.
-fn given_samples(field: &Heightfield, terrain: &Terrain) -> Rect {
-    if crate::physics::is_jolt() { field.samples } else { field.samples.intersect(terrain.lattice().rect()) }
+/// Returns a piece as the physics engine needs it. On a narrow terrain, Jolt needs the holes that pad a heightfield to
+/// a square, and with them GodotPhysics would miss a ray along the terrain's edge.
+pub fn solid_of(piece: Piece, terrain: &Terrain) -> Option<Solid> {
+    match piece.solid(terrain)? {
+        Solid::Heightfield(field) if crate::physics::is_jolt() => Some(Solid::Heightfield(field.padded_to_a_square())),
+        solid => Some(solid),
+    }
 }
 
 /// Both physics engines leave out the triangles around a height that is NaN.
 fn heightfield(field: &Heightfield, terrain: &Terrain) -> Gd<Shape3D> {
-    let size = given_samples(field, terrain).size();
+    let size = field.samples.size();
     let cell_size = terrain.inputs().cell_size;
-    let rows = field.heights.chunks(field.samples.size().x as usize).take(size.y as usize);
-    let mut heights = Vec::with_capacity(field.heights.len());
-    for row in rows {
-        heights.extend(row[..size.x as usize].iter().map(|height| height / cell_size));
-    }
+    let heights: Vec<_> = field.heights.iter().map(|height| height / cell_size).collect();
     let mut shape = HeightMapShape3D::new_gd();
     shape.set_map_width(size.x);
     shape.set_map_depth(size.y);
@@ -74,7 +72,7 @@ pub fn body(solid: &Solid, terrain: &Terrain, physics: &Physics) -> Gd<StaticBod
     let mut body = StaticBody3D::new_alloc();
     let mut holder = CollisionShape3D::new_alloc();
     if let Solid::Heightfield(field) = solid {
-        let samples = given_samples(field, terrain);
+        let samples = field.samples;
         let centre = lattice.position(samples.min).midpoint(lattice.position(samples.max - 1));
         // A heightfield's cells are one unit wide.
         holder.set_scale(Vector3::splat(terrain.inputs().cell_size));
@@ -155,7 +153,7 @@ impl Colliders {
 
     fn build(&mut self, piece: Piece, holder: &Gd<Node3D>, terrain: &Terrain) {
         let known = self.made.remove(&piece).filter(|made| made.body.is_instance_valid());
-        let Some(solid) = piece.solid(terrain) else {
+        let Some(solid) = solid_of(piece, terrain) else {
             if let Some(made) = known {
                 aftermath::free(made.body);
             }

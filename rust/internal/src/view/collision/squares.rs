@@ -12,7 +12,7 @@ use glam::IVec2;
 
 /// The most cells across an apron, however small they are.
 const WIDEST_APRON: i32 = 16;
-/// Squares are not made narrower than this to fit a ribbon of a terrain. Its oblongs are padded with holes.
+/// Squares are not made narrower than this to fit a ribbon of a terrain. It gets oblongs.
 const NARROWEST: i32 = 16;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -95,12 +95,13 @@ impl Squares {
                 *height -= sinking(cells_in as f32 / self.apron as f32);
             }
         }
-        heights.iter().any(|height| !height.is_nan()).then(|| Heightfield { samples, heights }.padded_to_a_square())
+        heights.iter().any(|height| !height.is_nan()).then_some(Heightfield { samples, heights })
     }
 }
 
 impl Heightfield {
-    fn padded_to_a_square(self) -> Self {
+    /// Adds holes along +X or +Z.
+    pub fn padded_to_a_square(self) -> Self {
         let size = self.samples.size();
         if size.x == size.y {
             return self;
