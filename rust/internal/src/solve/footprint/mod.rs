@@ -9,8 +9,8 @@ mod ribbon;
 
 pub use index::{Difference, Footprints};
 pub use pad::{Outline, Pad};
-pub(crate) use ribbon::runs;
 pub use ribbon::{Culvert, CulvertMouth, End, Face, GroundRun, Ribbon};
+pub(crate) use ribbon::{runs, runs_where};
 
 use super::memo::{Memo, Stamp};
 use crate::geometry::Area;

@@ -122,6 +122,18 @@ pub fn runs<T: PartialEq + Copy>(values: &[T]) -> Vec<(T, Range<usize>)> {
     found
 }
 
+/// Returns each run of flags that are set.
+pub fn runs_where(flags: impl Iterator<Item = bool>) -> Vec<Range<usize>> {
+    let mut found: Vec<Range<usize>> = Vec::new();
+    for (place, _) in flags.enumerate().filter(|&(_, is_set)| is_set) {
+        match found.last_mut() {
+            Some(run) if run.end == place => run.end += 1,
+            _ => found.push(place..place + 1),
+        }
+    }
+    found
+}
+
 impl Ribbon {
     pub fn is_closed(&self) -> bool {
         self.plan.closed

@@ -2,10 +2,11 @@
 
 use super::course::Course;
 use super::plan::{Plan, PlanPoint};
+use super::series::known_heights;
 use crate::geometry::Polyline;
 use crate::model::diagnostic::Code;
 use crate::model::rail::{Knot, Rail};
-use crate::solve::footprint::runs;
+use crate::solve::footprint::runs_where;
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
@@ -32,11 +33,11 @@ pub struct SteepLeg {
 
 /// Returns the steep legs of a line, and those that it has taken over from others.
 pub fn steep_legs(course: &Course) -> Vec<SteepLeg> {
-    let held: Vec<_> = (0..=course.plan.last()).filter_map(|point| Some((point, course.held_height(point)?))).collect();
+    let held: Vec<_> = known_heights((0..=course.plan.last()).map(|point| course.held_height(point))).collect();
     let needed = |&[(from, first), (to, second)]: &[(usize, f64); 2]| {
         (from..to, (second - first).abs() / (course.plan.points[to].distance - course.plan.points[from].distance))
     };
-    let own = held.array_windows().map(needed).filter(|(_, grade)| *grade > course.max_grade() + 1e-6);
+    let too_steep = held.array_windows().map(needed).filter(|(_, grade)| *grade > course.max_grade() + 1e-6);
     let leg = |(segments, grade)| SteepLeg {
         line_name: course.name.clone(),
         plan: course.plan.polyline.clone(),
@@ -44,7 +45,7 @@ pub fn steep_legs(course: &Course) -> Vec<SteepLeg> {
         grade,
         pinned_width: course.pinned_width,
     };
-    own.chain(course.borrowed_grades.iter().cloned()).map(leg).collect()
+    too_steep.chain(course.borrowed_grades.iter().cloned()).map(leg).collect()
 }
 
 /// Lets a line be as steep as its anchor wherever their beds touch. That is reported, and the lines still meet.
@@ -53,8 +54,7 @@ pub fn borrow_grade(course: &mut Course, leg: &SteepLeg) {
     let reach = leg.pinned_width + course.pinned_width + 2.0;
     let touches =
         |point: &PlanPoint| leg.plan.nearest(point.at, reach, |segment| leg.segments.contains(&segment)).is_some();
-    let is_beside: Vec<_> = course.plan.points[..course.plan.last()].iter().map(touches).collect();
-    for (_, segments) in runs(&is_beside).into_iter().filter(|run| run.0) {
+    for segments in runs_where(course.plan.points[..course.plan.last()].iter().map(touches)) {
         let middle = segments.start.midpoint(segments.end);
         if leg.grade > course.max_grade() {
             let what = format!(

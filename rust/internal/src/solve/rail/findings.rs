@@ -5,11 +5,12 @@ use super::fording::{Passage, UNBOUNDED};
 use super::heights::Profile;
 use super::junctions::Encounter;
 use super::meeting_findings;
-use super::structures::{Met, Placed, largest};
+use super::series::largest;
+use super::structures::{Met, Placed};
 use crate::grid::Lattice;
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::model::rail::Structure;
-use crate::solve::footprint::{BED_TOLERANCE, runs};
+use crate::solve::footprint::{BED_TOLERANCE, runs_where};
 
 /// A tunnel is reported if the land is below half its height for this many metres.
 const OPEN_AIR: f64 = 10.0;
@@ -141,13 +142,7 @@ fn sharpest_change_of_grade(line: Placed) -> Option<Diagnostic> {
         return None;
     }
     let surface = line.surface();
-    let curvature_at = |point: usize| {
-        let [into, out] = plan.segments_at(point);
-        (
-            point,
-            (surface.grade(out) - surface.grade(into)) / plan.segment_length(into).midpoint(plan.segment_length(out)),
-        )
-    };
+    let curvature_at = |point: usize| (point, surface.vertical_curvature(point));
     let (point, curvature) = largest((0..plan.points.len()).map(curvature_at));
     let radius = 1.0 / curvature.abs();
     let what = format!(
@@ -179,10 +174,10 @@ fn tunnel_in_open_air(line: Placed) -> Option<Diagnostic> {
             line.structure_at(point) == Structure::Tunnel && course.forced_at(point) == Some(Structure::Tunnel);
         is_forced && course.land[point] < line.profile.heights[point] + half_height
     };
-    let exposed = runs(&(0..course.plan.last()).map(is_exposed).collect::<Vec<_>>()).into_iter().filter(|run| run.0);
+    let exposed = runs_where((0..course.plan.last()).map(is_exposed)).into_iter();
     let distance = |point: usize| course.plan.points[point].distance;
     let (middle, length) =
-        largest(exposed.map(|(_, run)| (run.start.midpoint(run.end), distance(run.end) - distance(run.start))));
+        largest(exposed.map(|run| (run.start.midpoint(run.end), distance(run.end) - distance(run.start))));
     let what = format!(
         "has a forced tunnel that runs {length:.0} m through open air. Lower the line, or shorten the span in rail_forced_spans."
     );

@@ -7,7 +7,7 @@ use super::sounding::{Crossed, Sounding};
 use super::structures::headroom_needed;
 use crate::grid::Lattice;
 use crate::model::rail::{Crossing, Structure};
-use crate::solve::footprint::{Culvert, CulvertMouth, runs};
+use crate::solve::footprint::{Culvert, CulvertMouth, runs_where};
 use crate::solve::water::{DRY, FREEBOARD, Water};
 use std::ops::Range;
 
@@ -51,12 +51,10 @@ impl Fording {
     /// `dry_heights` are those that the line would have if there were no water.
     pub fn plan(course: &Course, dry_heights: &[f64], lattice: &Lattice) -> Self {
         let soundings = &course.soundings;
-        let crossings =
-            runs(&soundings.iter().map(|sounding| sounding.crossed != Crossed::Nothing).collect::<Vec<_>>());
+        let crossings = runs_where(soundings.iter().map(|sounding| sounding.crossed != Crossed::Nothing));
         let passage_over =
             |points: Range<usize>| Passage { structure: structure_over(course, &points, dry_heights), points };
-        let passages: Vec<_> =
-            crossings.into_iter().filter(|run| run.0).map(|(_, points)| passage_over(points)).collect();
+        let passages: Vec<_> = crossings.into_iter().map(passage_over).collect();
 
         let bridge_margin = BANK_ROOM + 3.0 * lattice.spacing.x;
         let tunnel_margin = Water::holding_reach(lattice) + bridge_margin;

@@ -22,6 +22,7 @@ mod meeting_findings;
 mod network;
 mod plan;
 mod route;
+mod series;
 mod simplify;
 mod sounding;
 mod spans;

@@ -3,6 +3,7 @@
 use super::course::Course;
 use super::heights::{LEVEL_CROSSING, Profile};
 use super::meeting::{Contact, Meeting};
+use super::series::{largest, running_sums};
 use super::surface::Surface;
 use crate::grid::Lattice;
 use crate::model::rail::{Crossing, Structure};
@@ -121,11 +122,7 @@ fn place_to_open(structures: &[Structure]) -> usize {
 
 /// Returns the metres along a line in space at each of its points.
 fn offsets_along(points: &[DVec3]) -> Vec<f64> {
-    let mut offsets = vec![0.0];
-    for (segment, ends) in points.windows(2).enumerate() {
-        offsets.push(offsets[segment] + ends[0].distance(ends[1]));
-    }
-    offsets
+    running_sums(points.array_windows().map(|[from, to]| from.distance(*to)))
 }
 
 /// Makes a line's ribbon. `neighbours` are the lines that it meets, itself included, with those meetings.
@@ -249,9 +246,4 @@ pub fn underpass(line: Placed, meeting: &Meeting) -> Option<Underpass> {
         worst_point,
         gap: rise.abs(),
     })
-}
-
-/// Returns the entry of greatest magnitude, or zeros if there is none.
-pub fn largest(values: impl Iterator<Item = (usize, f64)>) -> (usize, f64) {
-    values.fold((0, 0.0), |best, entry| if entry.1.abs() > best.1.abs() { entry } else { best })
 }

@@ -17,6 +17,13 @@ impl Surface<'_> {
         (self.heights[segment + 1] - self.heights[segment]) / self.course.plan.segment_length(segment)
     }
 
+    /// Returns how much the grade grows in a metre, at a point.
+    pub fn vertical_curvature(&self, point: usize) -> f64 {
+        let plan = &self.course.plan;
+        let [into, out] = plan.segments_at(point);
+        (self.grade(out) - self.grade(into)) / plan.segment_length(into).midpoint(plan.segment_length(out))
+    }
+
     /// Returns the height at a position, given its foot. Beyond an end the bed is level.
     pub fn at(&self, foot: &Foot, position: DVec2) -> f64 {
         let aside = self.course.plan.aside(foot, position);

@@ -13,7 +13,7 @@ use crate::grid::Grid;
 use crate::grid::triangles::height_at;
 use crate::model::diagnostic::{Code, place};
 use crate::model::water::RiverShape;
-use crate::solve::footprint::runs;
+use crate::solve::footprint::{runs, runs_where};
 use glam::DVec3;
 
 // These are in metres.
@@ -175,8 +175,7 @@ fn fit_levels(shape: &RiverShape, points: &[Point], offsets: &[f64], settings: &
     };
     let mut levels: Vec<_> = (0..points.len()).map(|point| held(point).unwrap_or_default()).collect();
     let mut even_levels = levels.clone();
-    let are_free: Vec<_> = points.iter().map(|point| point.contact.is_none()).collect();
-    for (_, free) in runs(&are_free).into_iter().filter(|run| run.0) {
+    for free in runs_where(points.iter().map(|point| point.contact.is_none())) {
         let mut ceiling = held(free.start.wrapping_sub(1)).unwrap_or(f32::INFINITY);
         let floor = held(free.end).unwrap_or(f32::NEG_INFINITY);
         let wanted: Vec<_> = points[free.clone()].iter().map(|point| point.wanted.max(floor).min(ceiling)).collect();

@@ -3,7 +3,7 @@
 use crate::grid::Lattice;
 use crate::grid::triangles::{cell_at, on_triangles};
 use crate::solve::footprint::{BED_TOLERANCE, End};
-use crate::solve::rail::structures::largest;
+use crate::solve::rail::series::largest;
 use crate::solve::rail::surface::Surface;
 use glam::{DVec2, IVec2, ivec2};
 
@@ -37,9 +37,7 @@ pub fn unjoined_ends(surface: Surface, lattice: &Lattice) -> [End; 2] {
 pub fn worst_bend(surface: Surface, counts: impl Fn(usize) -> bool, lattice: &Lattice) -> Option<(usize, f64)> {
     let plan = &surface.course.plan;
     let is_sharp = |&point: &usize| {
-        let [into, out] = plan.segments_at(point);
-        let curvature = (surface.grade(out) - surface.grade(into)).abs()
-            / plan.segment_length(into).midpoint(plan.segment_length(out));
+        let curvature = surface.vertical_curvature(point).abs();
         // An even curve bulges this far from a chord across a cell, and one that is folded at a point does no more.
         curvature * lattice.diagonal() * lattice.diagonal().max(2.0) / 8.0 > f64::from(BED_TOLERANCE) * 0.6
     };

@@ -20,7 +20,7 @@ pub use joint::curve_length;
 use super::banking::tilt_of;
 use super::course::Course;
 use super::network::Lines;
-use super::structures::largest;
+use super::series::largest;
 use super::surface::Surface;
 use crate::grid::Lattice;
 use crate::solve::footprint::End;
@@ -31,6 +31,8 @@ use std::ops::RangeInclusive;
 
 /// Heights are rounded to this many steps a metre, so that rounding noise from a distant edit moves nothing.
 const HEIGHT_STEPS: f64 = 4_194_304.0;
+/// A drawn height that moves by less than this has been followed, in metres.
+const FOLLOWED: f64 = 1e-3;
 
 /// How one line lies in space.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,17 +2,16 @@
 //!
 //! Every step keeps neighbours within their allowed rise, so the result does too.
 
+use super::FOLLOWED;
 use super::envelope::Envelope;
 use super::fit::fit;
 use super::rounding::{VERTICAL_CURVE, round_off};
 use super::unrolled::Unrolled;
-use crate::solve::footprint::{BED_TOLERANCE, runs};
+use crate::solve::footprint::{BED_TOLERANCE, runs_where};
 use crate::solve::rail::course::Course;
 use crate::solve::rail::plan::SPACING;
+use crate::solve::rail::series::{known_heights, running_sums};
 use std::collections::BTreeMap;
-
-/// A drawn height that moves by less than this has been followed, in metres.
-const FOLLOWED: f64 = 1e-3;
 
 /// Heights for some of a line's points, which it takes all together or not at all.
 pub type Request = Vec<(usize, f64)>;
@@ -39,10 +38,8 @@ pub fn solve(course: &Course, floor: f64, requests: &[Request]) -> Vec<f64> {
         kept_dry(place, height.max(floor))
     });
 
-    for (is_free, places) in runs(&free_to_round(&drawn, &heights, &pins)) {
-        if is_free {
-            round_off(&line, &mut heights, places);
-        }
+    for places in runs_where(free_to_round(&drawn, &heights, &pins).into_iter()) {
+        round_off(&line, &mut heights, places);
     }
     if course.plan.is_closed() {
         heights = join_laps(&line, &heights, &within_pins);
@@ -57,12 +54,9 @@ fn grant(course: &Course, line: &Unrolled, requests: &[Request]) -> Vec<Option<f
     if requests.is_empty() {
         return pins;
     }
-    let mut rise_from_start = vec![0.0];
-    for (segment, rise) in line.allowed.iter().enumerate() {
-        rise_from_start.push(rise_from_start[segment] + rise);
-    }
+    let rise_from_start = running_sums(line.allowed.iter().copied());
     let lap = if course.plan.is_closed() { course.plan.last() } else { pins.len() };
-    let mut held: BTreeMap<_, _> = (0..).zip(&pins).filter_map(|(place, pin)| Some((place, (*pin)?))).collect();
+    let mut held: BTreeMap<_, _> = known_heights(pins.iter().copied()).collect();
     for request in requests {
         let on_each_lap =
             |&(point, height): &(usize, f64)| (point..pins.len()).step_by(lap).map(move |place| (place, height));

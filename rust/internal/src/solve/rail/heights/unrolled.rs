@@ -2,6 +2,7 @@
 
 use super::envelope::Envelope;
 use crate::solve::rail::course::Course;
+use crate::solve::rail::series::known_heights;
 use std::ops::Range;
 
 /// A closed line goes round three times and the middle lap is kept, so that its start is solved like any other point.
@@ -28,8 +29,7 @@ impl Unrolled {
         let length = |&point: &usize| plan.points[point].at.distance(plan.points[point + 1].at);
         let lengths: Vec<_> = points[..points.len() - 1].iter().map(length).collect();
         let mut grades: Vec<_> = points[..lengths.len()].iter().map(|&point| course.grade_allowed(point)).collect();
-        let at_stops: Vec<_> =
-            (0..).zip(&points).filter_map(|(place, &point)| Some((place, course.held_height(point)?))).collect();
+        let at_stops: Vec<_> = known_heights(points.iter().map(|&point| course.held_height(point))).collect();
         for &[(from, first_height), (to, second_height)] in at_stops.array_windows() {
             let needed = (second_height - first_height).abs() / lengths[from..to].iter().sum::<f64>();
             for grade in &mut grades[from..to] {

@@ -4,7 +4,7 @@ use super::Given;
 use crate::geometry::{Area, AreaIndex};
 use crate::model::diagnostic::Diagnostic;
 use crate::model::rail::Rail;
-use crate::solve::footprint::{Footprint, Footprints};
+use crate::solve::footprint::{Difference, Footprint, Footprints};
 use crate::solve::memo::{Memo, Stamp, pair_up};
 use crate::solve::rail::anchoring::{self, SteepLeg};
 use crate::solve::rail::course::Course;
@@ -58,26 +58,14 @@ impl Layout {
         given: &Given,
         old_platforms: &Footprints,
     ) -> (Self, Vec<Option<usize>>) {
-        let mut has_new_platforms = vec![false; self.lines.len()];
-        for platform in given.platforms.differences(old_platforms).iter().flat_map(|difference| difference.sides()) {
-            for line in self.index.overlapping(platform.area(&given.settings.lattice)) {
-                has_new_platforms[line] = true;
-            }
-        }
-        let mut may_have_new_land = vec![false; self.lines.len()];
-        for &rect in given.land_changed.rects() {
-            for line in self.index.overlapping(given.settings.lattice.area_reading(rect)) {
-                may_have_new_land[line] = true;
-            }
-        }
-
-        let mut may_have_new_water = vec![false; self.lines.len()];
-        for &rect in given.water_changed.rects() {
-            let lattice = &given.settings.lattice;
-            for line in self.index.overlapping(lattice.area_of(rect).grow(sounding::reach(lattice))) {
-                may_have_new_water[line] = true;
-            }
-        }
+        let lattice = &given.settings.lattice;
+        let differences = given.platforms.differences(old_platforms);
+        let changed_platforms = differences.iter().flat_map(Difference::sides);
+        let has_new_platforms = self.lines_reaching(changed_platforms.map(|platform| platform.area(lattice)));
+        let changed_land = given.land_changed.rects().iter().map(|&rect| lattice.area_reading(rect));
+        let may_have_new_land = self.lines_reaching(changed_land);
+        let changed_water = given.water_changed.rects().iter().map(|&rect| lattice.area_of(rect));
+        let may_have_new_water = self.lines_reaching(changed_water.map(|area| area.grow(sounding::reach(lattice))));
 
         let old_keys: Vec<_> = self.lines.iter().map(|laid| key_of(&laid.rails[0])).collect();
         let new_keys: Vec<_> = groups.iter().map(|members| key_of(members[0])).collect();
@@ -85,24 +73,29 @@ impl Layout {
         let lay = |members: &[&Rail], legs: Vec<SteepLeg>, former: Option<usize>| {
             let Some(former) = former else { return Arc::new(Laid::new(members, legs, given, None)) };
             let old = &self.lines[former];
-            let lies_on_land = || old.course.iter().all(|course| course.lies_on(given.land, &given.settings.lattice));
-            let has_same_water = || {
-                old.course.iter().all(|course| course.sound(given.water, &given.settings.lattice) == course.soundings)
-            };
-            match old.is_from(members, given)
+            let course = old.course.as_ref().ok();
+            let lies_on_land = || course.is_none_or(|course| course.lies_on(given.land, lattice));
+            let has_same_water = || course.is_none_or(|course| course.sound(given.water, lattice) == course.soundings);
+            let still_holds = old.is_from(members, given)
                 && old.anchors_legs == legs
                 && !has_new_platforms[former]
                 && (!may_have_new_land[former] || lies_on_land())
-                && (!may_have_new_water[former] || has_same_water())
-            {
-                true => old.clone(),
-                false => Arc::new(Laid::new(members, legs, given, old.course.as_ref().ok())),
-            }
+                && (!may_have_new_water[former] || has_same_water());
+            if still_holds { old.clone() } else { Arc::new(Laid::new(members, legs, given, course)) }
         };
         let lines = lay_in_rounds(groups, |line, members, legs| lay(members, legs, former_places[line]));
         let areas: Vec<_> = lines.iter().map(|laid| laid.area).collect();
         let index = if areas == self.index.areas() { self.index.clone() } else { Arc::new(self.index.updated(areas)) };
         (Self { lines, index }, former_places)
+    }
+
+    /// Returns, for each line, whether any of the areas can matter to it.
+    fn lines_reaching(&self, areas: impl Iterator<Item = Area>) -> Vec<bool> {
+        let mut is_reached = vec![false; self.lines.len()];
+        for line in areas.flat_map(|area| self.index.overlapping(area)) {
+            is_reached[line] = true;
+        }
+        is_reached
     }
 }
 
@@ -158,10 +151,12 @@ impl Laid {
     fn new(members: &[&Rail], anchors_legs: Vec<SteepLeg>, given: &Given, old: Option<&Memo<Course>>) -> Self {
         let stops = own_stops(members, given);
         let mut course = Course::lay(members, &stops, given.platforms, given.land, &given.settings.lattice);
-        for course in course.iter_mut().filter(|course| course.committed.is_none()) {
-            anchors_legs.iter().for_each(|leg| anchoring::borrow_grade(course, leg));
-        }
         if let Ok(course) = &mut course {
+            if course.committed.is_none() {
+                for leg in &anchors_legs {
+                    anchoring::borrow_grade(course, leg);
+                }
+            }
             keep_out_of_water(course, given);
         }
         let knots = members.iter().flat_map(|rail| &rail.knots).map(|knot| knot.position.xz());

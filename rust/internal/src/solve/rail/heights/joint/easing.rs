@@ -4,11 +4,11 @@
 //! are all shifted by one amount, and held within the grades that a curve from either end could have. The total rise
 //! grows with the shift, so bisection finds the shift that arrives at the right height.
 
-use super::pins::running_sums;
 use crate::grid::Lattice;
-use crate::solve::footprint::runs;
+use crate::solve::footprint::runs_where;
 use crate::solve::rail::course::Course;
 use crate::solve::rail::heights::unrolled::Unrolled;
+use crate::solve::rail::series::running_sums;
 
 /// With no radius given, a line eases from level to its full grade within this many metres.
 const FULL_GRADE_RUN: f64 = 10.0;
@@ -87,7 +87,7 @@ impl<'a> Easing<'a> {
     /// Returns a height for each place. The rough heights must pass through the pins.
     pub fn through(&self, pins: &[Option<f64>]) -> Vec<f64> {
         let mut heights = self.rough.to_vec();
-        for (_, free) in runs(&pins.iter().map(Option::is_none).collect::<Vec<_>>()).into_iter().filter(|run| run.0) {
+        for free in runs_where(pins.iter().map(Option::is_none)) {
             let from = self.anchor_at_pin(pins, free.start.saturating_sub(1), free.start.checked_sub(2));
             let to = self.anchor_at_pin(
                 pins,

@@ -1,7 +1,6 @@
 //! Fits one line between the heights that it has been given.
 
 use super::easing::{Easing, turning_run};
-use super::join::Kind;
 use super::keys::Orders;
 use super::leeway::{Leeway, heights_on};
 use super::pins::{Pins, apply_caps};
@@ -10,14 +9,12 @@ use super::{Part, Profile};
 use crate::grid::Lattice;
 use crate::solve::footprint::End;
 use crate::solve::rail::course::Course;
-use crate::solve::rail::heights::Unmet;
 use crate::solve::rail::heights::envelope::Envelope;
 use crate::solve::rail::heights::folds::worst_bend;
 use crate::solve::rail::heights::unrolled::Unrolled;
-use crate::solve::rail::structures::largest;
+use crate::solve::rail::heights::{FOLLOWED, Unmet};
+use crate::solve::rail::series::{known_heights, largest};
 
-/// A drawn height that moves by less than this has been followed, in metres.
-const FOLLOWED: f64 = 1e-3;
 /// A drawn curve keeps its vertical radius down to this share of it.
 const KEPT_SHARE: f64 = 0.995;
 
@@ -55,7 +52,7 @@ pub fn profile(
     }
 
     // A drawn line that has been told to leave its curve is reported only if its grade makes it, or its ends move.
-    let is_told = |part: &Part| part.role != Role::Holds && matches!(part.join.kind, Kind::Match | Kind::Clear(_));
+    let is_told = |part: &Part| part.role != Role::Holds && part.join.kind.is_one_sided();
     if course.settings.vertical_radius > 0.0 || parts.iter().any(is_told) {
         let loose_ends = (0..2).filter(|&end| profile.ends[end] != End::Joined).map(|end| ends[end]);
         let moves = loose_ends
@@ -160,7 +157,7 @@ fn pin(
 /// graph kept back for vertical curves, or it would spend that on a hump.
 fn unhurried(course: &Course, line: &Unrolled, leeway: &Leeway, pins: &[Option<f64>]) -> Vec<f64> {
     let mut allowed = line.allowed.clone();
-    let held: Vec<_> = pins.iter().enumerate().filter_map(|(place, pin)| Some((place, (*pin)?))).collect();
+    let held: Vec<_> = known_heights(pins.iter().copied()).collect();
     for &[(from, first_height), (to, second_height)] in held.array_windows() {
         if to > from + 1 && line.points[from + 1..to].iter().all(|&point| course.is_fitted(point)) {
             let [easy_rise, _] = leeway.rises(course, line.points[from], line.points[to]);

@@ -42,6 +42,13 @@ pub struct Join {
     pub keeps_banking: bool,
 }
 
+impl Kind {
+    /// Whether one line leaves the other alone, and does all the giving way itself.
+    pub fn is_one_sided(self) -> bool {
+        matches!(self, Self::Match | Self::Clear(_))
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Side {
     /// The points in a row whose pinned samples the other line may want. There is at least one.

@@ -3,16 +3,17 @@
 use super::caps::wanted_caps;
 use super::easing::{curvature_of, spread_least, turning_run};
 use super::join::{Kind, Side};
-use super::pins::{NEARLY, Pins, apply_caps, running_sums};
+use super::pins::{NEARLY, Pins, apply_caps};
 use super::roles::Role;
 use super::{Part, Profile};
 use crate::grid::Lattice;
-use crate::solve::footprint::runs;
+use crate::solve::footprint::runs_where;
 use crate::solve::rail::banking;
 use crate::solve::rail::course::Course;
 use crate::solve::rail::heights::Unmet;
 use crate::solve::rail::heights::envelope::Envelope;
 use crate::solve::rail::heights::unrolled::Unrolled;
+use crate::solve::rail::series::running_sums;
 use crate::solve::rail::surface::Surface;
 use std::ops::RangeInclusive;
 
@@ -80,12 +81,11 @@ impl Leeway {
         let reach_with =
             |grades: &[f64]| running_sums(segments.clone().map(|place| grades[place] * line.lengths[place]));
         let pins = pins[line.kept.clone()].to_vec();
-        let pinned =
-            runs(&pins.iter().map(Option::is_some).collect::<Vec<_>>()).into_iter().filter(|(is_pinned, _)| *is_pinned);
-        let level = runs(&segments.clone().map(|place| line.grades[place] == 0.0).collect::<Vec<_>>());
+        let pinned = runs_where(pins.iter().map(Option::is_some));
+        let level = runs_where(segments.clone().map(|place| line.grades[place] == 0.0));
         Self {
-            level_runs: level.into_iter().filter(|run| run.0).map(|(_, run)| run.start..=run.end).collect(),
-            pinned_ends: pinned.flat_map(|(_, points)| [points.start, points.end - 1]).collect(),
+            level_runs: level.into_iter().map(|run| run.start..=run.end).collect(),
+            pinned_ends: pinned.into_iter().flat_map(|points| [points.start, points.end - 1]).collect(),
             pins,
             eased_caps: easy_grades[segments.clone()].to_vec(),
             caps: line.grades[segments.clone()].to_vec(),

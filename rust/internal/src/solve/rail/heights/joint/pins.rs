@@ -3,6 +3,7 @@
 use crate::solve::rail::course::Course;
 use crate::solve::rail::heights::envelope::Envelope;
 use crate::solve::rail::heights::unrolled::Unrolled;
+use crate::solve::rail::series::{known_heights, running_sums};
 use std::collections::BTreeMap;
 
 /// A run is granted if it need be moved by no more than this many metres to keep the grade.
@@ -22,7 +23,7 @@ pub struct Pins<'a> {
 impl<'a> Pins<'a> {
     /// `known` gives the height of each point that already has one.
     pub fn new(course: &Course, line: &'a Unrolled, known: impl Fn(usize) -> Option<f64>) -> Self {
-        let held = line.points.iter().enumerate().filter_map(|(place, &point)| Some((place, known(point)?))).collect();
+        let held = known_heights(line.points.iter().map(|&point| known(point))).collect();
         let lap = if course.plan.is_closed() { course.plan.last() } else { line.points.len() };
         Self {
             line,
@@ -102,20 +103,11 @@ impl<'a> Pins<'a> {
     }
 }
 
-/// Returns 0, and then the sum so far after each value.
-pub fn running_sums(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut sums = vec![0.0];
-    for (index, value) in values.enumerate() {
-        sums.push(sums[index] + value);
-    }
-    sums
-}
-
 /// Lowers the line's grades to some caps, apart from between two pins that could then not reach each other.
 pub fn apply_caps(line: &mut Unrolled, cap_of: impl Fn(usize) -> f64, pins: &[Option<f64>]) {
     let mut grades: Vec<_> =
         line.grades.iter().zip(&line.points).map(|(grade, &point)| grade.min(cap_of(point))).collect();
-    let held: Vec<_> = pins.iter().enumerate().filter_map(|(place, pin)| Some((place, (*pin)?))).collect();
+    let held: Vec<_> = known_heights(pins.iter().copied()).collect();
     for &[(from, first_height), (to, second_height)] in held.array_windows() {
         let reach: f64 = (from..to).map(|place| grades[place] * line.lengths[place]).sum();
         let rise = (second_height - first_height).abs();

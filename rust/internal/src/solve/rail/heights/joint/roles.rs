@@ -82,7 +82,7 @@ impl<'a> Cast<'a> {
         for &line in ranked {
             let links = self.parts[line].iter().map(|&(link, _)| &self.links[link]);
             for link in links.filter(|link| link.lines[1] != line) {
-                let leaves_alone = matches!(link.join.kind, Kind::Match | Kind::Clear(_));
+                let leaves_alone = link.join.kind.is_one_sided();
                 generations[line] = generations[line].max(generations[link.lines[1]] + usize::from(leaves_alone));
             }
         }
@@ -133,7 +133,7 @@ impl<'a> Cast<'a> {
 fn roles_of(link: &Link, generations: &[usize]) -> [Role; 2] {
     let [owner, other] = link.lines;
     let is_later = generations[owner] > generations[other];
-    let is_one_sided = matches!(link.join.kind, Kind::Match | Kind::Clear(_));
+    let is_one_sided = link.join.kind.is_one_sided();
     match link.join.sides.each_ref().map(|side| side.is_fixed) {
         [true, true] => [Role::Holds; 2],
         [true, false] => [Role::Holds, Role::TakesDrawn],
