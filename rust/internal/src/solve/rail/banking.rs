@@ -1,12 +1,14 @@
 //! The cross-slope of a bed. A positive tilt lowers the right side, as it does for a `PathFollow3D`.
 
-use super::plan::Plan;
+use super::plan::{Plan, PlanPoint};
 use crate::model::rail::{MAX_BANK, RailSettings};
 
-/// In metres a second squared.
+/// This is in metres a second squared.
 const GRAVITY: f64 = 9.81;
 /// A cross-slope comes and goes over at least this many metres.
 const RUN_OFF: f64 = 24.0;
+/// A metre a second is this many kilometres an hour.
+const KMH_PER_METRE_A_SECOND: f64 = 3.6;
 
 /// Returns the cross-slope that the settings ask for at each point, before any stop or junction has its say.
 pub fn wanted(plan: &Plan, settings: &RailSettings) -> Vec<f32> {
@@ -14,7 +16,7 @@ pub fn wanted(plan: &Plan, settings: &RailSettings) -> Vec<f32> {
     let mut angles = vec![0.0; count];
     if settings.design_speed > 0.0 {
         // At this angle the weight and the centripetal force together are square to the bed.
-        let speed = f64::from(settings.design_speed) / 3.6;
+        let speed = f64::from(settings.design_speed) / KMH_PER_METRE_A_SECOND;
         let most = f64::from(settings.max_bank_degrees).to_radians();
         let balanced = |point: usize| libm::atan(speed * speed * plan.curvature(point) / GRAVITY).clamp(-most, most);
         let sudden: Vec<_> = (0..count).map(balanced).collect();
@@ -28,7 +30,7 @@ pub fn wanted(plan: &Plan, settings: &RailSettings) -> Vec<f32> {
         }
     }
     let steepest = f64::from(MAX_BANK.allowed[1]).to_radians();
-    let cross_slope = |(angle, point): (f64, &super::plan::PlanPoint)| {
+    let cross_slope = |(angle, point): (f64, &PlanPoint)| {
         let angle = angle + if settings.uses_tilt { point.tilt.into() } else { 0.0 };
         if angle == 0.0 { 0.0 } else { -libm::tan(angle.clamp(-steepest, steepest)) as f32 }
     };
@@ -57,9 +59,11 @@ pub fn held(plan: &Plan, wanted: &[f32], given: &[Option<f32>]) -> Vec<f32> {
         }
         pulls
     };
-    let pulls = [true, false].map(pulls_from);
+    let pulls_behind = pulls_from(true);
+    let pulls_ahead = pulls_from(false);
     let ease = |point: usize| {
-        let [(behind, behind_weight), (ahead, ahead_weight)] = [pulls[0][point], pulls[1][point]];
+        let (behind, behind_weight) = pulls_behind[point];
+        let (ahead, ahead_weight) = pulls_ahead[point];
         let mean =
             (wanted[point] + behind * behind_weight + ahead * ahead_weight) / (1.0 + behind_weight + ahead_weight);
         given[point].unwrap_or(mean)

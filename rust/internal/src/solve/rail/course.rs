@@ -142,22 +142,16 @@ impl Course {
     fn report_radius(&self, route: &Route) -> Vec<Diagnostic> {
         let least = self.settings.min_radius;
         let word = |shortfall| {
-            let (Shortfall::TooTight { radius: allowed, .. } | Shortfall::LeavesWaypoint { radius: allowed, .. }) =
-                shortfall;
-            let (at, what) = match shortfall {
+            let (at, allowed, what) = match shortfall {
                 Shortfall::TooTight { at, radius } => {
                     let fix = "Give its stops more room, lengthen any handles there, or lower rail_min_radius.";
-                    (at, format!("curves with a radius of {radius:.1} m, limit {least} m. {fix}"))
+                    (at, radius, format!("curves with a radius of {radius:.1} m, limit {least} m. {fix}"))
                 }
                 Shortfall::LeavesWaypoint { at, miss, radius } => {
                     let fix = "Move them apart, or lower rail_min_radius.";
-                    let radius = (radius * 10.0).floor() / 10.0;
-                    (
-                        at,
-                        format!(
-                            "misses a point by {miss:.1} m: its points allow a radius of {radius:.1} m, limit {least} m. {fix}"
-                        ),
-                    )
+                    let rounded = (radius * 10.0).floor() / 10.0;
+                    let why = format!("its points allow a radius of {rounded:.1} m, limit {least} m");
+                    (at, radius, format!("misses a point by {miss:.1} m: {why}. {fix}"))
                 }
             };
             let foot = self.plan.polyline.nearest(at.xz(), f64::INFINITY, |_| true);

@@ -43,7 +43,8 @@ pub fn fair(route: &Route, radius: f64, platforms: &Footprints) -> Vec<Piece> {
 /// Returns the heading and the curvature at the start (0) or the end (1) of a piece.
 fn joint_with(piece: &Piece, end: usize) -> Joint {
     let [a, b, c, d] = piece.points.map(Vec3Swizzles::xz);
-    let (first, second, handle) = if end == 0 { (b - a, c - b, b - a) } else { (c - b, d - c, d - c) };
+    let [first, second] = if end == 0 { [b - a, c - b] } else { [c - b, d - c] };
+    let handle = if end == 0 { first } else { second };
     let curvature =
         if handle.length() > 1e-3 { first.perp_dot(second) * 2.0 / (3.0 * handle.length().powi(3)) } else { 0.0 };
     Joint { heading: piece.headings()[end], curvature }
@@ -100,16 +101,18 @@ pub fn shortfalls(route: &Route, plan: &Plan, radius: f64, tolerance: f64) -> Ve
         (0..plan.points.len()).map(|point| (point, plan.curvature(point).abs())).max_by(|a, b| a.1.total_cmp(&b.1));
     if let Some((point, curvature)) = sharpest.filter(|&(_, curvature)| curvature * radius * KEPT_SHARE > 1.0) {
         let point = &plan.points[point];
-        found
-            .push(Shortfall::TooTight { at: DVec3::new(point.at.x, point.drawn, point.at.y), radius: 1.0 / curvature });
+        let at = DVec3::new(point.at.x, point.drawn, point.at.y);
+        found.push(Shortfall::TooTight { at, radius: 1.0 / curvature });
     }
 
     let pieces = &route.pieces;
-    let turn_before = |place: usize| match (place, route.closed) {
-        (0, false) => 0.0,
-        _ if place == pieces.len() && !route.closed => 0.0,
-        _ => pieces[(place + pieces.len() - 1) % pieces.len()].headings()[1]
-            .angle_to(pieces[place % pieces.len()].headings()[0]),
+    let turn_before = |place: usize| {
+        if !route.closed && (place == 0 || place == pieces.len()) {
+            return 0.0;
+        }
+        let [_, arriving] = pieces[(place + pieces.len() - 1) % pieces.len()].headings();
+        let [leaving, _] = pieces[place % pieces.len()].headings();
+        arriving.angle_to(leaving)
     };
     let mut worst: Option<(f64, DVec3)> = None;
     let mut allowed = radius;

@@ -18,6 +18,10 @@ const OPEN_AIR: f64 = 10.0;
 const KEPT_SHARE: f64 = 0.99;
 /// Cuttings and embankments beyond this many metres are reported.
 const DEEP: f64 = 20.0;
+/// Earthworks are as intended up to this many times the depth at which a tunnel or a bridge takes over.
+const INTENDED_DEPTHS: f64 = 1.5;
+/// No remedy offers a clearance of fewer metres than this, since a deck would then lie in the water.
+const LEAST_CLEARANCE: f64 = 2.0;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Findings {
@@ -128,7 +132,7 @@ fn deepest_earthworks(line: Placed) -> Option<Diagnostic> {
         false => ("cutting", "rail_tunnel_depth", settings.tunnel_depth),
     };
     // Up to about the depth that the designer has chosen for a structure, earthworks are as intended.
-    if above.abs() <= DEEP.max(f64::from(remedy_depth) * 1.5) || settings.strength == 0.0 {
+    if above.abs() <= DEEP.max(f64::from(remedy_depth) * INTENDED_DEPTHS) || settings.strength == 0.0 {
         return None;
     }
     let what = format!("needs a {:.0} m {works}. Move the line, allow a steeper grade, or use {remedy}.", above.abs());
@@ -203,8 +207,6 @@ fn too_near_water(line: Placed, passage: &Passage) -> Option<Diagnostic> {
         None => format!("Move its stops and junctions that way or further off, raise rail_max_grade, or {setting}"),
     };
     let what = format!("must be {missing:.2} m {way} {need}. {fix}.");
-    /// Metres. With less, a deck would lie in the water.
-    const LEAST_CLEARANCE: f64 = 2.0;
     let clearance = ((f64::from(course.settings.clearance) - missing) * 10.0 - 1.0).floor() / 10.0;
     let can_be_lowered = passage.structure == Structure::Bridge && clearance >= LEAST_CLEARANCE;
     let remedy = can_be_lowered.then_some(("rail_clearance", clearance));

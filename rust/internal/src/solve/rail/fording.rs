@@ -72,12 +72,12 @@ impl Fording {
         };
         let mut room: Vec<_> = (0..soundings.len()).map(on_shore).collect();
         for Passage { points, structure } in &self.passages {
-            let beside_it = points.start.saturating_sub(self.tunnel_margin as usize)
-                ..(points.end + self.tunnel_margin as usize).min(room.len());
-            for point in beside_it
-                .filter(|&point| *structure == Structure::Tunnel && soundings[point].crossed == Crossed::Nothing)
-            {
-                room[point] = UNBOUNDED;
+            if *structure == Structure::Tunnel {
+                let margin = self.tunnel_margin as usize;
+                let beside_it = points.start.saturating_sub(margin)..(points.end + margin).min(room.len());
+                for point in beside_it.filter(|&point| soundings[point].crossed == Crossed::Nothing) {
+                    room[point] = UNBOUNDED;
+                }
             }
             for point in points.clone() {
                 let Sounding { touched, bottom, crossed, .. } = soundings[point];
@@ -88,10 +88,10 @@ impl Fording {
                     _ => CULVERT_RISE,
                 };
                 room[point] = match structure {
-                    Structure::Tunnel => [
-                        f64::NEG_INFINITY,
-                        f64::from(bottom) - headroom_needed(course.settings.tunnel.height, lattice) - overhang,
-                    ],
+                    Structure::Tunnel => {
+                        let headroom = headroom_needed(course.settings.tunnel.height, lattice);
+                        [f64::NEG_INFINITY, f64::from(bottom) - headroom - overhang]
+                    }
                     _ => [f64::from(touched) + rise.max(FREEBOARD) + overhang, f64::INFINITY],
                 };
             }

@@ -16,6 +16,8 @@ use crate::solve::footprint::BED_TOLERANCE;
 
 /// A clearance counts as kept if it is short by no more than this many metres.
 const SHORT_BY: f64 = 1e-3;
+/// Lines that have no length in which to climb need a grade without end. None as steep as this is quoted.
+const ENDLESS_GRADE: f64 = 10.0;
 
 pub fn add(line: Placed, met: &Met, meeting: &Meeting, lattice: &Lattice, findings: &mut Findings) {
     let pair = Pair { line, other: met.other, meeting, lattice };
@@ -83,8 +85,7 @@ impl Pair<'_> {
         let side = if gap > 0.0 { "above" } else { "below" };
         let what = format!("should meet {}, and is {:.2} m {side} it", self.other_name(), gap.abs());
         if let Some((needed, limit)) = unmet {
-            // Lines that have no length in which to climb would need a grade without end.
-            let why = match needed < 10.0 {
+            let why = match needed < ENDLESS_GRADE {
                 true => format!("that needs {:.1}%, limit {:.1}%", needed * 100.0, limit * 100.0),
                 false => "both are held there".to_owned(),
             };
@@ -139,18 +140,15 @@ impl Pair<'_> {
         let gap = -self.line.rise_to(&self.other, closest);
         let crossing = true_crossing(course, other, self.meeting);
         let asked = crossing.and_then(|crossing| crossing.rise_asked(course, other, gap, self.lattice));
-        let upper = if gap > 0.0 { course } else { other };
+        let [upper, lower] = if gap > 0.0 { [course, other] } else { [other, course] };
         let structures = self.structures(closest);
         // A tunnel under anything but a bridge has a diagnostic of its own.
         let is_squeezed =
             structures[usize::from(gap > 0.0)] == Structure::Tunnel && !structures.contains(&Structure::Bridge);
         let passes = gap.abs() > LEVEL_CROSSING && structures != [Structure::Earthworks; 2];
         let rise = asked.or(passes.then(|| f64::from(upper.settings.clearance).copysign(gap)))?;
-        if is_squeezed
-            && gap / rise > 0.0
-            && gap.abs() > LEVEL_CROSSING
-            && gap.abs() < headroom_needed(if gap > 0.0 { other } else { course }.settings.tunnel.height, self.lattice)
-        {
+        let headroom = headroom_needed(lower.settings.tunnel.height, self.lattice);
+        if is_squeezed && gap / rise > 0.0 && gap.abs() > LEVEL_CROSSING && gap.abs() < headroom {
             return None;
         }
         let room = self.gaps().map(|(contact, gap)| (contact.point, gap * rise.signum()));

@@ -14,6 +14,8 @@ use std::sync::Arc;
 pub const SPACING: f64 = 1.0;
 /// A turn at a single point is a corner when its cosine is below this: about 8°.
 pub const CORNER: f64 = 0.99;
+/// A curved piece is measured along at least this many chords.
+const LEAST_CHORDS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlanPoint {
@@ -183,7 +185,8 @@ fn even_points(piece: &Piece) -> Vec<DVec3> {
         let steps = steps_for(piece.hull_length());
         points.extend((1..steps).map(|step| start + (end - start) * (step as f64 / steps as f64)));
     } else {
-        let fine = steps_for(piece.hull_length()).max(32);
+        // A table of lengths along the curve is read backward, to find the parameter at each even step.
+        let fine = steps_for(piece.hull_length()).max(LEAST_CHORDS);
         let mut lengths = vec![0.0];
         let mut last = start.xz();
         for step in 1..=fine {

@@ -8,6 +8,8 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 
 /// Points closer than this in plan are one point, in metres.
 const SAME_PLACE: f64 = 1e-3;
+/// A handle grows as its end points away from the chord, until the cosine between them falls to this.
+const WIDEST_TURN: f64 = -0.2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -109,9 +111,8 @@ impl Route {
             }
             if piece.hull_length() > SAME_PLACE {
                 route.pieces.push(piece);
-                route
-                    .hints
-                    .push([from, to].map(|link| (link.knot.handle_out - link.knot.handle_in).xz().try_normalize()));
+                let hint = |link: &Link| (link.knot.handle_out - link.knot.handle_in).xz().try_normalize();
+                route.hints.push([from, to].map(hint));
             }
         }
         route
@@ -201,10 +202,8 @@ fn curve_gaps(pieces: &[Piece], hints: &[[Option<DVec2>; 2]], closed: bool) -> V
             Some(other) if other.is_known() => Some(other.headings()[1 - end]),
             // Two gaps that meet share the direction between their chords.
             Some(other) => hints[index][end].or_else(|| {
-                Some(
-                    (other.chord().normalize_or_zero() + direction)
-                        .normalize_or(direction.perp() * (end as f64 * 2.0 - 1.0)),
-                )
+                let sideways = direction.perp() * (end as f64 * 2.0 - 1.0);
+                Some((other.chord().normalize_or_zero() + direction).normalize_or(sideways))
             }),
             None => hints[index][end],
         });
@@ -213,7 +212,7 @@ fn curve_gaps(pieces: &[Piece], hints: &[[Option<DVec2>; 2]], closed: bool) -> V
         let headings = [0, 1].map(|end| known[end].or(known[1 - end].map(mirrored)).unwrap_or(direction));
         // This length makes a circular arc when the ends allow one, and a wide turn when they point away.
         let handle = |heading: DVec2| {
-            let flat = heading * piece.chord().length() * 2.0 / (3.0 * (1.0 + heading.dot(direction).max(-0.2)));
+            let flat = heading * piece.chord().length() * 2.0 / (3.0 * (1.0 + heading.dot(direction).max(WIDEST_TURN)));
             DVec3::new(flat.x, 0.0, flat.y)
         };
         let [out, back] = headings.map(handle);

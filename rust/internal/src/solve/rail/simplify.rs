@@ -5,17 +5,23 @@
 //! handles keep the line's direction in plan, so the curve has no corners that the line lacks.
 
 use super::Line;
+use super::plan::CORNER;
 use crate::geometry::bezier;
 use crate::model::rail::Knot;
 use glam::{DMat2, DVec2, DVec3, Vec3Swizzles};
 
 /// Heights matter more than the plan, since the ground is held to them. They get this share of the tolerance.
 const HEIGHT_SHARE: f64 = 0.1;
-/// Radians.
+/// The curve's tilt may miss the line's by this many radians.
 const TILT_TOLERANCE: f32 = 0.01;
 const FITTING_ROUNDS: usize = 12;
 /// A span that is too long may fit again when it is longer still, so this many failures in a row end the search.
 const PATIENCE: usize = 6;
+/// Each try makes a span longer by one point, and by one more for every so many that it has.
+const GROWTH_POINTS: usize = 24;
+/// A fit is given up when its span is more than this many times as long as a handle.
+const MOST_HANDLE_LENGTHS: f64 = 20.0;
+const NEWTON_STEPS: usize = 3;
 
 /// The handle out of a span's first point, and the one into its last.
 type Handles = [DVec3; 2];
@@ -49,7 +55,7 @@ impl Line {
         let mut failures = 0;
         while to < last && failures < PATIENCE {
             // Growing by a share keeps the work in proportion to the span's length. No corner is stepped over.
-            let further = (to + 1 + (to - from) / 24).min(last);
+            let further = (to + 1 + (to - from) / GROWTH_POINTS).min(last);
             let corner = (to + 1..further).find(|&index| self.is_corner(index));
             to = corner.unwrap_or(further);
             failures += 1;
@@ -73,7 +79,7 @@ impl Line {
             let behind = (2 * index).checked_sub(toward).and_then(|behind| self.points.get(behind));
             let arriving = behind.map(|&behind| (self.points[index] - behind).normalize());
             arriving
-                .filter(|arriving| arriving.dot(onward) > 0.99)
+                .filter(|arriving| arriving.dot(onward) > CORNER)
                 .map_or(onward, |arriving| (arriving + onward).normalize())
         };
         [leaving(from, from + 1), leaving(to, to - 1)]
@@ -103,7 +109,7 @@ impl Line {
                 return Some(handles);
             }
             handles = improved(controls, &self.points[inner.clone()], &parameters)?;
-            if handles.iter().any(|handle| !(length / 20.0..length).contains(&handle.length())) {
+            if handles.iter().any(|handle| !(length / MOST_HANDLE_LENGTHS..length).contains(&handle.length())) {
                 return None;
             }
         }
@@ -118,7 +124,7 @@ fn heading([a, b, c, d]: [DVec3; 4], parameter: f64) -> DVec3 {
 
 /// Returns the parameter of the curve's place that is nearest in plan to a point, by Newton's method from a guess.
 fn abreast(controls: [DVec3; 4], point: DVec2, guess: f64) -> f64 {
-    (0..3).fold(guess, |parameter, _| {
+    (0..NEWTON_STEPS).fold(guess, |parameter, _| {
         let way = heading(controls, parameter).xz();
         (parameter + (point - bezier(controls, parameter).xz()).dot(way) / way.length_squared()).max(0.0).min(1.0)
     })
@@ -151,19 +157,22 @@ fn improved(controls: [DVec3; 4], points: &[DVec3], parameters: &[f64]) -> Optio
 }
 
 /// The normal equations for two unknowns.
-struct LeastSquares(DMat2, DVec2);
+struct LeastSquares {
+    matrix: DMat2,
+    right_side: DVec2,
+}
 
 impl LeastSquares {
     fn damped(damping: f64) -> Self {
-        Self(DMat2::IDENTITY * damping, DVec2::ZERO)
+        Self { matrix: DMat2::IDENTITY * damping, right_side: DVec2::ZERO }
     }
 
     fn add(&mut self, factors: DVec2, wanted: f64) {
-        self.0 += DMat2::from_cols(factors * factors.x, factors * factors.y);
-        self.1 += factors * wanted;
+        self.matrix += DMat2::from_cols(factors * factors.x, factors * factors.y);
+        self.right_side += factors * wanted;
     }
 
     fn solve(&self) -> DVec2 {
-        self.0.inverse() * self.1
+        self.matrix.inverse() * self.right_side
     }
 }

@@ -7,6 +7,8 @@ use crate::solve::water::{Current, DRY, Water};
 
 /// A fitted line is not cut down below water that lies within this many metres of its pinned samples.
 pub const BESIDE: f64 = 10.0;
+/// Probes across a line are this many cells apart.
+const PROBE_CELLS: f64 = 0.7;
 
 /// What is found across a line at one point. Each height is `DRY` where there is none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -65,15 +67,13 @@ fn across(plan: &Plan, point: usize, half_width: f64, water: &Water, lattice: &L
     let [into, out] = plan.headings(point);
     // The nearest sample to a probe may be half a diagonal further out than the probe is.
     let touching = half_width + 1.5 * lattice.diagonal();
-    let step = lattice.spacing.x * 0.7;
+    let step = lattice.spacing.x * PROBE_CELLS;
     let mut ways = vec![-out.perp(), out.perp()];
     // Past an end or a corner the bed is round.
     if plan.is_end(point) || into.dot(out) < CORNER {
-        ways.extend(
-            [out, -into]
-                .into_iter()
-                .flat_map(|way| [way, (way + way.perp()).normalize(), (way - way.perp()).normalize()]),
-        );
+        for way in [out, -into] {
+            ways.extend([way, (way + way.perp()).normalize(), (way - way.perp()).normalize()]);
+        }
     }
     let mut found = NOTHING;
     for (side, way) in ways.into_iter().enumerate() {

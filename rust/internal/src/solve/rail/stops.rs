@@ -9,6 +9,14 @@ const LEAST_HALF_LENGTH: f64 = 1.0;
 /// A point of the curve within this many metres of one of its stops is replaced by that stop.
 const ABSORBED: f64 = 2.0;
 
+/// What a line passes on its way.
+#[derive(Clone, Copy)]
+enum Entry {
+    Point(Link),
+    /// It holds the stop's place in the list.
+    Stop(usize),
+}
+
 /// Puts a straight along each stop into the chain. Returns each stop's place in the list with its straight.
 pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], stop_gaps: &[usize], closed: bool) -> Vec<(usize, Pad)> {
     if stops.is_empty() {
@@ -28,9 +36,9 @@ pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], stop_gaps: &[usize], closed
     let mut waiting = gaps.iter().enumerate().peekable();
     for gap in 0..=points.len() {
         while let Some((stop, _)) = waiting.next_if(|&(_, &chosen)| chosen == gap) {
-            order.push((stops[stop].centre, Err(stop)));
+            order.push((stops[stop].centre, Entry::Stop(stop)));
         }
-        order.extend(links.get(gap).map(|&link| (link.knot.position.xz(), Ok(link))));
+        order.extend(links.get(gap).map(|&link| (link.knot.position.xz(), Entry::Point(link))));
     }
     links.clear();
     let mut straights = Vec::new();
@@ -38,35 +46,29 @@ pub fn thread(links: &mut Vec<Link>, stops: &[&Pad], stop_gaps: &[usize], closed
         let before = if place > 0 { order.get(place - 1) } else { order.last().filter(|_| closed) };
         let after = order.get(place + 1).or(order.first().filter(|_| closed));
         match entry {
-            Ok(link) if before.is_some_and(|(_, entry)| entry.is_err()) => {
+            Entry::Point(link) if matches!(before, Some((_, Entry::Stop(_)))) => {
                 links.push(Link { origin: Origin::Join, ..link })
             }
-            Ok(link) => links.push(link),
-            Err(stop) => {
+            Entry::Point(link) => links.push(link),
+            Entry::Stop(stop) => {
                 let arriving = before.map_or(DVec2::ZERO, |&(from, _)| (at - from).normalize_or_zero());
                 let leaving = after.map_or(DVec2::ZERO, |&(to, _)| (to - at).normalize_or_zero());
                 let [start, end] = straight_along(stops[stop], (arriving + leaving).normalize_or(arriving.perp()));
                 for (end, origin) in [(start, Origin::Join), (end, Origin::Platform)] {
-                    links.push(Link {
-                        knot: DVec3::new(end.x, stops[stop].height.into(), end.y).into(),
-                        origin,
-                        member: 0,
-                    });
+                    let position = DVec3::new(end.x, stops[stop].height.into(), end.y);
+                    links.push(Link { knot: position.into(), origin, member: 0 });
                 }
-                let outline = Outline::Rounded { half_size: DVec2::new(start.distance(end) * 0.5, 0.0), radius: 0.0 };
-                straights.push((
-                    stop,
-                    Pad {
-                        centre: start.midpoint(end),
-                        axis: (end - start).normalize(),
-                        outline,
-                        ..stops[stop].clone()
-                    },
-                ));
+                straights.push((stop, pad_between(start, end, stops[stop])));
             }
         }
     }
     straights
+}
+
+/// Returns a straight along a stop, as a pad with no width.
+fn pad_between(start: DVec2, end: DVec2, stop: &Pad) -> Pad {
+    let outline = Outline::Rounded { half_size: DVec2::new(start.distance(end) * 0.5, 0.0), radius: 0.0 };
+    Pad { centre: start.midpoint(end), axis: (end - start).normalize(), outline, ..stop.clone() }
 }
 
 /// Returns, for each stop, how many of a curve's points come before it.

@@ -9,6 +9,8 @@ use glam::{DVec2, IVec2, ivec2};
 
 /// The bed is measured at this many places in a cell's width.
 const PROBES_PER_CELL: f64 = 16.0;
+/// It is measured at no more than this many places on each side of its middle.
+const MOST_PROBES_ASIDE: f64 = 200.0;
 /// An end is hooked if the line turns by a right angle within this many segments of it.
 const HOOK_SEGMENTS: usize = 3;
 const CORNERS: [IVec2; 4] = [ivec2(0, 0), ivec2(1, 0), ivec2(0, 1), ivec2(1, 1)];
@@ -42,8 +44,8 @@ pub fn worst_bend(surface: Surface, counts: impl Fn(usize) -> bool, lattice: &La
         curvature * lattice.diagonal() * lattice.diagonal().max(2.0) / 8.0 > f64::from(BED_TOLERANCE) * 0.6
     };
     let sharp = (0..plan.points.len()).filter(|&point| counts(point)).filter(is_sharp);
-    Some(largest(sharp.map(|point| (point, worst_across(surface, point, End::Sloped, lattice)))))
-        .filter(|worst| is_too_far(worst.1))
+    let (point, error) = largest(sharp.map(|point| (point, worst_across(surface, point, End::Sloped, lattice))));
+    is_too_far(error).then_some((point, error))
 }
 
 fn is_too_far(error: f64) -> bool {
@@ -60,7 +62,7 @@ fn worst_across(surface: Surface, point: usize, ends: End, lattice: &Lattice) ->
         foot.interpolate(|point| surface.heights[point]) + surface.grade(foot.segment) * overrun
     };
     let half_width = f64::from(surface.course.half_widths[point]);
-    let steps = (half_width / lattice.spacing.x * PROBES_PER_CELL).ceil().clamp(1.0, 200.0) as i32;
+    let steps = (half_width / lattice.spacing.x * PROBES_PER_CELL).ceil().clamp(1.0, MOST_PROBES_ASIDE) as i32;
     let error_at = |step: i32| {
         let at =
             plan.points[point].at + plan.headings(point)[1].perp() * half_width * f64::from(step) / f64::from(steps);

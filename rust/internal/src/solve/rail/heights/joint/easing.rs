@@ -19,8 +19,10 @@ const SPARE_RADIUS: f64 = 1.02;
 /// Where two pins leave no room for the curvature, it is raised by this factor, as often as it takes.
 const SHARPENING: f64 = 1.25;
 const BISECTIONS: usize = 48;
-/// In metres, and in grade.
+/// A miss of this much counts as none, both in metres and in grade.
 const EXACT: f64 = 1e-8;
+/// The sharpening stops short of this change of grade in a metre.
+const MOST_CURVATURE: f64 = 10.0;
 
 /// Returns the greatest change of grade in a metre.
 pub fn curvature_of(course: &Course, lattice: &Lattice) -> f64 {
@@ -147,13 +149,16 @@ impl<'a> Easing<'a> {
 
     fn as_gently_as_possible(&self, from: Anchor, to: Anchor) -> Option<Vec<f64>> {
         let curvatures = std::iter::successors(Some(self.curvature), |curvature| Some(curvature * SHARPENING));
-        curvatures.take_while(|&curvature| curvature < 10.0).find_map(|curvature| self.part(from, to, curvature))
+        curvatures
+            .take_while(|&curvature| curvature < MOST_CURVATURE)
+            .find_map(|curvature| self.part(from, to, curvature))
     }
 
     /// Returns the heights from one anchor to another, both included, if a curvature allows any.
     fn part(&self, from: Anchor, to: Anchor, curvature: f64) -> Option<Vec<f64>> {
         let segments = from.place..to.place;
         let lengths = &self.line.lengths[segments.clone()];
+        // Each grade is bounded by the caps, and by what a curve from either anchor could reach.
         let steepest = |way: f64| {
             let mut grades = self.line.grades[segments.clone()].to_vec();
             for (end, grade) in [(0, from.grade), (lengths.len() - 1, to.grade)] {
@@ -168,6 +173,8 @@ impl<'a> Easing<'a> {
         if climbs.iter().zip(&falls).any(|(climb, fall)| climb + fall < -EXACT) {
             return None;
         }
+
+        // The averaged grades are all shifted by one amount, within those bounds.
         let averaged: Vec<_> = segments.clone().map(|segment| self.smooth_grade(segment)).collect();
         let averaged = within_rate(averaged, lengths, curvature);
         let rises = |shift: f64| {
@@ -179,6 +186,8 @@ impl<'a> Easing<'a> {
             grades.zip(lengths).map(|(grade, length)| grade * length)
         };
         let miss = |shift: f64| rises(shift).sum::<f64>() - (to.height - from.height);
+
+        // Bisection finds the shift that arrives at the far anchor. A loose anchor takes up any miss that is left.
         let most_shift =
             2.0 * climbs.iter().chain(&falls).chain(&averaged).fold(0.0, |most, grade| grade.abs().max(most));
         let mut shifts = [-most_shift, most_shift];

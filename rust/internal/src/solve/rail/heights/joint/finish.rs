@@ -37,9 +37,9 @@ pub fn profile(
     let mut profile = Profile::new(course, heights, lattice);
     profile.cross_slopes.clone_from(&leeway.cross_slopes);
     profile.unmet.clone_from(&leeway.unmet);
-    profile
-        .unmet
-        .extend(orders.given_up.iter().map(|&(place, grade)| Unmet { points: parts[place].side.points(), grade }));
+    for &(place, grade) in &orders.given_up {
+        profile.unmet.push(Unmet { points: parts[place].side.points(), grade });
+    }
     let has_moved = |point: usize| (profile.heights[point] - alone.heights[point]).abs() > FOLLOWED;
     let is_reshaped =
         |point: usize| has_moved(point) || course.is_fitted(point) && !is_undisturbed && course.committed.is_none();
@@ -59,10 +59,9 @@ pub fn profile(
             .filter(|&end| course.plan.is_end(end) && !course.is_fitted(end))
             .map(|end| (end, profile.heights[end] - course.plan.points[end].drawn));
         let (point, _) = largest(moves.chain([alone.regraded]));
-        profile.regraded = (
-            point,
-            if alone.regraded == (point, 0.0) { 0.0 } else { profile.heights[point] - course.plan.points[point].drawn },
-        );
+        let is_unmoved = alone.regraded == (point, 0.0);
+        let rise = if is_unmoved { 0.0 } else { profile.heights[point] - course.plan.points[point].drawn };
+        profile.regraded = (point, rise);
     }
     profile
 }
@@ -82,6 +81,7 @@ fn heights(course: &Course, alone: &[f64], parts: &[&Part], leeway: &Leeway, ord
         .map(|place| pins[place].unwrap_or(within_pins.clamp(place, kept_dry(place, within_caps.middle(place)))))
         .collect();
 
+    // Vertical curves are put in. Drawn points that are far from any change stay as they are.
     let easing = Easing::new(&line, &rough, leeway.curvature, course.max_grade());
     let is_disturbed = disturbed(course, &line, &wanted, &rough, easing.width() * 2.0);
     for place in (0..pins.len()).filter(|&place| !course.is_fitted(line.points[place]) && !is_disturbed[place]) {

@@ -33,13 +33,20 @@ pub struct Stretch {
 /// Two nodes at one height. Of those that cannot all hold, the one with the greatest `weakness` is given up.
 pub struct Tie {
     pub nodes: [usize; 2],
-    pub weakness: (bool, usize),
+    pub weakness: Weakness,
+}
+
+/// A crossing is weaker than a junction, and then a later link is weaker than an earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Weakness {
+    pub is_crossing: bool,
+    pub link: usize,
 }
 
 pub struct Choice {
     pub heights: Vec<f64>,
     /// The `weakness` of each tie that was given up, and how many times steeper its lines would have had to be.
-    pub given_up: Vec<((bool, usize), f64)>,
+    pub given_up: Vec<(Weakness, f64)>,
 }
 
 struct Edge {
@@ -47,7 +54,7 @@ struct Edge {
     easy: i64,
     most: i64,
     strain: i64,
-    weakness: Option<(bool, usize)>,
+    weakness: Option<Weakness>,
     is_cut: bool,
 }
 
@@ -148,7 +155,7 @@ impl Graph {
 
     /// Mends the path by which a node is held under its floor: by shorter vertical curves if that will do, and otherwise
     /// by giving up a join.
-    fn relieve(&mut self, node: usize, floor: &mut i64, highest: &Spread, given_up: &mut Vec<((bool, usize), f64)>) {
+    fn relieve(&mut self, node: usize, floor: &mut i64, highest: &Spread, given_up: &mut Vec<(Weakness, f64)>) {
         let mut path = Vec::new();
         let mut source = node;
         while let Some(edge) = highest[source].1 {
@@ -184,12 +191,13 @@ mod tests {
     use super::*;
 
     const FREE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+    const WEAKNESS: Weakness = Weakness { is_crossing: false, link: 7 };
 
     /// Two lines of two nodes each that are tied in the middle, with their outer ends held.
     fn two_lines(far_height: f64) -> Choice {
         let nodes = [[0.0; 2], FREE, FREE, [far_height; 2]].map(|room| Node { wish: 50.0, room });
         let stretches = [[0, 1], [2, 3]].map(|nodes| Stretch { nodes, easy_rise: 4.0, most_rise: 5.0 });
-        choose(&nodes, &stretches, &[Tie { nodes: [1, 2], weakness: (false, 7) }])
+        choose(&nodes, &stretches, &[Tie { nodes: [1, 2], weakness: WEAKNESS }])
     }
 
     #[test]
@@ -203,7 +211,7 @@ mod tests {
     fn a_tie_that_cannot_hold_is_given_up_with_the_grade_needed() {
         let choice = two_lines(15.0);
         let [(weakness, times)] = choice.given_up[..] else { panic!("one tie is given up") };
-        assert_eq!(weakness, (false, 7));
+        assert_eq!(weakness, WEAKNESS);
         assert!((times - 1.5).abs() < 1e-4);
     }
 }

@@ -5,7 +5,7 @@ use crate::model::rail::{Crossing, Structure};
 use crate::solve::footprint::BED_TOLERANCE;
 use crate::solve::memo::Memo;
 use crate::solve::rail::course::Course;
-use crate::solve::rail::crossing::{touches, true_crossing};
+use crate::solve::rail::crossing::{Touch, touches, true_crossing};
 use crate::solve::rail::heights::LEVEL_CROSSING;
 use crate::solve::rail::meeting::{Contact, Meeting};
 use std::ops::RangeInclusive;
@@ -16,6 +16,8 @@ const ACROSS: f64 = 0.25;
 const GAP: f64 = 1.0;
 /// Two drawn tilts that differ by less than this, as cross-slopes, are the same.
 const SAME_BANK: f32 = 0.002;
+/// A tilt is carried through a joint only if the cosine of the turn there is more than this: about 2.5°.
+const IN_LINE: f32 = 0.999;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -153,17 +155,19 @@ impl Pair<'_> {
         let is_told_to_match = course.settings.crossing == Crossing::Match && joint.is_none() && !is_itself;
 
         let (kind, owner_yields) = match rise {
-            Some(rise) => (
-                Kind::Clear(rise),
-                matches!(course.settings.crossing, Crossing::Over | Crossing::Under) && !self.clears(&sides, rise),
-            ),
+            Some(rise) => {
+                let is_told_to_clear = matches!(course.settings.crossing, Crossing::Over | Crossing::Under);
+                (Kind::Clear(rise), is_told_to_clear && !self.clears(&sides, rise))
+            }
             None if is_told_to_match => (Kind::Match, true),
             None if are_drawn && gap.abs() >= LEVEL_CROSSING => return None,
             None => {
-                let kind = match is_across || is_itself || sides.iter().all(|side| side.is_beyond) {
-                    _ if is_frozen_on_a_bank(0) || is_frozen_on_a_bank(1) => Kind::Match,
-                    true => Kind::Level,
-                    false => Kind::Alongside,
+                let kind = if is_frozen_on_a_bank(0) || is_frozen_on_a_bank(1) {
+                    Kind::Match
+                } else if is_across || is_itself || sides.iter().all(|side| side.is_beyond) {
+                    Kind::Level
+                } else {
+                    Kind::Alongside
                 };
                 (kind, are_drawn && gap.abs() >= BED_TOLERANCE.into())
             }
@@ -171,18 +175,19 @@ impl Pair<'_> {
         sides[0].is_fixed &= !owner_yields || course.committed.is_some();
         // A drawn line that passes over itself is moved on both sides.
         sides[1].is_fixed &= !is_itself || rise.is_none() || sides[0].is_fixed;
-        let keeps_banking = joint.is_some_and(|joint| {
-            let way = course.plan.heading_at(&joint.foot).dot(other.plan.heading_at(&joint.other_foot)) as f32;
-            let step = course.cross_slopes[joint.foot.nearest_point()]
-                - other.cross_slopes[joint.other_foot.nearest_point()] * way;
-            let is_drawn_tilt = |line: &Course| line.settings.design_speed == 0.0;
-            kind == Kind::Alongside
-                && way.abs() > 0.999
-                && step.abs() < SAME_BANK
-                && is_drawn_tilt(course)
-                && is_drawn_tilt(other)
-        });
+        let keeps_banking = kind == Kind::Alongside && joint.is_some_and(|joint| self.carries_on_tilt(&joint));
         Some(Join { neighbour: self.neighbour, kind, sides, is_crossing: crossing.is_some(), keeps_banking })
+    }
+
+    /// Whether both lines have drawn tilts, which run straight on from one to the other at a joint.
+    fn carries_on_tilt(&self, joint: &Touch) -> bool {
+        let [course, other] = self.courses;
+        // This is -1 where the lines run opposite ways, which swaps left and right.
+        let way = course.plan.heading_at(&joint.foot).dot(other.plan.heading_at(&joint.other_foot)) as f32;
+        let slope = course.cross_slopes[joint.foot.nearest_point()];
+        let other_slope = other.cross_slopes[joint.other_foot.nearest_point()] * way;
+        let are_drawn = self.courses.iter().all(|line| line.settings.design_speed == 0.0);
+        are_drawn && way.abs() > IN_LINE && (slope - other_slope).abs() < SAME_BANK
     }
 
     /// Keeps the contacts whose cross-section reaches the other line's pinned samples.

@@ -1,6 +1,6 @@
 //! Puts one generation's lines on a graph, whose nodes are their key points: junctions, pins and the ends of bounds.
 
-use super::graph::{self, Node, Stretch, Tie};
+use super::graph::{self, Node, Stretch, Tie, Weakness};
 use super::leeway::Leeway;
 use super::roles::{Cast, Role};
 use super::{Lines, Profile};
@@ -45,21 +45,22 @@ pub fn choose_heights(
         nodes.extend(nodes_of(leeway, &alone[line], keys));
     }
     let node_of = |(member, point): Key| first_nodes[member] + keys[member].partition_point(|&key| key <= point) - 1;
-    let tie =
-        |&(link, keys): &Tied| Tie { nodes: keys.map(node_of), weakness: (cast.links[link].join.is_crossing, link) };
+    let tie = |&(link, keys): &Tied| Tie {
+        nodes: keys.map(node_of),
+        weakness: Weakness { is_crossing: cast.links[link].join.is_crossing, link },
+    };
     let choice = graph::choose(&nodes, &stretches, &tied.iter().map(tie).collect::<Vec<_>>());
 
-    let given_up: FxHashMap<_, _> = choice.given_up.iter().map(|&((_, link), times)| (link, times)).collect();
-    let orders = |((&(line, _), keys), first): ((&(usize, &Leeway), &Vec<usize>), &usize)| {
-        let needed = |(place, (link, _)): (usize, &(usize, usize))| {
-            Some((place, given_up.get(link)? * lines.courses[line].max_grade()))
-        };
-        Orders {
-            keys: keys.iter().copied().zip(choice.heights[*first..].iter().copied()).collect(),
-            given_up: cast.parts_of(line).iter().enumerate().filter_map(needed).collect(),
-        }
+    let given_up: FxHashMap<_, _> = choice.given_up.iter().map(|&(weakness, times)| (weakness.link, times)).collect();
+    let orders_of = |member: usize| {
+        let (line, _) = members[member];
+        let max_grade = lines.courses[line].max_grade();
+        let heights = &choice.heights[first_nodes[member]..];
+        let parts = cast.parts_of(line).iter().enumerate();
+        let needed = parts.filter_map(|(place, (link, _))| Some((place, given_up.get(link)? * max_grade)));
+        Orders { keys: keys[member].iter().copied().zip(heights.iter().copied()).collect(), given_up: needed.collect() }
     };
-    members.iter().zip(&keys).zip(&first_nodes).map(orders).collect()
+    (0..members.len()).map(orders_of).collect()
 }
 
 /// Returns each member's key points in order, and the pairs of points that each link ties together.

@@ -60,12 +60,8 @@ impl Leeway {
     pub fn new(course: &Course, alone: &Profile, parts: &[Part], lattice: &Lattice) -> Self {
         let mut line = Unrolled::new(course);
         let is_committed = course.committed.is_some();
-        let mut pins =
-            Pins::new(
-                course,
-                &line,
-                |point| if is_committed { Some(alone.heights[point]) } else { course.held_height(point) },
-            );
+        let known_height = |point| if is_committed { Some(alone.heights[point]) } else { course.held_height(point) };
+        let mut pins = Pins::new(course, &line, known_height);
         let unmet = request_heights(course, alone, parts, &mut pins);
         let bounds = merged(parts.iter().filter_map(|part| bound(course, alone, part, &pins)).collect());
         let pins = pins.into_places();
