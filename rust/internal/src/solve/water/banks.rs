@@ -45,6 +45,13 @@ const PADDED_NODES: usize = NODES.next_multiple_of(8);
 /// A shore is felt at nodes this many cells beyond its reach, so that every node beside a shaped sample has values.
 const FELT_CELLS: f32 = 6.0;
 
+/// A bank has at least this rise over run.
+const LEAST_SLOPE: f32 = 0.02;
+/// Swells leave a face at least this share of its slope.
+const LEAST_UNEVENNESS: f32 = 0.2;
+/// A node has values if its weights add up to more than this.
+const LEAST_WEIGHT: f32 = 1e-36;
+
 type Nodes = [[f32; PADDED_NODES]; NODES];
 
 /// What all the bodies of water near a tile ask of it.
@@ -146,7 +153,7 @@ pub fn at([start, end]: [f32; 2], share: f32) -> f32 {
 impl Banks {
     /// Returns their rise over run, on a terrain whose ground may be no steeper than `steepest`.
     pub(super) fn slope(&self, steepest: f32) -> f32 {
-        (tan_degrees(self.slope_degrees.into()) as f32).min(steepest * LIMIT_SHARE).max(0.02)
+        (tan_degrees(self.slope_degrees.into()) as f32).min(steepest * LIMIT_SHARE).max(LEAST_SLOPE)
     }
 
     /// Returns the metres from the water to untouched land, where the land is `rise` above the water or below it.
@@ -185,14 +192,12 @@ impl BankField {
         let [_, rows] = shore.indexes_within(radius, step, NODES);
         let [weights, levels, slopes, freeboards] = &mut self.sums;
         for z in rows {
-            let [far_beyond, nearness, weights, levels, slopes, freeboards] = [
-                &mut self.far_beyond[z],
-                &mut self.nearness[z],
-                &mut weights[z],
-                &mut levels[z],
-                &mut slopes[z],
-                &mut freeboards[z],
-            ];
+            let far_beyond = &mut self.far_beyond[z];
+            let nearness = &mut self.nearness[z];
+            let weights = &mut weights[z];
+            let levels = &mut levels[z];
+            let slopes = &mut slopes[z];
+            let freeboards = &mut freeboards[z];
             for x in 0..PADDED_NODES {
                 let (share, square) = shore.foot(x as i32 as f32 * step, z as i32 as f32 * step);
                 let beyond = square.sqrt() - at(shore.half_widths, share);
@@ -216,9 +221,10 @@ impl BankField {
         let diagonal = lattice.diagonal() as f32;
         let [weights, sums @ ..] = &self.sums;
         let [levels, slopes, freeboards] =
-            sums.each_ref().map(|sums| from_fn(|z| from_fn(|x| sums[z][x] / max(weights[z][x], 1e-36))));
+            sums.each_ref().map(|sums| from_fn(|z| from_fn(|x| sums[z][x] / max(weights[z][x], LEAST_WEIGHT))));
         // A sample is shaped only if all four of its nodes have values.
-        let nearness: Nodes = from_fn(|z| from_fn(|x| if weights[z][x] > 1e-36 { self.nearness[z][x] } else { -FAR }));
+        let nearness: Nodes =
+            from_fn(|z| from_fn(|x| if weights[z][x] > LEAST_WEIGHT { self.nearness[z][x] } else { -FAR }));
         let mut ground = *land;
         vectorized!(for (z, row) in ground.iter_mut().enumerate() {
             let nearness = row_between(&nearness, z);
@@ -248,7 +254,9 @@ impl BankField {
     /// `unevenness` multiplies the slope above the water.
     #[inline(always)]
     fn shape_row(&self, z: usize, far: &FarRow, unevenness: &Row, diagonal: f32, heights: &mut Row) {
-        let [exact, nearest_levels, depths] = [&self.beyond[z], &self.nearest_level[z], &self.depth[z]];
+        let exact = &self.beyond[z];
+        let nearest_levels = &self.nearest_level[z];
+        let depths = &self.depth[z];
         let per_diagonal = 1.0 / diagonal;
         for x in 0..TILE {
             let remoteness = smoothstep((exact[x] * per_diagonal - 1.0) * (1.0 / (LEAST_REACH - 1.0)));
@@ -260,13 +268,15 @@ impl BankField {
             let slope = far.slopes[x];
 
             // The two surfaces, as heights above the water.
-            let face_slope = slope * lerp(1.0, max(unevenness[x], 0.2), smoothstep(beyond * per_diagonal * 0.5));
+            let face_slope =
+                slope * lerp(1.0, max(unevenness[x], LEAST_UNEVENNESS), smoothstep(beyond * per_diagonal * 0.5));
             let face = max(beyond, 0.0) * face_slope;
             let back = max(beyond - CREST - 2.0 * diagonal, 0.0) * face_slope;
             let upper = if beyond < 0.0 { -depths[x] } else { face };
             let crest = soft_min(face, far.freeboards[x] + diagonal * slope * 0.5, far.freeboards[x]);
             let lower = if beyond < 0.0 { min(beyond * slope, upper) } else { max(crest, 0.0) - back };
 
+            // The land is clamped between them, and the result fades back into the land toward the end of the reach.
             let land = heights[x];
             let rounding = min(upper - lower, ROUNDING);
             let cut = soft_min(land, level + upper, rounding);

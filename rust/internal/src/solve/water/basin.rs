@@ -45,13 +45,10 @@ impl Basin {
         self.outline.area.grow(f64::from(self.reach) + felt_margin(lattice))
     }
 
+    /// Whether a position is inside the outline, by the even-odd rule.
     pub fn holds(&self, position: DVec2) -> bool {
-        (0..self.outline.segments.len())
-            .filter_map(|side| self.crossing(side, position.y))
-            .filter(|&x| x > position.x)
-            .count()
-            % 2
-            == 1
+        let crossings = (0..self.outline.segments.len()).filter_map(|side| self.crossing(side, position.y));
+        crossings.filter(|&x| x > position.x).count() % 2 == 1
     }
 
     /// Returns a place at which it overlaps another, or comes within `margin` metres of it.

@@ -112,8 +112,8 @@ fn add_waterline(shore: &Shore, field: &mut BankField, lattice: &Lattice) {
         for ((nearest, level), &x) in known.zip(&places[columns.clone()]) {
             let (share, square) = shore.foot(x, places[z]);
             let beyond = square.sqrt() - at(shore.half_widths, share);
-            let own_level = at(shore.levels, share);
-            *level = if beyond < min(*nearest, band) { own_level } else { *level };
+            let shore_level = at(shore.levels, share);
+            *level = if beyond < min(*nearest, band) { shore_level } else { *level };
             *nearest = if beyond < band { min(beyond, *nearest) } else { *nearest };
         }
     }
@@ -162,7 +162,9 @@ fn add_water(
         stirring.is_too_wide |= !from.is_stream;
     };
     for z in rows {
-        columns.clone().for_each(|x| add(x, z));
+        for x in columns.clone() {
+            add(x, z);
+        }
     }
 }
 

@@ -52,11 +52,11 @@ fn with_still_water(position: DVec2, margin: f64, levels: &Grid<f32>, lattice: &
     if samples.tiles().points().all(|key| levels.tile(key).is_none()) {
         return None;
     }
-    let own_sample = lattice.nearest(position);
-    let is_within = levels.get(own_sample) != DRY;
+    let middle_sample = lattice.nearest(position);
+    let is_within = levels.get(middle_sample) != DRY;
     let distance = |sample| lattice.position(sample).distance(position);
     let wet = samples.points().filter(|&sample| levels.get(sample) != DRY && distance(sample) <= margin);
-    let sample = if is_within { own_sample } else { wet.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))? };
+    let sample = if is_within { middle_sample } else { wet.min_by(|&a, &b| distance(a).total_cmp(&distance(b)))? };
     let level = levels.get(sample);
     Some(Contact { with: Other::Still(level), level, at: lattice.position(sample), is_within })
 }

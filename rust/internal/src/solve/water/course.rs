@@ -28,6 +28,8 @@ const BEND_WIDTHS: f64 = 0.75;
 const TOUCHING: f64 = 2.0;
 /// A river has come back to itself only after going this many times the distance at which two parts touch.
 const LEAST_LOOP: f64 = 4.0;
+/// Variation leaves a river at least this share of its width.
+const LEAST_SWELLING: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CoursePoint {
@@ -163,7 +165,7 @@ fn point_of(river: &RiverShape, at: DVec2, heading: DVec2, share: f32, lattice: 
     };
     let scale = |curve: &Option<Profile>| curve.as_ref().map_or(1.0, |curve| curve.at(share));
     let asked_width = (river.width * scale(&river.width_curve)).clamp(WIDTH.allowed[0], WIDTH.allowed[1]);
-    let swelling = (1.0 + noise(0, SWELLS[0]) + noise(1, SWELLS[1])).max(0.3);
+    let swelling = (1.0 + noise(0, SWELLS[0]) + noise(1, SWELLS[1])).max(LEAST_SWELLING);
     let half_width = (asked_width * 0.5 * swelling).max(narrowest(lattice));
     let depth = (river.depth * scale(&river.depth_curve)).clamp(RIVER_DEPTH.allowed[0], RIVER_DEPTH.allowed[1]);
     CoursePoint { at: at + heading.perp() * f64::from(noise(2, WANDER) * half_width), half_width, depth, asked_width }

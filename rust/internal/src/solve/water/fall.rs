@@ -16,6 +16,29 @@ const DROP_SHARE: f32 = 0.35;
 const LEAST_STEP_POINTS: f32 = 3.0;
 /// The grade is measured over this many points each way.
 const GRADE_POINTS: usize = 4;
+/// Lengths are rounded to this many steps a metre.
+const LENGTH_STEPS: f32 = 64.0;
+
+/// Noise over the height of a river, counted in steps.
+struct StepNoise {
+    seed: u32,
+    waves_per_step: f32,
+    /// The line through the plane of noise along which it is read.
+    row: f32,
+    strength: f32,
+}
+
+/// This shifts each drop up or down, in steps.
+const UNEVENNESS: StepNoise = StepNoise { seed: 7, waves_per_step: 0.31, row: 0.37, strength: 2.2 };
+/// Runs of steps take turns with even rapids by this noise. The bias favours the steps.
+const RUNS: StepNoise = StepNoise { seed: 11, waves_per_step: 0.23, row: 0.61, strength: 3.0 };
+const RUN_BIAS: f32 = 0.7;
+
+impl StepNoise {
+    fn at(&self, steps: f32) -> f32 {
+        perlin(self.seed, steps * self.waves_per_step, self.row) * self.strength
+    }
+}
 
 /// Returns the levels that never rise and that cost the least, for a cost that grows evenly with each miss.
 ///
@@ -52,7 +75,7 @@ pub fn grade_at(levels: &[f32], offsets: &[f64], point: usize, points: usize) ->
     let first = point.saturating_sub(points);
     let last = (point + points).min(levels.len() - 1);
     // Offsets are sums from the source. Rounding their difference keeps an edit upstream from showing here.
-    let length = ((offsets[last] - offsets[first]) * 64.0).round() as f32 / 64.0;
+    let length = ((offsets[last] - offsets[first]) * f64::from(LENGTH_STEPS)).round() as f32 / LENGTH_STEPS;
     (levels[first] - levels[last]) / length.max(0.01)
 }
 
@@ -77,15 +100,11 @@ impl Steps {
             let has_room = smoothstep(self.height / (grade * self.spacing) - LEAST_STEP_POINTS);
             let allowed = ((self.steepest / grade - 1.0) * DROP_SHARE * 0.5).clamp(0.0, 1.0);
             let steps = levels[point] / self.height;
-            let within = split(steps + perlin(7, steps * 0.31, 0.37) * 2.2).1;
-            // Runs of steps take turns with even rapids.
-            let is_stepped_here = smoothstep(0.7 + perlin(11, steps * 0.23, 0.61) * 3.0);
+            let (_, within) = split(steps + UNEVENNESS.at(steps));
+            let is_stepped_here = smoothstep(RUN_BIAS + RUNS.at(steps));
             let sunk = (within - smoothstep((within - 1.0) / DROP_SHARE + 1.0)).max(0.0) * self.height;
-            lerp(
-                levels[point],
-                levels[point] - sunk,
-                (self.amount * is_steep * has_room * is_stepped_here).min(allowed),
-            )
+            let share = (self.amount * is_steep * has_room * is_stepped_here).min(allowed);
+            lerp(levels[point], levels[point] - sunk, share)
         };
         (0..levels.len()).map(stepped).collect()
     }

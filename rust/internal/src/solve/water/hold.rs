@@ -21,6 +21,8 @@ const CREST: f32 = 2.0;
 const SLOPE: f32 = 1.0;
 /// Slope limits may lower a shore to this many metres above still water.
 const LEAST_RIM: f32 = 0.1;
+/// Under a slope limit, the cones are no steeper than this share of it.
+const LIMIT_SHARE: f32 = 0.95;
 
 pub struct Hold<'a> {
     pub lattice: &'a Lattice,
@@ -57,7 +59,7 @@ impl Hold<'_> {
 
         // All four are spread as greatest values, so ceilings and distances are negated.
         let width = window.size().x as usize;
-        let fall = SLOPE.min(self.steepest * 0.95) * self.lattice.spacing.x as f32;
+        let fall = SLOPE.min(self.steepest * LIMIT_SHARE) * self.lattice.spacing.x as f32;
         let crest_samples = (SQRT_2 + CREST / self.lattice.spacing.x as f32).min(reach as f32 * 0.5);
         let currents = self.currents.map_or_else(|| vec![Current::NONE; wet.len()], |currents| currents.read(window));
         let is_running = |index: usize| wet[index] != DRY && currents[index].is_in_channel();

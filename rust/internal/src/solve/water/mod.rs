@@ -45,6 +45,8 @@ use still::Still;
 pub const DRY: f32 = f32::NEG_INFINITY;
 /// Beds and platforms that find their own height stay this many metres above the water that they touch.
 pub const FREEBOARD: f64 = 1.0;
+/// The slope limit counts as no more than this many degrees, so that its tangent is finite.
+const STEEPEST_DEGREES: f32 = 89.9;
 
 /// A change to any of these, but for the sea's level, reaches all the water.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,7 +61,7 @@ impl Settings {
     pub fn of(inputs: &Inputs) -> Self {
         Self {
             lattice: inputs.lattice(),
-            steepest: tan_degrees(inputs.max_slope_degrees.min(89.9).into()) as f32,
+            steepest: tan_degrees(inputs.max_slope_degrees.min(STEEPEST_DEGREES).into()) as f32,
             sea_level: inputs.waters.has_sea.then_some(inputs.sea_level),
         }
     }
@@ -220,12 +222,16 @@ impl Water {
     /// Water within this many samples of a tile may be what keeps it too steep.
     const TILE_MARGIN: i32 = 24;
 
+    fn is_wet(&self, sample: IVec2) -> bool {
+        self.levels.get(sample) > self.ground.get(sample)
+    }
+
     /// Returns the wet samples in a tile and round it.
     pub(crate) fn wet_round_tile(&self, key: IVec2) -> impl Iterator<Item = IVec2> {
         let near = Rect::of_tile(key).grow(Self::TILE_MARGIN);
         let has_water = !self.is_empty() && self.levels.uniform(near) != Some(DRY);
         let near = has_water.then(|| near.intersect(self.ground.rect()));
-        near.into_iter().flat_map(|near| near.points()).filter(|&near| self.levels.get(near) > self.ground.get(near))
+        near.into_iter().flat_map(|near| near.points()).filter(|&near| self.is_wet(near))
     }
 
     /// Whether a sample is near enough to water for that to hold it.
@@ -278,8 +284,7 @@ impl Water {
         let reach = self.settings.map_or(0, |settings| hold::reach_of(&settings.lattice) + 1);
         let wet_within = |reach: i32| {
             let near = Rect::around(sample).grow(reach).intersect(self.ground.rect()).points();
-            near.filter(|&near| self.levels.get(near) > self.ground.get(near))
-                .min_by_key(|near| near.distance_squared(sample))
+            near.filter(|&near| self.is_wet(near)).min_by_key(|near| near.distance_squared(sample))
         };
         let round_tile = || self.wet_round_tile(key).min_by_key(|near| near.distance_squared(sample));
         wet_within(1).or_else(|| wet_within(reach)).or_else(round_tile).unwrap_or(sample)

@@ -85,7 +85,8 @@ impl Rivers {
             solved[river] = Some(match old {
                 Some((old_laid, old))
                     if Arc::ptr_eq(&old_laid.course, course)
-                        && (&old.neighbours, old.awaited_ends) == (&neighbours, awaited_ends)
+                        && old.neighbours == neighbours
+                        && old.awaited_ends == awaited_ends
                         && !is_on_new_ground(course) =>
                 {
                     old.clone()
@@ -123,16 +124,17 @@ impl Rivers {
             let step = (foot.interpolate(|point| channel.sections[point].level.into()) as f32 - end.level).abs();
             let is_within = foot.distance <= f64::from(channel.sections[foot.segment].half_width) * 0.5;
             let position = DVec3::new(end.at.x, end.level.into(), end.at.y);
-            let [own, other] = [river, other].map(|river| &self.laid[river].body);
+            let body = &self.laid[river].body;
+            let other_body = &self.laid[other].body;
             (is_within && step > CONFLUENCE_SLACK).then(|| {
                 let message = format!(
                     "The river \"{}\" meets \"{}\" near {} with a step of {step:.1} m, since other water holds their levels. \
                      Join them at one place, away from the rest.",
-                    own.name,
-                    other.name,
+                    body.name,
+                    other_body.name,
                     place(position)
                 );
-                Diagnostic::new(Code::RiverUphill, message).at(position).about_feature(own.index)
+                Diagnostic::new(Code::RiverUphill, message).at(position).about_feature(body.index)
             })
         };
         [&sections[0], &sections[sections.len() - 1]].into_iter().find_map(|end| {
@@ -179,14 +181,14 @@ impl Rivers {
     }
 
     pub fn report(&self) -> impl Iterator<Item = Diagnostic> {
-        let own = self.laid.iter().zip(&self.solved).flat_map(|(Laid { body, .. }, solved)| {
+        let found = self.laid.iter().zip(&self.solved).flat_map(|(Laid { body, .. }, solved)| {
             solved.findings.iter().map(|Finding { code, position, what }| {
                 Diagnostic::new(*code, format!("The river \"{}\" {what}", body.name))
                     .at(*position)
                     .about_feature(body.index)
             })
         });
-        own.chain(self.steps.iter().cloned())
+        found.chain(self.steps.iter().cloned())
     }
 }
 

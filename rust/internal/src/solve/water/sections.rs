@@ -30,6 +30,12 @@ const SPEED_GAIN: f32 = 4.0;
 const MOST_SPEED_GAIN: f32 = 4.0;
 /// The reach of the banks changes by no more than this in a metre.
 const REACH_SLOPE: f32 = 0.7;
+/// The grade is measured over this many points each way: for the foam, for the width and for the speed.
+const FOAM_POINTS: usize = 1;
+const WIDTH_POINTS: usize = 2;
+const SPEED_POINTS: usize = 4;
+/// A steep reach is widened to this many cell diagonals on each side.
+const STEEP_HALF_WIDTH: f32 = 1.05;
 
 /// The levels are the river's own, and those that it would have without pools and drops.
 pub fn sections_of(
@@ -57,10 +63,11 @@ pub fn sections_of(
 
     let mut foam: f32 = 0.0;
     let section_at = |(index, point): (usize, &Point)| {
-        let grade = fall::grade_at(levels, offsets, index, 1);
+        let grade = fall::grade_at(levels, offsets, index, FOAM_POINTS);
         let broken = ((grade - FOAMING_GRADES[0]) / (FOAMING_GRADES[1] - FOAMING_GRADES[0])).clamp(0.0, 1.0).sqrt();
         foam = broken.max(foam - step(index) / FOAM_RUN);
-        let gain = (1.0 + SPEED_GAIN * fall::grade_at(levels, offsets, index, 4).sqrt()).min(MOST_SPEED_GAIN);
+        let gain =
+            (1.0 + SPEED_GAIN * fall::grade_at(levels, offsets, index, SPEED_POINTS).sqrt()).min(MOST_SPEED_GAIN);
         Section {
             at: point.course.at,
             level: levels[index],
@@ -82,8 +89,8 @@ pub fn sections_of(
 /// section would cover the next.
 pub fn fit_widths_to_grid(sections: &mut [Section], levels: &[f32], offsets: &[f64], lattice: &Lattice) {
     let narrowness = |(point, section): (usize, &Section)| {
-        let steepness = smoothstep(fall::grade_at(levels, offsets, point, 2) / WIDENING_GRADE);
-        -section.half_width.max(lerp(narrowest(lattice), lattice.diagonal() as f32 * 1.05, steepness))
+        let steepness = smoothstep(fall::grade_at(levels, offsets, point, WIDTH_POINTS) / WIDENING_GRADE);
+        -section.half_width.max(lerp(narrowest(lattice), lattice.diagonal() as f32 * STEEP_HALF_WIDTH, steepness))
     };
     let widening = |point: usize| sections[point].at.distance(sections[point - 1].at) as f32 * MOST_WIDENING;
     let evened = spread(sections.iter().enumerate().map(narrowness).collect(), widening);

@@ -78,6 +78,7 @@ impl Still {
         let former: Vec<_> = places.iter().map(|&place| Some(&old.lakes[place?])).collect();
         let unchanged = |place: usize| former[place].filter(|known| known.body.shape == lakes[place].shape);
 
+        // The lakes that have outlines dig their basins first.
         let lake_of = |(place, body): (usize, &Body<LakeShape>)| Lake {
             body: former[place]
                 .filter(|known| *known.body == *body)
@@ -90,35 +91,37 @@ impl Still {
         self.dig(&basins, land, &redug, &settings.lattice);
         let ground_changed = self.ground.reconcile(&old.ground);
 
+        // Then the other lakes and the sea flood that ground.
         let changed_tiles = ground_changed.tiles(0, land.rect());
         let ground = &self.ground;
-        self.lakes
-            .par_iter_mut()
-            .with_min_len(8)
-            .enumerate()
-            .filter(|(_, lake)| lake.body.shape.outline.is_empty())
-            .for_each(|(place, lake)| {
+        let refill = |(place, lake): (usize, &mut Lake)| {
+            if lake.body.shape.outline.is_empty() {
                 let known =
                     unchanged(place).map(|known| &known.filling).filter(|known| holds(known, ground, &changed_tiles));
                 lake.filling = known.cloned().unwrap_or_else(|| flood(&lake.body.shape, ground, &settings.lattice));
-            });
+            }
+        };
+        self.lakes.par_iter_mut().with_min_len(8).enumerate().for_each(refill);
         self.sea = settings.sea_level.map(|level| match &old.sea {
             Some(sea) if sea.level == level && sea.still_holds(ground, &changed_tiles) => sea.clone(),
             sea => Arc::new(Flood::from_edge(ground, level, sea.as_deref().map(|sea| (sea, &ground_changed)))),
         });
 
-        let floods = self
-            .lakes
-            .iter()
-            .zip(&former)
-            .map(|(lake, former)| [Some(lake), *former].map(|lake| lake?.filling.flood()));
-        let kept: FxHashSet<_> = places.iter().flatten().collect();
-        let gone = (0..old.lakes.len()).filter(|place| !kept.contains(place));
-        let gone = gone.map(|place| [None, old.lakes[place].filling.flood()]);
-        let pairs = floods.chain(gone).chain([[self.sea.as_deref(), old.sea.as_deref()]]);
-        let stale = pairs.flat_map(differing_tiles).map(Rect::of_tile).collect::<Dirty>();
-        self.fill(&stale.with(&self.basin_levels.diff(&old.basin_levels)));
+        // Levels are written again wherever a flood or a basin is not what it was.
+        let stale = self.moved_floods(&old, &places).with(&self.basin_levels.diff(&old.basin_levels));
+        self.fill(&stale);
         self.levels.diff(&old.levels).with(&ground_changed)
+    }
+
+    /// Returns the tiles that a flood covers differently. `places` holds the place that each lake had among the old ones.
+    fn moved_floods(&self, old: &Self, places: &[Option<usize>]) -> Dirty {
+        let old_flood = |place: usize| old.lakes[place].filling.flood();
+        let present =
+            self.lakes.iter().zip(places).map(|(lake, place)| [lake.filling.flood(), place.and_then(old_flood)]);
+        let kept: FxHashSet<_> = places.iter().flatten().collect();
+        let gone = (0..old.lakes.len()).filter(|place| !kept.contains(place)).map(|place| [None, old_flood(place)]);
+        let pairs = present.chain(gone).chain([[self.sea.as_deref(), old.sea.as_deref()]]);
+        pairs.flat_map(differing_tiles).map(Rect::of_tile).collect()
     }
 
     /// Returns an index of the basins, by the place of each one's lake.
@@ -216,7 +219,7 @@ impl Still {
 
     fn report_lake(&self, lake: &Lake, lattice: &Lattice) -> Option<Diagnostic> {
         let Body { name, shape, .. } = &*lake.body;
-        let own_place = shape.space.translation;
+        let node_place = shape.space.translation;
         let is_dry = || lake.filling.flood().is_some_and(|flood| flood.wet_tiles().next().is_none());
         let (code, position, what) = match &lake.filling {
             Filling::Spilling(spill) => {
@@ -238,12 +241,12 @@ impl Still {
                 (Code::LakeSpills, position, what)
             }
             Filling::Flooded(_) if is_dry() => {
-                let depth = self.ground.get(lattice.nearest(own_place.xz())) - shape.level();
+                let depth = self.ground.get(lattice.nearest(node_place.xz())) - shape.level();
                 let what = format!(
                     "lies {depth:.1} m under the ground near {}, and holds no water. Raise it, or give it an outline.",
-                    place(own_place)
+                    place(node_place)
                 );
-                (Code::BadWater, own_place, what)
+                (Code::BadWater, node_place, what)
             }
             Filling::Crowded(basin, other, at) => {
                 let other = &self.lakes[*other].body;
@@ -257,7 +260,7 @@ impl Still {
                 (Code::BadWater, position, what)
             }
             Filling::OffTerrain => {
-                (Code::BadWater, own_place, "is off the terrain, and holds no water. Move it onto the terrain.".into())
+                (Code::BadWater, node_place, "is off the terrain, and holds no water. Move it onto the terrain.".into())
             }
             Filling::Dug(_) | Filling::Flooded(_) => return None,
         };
