@@ -80,11 +80,8 @@ fn check_tunnels_under(finished: &Finished, platform: &Footprint, pad: &Pad, are
         let Some(ribbon) = line.ribbon() else { continue };
         let width = ribbon.pinned_width(lattice);
         let needed = headroom_needed(ribbon.tunnel.height, lattice);
-        for segment in ribbon
-            .plan
-            .segments_near(pad.area(width))
-            .filter(|&segment| ribbon.structures[segment] == Structure::Tunnel)
-        {
+        let near = ribbon.plan.segments_near(pad.area(width));
+        for segment in near.filter(|&segment| ribbon.structures[segment] == Structure::Tunnel) {
             let position = ribbon.points[segment];
             let gap = f64::from(pad.height) - position.y;
             if area.contains(position.xz())

@@ -10,7 +10,7 @@ mod water;
 pub use water::WaterAudit;
 
 use super::earthworks::Earthworks;
-use super::footprint::{Difference, Footprints};
+use super::footprint::{Difference, Footprint, Footprints};
 use super::memo::Stamp;
 use super::slope::Limits;
 use super::water::Water;
@@ -154,7 +154,7 @@ impl Audit {
     }
 }
 
-fn word(fault: &Fault, involved: &[&super::footprint::Footprint]) -> Diagnostic {
+fn word(fault: &Fault, involved: &[&Footprint]) -> Diagnostic {
     let at = place(fault.position);
     let first = involved[0];
     let last = involved[involved.len() - 1];

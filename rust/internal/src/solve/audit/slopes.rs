@@ -5,7 +5,8 @@ use crate::solve::memo::Stamp;
 use crate::solve::slope::{Breach, breaches};
 use glam::{DVec3, IVec2};
 
-/// A second footprint shares the blame if it is within three times the first one's distance, and this many metres more.
+/// A second footprint shares the blame within this many times the first one's distance, and this many metres more.
+const SHARED_BLAME_DISTANCES: f64 = 3.0;
 const SHARED_BLAME: f64 = 100.0;
 
 /// Near water, a footprint is blamed only within this many samples.
@@ -43,26 +44,35 @@ impl Steep {
     }
 }
 
+/// A breach, and the footprint that is nearest to it.
+struct Blame {
+    first: Stamp,
+    /// A second footprint within this many metres shares it.
+    reach: f64,
+    breach: Breach,
+}
+
 pub(super) fn inspect(finished: &Finished, key: IVec2, tile: &mut TileFaults) {
     let steep = Steep::of_tile(finished, key);
     tile.blame_reach = tile.blame_reach.max(steep.blame_reach);
     let lattice = &finished.limits.settings.lattice;
-    let mut worst: Vec<(Stamp, f64, Breach)> = Vec::new();
+    let mut worst: Vec<Blame> = Vec::new();
     for breach in steep.by_footprints {
         let Some((nearest, distance)) =
             finished.footprints.nearest(lattice.position(breach.sample), f64::INFINITY, None)
         else {
             continue;
         };
-        let reach = distance.max(0.0) * 3.0 + SHARED_BLAME;
+        let reach = distance.max(0.0) * SHARED_BLAME_DISTANCES + SHARED_BLAME;
         tile.blame_reach = tile.blame_reach.max(reach);
-        match worst.iter_mut().find(|(stamp, ..)| *stamp == nearest.stamp()) {
-            Some(known) if known.2.excess() < breach.excess() => *known = (nearest.stamp(), reach, breach),
+        let blame = Blame { first: nearest.stamp(), reach, breach };
+        match worst.iter_mut().find(|known| known.first == blame.first) {
+            Some(known) if known.breach.excess() < breach.excess() => *known = blame,
             Some(_) => {}
-            None => worst.push((nearest.stamp(), reach, breach)),
+            None => worst.push(blame),
         }
     }
-    for (first, reach, breach) in worst {
+    for Blame { first, reach, breach } in worst {
         let at = lattice.position(breach.sample);
         tile.add(Fault {
             kind: Kind::TooSteep { gradient: breach.gradient, limit: breach.limit },

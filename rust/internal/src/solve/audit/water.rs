@@ -21,10 +21,10 @@ const SHARED_BLAME: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
-    /// A bed or a platform.
+    /// A bed or a platform lies under the water.
     Flooded,
     Dammed,
-    /// A hole or a cave.
+    /// A hole or a cave opens under the water.
     Opened,
     TooSteep,
 }
@@ -44,6 +44,10 @@ struct Fault {
 }
 
 impl Fault {
+    fn excess(&self) -> f32 {
+        self.size - self.limit
+    }
+
     fn with_body(self, water: &Water) -> Self {
         Self { body: water.body_at(self.wet).map(|(.., index)| index), ..self }
     }
@@ -91,7 +95,7 @@ impl WaterAudit {
             let known = worst
                 .entry((fault.kind, fault.body, footprint.map(|footprint| footprint.subject)))
                 .or_insert((fault, footprint));
-            if fault.size - fault.limit > known.0.size - known.0.limit {
+            if fault.excess() > known.0.excess() {
                 known.0 = fault;
             }
         }
@@ -114,7 +118,7 @@ fn inspect(finished: &Finished, openings: &Openings, key: IVec2) -> Vec<Fault> {
             limit,
         };
         match faults.iter_mut().find(|known| known.kind == kind) {
-            Some(known) if known.size - known.limit < size - limit => *known = fault,
+            Some(known) if known.excess() < fault.excess() => *known = fault,
             Some(_) => {}
             None => faults.push(fault),
         }

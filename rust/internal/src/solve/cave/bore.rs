@@ -12,18 +12,20 @@ use crate::solve::footprint::Ribbon;
 use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 use std::f64::consts::FRAC_PI_2;
 
-/// A bore goes on under its floor, which fills it again, so that each is exact up to the other. In cells.
+/// A bore goes this many cells under its floor, which fills it again, so that each is exact up to the other.
 const UNDERCUT: f64 = 2.0;
-/// How far a floor reaches beyond that air, down and to the sides.
+/// A floor reaches this many cells beyond that air, down and to the sides.
 const OVERLAP: f64 = 1.5;
 /// Ground that stands in the way of a bridge is cleared to this far under the line, in metres.
 const UNDER_DECK: f64 = 0.25;
+/// An arch's roof takes up no more than this share of its height.
+const ARCH_SHARE: f64 = 0.65;
 
 /// One segment's part of a tunnel, or of the way through ground that a bridge would run into.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bore {
     plan: Segment,
-    /// At its start, and from there to its end.
+    /// The floor's height at its start, and the metres that it rises from there to its end.
     height: f64,
     rise: f64,
     /// The floor's rise for each metre to the right, at its start and at its end.
@@ -80,10 +82,10 @@ impl Section {
     }
 
     fn arch_rise(&self) -> f64 {
-        self.half_width.min(self.height * 0.65)
+        self.half_width.min(self.height * ARCH_SHARE)
     }
 
-    /// Of the round profile's circle.
+    /// Returns the radius of the round profile's circle.
     fn radius(&self) -> f64 {
         (self.height * self.height + self.half_width * self.half_width) / (2.0 * self.height)
     }
@@ -96,7 +98,7 @@ impl Section {
         }
     }
 
-    /// About the metres to the wall or the roof, positive inside. The walls go straight down below the floor.
+    /// Returns about the metres to the wall or the roof, positive inside. The walls go straight down below the floor.
     #[inline]
     fn inside(&self, aside: f64, above: f64) -> f64 {
         let half = self.half_width;
@@ -114,7 +116,7 @@ impl Section {
         }
     }
 
-    /// Square metres.
+    /// Returns its area in square metres, by counting the points of a fine grid that are inside it.
     pub fn area(&self) -> f64 {
         const STEPS: i32 = 200;
         let step = dvec2(self.widest(), self.height) / f64::from(STEPS);
@@ -135,7 +137,7 @@ pub struct Slice<'a> {
 }
 
 impl Slice<'_> {
-    /// Cells to the edge of the air, positive inside.
+    /// Returns the cells to the edge of the air, positive inside.
     #[inline]
     pub fn air(&self, height: f64) -> f32 {
         let above = height - self.floor;
@@ -143,7 +145,7 @@ impl Slice<'_> {
         (self.bore.section.inside(self.aside, above).min(above + depth) / self.cell) as f32
     }
 
-    /// Cells to the edge of the floor, negative inside.
+    /// Returns the cells to the edge of the floor, negative inside.
     #[inline]
     pub fn floor(&self, height: f64) -> f32 {
         let above = (height - self.floor) / self.cell;

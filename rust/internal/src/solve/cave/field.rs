@@ -16,13 +16,14 @@ pub const STRIDES: [usize; 3] = [1, LEVEL, POINTS];
 /// Where an edit meets the ground, the crease is rounded over this many cells. A sharp one would be jagged.
 const ROUNDING: f32 = 1.5;
 /// Nothing is dug or filled from this many cells under a bed or a platform, to this many metres above it.
-const KEPT: (i32, f64) = (2, 6.0);
+const KEPT_CELLS_BELOW: i32 = 2;
+const KEPT_METRES_ABOVE: f64 = 6.0;
 
 pub struct ChunkDistances<'a> {
     pub columns: &'a Columns<'a>,
     /// Its first point, which lies one outside the chunk.
     pub origin: IVec3,
-    /// In a brick's order.
+    /// They are in a brick's order.
     pub values: Vec<f32>,
     /// The distance to tunnels' floors, which are solid whatever `values` say. Empty when there are none.
     pub floors: Vec<f32>,
@@ -47,7 +48,7 @@ impl<'a> ChunkDistances<'a> {
         });
         let mut bounds = stacked.unwrap_or_else(|| vec![Bounds::default(); LEVEL * POINTS]);
         let mut field = Self { columns, origin: corners[0], values: Vec::new(), floors: Vec::new() };
-        field.keep_pinned(&space, KEPT.0, &mut bounds);
+        field.keep_pinned(&space, KEPT_CELLS_BELOW, &mut bounds);
         if !bores.is_empty() {
             for bore in bores.iter() {
                 field.bore(bore, &space, &mut bounds);
@@ -94,7 +95,7 @@ impl<'a> ChunkDistances<'a> {
     }
 
     fn keep_pinned(&mut self, space: &Space, below: i32, bounds: &mut [Bounds]) {
-        let above = ((KEPT.1 / space.cell) as i32).max(KEPT.0 + 1);
+        let above = ((KEPT_METRES_ABOVE / space.cell) as i32).max(KEPT_CELLS_BELOW + 1);
         for column in self.columns.pinned() {
             let level = self.columns.levels[column];
             for (_, index) in self.run(column, [level - below, level + above]) {
@@ -153,7 +154,7 @@ impl<'a> ChunkDistances<'a> {
     }
 }
 
-/// Toward the air, and of any length, at a share of the way from one point to another.
+/// Returns a vector of any length toward the air, at a share of the way from one point to another.
 #[inline(always)]
 pub fn gradient(values: &[f32], [near, far]: [usize; 2], across: f32) -> Vec3 {
     let at = |index: usize| {

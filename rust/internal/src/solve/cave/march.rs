@@ -6,6 +6,7 @@ use super::openings::Marks;
 use super::table::CASES;
 use super::{CELLS, Surface, Vertex};
 use crate::math::{clamp, lerp};
+use crate::model::controls::MAX_TEXTURES;
 use crate::model::volume::Space;
 use crate::simd::vectorized;
 use glam::{IVec2, IVec3, Vec3, Vec3Swizzles, ivec3};
@@ -17,6 +18,12 @@ const UNMADE: u32 = u32::MAX;
 const DEPARTED: f32 = 0.6;
 /// It is at its darkest this many metres under the ground.
 const DARKEST: f32 = 9.0;
+/// Room is reserved for this many indices for each edge that the surface crosses.
+const INDICES_PER_CROSSING: usize = 7;
+/// The field is a wall's where it changes by less than the first of these in a cell upward, and by more than the second
+/// in all.
+const WALL_MOST_LEAN: f32 = 0.3;
+const WALL_LEAST_SLOPE: f32 = 0.8;
 
 /// One texture slot's weights at the field's points, with the share of them that counts.
 pub struct TexturePaint {
@@ -25,7 +32,7 @@ pub struct TexturePaint {
     pub alpha: f32,
 }
 
-/// `paints` are topmost first.
+/// Adds a chunk's triangles by marching cubes (Lorensen and Cline 1987). `paints` are topmost first.
 pub fn march(field: &ChunkDistances, marks: &Marks, paints: &[TexturePaint], surface: &mut Surface) {
     let air = vectorized!(air_rows(field));
     let columns = field.columns;
@@ -37,12 +44,13 @@ pub fn march(field: &ChunkDistances, marks: &Marks, paints: &[TexturePaint], sur
     let mut used = [false; 2];
     let crossings = vectorized!(count_crossings(&air));
     surface.vertices.reserve(crossings);
-    surface.indices.reserve(crossings * 7);
+    surface.indices.reserve(crossings * INDICES_PER_CROSSING);
     for y in 0..CELLS as usize {
         if std::mem::take(&mut used[(y + 1) % 2]) {
             made[(y + 1) % 2 * CORNERS * CORNERS..][..CORNERS * CORNERS].fill([UNMADE; 3]);
         }
         for z in 0..cells.y as usize {
+            // A whole row of cubes is tested at once. Those with both air and rock at their corners are crossed.
             let rows = [air[y][z], air[y][z + 1], air[y + 1][z], air[y + 1][z + 1]];
             let any = rows[0] | rows[1] | rows[2] | rows[3];
             let all = rows[0] & rows[1] & rows[2] & rows[3];
@@ -57,6 +65,7 @@ pub fn march(field: &ChunkDistances, marks: &Marks, paints: &[TexturePaint], sur
                 if on_ground && !marks.is_open(cell) {
                     continue;
                 }
+                // The eight corners pick the case. Each vertex is made once, and shared by the cubes round its edge.
                 let case = &cases[(0..4).fold(0, |bits, row| bits | (rows[row] >> x & 3) << (2 * row)) as usize];
                 let mut vertices = [0; 16];
                 for (edge, vertex) in case.edges.iter().zip(&mut vertices) {
@@ -125,20 +134,20 @@ fn place(field: &ChunkDistances, paints: &[TexturePaint], corner: IVec3, axis: u
         let [a, b] = ends.map(|end| values[end]);
         ((a > 0.0) != (b > 0.0)).then(|| (a / (a - b), b > 0.0))
     };
+    let floor_root = if field.floors.is_empty() { None } else { root(&field.floors) };
     // Where both the rock and a floor end on this edge, the one that reaches further is the surface.
-    let (values, across) =
-        match (root(&field.values), (!field.floors.is_empty()).then(|| root(&field.floors)).flatten()) {
-            (Some((rock, rising)), Some((floor, _))) if (floor > rock) == rising => (&field.floors, floor),
-            (None, Some((floor, _))) => (&field.floors, floor),
-            _ if field.is_ground(near, column, point.y) && field.is_ground(ends[1], far_column, point.y + way.y) => {
-                return if axis == 1 {
-                    columns.vertex(point.xz())
-                } else {
-                    columns.crossing(point.xz(), way.xz(), point.y)
-                };
-            }
-            (rock, _) => (&field.values, rock.map_or(0.5, |(across, _)| across)),
-        };
+    let (values, across) = match (root(&field.values), floor_root) {
+        (Some((rock, rising)), Some((floor, _))) if (floor > rock) == rising => (&field.floors, floor),
+        (None, Some((floor, _))) => (&field.floors, floor),
+        _ if field.is_ground(near, column, point.y) && field.is_ground(ends[1], far_column, point.y + way.y) => {
+            return if axis == 1 {
+                columns.vertex(point.xz())
+            } else {
+                columns.crossing(point.xz(), way.xz(), point.y)
+            };
+        }
+        (rock, _) => (&field.values, rock.map_or(0.5, |(across, _)| across)),
+    };
     let across = clamp(across, APART, 1.0 - APART);
     let space = Space::from(&columns.ground.lattice);
     let mut position = space.position(point) + way.as_dvec3() * (space.cell * f64::from(across));
@@ -155,12 +164,12 @@ fn place(field: &ChunkDistances, paints: &[TexturePaint], corner: IVec3, axis: u
     }
 }
 
-/// From a floor's outermost points to the wall beside them, in cells. Left on the grid, the floor's edge would be
-/// a row of saw teeth. Zero for any other point.
+/// Returns the way from a floor's outermost points to the wall beside them, in cells, and zero for any other point.
+/// Left on the grid, the floor's edge would be a row of saw teeth.
 fn to_wall(field: &ChunkDistances, above: usize, sample: IVec2) -> Vec3 {
     let room = field.values[above];
     let slope = gradient(&field.values, [above; 2], 0.0) * 0.5;
-    let is_upright = slope.y.abs() < 0.3 && slope.length() > 0.8;
+    let is_upright = slope.y.abs() < WALL_MOST_LEAN && slope.length() > WALL_LEAST_SLOPE;
     let is_inside = field.columns.ground.lattice.rect().grow(-2).contains(sample);
     if is_upright && is_inside && room > 0.0 && room < slope.xz().abs().max_element() {
         -slope.with_y(0.0).normalize() * room.min(1.0) * (1.0 - 8.0 * APART)
@@ -169,8 +178,9 @@ fn to_wall(field: &ChunkDistances, above: usize, sample: IVec2) -> Vec3 {
     }
 }
 
+/// Returns the four strongest slots on an edge, packed as in [`Vertex::paint`].
 fn paint(paints: &[TexturePaint], ends: [usize; 2], across: f32) -> [u16; 4] {
-    let mut weights = [0u8; crate::model::controls::MAX_TEXTURES];
+    let mut weights = [0u8; MAX_TEXTURES];
     let mut left = u8::MAX;
     for paint in paints {
         let [a, b] = ends.map(|end| f32::from(paint.weights[end]));
@@ -178,8 +188,7 @@ fn paint(paints: &[TexturePaint], ends: [usize; 2], across: f32) -> [u16; 4] {
         weights[usize::from(paint.slot)] += weight;
         left -= weight;
     }
-    let mut slots: [u16; crate::model::controls::MAX_TEXTURES] =
-        std::array::from_fn(|slot| (slot as u16) << 8 | u16::from(weights[slot]));
+    let mut slots: [u16; MAX_TEXTURES] = std::array::from_fn(|slot| (slot as u16) << 8 | u16::from(weights[slot]));
     slots.sort_by_key(|&slot| std::cmp::Reverse(slot as u8));
     std::array::from_fn(|rank| if slots[rank] as u8 == 0 { 0 } else { slots[rank] })
 }

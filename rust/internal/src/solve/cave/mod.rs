@@ -6,6 +6,7 @@
 //!
 //! Work goes square by square: all the chunks over 32 × 32 cells are made together.
 
+mod bench;
 mod bore;
 mod collar;
 mod columns;
@@ -19,6 +20,8 @@ mod surface;
 mod table;
 mod tunnels;
 
+#[doc(hidden)]
+pub use bench::with_mesher;
 pub(crate) use bore::Section;
 pub use limit::chunks_per_dab;
 pub use openings::Openings;
@@ -27,7 +30,6 @@ pub use surface::{Surface, Vertex};
 
 use super::footprint::Footprints;
 use crate::grid::{Dirty, Grid, Lattice, Pins, Rect};
-use crate::model::bricks;
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::model::layer::Layer;
 use crate::monitor::{Cancelled, Monitor};
@@ -237,28 +239,4 @@ fn mesh(sources: &Sources, ground: &Ground, openings: &Openings, square: IVec2) 
     collar::add(&columns, &marks, &mut chunks);
     chunks.retain(|_, surface| surface.finish());
     chunks
-}
-
-/// Calls `work` with a function that meshes one chunk of any signed distance, given in cells and positive in air
-/// at the points from -1 to 33. It lets benchmarks time the mesher alone.
-#[doc(hidden)]
-pub fn with_mesher<R>(distance: impl Fn(IVec3) -> f32, work: impl FnOnce(&dyn Fn() -> Surface) -> R) -> R {
-    let lattice = Lattice { size: IVec2::splat(CELLS + 1), spacing: glam::DVec2::ONE, origin: glam::DVec2::ZERO };
-    let heights = Grid::new(lattice.size, 1000.0);
-    let pins = Pins::covering(lattice.size);
-    let ground = Ground { lattice, heights: &heights, pins: &pins };
-    let columns = Columns::new(&ground, IVec2::ZERO);
-    let [low, high] = field::corners(IVec3::ZERO);
-    let field = ChunkDistances {
-        columns: &columns,
-        origin: low,
-        values: bricks::points(low, high).map(distance).collect(),
-        floors: Vec::new(),
-    };
-    let marks = Openings::new(lattice.size).marks(columns.samples);
-    work(&|| {
-        let mut surface = Surface::default();
-        march::march(&field, &marks, &[], &mut surface);
-        surface
-    })
 }

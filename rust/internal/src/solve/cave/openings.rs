@@ -113,6 +113,7 @@ impl Openings {
         for survey in surveys.iter() {
             write(&mut flags, survey.samples, &survey.flags);
         }
+        // Cuts and rims depend on the neighbouring squares, so they are worked out once all the surveys are in.
         for Survey { samples, flags: surveyed } in surveys {
             let around = marks(&flags, samples.grow(2));
             if around.flags.iter().all(|flags| flags & (OPEN | HOLE) == 0) {
@@ -133,6 +134,7 @@ impl Openings {
         if flags == self.flags {
             return self.clone();
         }
+        // Only the samples that have joined a rim or left one are counted.
         let mut rims = self.rims.clone();
         for key in flags.tiles().unshared(self.flags.tiles()) {
             let [before, after] =
@@ -202,7 +204,9 @@ impl Openings {
 fn marks(flags: &Grid<u8>, samples: Rect) -> Marks {
     let mut read = flags.read(samples);
     if samples.intersect(flags.rect()) != samples {
-        samples.points().zip(&mut read).filter(|(at, _)| !flags.rect().contains(*at)).for_each(|(_, flag)| *flag = 0);
+        for (_, flag) in samples.points().zip(&mut read).filter(|(at, _)| !flags.rect().contains(*at)) {
+            *flag = 0;
+        }
     }
     Marks { samples, flags: read }
 }

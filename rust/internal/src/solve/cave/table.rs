@@ -7,6 +7,11 @@
 use glam::{IVec3, ivec3};
 use std::sync::LazyLock;
 
+/// A chord costs this much if it lies on a face, which is more than any choice of other chords does.
+const ON_FACE_COST: i32 = 100_000;
+/// It costs this much for each unit of its squared length.
+const LENGTH_COST: i32 = 16;
+
 /// An edge of a cube: its first corner, and the axis that it runs along.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Edge {
@@ -15,7 +20,7 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// Twice its middle.
+    /// Returns twice its middle, so that this is a whole number.
     fn middle(self) -> IVec3 {
         self.corner * 2 + IVec3::AXES[self.axis]
     }
@@ -75,8 +80,9 @@ fn segments(air: usize) -> Vec<[Edge; 2]> {
 fn fill(edges: &[Edge], first: usize, last: usize) -> (i32, Vec<u8>) {
     let chord = |a: usize, b: usize| {
         let way = edges[a].middle() - edges[b].middle();
+        let on_face = i32::from(edges[a].shares_a_face(edges[b]));
         // The last term breaks a tie toward the heightfield's diagonal.
-        let cost = i32::from(edges[a].shares_a_face(edges[b])) * 100_000 + way.length_squared() * 16 + way.x * way.z;
+        let cost = on_face * ON_FACE_COST + way.length_squared() * LENGTH_COST + way.x * way.z;
         if b == a + 1 { 0 } else { cost }
     };
     let through = |apex: usize| {

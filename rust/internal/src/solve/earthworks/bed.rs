@@ -17,6 +17,8 @@ const LANES: usize = 8;
 const SHARPNESS: f32 = 0.02;
 /// A segment's change of width or of cross-slope is carried this many metres past its ends.
 const OVERRUN: f32 = 1.0;
+/// A segment of an underpass keeps the samples that are up to this many metres past its ends.
+const UNDERPASS_OVERRUN: f32 = 0.5;
 
 pub struct Bed {
     /// Exact up to the stretch's radius, and at least that beyond.
@@ -291,7 +293,7 @@ impl Sweep<'_> {
                 for column in groups.start * LANES..(groups.end * LANES).min(TILE) {
                     let place = segment.locate(self.xs[column], z);
                     // Past the end of the underpass the line goes on, and the average is right.
-                    let is_abreast = (-0.5..segment.length + 0.5).contains(&place.along);
+                    let is_abreast = (-UNDERPASS_OVERRUN..segment.length + UNDERPASS_OVERRUN).contains(&place.along);
                     if place.squared_distance <= least_squares[row][column] && is_abreast {
                         least_squares[row][column] = place.squared_distance;
                         heights[row][column] =

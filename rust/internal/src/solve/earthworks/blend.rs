@@ -16,6 +16,8 @@ use std::sync::Arc;
 const ROUNDING_CELLS: f32 = 1.5;
 /// A pad that gives way to a bed leaves this many metres beside it for each metre between their heights.
 const STRIP_RUN: f32 = 1.5;
+/// On the strip beside such a bed, the pad counts as up to this share of its blend away.
+const STRIP_BLEND_SHARE: f32 = 0.9;
 static WHOLE: Tile<f32> = [[1.0; TILE]; TILE];
 
 /// Two of a site's owners that want one sample at different heights.
@@ -109,6 +111,7 @@ impl Blender<'_> {
                 *beyond = (pad.distance(self.lattice.position(first + ivec2(x, z))) - margin) as f32;
             }
         });
+        // The pad lets go of each bed that it gives way to, and of a strip in which the ground can climb to it.
         for (stretch, bed) in beds.iter().filter(|(stretch, _)| part.gives_way_to.contains(&stretch.owner)) {
             for (z, x) in (0..TILE).flat_map(|z| (0..TILE).map(move |x| (z, x))) {
                 let off_bed = bed.distance[z][x] - bed.pinned_width[z][x];
@@ -118,7 +121,7 @@ impl Blender<'_> {
                     if beyond[z][x] <= 0.0 {
                         self.note(Contest { winner: stretch.owner, loser: part.owner });
                     }
-                    beyond[z][x] = max(beyond[z][x], width * 0.9 * (1.0 - max(off_bed, 0.0) / strip));
+                    beyond[z][x] = max(beyond[z][x], width * STRIP_BLEND_SHARE * (1.0 - max(off_bed, 0.0) / strip));
                 }
             }
         }

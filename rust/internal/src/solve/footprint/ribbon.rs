@@ -14,6 +14,8 @@ const FACE_SLOPE: f64 = 1.8;
 const FACE_CELLS: f64 = 3.0;
 /// The greatest share of a tunnel or a bridge that one face takes up.
 const FACE_SHARE: f64 = 0.4;
+/// A cross-section has no more than this many points on each side of its middle.
+const MOST_POINTS_ASIDE: f64 = 200.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ribbon {
@@ -218,7 +220,7 @@ impl Ribbon {
         let right = self.plan.segments[segment].direction().perp();
         let slope = foot.interpolate(|point| self.cross_slopes[point].into());
         let to_edge = DVec3::new(right.x, slope, right.y) * self.half_width_at(&foot);
-        let steps = (self.half_width_at(&foot) / step).ceil().clamp(1.0, 200.0) as i32;
+        let steps = (self.half_width_at(&foot) / step).ceil().clamp(1.0, MOST_POINTS_ASIDE) as i32;
         (-steps..=steps).map(move |part| middle + to_edge * (f64::from(part) / f64::from(steps)))
     }
 

@@ -15,6 +15,11 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// A block of more pixels than this is read for many tiles, so its sums are worth keeping.
 const LARGE_BLOCK: i32 = 256;
+/// The least and the greatest radius of the blur, in pixels.
+const LEAST_RADIUS: DVec2 = DVec2::splat(1.5);
+const MOST_RADIUS: DVec2 = DVec2::splat(1024.0);
+/// Pixels are pooled until the radius is about this many blocks.
+const RADIUS_BLOCKS: f64 = 3.0;
 
 /// Each id that is present, in order, with the sum of its weights in each of some blocks.
 type Sums = Vec<(u8, Vec<u32>)>;
@@ -33,8 +38,8 @@ pub struct Blur {
 
 impl Blur {
     pub fn new(pixels: &Lattice, blend_distance: f32) -> Self {
-        let radius = (f64::from(blend_distance) * 0.5 / pixels.spacing).clamp(DVec2::splat(1.5), DVec2::splat(1024.0));
-        let pool = (radius / 3.0).as_ivec2().max(IVec2::ONE);
+        let radius = (f64::from(blend_distance) * 0.5 / pixels.spacing).clamp(LEAST_RADIUS, MOST_RADIUS);
+        let pool = (radius / RADIUS_BLOCKS).as_ivec2().max(IVec2::ONE);
         let blocks = Lattice {
             size: pixels.size / pool + 1,
             spacing: pixels.spacing * pool.as_dvec2(),

@@ -6,6 +6,11 @@ use crate::math::max;
 use crate::simd::vectorized;
 use glam::{IVec2, ivec2};
 
+/// A rise may exceed its limit by this many metres, and by this share of the height. That covers the rounding of
+/// heights to integers and back.
+const ROUNDING: f32 = 1e-4;
+const ROUNDING_SHARE: f32 = 3e-7;
+
 /// A sample, and its slope to the neighbour that exceeds their limit by most.
 #[derive(Clone, Copy, Debug)]
 pub struct Breach {
@@ -39,9 +44,9 @@ pub fn breaches(ground: &Grid<f32>, limits: &Limits, key: IVec2) -> Vec<Breach> 
             let far = &heights[z + step.y as usize][far_columns.clone()];
             let near_limit = &gradients[z][1..=TILE];
             let far_limit = &gradients[z + step.y as usize][far_columns.clone()];
-            // The allowance covers the rounding of heights to integers and back.
             let is_too_steep = |x: usize| {
-                (near[x] - far[x]).abs() - max(near_limit[x], far_limit[x]) * length > 1e-4 + near[x].abs() * 3e-7
+                let excess = (near[x] - far[x]).abs() - max(near_limit[x], far_limit[x]) * length;
+                excess > ROUNDING + near[x].abs() * ROUNDING_SHARE
             };
             if (0..TILE).fold(0, |any, x| any | u32::from(is_too_steep(x))) == 0 {
                 continue;

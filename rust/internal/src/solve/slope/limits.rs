@@ -95,8 +95,8 @@ impl<'a> Limits<'a> {
     }
 
     pub fn degrees_at(&self, position: DVec2) -> f32 {
-        f32::from(self.painted().map_or(self.settings.global_limit, |map| self.combine(map.bilinear(position) + 0.25)))
-            / 100.0
+        let painted = self.painted().map(|map| self.combine(map.bilinear(position) + 0.25));
+        f32::from(painted.unwrap_or(self.settings.global_limit)) / 100.0
     }
 
     /// The solver rounds a little lower than a query does, so that it never allows more than is reported.
@@ -122,11 +122,12 @@ impl<'a> Limits<'a> {
 
     /// Rise over run at each sample of a padded tile. Off the terrain, the edge repeats.
     pub(super) fn read_gradients(&self, key: IVec2, out: &mut Padded<f32>) {
+        let lattice = &self.settings.lattice;
         let rect = Rect::of_tile(key).grow(1);
         let gradients = GRADIENTS.as_slice();
         match (self.uniform(key), self.painted()) {
             (None, Some(map)) => {
-                map.resample(Kernel::Linear, &self.settings.lattice, rect, out.as_flattened_mut());
+                map.resample(Kernel::Linear, lattice, rect, out.as_flattened_mut());
                 for value in out.as_flattened_mut() {
                     *value = gradients[usize::from(self.combine(*value))];
                 }
@@ -134,17 +135,17 @@ impl<'a> Limits<'a> {
             (limit, _) => out.as_flattened_mut().fill(gradients[usize::from(limit.unwrap_or(NO_LIMIT))]),
         }
         for face in self.waived_on(key) {
-            let foot = self.settings.lattice.diagonal() * 0.5;
-            let top = face.run + self.settings.lattice.diagonal() * 2.0;
-            for at in self.settings.lattice.points_in(face.area(&self.settings.lattice)).intersect(rect).points() {
-                let offset = self.settings.lattice.position(at) - face.at;
+            let foot = lattice.diagonal() * 0.5;
+            let top = face.run + lattice.diagonal() * 2.0;
+            for at in lattice.points_in(face.area(lattice)).intersect(rect).points() {
+                let offset = lattice.position(at) - face.at;
                 if (foot..top).contains(&offset.dot(face.outward)) && offset.perp_dot(face.outward).abs() <= face.radius
                 {
                     out.as_flattened_mut()[rect.index(at)] = f32::INFINITY;
                 }
             }
         }
-        let inside = rect.intersect(self.settings.lattice.rect()).shift(-rect.min);
+        let inside = rect.intersect(lattice.rect()).shift(-rect.min);
         if inside.area() < SIDE * SIDE {
             for at in rect.shift(-rect.min).points() {
                 let from = at.clamp(inside.min, inside.max - 1);

@@ -28,6 +28,9 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use window::Visit;
 
+/// Tiles are visited in batches of this many, which bounds the memory held by results that are not yet stored.
+const BATCH_TILES: usize = 256;
+
 /// One use of the solver.
 pub struct Pass<'a> {
     limits: &'a Limits<'a>,
@@ -181,8 +184,7 @@ impl Limited {
             }
             let mut keys = std::mem::take(&mut waiting[turn]);
             sort_keys(&mut keys);
-            // Batches bound the memory held by results that are about to replace older ones.
-            for batch in keys.chunks(256) {
+            for batch in keys.chunks(BATCH_TILES) {
                 monitor.check()?;
                 let visits: Vec<_> =
                     batch.par_iter().map(|&key| window::visit(pass, key, &self.rims, before)).collect();
@@ -232,6 +234,10 @@ fn read_padded(grid: &Grid<f32>, key: IVec2, out: &mut Padded<f32>) {
             grid.read_row(rect.min, &mut out[0]);
             grid.read_row(ivec2(rect.min.x, rect.max.y - 1), &mut out[SIDE - 1]);
         }
-        _ => (rect.min.y..).zip(out).for_each(|(z, row)| grid.read_row(ivec2(rect.min.x, z), row)),
+        _ => {
+            for (z, row) in (rect.min.y..).zip(out) {
+                grid.read_row(ivec2(rect.min.x, z), row);
+            }
+        }
     }
 }
