@@ -5,11 +5,12 @@ use super::fording::{Passage, UNBOUNDED};
 use super::heights::Profile;
 use super::junctions::Encounter;
 use super::meeting_findings;
-use super::structures::{Met, Placed, largest};
+use super::series::largest;
+use super::structures::{Met, Placed};
 use crate::grid::Lattice;
 use crate::model::diagnostic::{Code, Diagnostic};
 use crate::model::rail::Structure;
-use crate::solve::footprint::{BED_TOLERANCE, runs};
+use crate::solve::footprint::{BED_TOLERANCE, runs_where};
 
 /// A tunnel is reported if the land is below half its height for this many metres.
 const OPEN_AIR: f64 = 10.0;
@@ -17,6 +18,10 @@ const OPEN_AIR: f64 = 10.0;
 const KEPT_SHARE: f64 = 0.99;
 /// Cuttings and embankments beyond this many metres are reported.
 const DEEP: f64 = 20.0;
+/// Earthworks are as intended up to this many times the depth at which a tunnel or a bridge takes over.
+const INTENDED_DEPTHS: f64 = 1.5;
+/// No remedy offers a clearance of fewer metres than this, since a deck would then lie in the water.
+const LEAST_CLEARANCE: f64 = 2.0;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Findings {
@@ -127,7 +132,7 @@ fn deepest_earthworks(line: Placed) -> Option<Diagnostic> {
         false => ("cutting", "rail_tunnel_depth", settings.tunnel_depth),
     };
     // Up to about the depth that the designer has chosen for a structure, earthworks are as intended.
-    if above.abs() <= DEEP.max(f64::from(remedy_depth) * 1.5) || settings.strength == 0.0 {
+    if above.abs() <= DEEP.max(f64::from(remedy_depth) * INTENDED_DEPTHS) || settings.strength == 0.0 {
         return None;
     }
     let what = format!("needs a {:.0} m {works}. Move the line, allow a steeper grade, or use {remedy}.", above.abs());
@@ -141,13 +146,7 @@ fn sharpest_change_of_grade(line: Placed) -> Option<Diagnostic> {
         return None;
     }
     let surface = line.surface();
-    let curvature_at = |point: usize| {
-        let [into, out] = plan.segments_at(point);
-        (
-            point,
-            (surface.grade(out) - surface.grade(into)) / plan.segment_length(into).midpoint(plan.segment_length(out)),
-        )
-    };
+    let curvature_at = |point: usize| (point, surface.vertical_curvature(point));
     let (point, curvature) = largest((0..plan.points.len()).map(curvature_at));
     let radius = 1.0 / curvature.abs();
     let what = format!(
@@ -179,10 +178,10 @@ fn tunnel_in_open_air(line: Placed) -> Option<Diagnostic> {
             line.structure_at(point) == Structure::Tunnel && course.forced_at(point) == Some(Structure::Tunnel);
         is_forced && course.land[point] < line.profile.heights[point] + half_height
     };
-    let exposed = runs(&(0..course.plan.last()).map(is_exposed).collect::<Vec<_>>()).into_iter().filter(|run| run.0);
+    let exposed = runs_where((0..course.plan.last()).map(is_exposed)).into_iter();
     let distance = |point: usize| course.plan.points[point].distance;
     let (middle, length) =
-        largest(exposed.map(|(_, run)| (run.start.midpoint(run.end), distance(run.end) - distance(run.start))));
+        largest(exposed.map(|run| (run.start.midpoint(run.end), distance(run.end) - distance(run.start))));
     let what = format!(
         "has a forced tunnel that runs {length:.0} m through open air. Lower the line, or shorten the span in rail_forced_spans."
     );
@@ -208,8 +207,6 @@ fn too_near_water(line: Placed, passage: &Passage) -> Option<Diagnostic> {
         None => format!("Move its stops and junctions that way or further off, raise rail_max_grade, or {setting}"),
     };
     let what = format!("must be {missing:.2} m {way} {need}. {fix}.");
-    /// Metres. With less, a deck would lie in the water.
-    const LEAST_CLEARANCE: f64 = 2.0;
     let clearance = ((f64::from(course.settings.clearance) - missing) * 10.0 - 1.0).floor() / 10.0;
     let can_be_lowered = passage.structure == Structure::Bridge && clearance >= LEAST_CLEARANCE;
     let remedy = can_be_lowered.then_some(("rail_clearance", clearance));

@@ -7,7 +7,7 @@ use super::sounding::{Crossed, Sounding};
 use super::structures::headroom_needed;
 use crate::grid::Lattice;
 use crate::model::rail::{Crossing, Structure};
-use crate::solve::footprint::{Culvert, CulvertMouth, runs};
+use crate::solve::footprint::{Culvert, CulvertMouth, runs_where};
 use crate::solve::water::{DRY, FREEBOARD, Water};
 use std::ops::Range;
 
@@ -51,12 +51,10 @@ impl Fording {
     /// `dry_heights` are those that the line would have if there were no water.
     pub fn plan(course: &Course, dry_heights: &[f64], lattice: &Lattice) -> Self {
         let soundings = &course.soundings;
-        let crossings =
-            runs(&soundings.iter().map(|sounding| sounding.crossed != Crossed::Nothing).collect::<Vec<_>>());
+        let crossings = runs_where(soundings.iter().map(|sounding| sounding.crossed != Crossed::Nothing));
         let passage_over =
             |points: Range<usize>| Passage { structure: structure_over(course, &points, dry_heights), points };
-        let passages: Vec<_> =
-            crossings.into_iter().filter(|run| run.0).map(|(_, points)| passage_over(points)).collect();
+        let passages: Vec<_> = crossings.into_iter().map(passage_over).collect();
 
         let bridge_margin = BANK_ROOM + 3.0 * lattice.spacing.x;
         let tunnel_margin = Water::holding_reach(lattice) + bridge_margin;
@@ -74,12 +72,12 @@ impl Fording {
         };
         let mut room: Vec<_> = (0..soundings.len()).map(on_shore).collect();
         for Passage { points, structure } in &self.passages {
-            let beside_it = points.start.saturating_sub(self.tunnel_margin as usize)
-                ..(points.end + self.tunnel_margin as usize).min(room.len());
-            for point in beside_it
-                .filter(|&point| *structure == Structure::Tunnel && soundings[point].crossed == Crossed::Nothing)
-            {
-                room[point] = UNBOUNDED;
+            if *structure == Structure::Tunnel {
+                let margin = self.tunnel_margin as usize;
+                let beside_it = points.start.saturating_sub(margin)..(points.end + margin).min(room.len());
+                for point in beside_it.filter(|&point| soundings[point].crossed == Crossed::Nothing) {
+                    room[point] = UNBOUNDED;
+                }
             }
             for point in points.clone() {
                 let Sounding { touched, bottom, crossed, .. } = soundings[point];
@@ -90,10 +88,10 @@ impl Fording {
                     _ => CULVERT_RISE,
                 };
                 room[point] = match structure {
-                    Structure::Tunnel => [
-                        f64::NEG_INFINITY,
-                        f64::from(bottom) - headroom_needed(course.settings.tunnel.height, lattice) - overhang,
-                    ],
+                    Structure::Tunnel => {
+                        let headroom = headroom_needed(course.settings.tunnel.height, lattice);
+                        [f64::NEG_INFINITY, f64::from(bottom) - headroom - overhang]
+                    }
                     _ => [f64::from(touched) + rise.max(FREEBOARD) + overhang, f64::INFINITY],
                 };
             }

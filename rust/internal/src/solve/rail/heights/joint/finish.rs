@@ -1,7 +1,6 @@
 //! Fits one line between the heights that it has been given.
 
 use super::easing::{Easing, turning_run};
-use super::join::Kind;
 use super::keys::Orders;
 use super::leeway::{Leeway, heights_on};
 use super::pins::{Pins, apply_caps};
@@ -10,14 +9,12 @@ use super::{Part, Profile};
 use crate::grid::Lattice;
 use crate::solve::footprint::End;
 use crate::solve::rail::course::Course;
-use crate::solve::rail::heights::Unmet;
 use crate::solve::rail::heights::envelope::Envelope;
 use crate::solve::rail::heights::folds::worst_bend;
 use crate::solve::rail::heights::unrolled::Unrolled;
-use crate::solve::rail::structures::largest;
+use crate::solve::rail::heights::{FOLLOWED, Unmet};
+use crate::solve::rail::series::{known_heights, largest};
 
-/// A drawn height that moves by less than this has been followed, in metres.
-const FOLLOWED: f64 = 1e-3;
 /// A drawn curve keeps its vertical radius down to this share of it.
 const KEPT_SHARE: f64 = 0.995;
 
@@ -40,9 +37,9 @@ pub fn profile(
     let mut profile = Profile::new(course, heights, lattice);
     profile.cross_slopes.clone_from(&leeway.cross_slopes);
     profile.unmet.clone_from(&leeway.unmet);
-    profile
-        .unmet
-        .extend(orders.given_up.iter().map(|&(place, grade)| Unmet { points: parts[place].side.points(), grade }));
+    for &(place, grade) in &orders.given_up {
+        profile.unmet.push(Unmet { points: parts[place].side.points(), grade });
+    }
     let has_moved = |point: usize| (profile.heights[point] - alone.heights[point]).abs() > FOLLOWED;
     let is_reshaped =
         |point: usize| has_moved(point) || course.is_fitted(point) && !is_undisturbed && course.committed.is_none();
@@ -55,17 +52,16 @@ pub fn profile(
     }
 
     // A drawn line that has been told to leave its curve is reported only if its grade makes it, or its ends move.
-    let is_told = |part: &Part| part.role != Role::Holds && matches!(part.join.kind, Kind::Match | Kind::Clear(_));
+    let is_told = |part: &Part| part.role != Role::Holds && part.join.kind.is_one_sided();
     if course.settings.vertical_radius > 0.0 || parts.iter().any(is_told) {
         let loose_ends = (0..2).filter(|&end| profile.ends[end] != End::Joined).map(|end| ends[end]);
         let moves = loose_ends
             .filter(|&end| course.plan.is_end(end) && !course.is_fitted(end))
             .map(|end| (end, profile.heights[end] - course.plan.points[end].drawn));
         let (point, _) = largest(moves.chain([alone.regraded]));
-        profile.regraded = (
-            point,
-            if alone.regraded == (point, 0.0) { 0.0 } else { profile.heights[point] - course.plan.points[point].drawn },
-        );
+        let is_unmoved = alone.regraded == (point, 0.0);
+        let rise = if is_unmoved { 0.0 } else { profile.heights[point] - course.plan.points[point].drawn };
+        profile.regraded = (point, rise);
     }
     profile
 }
@@ -85,6 +81,7 @@ fn heights(course: &Course, alone: &[f64], parts: &[&Part], leeway: &Leeway, ord
         .map(|place| pins[place].unwrap_or(within_pins.clamp(place, kept_dry(place, within_caps.middle(place)))))
         .collect();
 
+    // Vertical curves are put in. Drawn points that are far from any change stay as they are.
     let easing = Easing::new(&line, &rough, leeway.curvature, course.max_grade());
     let is_disturbed = disturbed(course, &line, &wanted, &rough, easing.width() * 2.0);
     for place in (0..pins.len()).filter(|&place| !course.is_fitted(line.points[place]) && !is_disturbed[place]) {
@@ -160,7 +157,7 @@ fn pin(
 /// graph kept back for vertical curves, or it would spend that on a hump.
 fn unhurried(course: &Course, line: &Unrolled, leeway: &Leeway, pins: &[Option<f64>]) -> Vec<f64> {
     let mut allowed = line.allowed.clone();
-    let held: Vec<_> = pins.iter().enumerate().filter_map(|(place, pin)| Some((place, (*pin)?))).collect();
+    let held: Vec<_> = known_heights(pins.iter().copied()).collect();
     for &[(from, first_height), (to, second_height)] in held.array_windows() {
         if to > from + 1 && line.points[from + 1..to].iter().all(|&point| course.is_fitted(point)) {
             let [easy_rise, _] = leeway.rises(course, line.points[from], line.points[to]);
