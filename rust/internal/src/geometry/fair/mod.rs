@@ -17,6 +17,8 @@ const TIGHTENING: f64 = 0.85;
 const MOST_TIGHTENINGS: i32 = 40;
 /// Positions are rounded to this many steps a metre, so that rounding noise from a distant edit moves nothing.
 const POSITION_STEPS: f64 = 16_777_216.0;
+/// The string's radius is multiplied by this, so that the averaged curve has a little to spare.
+const RADIUS_MARGIN: f64 = 1.002;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Waypoint {
@@ -101,7 +103,8 @@ fn lay(waypoints: &[Waypoint], joints: [Option<Joint>; 2], closed: bool, radius:
     // Averaging draws an arc in, and slows the way along it. So the arcs are made wider by as much.
     let half_angle = transition / (2.0 * radius);
     let slowing = libm::sin(half_angle) / half_angle;
-    let string = string::pull(&waypoints, headings, closed, radius / (slowing * slowing) * 1.002, transition)?;
+    let string_radius = radius / (slowing * slowing) * RADIUS_MARGIN;
+    let string = string::pull(&waypoints, headings, closed, string_radius, transition)?;
     Some((Path::new(string, closed, transition), leads))
 }
 

@@ -1,49 +1,37 @@
 //! Pulls a string taut round a circle at each waypoint.
 //!
 //! Each circle is placed so that the middle of its arc is on its waypoint. Two that the string would have to pass
-//! between are pushed apart until it can, two that overtake each other become one, and one that the string no longer touches is taken away. Whatever those steps
-//! do, the result is made of common tangents and of arcs of these circles, so it keeps the radius.
+//! between are pushed apart until it can, two that overtake each other become one, and one that the string no longer
+//! touches is taken away. Whatever those steps do, the result is made of common tangents and of arcs of these circles,
+//! so it keeps the radius.
 //!
 //! A radius is positive when the string turns toward its heading's `perp`. Headings are angles that are never wrapped,
 //! so that a turn of more than half a circle is told from a turn the other way.
 
-use super::{Waypoint, radius_that_fits};
+mod arcs;
+mod polygon;
+
+pub use arcs::{Arc, Taut};
+
+use super::Waypoint;
 use glam::DVec2;
-use std::f64::consts::{FRAC_PI_2, PI, TAU};
+use polygon::{Polygon, unwrap_near};
+use std::f64::consts::{FRAC_PI_2, PI};
 
 /// Rounds of placing the circles, after each of which those that are not touched go.
 const ROUNDS: usize = 4;
+/// Each round places the circles this many times, and each placing pushes every pair apart this many.
 const PLACINGS: usize = 8;
 const PUSHES: usize = 12;
 /// A waypoint at which the polygon turns less than this many radians may be passed on either side.
 const NEARLY_STRAIGHT: f64 = 0.2;
-/// A gentle turn takes a larger radius, for which the straights beside it move out by up to this many metres.
-const MOST_BULGE: f64 = 3.0;
-/// For that it may take this share of each straight.
-const STRAIGHT_SHARE: f64 = 0.45;
-
-/// A straight has no curvature.
-#[derive(Clone, Copy, Debug)]
-pub struct Arc {
-    start: DVec2,
-    heading: f64,
-    curvature: f64,
-    pub length: f64,
-}
-
-impl Arc {
-    pub fn at(&self, along: f64) -> DVec2 {
-        let half_turn = self.curvature * along * 0.5;
-        let chord = if half_turn.abs() < 1e-9 { along } else { along * libm::sin(half_turn) / half_turn };
-        self.start + DVec2::from_angle(self.heading + half_turn) * chord
-    }
-}
-
-pub struct Taut {
-    pub arcs: Vec<Arc>,
-    /// The metres along it at which each waypoint is passed.
-    pub waypoint_distances: Vec<f64>,
-}
+/// A circle goes this share of the way to its place, which keeps neighbours from swinging each other to and fro.
+const PLACING_SHARE: f64 = 0.6;
+/// Two circles within the first multiple of the distance that they need are pushed out to the second.
+const PUSHED_WITHIN: f64 = 1.0005;
+const PUSHED_TO: f64 = 1.002;
+/// A turn of this many radians round one circle, beyond that of a whole lap, is a loop.
+const LOOPING_TURN: f64 = 1.75 * PI;
 
 #[derive(Clone, Copy)]
 struct Circle {
@@ -65,22 +53,11 @@ struct Tangent {
     length: f64,
 }
 
-/// The polygon through the waypoints, which the string's headings are unwrapped by.
-struct Polygon<'a> {
-    waypoints: &'a [Waypoint],
-    closed: bool,
-    /// Of the leg from each waypoint.
-    headings: Vec<f64>,
-    /// From the first waypoint to each, and for a closed one round to the first again.
-    distances: Vec<f64>,
-    /// The whole turn in one lap of a closed one.
-    lap_turn: f64,
-}
-
+/// The circles that the string goes round, in order.
 struct Belt<'a> {
     polygon: &'a Polygon<'a>,
     circles: Vec<Circle>,
-    /// At each end that must have one.
+    /// The heading at each end that must have one.
     end_headings: [Option<f64>; 2],
     transition: f64,
 }
@@ -105,102 +82,6 @@ pub fn pull(
     strings
         .min_by(|(a, a_kept), (b, b_kept)| b_kept.cmp(a_kept).then(length(a).total_cmp(&length(b))))
         .map(|(string, _)| string)
-}
-
-/// Returns the angle that is the same direction as one, and nearest to another.
-fn unwrap_near(angle: f64, near: f64) -> f64 {
-    angle - ((angle - near) / TAU).round() * TAU
-}
-
-impl<'a> Polygon<'a> {
-    fn new(waypoints: &'a [Waypoint], closed: bool) -> Self {
-        let mut headings: Vec<f64> = Vec::new();
-        let mut distances = vec![0.0];
-        for from in 0..waypoints.len() - usize::from(!closed) {
-            let leg = waypoints[(from + 1) % waypoints.len()].at - waypoints[from].at;
-            headings.push(unwrap_near(leg.to_angle(), headings.last().copied().unwrap_or(0.0)));
-            distances.push(distances[from] + leg.length());
-        }
-        let lap_turn = unwrap_near(headings[0], headings[headings.len() - 1]) - headings[0];
-        Self { waypoints, closed, headings, distances, lap_turn }
-    }
-
-    /// Returns the mean heading from one waypoint on to another.
-    fn heading_between(&self, from: usize, to: usize) -> f64 {
-        let count = self.headings.len();
-        let mut sum = 0.0;
-        let mut length = 0.0;
-        for leg in from..if to > from { to } else { to + count } {
-            let leg_length = self.distances[leg % count + 1] - self.distances[leg % count];
-            sum += (self.headings[leg % count] + if leg >= count { self.lap_turn } else { 0.0 }) * leg_length;
-            length += leg_length;
-        }
-        sum / length.max(1e-9)
-    }
-
-    /// Returns a circle for each waypoint between the ends, without those that zigzag too finely to be followed.
-    fn corners(&self, radius: f64) -> Vec<Circle> {
-        let mut kept: Vec<_> = (0..self.waypoints.len()).collect();
-        loop {
-            let count = kept.len();
-            let at = |place: usize| self.waypoints[kept[place % count]].at;
-            let is_inner = |place: usize| self.closed || (1..count - 1).contains(&place);
-            let legs = |place: usize| [at(place) - at(place + count - 1), at(place + 1) - at(place)];
-            let turn =
-                |place: usize| if is_inner(place % count) { legs(place)[0].angle_to(legs(place)[1]) } else { 0.0 };
-            // This is twice the area that a waypoint adds, by which Visvalingam's simplification ranks it.
-            let weight = |place: usize| match self.waypoints[kept[place % count]].is_firm {
-                true => f64::INFINITY,
-                false => legs(place)[0].perp_dot(legs(place)[1]).abs(),
-            };
-            let mut goes = vec![false; count];
-            for place in 0..count {
-                let turns = [turn(place), turn(place + 1)];
-                let is_too_fine =
-                    turns[0] * turns[1] < 0.0 && radius_that_fits(legs(place)[1].length(), turns) < radius * 0.6;
-                let lesser = if weight(place) < weight(place + 1) { place } else { (place + 1) % count };
-                let is_beside_one = goes[(lesser + count - 1) % count] || goes[(lesser + 1) % count];
-                goes[lesser] |= is_too_fine && !is_beside_one && weight(lesser).is_finite();
-            }
-            if count <= 4 || !goes.contains(&true) {
-                let circle = |place: usize| {
-                    let [into, out] = legs(place).map(DVec2::normalize_or_zero);
-                    let radius = radius.copysign(turn(place));
-                    let middle =
-                        DVec2::from_angle(turn(place) * 0.5).rotate(if into == DVec2::ZERO { out } else { into });
-                    let give = if self.waypoints[kept[place]].is_firm { 0.01 } else { 1.0 };
-                    Circle {
-                        waypoint: kept[place],
-                        last_waypoint: kept[place],
-                        centre: at(place) + middle.perp() * radius,
-                        radius,
-                        give,
-                    }
-                };
-                return (0..count).filter(|&place| is_inner(place)).map(circle).collect();
-            }
-            kept = kept.iter().zip(goes).filter(|(_, goes)| !goes).map(|(&waypoint, _)| waypoint).collect();
-        }
-    }
-
-    /// Returns where a circle's centre lies if, with this heading in its middle, it runs through its waypoints on the whole.
-    fn centre_for(&self, circle: &Circle, heading: DVec2, drawn_in: f64) -> DVec2 {
-        let waypoints = &self.waypoints[circle.waypoint..=circle.last_waypoint];
-        let count = waypoints.len() as f64;
-        let mean = waypoints.iter().map(|waypoint| waypoint.at).sum::<DVec2>() / count;
-        let depth =
-            |waypoint: &Waypoint| (circle.radius.powi(2) - heading.dot(waypoint.at - mean).powi(2)).max(0.0).sqrt();
-        mean + heading.perp() * (waypoints.iter().map(depth).sum::<f64>() / count - drawn_in) * circle.radius.signum()
-    }
-
-    fn turn_at(&self, waypoint: usize) -> f64 {
-        let before = if waypoint == 0 {
-            self.headings[self.headings.len() - 1] - self.lap_turn
-        } else {
-            self.headings[waypoint - 1]
-        };
-        self.headings[waypoint] - before
-    }
 }
 
 impl<'a> Belt<'a> {
@@ -231,6 +112,7 @@ impl<'a> Belt<'a> {
 
     /// Returns the string, and how many circles it goes round.
     fn tighten(mut self) -> Option<(Taut, usize)> {
+        // First the circles settle on their waypoints.
         for _ in 0..ROUNDS {
             for _ in 0..PLACINGS {
                 self.push_apart();
@@ -241,6 +123,7 @@ impl<'a> Belt<'a> {
             self.merge_overtaken();
             self.remove_some_untouched();
         }
+        // Then they are placed no more, and go until the string touches all that are left.
         loop {
             self.push_apart();
             if !self.merge_overtaken() && !self.remove_some_untouched() {
@@ -250,7 +133,7 @@ impl<'a> Belt<'a> {
         let tangents = self.tangents();
         let is_sound = |place: usize| {
             self.slack(&tangents, place) == 0.0
-                && self.turn(&tangents, place).abs() < 1.75 * PI + self.polygon.lap_turn.abs()
+                && self.turn(&tangents, place).abs() < LOOPING_TURN + self.polygon.lap_turn.abs()
         };
         (0..self.circles.len()).all(is_sound).then(|| (self.string(&tangents), self.circles.len()))
     }
@@ -329,12 +212,12 @@ impl<'a> Belt<'a> {
             let has_room = into.length.min(out.length) > 0.0 && turn.abs() < FRAC_PI_2;
             let is_slight = circle.waypoint == circle.last_waypoint
                 && self.polygon.turn_at(circle.waypoint).abs() < NEARLY_STRAIGHT;
+            // A circle that the string has come to turn away from moves to the other side of it.
             if turn * circle.radius < 0.0 && has_room && is_slight {
                 circle.centre -= heading.perp() * (2.0 * circle.radius);
                 circle.radius = -circle.radius;
             }
-            // Going only part of the way keeps neighbours from swinging each other to and fro.
-            circle.centre = circle.centre.lerp(self.polygon.centre_for(circle, heading, drawn_in), 0.6);
+            circle.centre = circle.centre.lerp(self.polygon.centre_for(circle, heading, drawn_in), PLACING_SHARE);
         }
     }
 
@@ -358,18 +241,6 @@ impl<'a> Belt<'a> {
         goes.contains(&true)
     }
 
-    /// Returns how many metres are added to a circle's radius when the string is made.
-    fn widening(&self, tangents: &[Tangent], place: usize) -> f64 {
-        let [into, out] = self.around(tangents, place);
-        let half_turn = (out.heading - into.heading).abs() * 0.5;
-        if !(1e-7..FRAC_PI_2 * 0.5).contains(&half_turn) {
-            return 0.0;
-        }
-        let for_room = STRAIGHT_SHARE * into.length.min(out.length).max(0.0) / libm::tan(half_turn);
-        let bulge_per_metre = 1.0 / libm::cos(half_turn) - 1.0;
-        for_room.min((MOST_BULGE / bulge_per_metre - self.circles[place].radius.abs()).max(0.0))
-    }
-
     /// Returns how far inside the middle of a circle's arc the finished curve will pass.
     fn drawn_in(&self, tangents: &[Tangent], place: usize) -> f64 {
         let turn = self.turn(tangents, place).abs();
@@ -387,8 +258,8 @@ impl<'a> Belt<'a> {
             let between = second.centre - first.centre;
             let needed = (second.radius - first.radius).abs();
             let give = first.give + second.give;
-            if between.length() < needed * 1.0005 && give > 0.0 {
-                let push = between.normalize_or(DVec2::X) * (needed * 1.002 - between.length()) / give;
+            if between.length() < needed * PUSHED_WITHIN && give > 0.0 {
+                let push = between.normalize_or(DVec2::X) * (needed * PUSHED_TO - between.length()) / give;
                 self.circles[from].centre -= push * first.give;
                 self.circles[to].centre += push * second.give;
             }
@@ -408,69 +279,5 @@ impl<'a> Belt<'a> {
         }
         self.circles = kept;
         self.circles.len() < count
-    }
-
-    fn string(&self, tangents: &[Tangent]) -> Taut {
-        let mut arcs = Vec::new();
-        let mut middles = Vec::new();
-        let mut length = 0.0;
-        let mut add = |start: DVec2, heading: f64, radius: f64, arc_length: f64| {
-            arcs.push(Arc {
-                start,
-                heading,
-                curvature: if radius == 0.0 { 0.0 } else { 1.0 / radius },
-                length: arc_length,
-            });
-            length += arc_length;
-            length
-        };
-        // A widened arc starts and ends this much further along its tangents.
-        let reach = |place: usize| {
-            let widening = self.widening(tangents, place % self.circles.len());
-            if widening > 0.0 {
-                widening * libm::tan(self.turn(tangents, place % self.circles.len()).abs() * 0.5)
-            } else {
-                0.0
-            }
-        };
-        if let Some(heading) = self.end_headings[0] {
-            add(self.polygon.waypoints[0].at, heading, 0.0, self.transition * 0.5);
-        }
-        for (place, circle) in self.circles.iter().enumerate() {
-            let [into, out] = self.around(tangents, place);
-            let on_tangent = |tangent: Tangent, along: f64| {
-                let direction = DVec2::from_angle(tangent.heading);
-                circle.centre - direction.perp() * circle.radius + direction * along
-            };
-            let radius = circle.radius + self.widening(tangents, place).copysign(circle.radius);
-            let arc_length = (radius * (out.heading - into.heading)).abs();
-            middles.push((
-                circle.waypoint.midpoint(circle.last_waypoint),
-                add(on_tangent(into, -reach(place)), into.heading, radius, arc_length) - arc_length * 0.5,
-            ));
-            let straight = match tangents.get(place) {
-                Some(tangent) => tangent.length - reach(place) - reach(place + 1),
-                None => self.end_headings[1].map_or(0.0, |_| self.transition * 0.5),
-            };
-            add(on_tangent(out, reach(place)), out.heading, 0.0, straight);
-        }
-        Taut { waypoint_distances: self.spread_waypoints(middles, length), arcs }
-    }
-
-    /// Given where the waypoints that kept their circles are passed, spreads the others between them.
-    fn spread_waypoints(&self, mut middles: Vec<(usize, f64)>, length: f64) -> Vec<f64> {
-        let along_polygon = &self.polygon.distances;
-        middles.retain(|&(waypoint, _)| waypoint > 0 && waypoint < along_polygon.len() - 1);
-        middles.insert(0, (0, 0.0));
-        middles.push((along_polygon.len() - 1, length));
-        let mut distances = Vec::new();
-        for &[(from, start), (to, end)] in middles.array_windows() {
-            let share = |waypoint: usize| {
-                (along_polygon[waypoint] - along_polygon[from]) / (along_polygon[to] - along_polygon[from]).max(1e-9)
-            };
-            distances.extend((from..to).map(|waypoint| start + (end - start) * share(waypoint)));
-        }
-        distances.extend((!self.polygon.closed).then_some(length));
-        distances
     }
 }
