@@ -16,6 +16,18 @@ use std::sync::Arc;
 /// A river has cut its floor into terraces of this many nominal metres, and its bed this deep into the lowest.
 const TERRACE: f32 = 4.5;
 const BED_DEPTH: f32 = 0.9;
+/// The nominal metres across the bumps of each noise.
+const DRIFT_SIZE: f32 = 6100.0;
+const SCALLOP_SIZE: f32 = 130.0;
+const HUMMOCK_SIZE: f32 = 27.0;
+/// A drift of 1 moves the ranges by this many nominal metres, and raises them by this share.
+const DRIFT_REACH: f32 = 900.0;
+const DRIFT_GROWTH: f32 = 0.2;
+/// The most nominal metres by which a noise of 1 raises a scallop, and a hummock.
+const HIGHEST_SCALLOP: f32 = 5.0;
+const HIGHEST_HUMMOCK: f32 = 0.9;
+/// A floor goes this share of the way from an even slope to level steps.
+const TERRACE_SHARE: f32 = 0.4;
 
 #[derive(Clone)]
 pub struct Country {
@@ -56,16 +68,17 @@ impl Country {
 fn read_ranges(patch: &mut Patch, ranges: &Ranges, seed: u32) {
     // The main valleys run between the grid's eight directions.
     let [cosine, sine] = circle(((Use::Bearing.of(seed) % 8) as f32 + 0.5) / 8.0);
-    let drift = noise(patch.places(), Use::Drift.of(seed), 6100.0);
+    let drift = noise(patch.places(), Use::Drift.of(seed), DRIFT_SIZE);
     let spots = Spots::new(
-        &row!(|i| (patch.xs[i] * cosine + patch.zs[i] * sine + drift[i] * 900.0) * (1.0 / SPACING) + ranges.valley[0]),
+        &row!(|i| (patch.xs[i] * cosine + patch.zs[i] * sine + drift[i] * DRIFT_REACH) * (1.0 / SPACING)
+            + ranges.valley[0]),
         &row!(|i| (patch.zs[i] * cosine - patch.xs[i] * sine) * (1.0 / SPACING) + ranges.valley[1]),
     );
     let [heights, across, down] = ranges.heights.spline(&spots);
     patch.cover = ranges.cover.linear(&spots);
     patch.flow = ranges.flow.linear(&spots);
     for i in 0..TILE {
-        let scale = 1.0 + drift[i] * 0.2;
+        let scale = 1.0 + drift[i] * DRIFT_GROWTH;
         patch.heights[i] = heights[i] * scale;
         patch.slopes[0][i] = (across[i] * cosine - down[i] * sine) * scale * (1.0 / SPACING);
         patch.slopes[1][i] = (down[i] * cosine + across[i] * sine) * scale * (1.0 / SPACING);
@@ -75,20 +88,22 @@ fn read_ranges(patch: &mut Patch, ranges: &Ranges, seed: u32) {
 /// Gives gentle ground its river terraces, hummocks and stream beds.
 #[inline(always)]
 fn shape_floors(patch: &mut Patch, seed: u32) {
-    let scallops = noise(patch.places(), Use::Scallops.of(seed), 130.0);
-    let hummocks = noise(patch.places(), Use::Hummocks.of(seed), 27.0);
+    let scallops = noise(patch.places(), Use::Scallops.of(seed), SCALLOP_SIZE);
+    let hummocks = noise(patch.places(), Use::Hummocks.of(seed), HUMMOCK_SIZE);
     for i in 0..TILE {
         let steepness = patch.steepness(i);
         // Bumps are kept within what the slope can drain.
-        let scalloping =
-            min(min(patch.heights[i] * 0.9, 5.0), smoothstep(2.0 - patch.heights[i] * 0.05) + steepness * 35.0);
+        let scalloping = min(
+            min(patch.heights[i] * 0.9, HIGHEST_SCALLOP),
+            smoothstep(2.0 - patch.heights[i] * 0.05) + steepness * 35.0,
+        );
         let height = patch.heights[i] + scallops[i] * scalloping;
         // Terraces show here and there, and only on the floors of the main valleys.
-        let within = split((height + hummocks[i] * 0.25) * (1.0 / TERRACE)).1;
-        let terracing = (smoothstep((within - 0.5) * 5.0 + 0.5) - within) * TERRACE * 0.4;
+        let (_, within) = split((height + hummocks[i] * 0.25) * (1.0 / TERRACE));
+        let terracing = (smoothstep((within - 0.5) * 5.0 + 0.5) - within) * TERRACE * TERRACE_SHARE;
         let shown =
             smoothstep(2.0 - height * 0.1) * smoothstep(2.0 - steepness * 12.0) * smoothstep(0.4 - scallops[i] * 3.0);
         let bed = BED_DEPTH * (1.0 - smoothstep(patch.flow[i] * 1.6 - 0.4));
-        patch.heights[i] = height + terracing * shown + hummocks[i] * min(steepness * 6.0, 0.9) + bed;
+        patch.heights[i] = height + terracing * shown + hummocks[i] * min(steepness * 6.0, HIGHEST_HUMMOCK) + bed;
     }
 }

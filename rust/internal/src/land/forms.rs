@@ -22,7 +22,17 @@ pub const MIDDLE: f32 = 128.0;
 pub const NODES_IN_RADIUS: f32 = 124.0;
 /// Nominal metres between nodes, as the mountain is solved.
 const SPACING: f32 = 8.0;
+/// The nodes along a side of each grid, and the rounds on it.
 const LEVELS: [(usize, usize); 4] = [(32, 10), (64, 8), (128, 4), (SIDE, 2)];
+/// A mountain drains to the nodes that are further than this toward its rim.
+const OUTLETS_BEYOND: f32 = 0.97;
+/// Its scree starts this many nominal metres above the floors, and spreads over at most this many nodes.
+const SCREE_TOP: f32 = 50.0;
+const SCREE_NODES: usize = 6;
+/// Its streams are pushed aside by about this many nodes.
+const WINDING_NODES: f32 = 5.0;
+/// The size of the lobes of a rim, in radii.
+const LOBE_SIZE: f32 = 0.7;
 
 pub struct Form {
     /// 0 at the rim, and about 1 at the top or -1 at the bottom.
@@ -65,7 +75,7 @@ impl Forms {
 #[inline(always)]
 pub fn outwardness(kind: Kind, seed: u32, [us, vs]: [&Row; 2]) -> Row {
     let unevenness = if matches!(kind, Kind::Mountain | Kind::Mesa) { 0.4 } else { 0.14 };
-    let lobes = noise([us, vs], Use::Lobes.of(seed), 0.7);
+    let lobes = noise([us, vs], Use::Lobes.of(seed), LOBE_SIZE);
     row!(|i| (us[i] * us[i] + vs[i] * vs[i]).sqrt() * (1.0 + unevenness * max(lobes[i] + 0.35, 0.0)))
 }
 
@@ -91,22 +101,29 @@ impl Form {
     fn mountain(kind: Kind, seed: u32, outward: &Plane) -> Self {
         let law = Law { hillside: 110.0, floor_share: 0.0, widest_floor: 0.0, foot: 200.0, steepening: 0.0015 };
         let first_side = LEVELS[0].0;
+        // Its sides are steepest near the middle, and on hard rock.
         let coarse = outwardness_plane(kind, seed, first_side);
         let hardness = Plane::noise(first_side, 8, 3, 0.7, Use::Hardness.of(seed));
         let hardness_at = |node: usize| 1.0 + 0.3 * hardness.values[node];
         let mut slopes =
             Plane::from_fn(first_side, |node| max(1.15 - 0.5 * coarse.values[node], 0.3) * hardness_at(node));
+
+        // Streams grow inward from its foot and from its main valleys, and the ground settles around them.
         let lumps = Plane::noise(first_side, 8, 3, 0.9, Use::Lumps.of(seed));
-        let around = (0..coarse.values.len()).filter(|&node| coarse.values[node] > 0.97);
+        let around = (0..coarse.values.len()).filter(|&node| coarse.values[node] > OUTLETS_BEYOND);
         let outlets = around.chain(valley_mouths(Use::MainValleys.of(seed), first_side));
         let spacing = SPACING * (SIDE / first_side) as f32;
         let mut streams =
             Streams::grown(&lumps, outlets, spacing, Use::Routing.of(seed)).settled(&law, &mut slopes, &LEVELS);
-        let cover = deposits::lay(&mut streams, &Plane::filled(SIDE, 50.0), SPACING, 6);
+
+        // Scree is laid, and then everything is warped so that the streams wind.
+        let cover = deposits::lay(&mut streams, &Plane::filled(SIDE, SCREE_TOP), SPACING, SCREE_NODES);
         let pushes = [Use::PushEast, Use::PushSouth].map(|push| Plane::noise(SIDE, 8, 3, 0.55, push.of(seed)));
         let flow = streams.flow(0.0);
-        let [mut heights, cover, flow] = [streams.heights, cover, flow].map(|plane| plane.warped(&pushes, 5.0));
+        let [mut heights, cover, flow] =
+            [streams.heights, cover, flow].map(|plane| plane.warped(&pushes, WINDING_NODES));
         heights.relax(1, &Plane::filled(SIDE, 0.5), blurred);
+
         // The higher ground stands on a broad swell, and both run out gently.
         let solved_top = heights.values.iter().copied().fold(1.0, f32::max);
         let heights = Plane::from_fn(SIDE, |node| {
@@ -148,15 +165,21 @@ fn outwardness_plane(kind: Kind, seed: u32, side: usize) -> Plane {
 
 /// A cap of rock stands on a skirt of scree. The mountain's valleys become bays in the cliff.
 fn mesa(outward: f32, mountain: f32) -> [f32; 2] {
+    // These are shares of its height.
+    const SKIRT: f32 = 0.52;
+    const CLIFF: f32 = 0.44;
+    const DOME: f32 = 0.04;
     let inward = max((1.0 - outward) * 0.4 + mountain * 0.75, (1.0 - outward) * 0.8 - 0.06);
     let skirt = min(inward / 0.3, 1.0);
     let cliff = smoothstep((inward - 0.29) / 0.06);
     let top = smoothstep((inward - 0.34) / 0.02);
-    let height = 0.52 * skirt * skirt + 0.44 * cliff + 0.04 * smoothstep((inward - 0.33) * 2.0);
+    let height = SKIRT * skirt * skirt + CLIFF * cliff + DOME * smoothstep((inward - 0.33) * 2.0);
     [height, lerp(lerp(2.0, -BAREST, smoothstep(skirt * 4.0 - 3.0)), 3.0, top)]
 }
 
+/// A cone steepens toward the bowl in its top.
 fn volcano(outward: f32, mountain: f32) -> [f32; 2] {
+    /// The bowl's share of the radius.
     const CRATER: f32 = 0.13;
     let inward = (1.0 - outward) / (1.0 - CRATER);
     let flank = inward * inward * (0.55 + 0.45 * inward) * 0.92 + mountain * 0.1;
@@ -167,8 +190,10 @@ fn volcano(outward: f32, mountain: f32) -> [f32; 2] {
 
 /// A bowl with a level floor lies within a raised rim.
 fn crater(outward: f32, mountain: f32) -> [f32; 2] {
+    // The floor ends and the rim stands at these shares of the radius.
+    const FLOOR: f32 = 0.15;
     const RIM: f32 = 0.6;
-    let up_the_wall = clamp((outward - 0.15) / (RIM - 0.15), 0.0, 1.0);
+    let up_the_wall = clamp((outward - FLOOR) / (RIM - FLOOR), 0.0, 1.0);
     let beyond = min((1.0 - outward) / (1.0 - RIM), 1.0);
     let rim = 0.22 + 0.3 * mountain;
     let height = if outward < RIM {

@@ -23,6 +23,11 @@ const COARSEST_SHARE: f32 = 0.17;
 const CREASE: f32 = 0.08;
 /// The share of a mesa's height at which its cliffs end.
 const MESA_RIM: f32 = 0.96;
+/// A volcano's gullies are this share of its radius apart, and their walls have this steepness against the slope's.
+const VOLCANO_GULLY_SPACING: f32 = 0.2;
+const VOLCANO_GULLY_STRENGTH: f32 = 1.1;
+/// They start below this share of its height.
+const VOLCANO_GULLY_TOP: f32 = 0.85;
 
 /// Where a landform lies. That is all that the mask which it paints needs.
 pub struct Outline {
@@ -180,23 +185,24 @@ impl Laid {
             None => patch.cover_by_slope(),
         }
         if shape.kind == Kind::Volcano {
-            let flanks: Row = row!(|i| smoothstep(((0.85 - heights[i]) * 5.0).min(heights[i] * 30.0)));
-            patch.cut_gullies(Use::Spurs.of(*seed), radii.min_element() * scale * 0.2, 1.1, &flanks);
+            let flanks: Row = row!(|i| smoothstep(((VOLCANO_GULLY_TOP - heights[i]) * 5.0).min(heights[i] * 30.0)));
+            let spacing = radii.min_element() * scale * VOLCANO_GULLY_SPACING;
+            patch.cut_gullies(Use::Spurs.of(*seed), spacing, VOLCANO_GULLY_STRENGTH, &flanks);
         }
         self.outline.weights_on_disc(&disc)
     }
 }
 
 /// Blends a landform's own height, on which it stands at `level`, into the land's. Returns how much of it shows.
-fn blend(shape: &Shape, own: f32, level: f32, weight: f32, land: &mut f32) -> f32 {
+fn blend(shape: &Shape, height: f32, level: f32, weight: f32, land: &mut f32) -> f32 {
     let crease = max(shape.scaled_height().abs() * CREASE, 1e-3);
     // A valley's path is its floor, and a ridge's is its foot.
     let standing = if shape.kind == Kind::Valley { shape.scaled_height() } else { 0.0 };
-    let above = level + standing + own - *land;
+    let above = level + standing + height - *land;
     let change = match shape.blend {
         // Only an image does not run out to nothing by itself.
-        Blend::Add if shape.kind == Kind::Image => own * weight,
-        Blend::Add => own,
+        Blend::Add if shape.kind == Kind::Image => height * weight,
+        Blend::Add => height,
         Blend::Raise => rounded_excess(above, crease) * weight,
         Blend::Lower => -rounded_excess(-above, crease) * weight,
         Blend::Replace => above * weight,

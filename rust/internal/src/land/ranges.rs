@@ -23,6 +23,21 @@ const FIRST_SIDE: usize = 64;
 /// Scree spreads over at most this many nodes, and streams are pushed aside by about this many.
 const SCREE_NODES: usize = 5;
 const WINDING_NODES: f32 = 7.5;
+/// The slope of a hillside on rock of middling hardness, what a hardness of 1 adds to it, and its least and greatest.
+const MEAN_SLOPE: f32 = 0.8;
+const SLOPE_BY_HARDNESS: f32 = 0.36;
+const SLOPES: [f32; 2] = [0.4, 1.25];
+/// A main valley wanders by about this share of the gap to the next.
+const VALLEY_WANDER: f32 = 0.22;
+/// The height of the peaks is judged from one node in this many.
+const SAMPLING_STEP: usize = 61;
+// Each of these pairs is for no plateau, and for a full one.
+/// The share of the ground that lies below the high peaks.
+const BELOW_PEAKS: [f32; 2] = [0.965, 0.4];
+/// The most that heights are multiplied by.
+const MOST_SCALE: [f32; 2] = [1.3, 8.0];
+/// About the most metres that ground rises above the knee, which is where planing starts.
+const ABOVE_KNEE: [f32; 2] = [300.0, 22.0];
 
 pub struct Ranges {
     pub heights: Plane,
@@ -38,7 +53,9 @@ impl Ranges {
     pub fn solve(shape: &RangeShape, seed: u32, monitor: &Monitor) -> Result<Self, Cancelled> {
         // Hard rock stands steeper, and so makes the high peaks.
         let hardness = Plane::noise(FIRST_SIDE, 8, 4, 0.8, Use::Hardness.of(seed));
-        let mut slopes = Plane::from_fn(FIRST_SIDE, |node| clamp(0.8 + 0.36 * hardness.values[node], 0.4, 1.25));
+        let mut slopes = Plane::from_fn(FIRST_SIDE, |node| {
+            clamp(MEAN_SLOPE + SLOPE_BY_HARDNESS * hardness.values[node], SLOPES[0], SLOPES[1])
+        });
         let outlets = main_valleys(FIRST_SIDE, Use::MainValleys.of(seed));
         let lumps = Plane::noise(FIRST_SIDE, 16, 3, 0.9, Use::Lumps.of(seed));
         let coarseness = (SIDE / FIRST_SIDE) as f32;
@@ -108,7 +125,7 @@ fn main_valleys(side: usize, seed: u32) -> Vec<usize> {
     for valley in 0..MAIN_VALLEYS {
         let middle = (valley as f32 + 1.0 + 0.1 * signed(stream(seed, valley as u32))) * gap;
         let bends = bends.row(valley * side / MAIN_VALLEYS);
-        let row_at = |x: usize| (middle + bends[x % side] * gap * 0.22) as usize;
+        let row_at = |x: usize| (middle + bends[x % side] * gap * VALLEY_WANDER) as usize;
         for x in 0..side {
             let between = row_at(x).min(row_at(x + 1)) + 1..row_at(x).max(row_at(x + 1));
             nodes.extend([row_at(x)].into_iter().chain(between).map(|z| z % side * side + x));
@@ -119,16 +136,18 @@ fn main_valleys(side: usize, seed: u32) -> Vec<usize> {
 
 /// Scales the ground so that its high peaks have the nominal height, and planes it off to make a plateau.
 fn fit_heights(streams: &mut Streams, shape: &RangeShape) {
-    let mut sampled: Vec<_> = streams.heights.values.iter().step_by(61).copied().collect();
-    let rank = (sampled.len() as f32 * lerp(0.965, 0.4, shape.plateau)) as usize;
-    let scale = 0.9 * NOMINAL_HEIGHT / *sampled.select_nth_unstable_by(rank, f32::total_cmp).1;
+    let mut sampled: Vec<_> = streams.heights.values.iter().step_by(SAMPLING_STEP).copied().collect();
+    let rank = (sampled.len() as f32 * lerp(BELOW_PEAKS[0], BELOW_PEAKS[1], shape.plateau)) as usize;
+    let (_, &mut peak_height, _) = sampled.select_nth_unstable_by(rank, f32::total_cmp);
+    let scale = 0.9 * NOMINAL_HEIGHT / peak_height;
     // Narrow ranges stay low, rather than becoming walls.
-    let scale = scale.min(lerp(1.3, 8.0, shape.plateau));
+    let scale = scale.min(lerp(MOST_SCALE[0], MOST_SCALE[1], shape.plateau));
     let knee = NOMINAL_HEIGHT * 0.86;
+    let headroom = lerp(ABOVE_KNEE[0], ABOVE_KNEE[1], shape.plateau.sqrt());
     let fitted = |height: f32| {
         let excess = max(height * scale - knee, 0.0);
         // What is above the knee keeps a little slope, so that a plateau still drains.
-        min(height * scale, knee) + excess * 0.02 + excess / (1.0 + excess / lerp(300.0, 22.0, shape.plateau.sqrt()))
+        min(height * scale, knee) + excess * 0.02 + excess / (1.0 + excess / headroom)
     };
     streams.heights = Plane::from_fn(SIDE, |node| fitted(streams.heights.values[node]));
     streams.floors = Plane::from_fn(SIDE, |node| fitted(streams.floors.values[node]));

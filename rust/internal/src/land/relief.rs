@@ -24,6 +24,23 @@ const BEDS: [f32; 3] = [83.0, 23.0, 6.7];
 
 /// Relief grows with the slope up to this.
 const STEEPEST: f32 = 1.25;
+/// The metres across the bumps of the two noises that vary the relief.
+const BROAD_SIZE: f32 = 310.0;
+const PATCHY_SIZE: f32 = 83.0;
+/// At 1, those noises shift a dipping bed by this many metres of height.
+const BROAD_DIP: f32 = 60.0;
+const PATCHY_DIP: f32 = 12.0;
+/// The size of a bed's faults, in thicknesses of that bed.
+const FAULT_SIZE: f32 = 2.2;
+/// A gully's profile is scaled by this share of its spacing.
+const GULLY_DEPTH_SHARE: f32 = 0.13;
+/// The borders of blocks lean by this many metres for each metre of height.
+const BLOCK_SHEAR: f32 = 0.4;
+/// The share of the relief that shows through loose ground.
+const BURIED_SHARE: f32 = 0.3;
+/// With no deposits, soil lies on slopes under this gradient, and is up to this many metres thick.
+const STEEPEST_SOIL: f32 = 0.3;
+const THICKEST_SOIL: f32 = 3.0;
 
 /// The ground at a batch of places, in metres.
 #[derive(Clone)]
@@ -54,8 +71,8 @@ struct Character {
 impl Character {
     #[inline(always)]
     fn of(patch: &Patch, relief: &Relief, seed: u32) -> Self {
-        let broad = noise(patch.places(), Use::Broad.of(seed), 310.0);
-        let patchy = noise(patch.places(), Use::Hardness.of(seed), 83.0);
+        let broad = noise(patch.places(), Use::Broad.of(seed), BROAD_SIZE);
+        let patchy = noise(patch.places(), Use::Hardness.of(seed), PATCHY_SIZE);
         let steepness: Row = row!(|i| patch.steepness(i));
         let bareness: Row = row!(|i| smoothstep(0.35 - patch.cover[i] * 0.1));
         let gully_depth = row!(|i| {
@@ -96,7 +113,7 @@ impl Patch {
     /// Covers gentle ground with soil, for land that has had no deposits laid on it.
     #[inline(always)]
     pub(super) fn cover_by_slope(&mut self) {
-        self.cover = row!(|i| clamp((0.3 - self.steepness(i)) * 50.0, -BAREST, 3.0));
+        self.cover = row!(|i| clamp((STEEPEST_SOIL - self.steepness(i)) * 50.0, -BAREST, THICKEST_SOIL));
     }
 
     /// Returns the maps `flow` and `sediment` at one of its places.
@@ -180,7 +197,8 @@ impl Patch {
             let cosine = clamp(arrows[0][i] * per_size, -1.0, 1.0);
             let profile = (1.0 + cosine).sqrt() - (1.0 - cosine * 0.9).sqrt();
             let wall = strength * depth[i] * min(steepness[i], 1.0) * smoothstep(size * 1.6);
-            self.heights[i] += profile * wall * (spacing * 0.13);
+            self.heights[i] += profile * wall * (spacing * GULLY_DEPTH_SHARE);
+            // The walls steer the next octave, and the bed carries a stream.
             let lean = clamp(arrows[1][i] * per_size * -2.5, -1.0, 1.0) * wall * 0.75;
             self.slopes[0][i] += contour[0][i] * lean;
             self.slopes[1][i] += contour[1][i] * lean;
@@ -197,13 +215,12 @@ impl Patch {
         let everywhere = smoothstep(amount * 2.5 - 1.25);
         let dip = 1.0 - everywhere * 0.9;
         // Thin beds are broken by faults, or they would look like contour lines.
-        let faults = noise(self.places(), seed, thickness * 2.2);
+        let faults = noise(self.places(), seed, thickness * FAULT_SIZE);
         let strength = min(amount * 2.0, 0.6 + 0.25 * amount) * kept;
         for i in 0..TILE {
-            let (bed, within) = split(
-                (self.heights[i] + (broad[i] * 60.0 + patchy[i] * 12.0) * dip) * (1.0 / thickness)
-                    + faults[i] * 0.5 * dip,
-            );
+            let dipped_height = self.heights[i] + (broad[i] * BROAD_DIP + patchy[i] * PATCHY_DIP) * dip;
+            let (bed, within) = split(dipped_height * (1.0 / thickness) + faults[i] * 0.5 * dip);
+            // Chance sets how far up each bed its cliff is, and whether the bed is hard enough to show.
             let chance = of_cell(seed, bed, 0);
             let stepped = smoothstep((within - 0.3 - 0.4 * byte(chance, 0)) * 3.4 + 0.5);
             let hardness = smoothstep(
@@ -221,7 +238,7 @@ impl Patch {
     fn break_blocks(&mut self, seed: u32, side: f32, strength: f32, rock: &Row) {
         let cells = Cells::new(seed, side);
         // Shearing by the height bends the cells' borders.
-        let spots = cells.locate([&row!(|i| self.xs[i] + self.heights[i] * 0.4), &self.zs]);
+        let spots = cells.locate([&row!(|i| self.xs[i] + self.heights[i] * BLOCK_SHEAR), &self.zs]);
         let slope = cells.turned([&self.slopes[0], &self.slopes[1]]);
         let mut sums = [0.0; TILE];
         let mut weights = [1e-20; TILE];
@@ -230,6 +247,7 @@ impl Patch {
             let [across, down] = &corner.offsets;
             for i in 0..TILE {
                 let chance = corner.chances[i];
+                // The sixth power gives nearly all the say to one corner, which leaves a narrow face between two.
                 let nearness = (1.0 - across[i].abs()) * (1.0 - down[i].abs()) * (0.3 + byte(chance, 0)) + 1e-3;
                 let weight = (nearness * nearness * nearness) * (nearness * nearness * nearness);
                 let uphill = across[i] * slope[0][i] + down[i] * slope[1][i];
@@ -250,7 +268,7 @@ impl Patch {
         for (i, smooth) in smooth.iter().enumerate() {
             let relief = self.heights[i] - smooth;
             let rock = relief - max(self.cover[i], 0.0);
-            let loose = min(self.cover[i], 0.0) + relief * 0.3;
+            let loose = min(self.cover[i], 0.0) + relief * BURIED_SHARE;
             self.heights[i] = smooth + max(rock, loose);
             self.cover[i] = loose - rock;
         }

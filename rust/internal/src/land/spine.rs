@@ -19,6 +19,14 @@ const END_SHARE: f32 = 0.35;
 const RUN_OUT_RADII: f32 = 1.8;
 /// A valley's floor takes this share of its radius.
 const FLOOR: f32 = 0.14;
+/// It runs out over no more than this share of its length at each end.
+const LONGEST_RUN_OUT: f32 = 0.45;
+/// The size of the lobes of its rim, and of the summits along it, in radii.
+const LOBE_SIZE: f32 = 1.1;
+const SUMMIT_SIZE: f32 = 0.9;
+/// The radii from one spur to the next, with the steepness of its walls against the slope's.
+const RIDGE_SPURS: [f32; 2] = [0.62, 1.2];
+const VALLEY_SPURS: [f32; 2] = [0.9, 0.7];
 
 pub struct Spine {
     /// In the landform's plan, with the terrain's heights.
@@ -61,7 +69,7 @@ impl Spine {
             offsets.push(offsets[offsets.len() - 1] + from.xz().distance(to.xz()));
         }
         let length = offsets[offsets.len() - 1];
-        let run_out = min(radius * RUN_OUT_RADII, length * 0.45).max(1e-3);
+        let run_out = min(radius * RUN_OUT_RADII, length * LONGEST_RUN_OUT).max(1e-3);
         let fullness_at = |offset: f32| lerp(END_SHARE, 1.0, smoothstep(min(offset, length - offset) / run_out));
         let fullness = offsets.into_iter().map(|offset| if is_closed { 1.0 } else { fullness_at(offset) }).collect();
         let plan = Polyline::new(&points.iter().map(|point| point.xz().as_dvec2()).collect::<Vec<_>>(), false);
@@ -76,7 +84,11 @@ impl Spine {
         let per_square = 1.0 / (self.radius * self.radius);
         let mut nearest: Row = [1.0; TILE];
         let mut weights: Row = [1e-30; TILE];
-        let mut sums: [Row; 4] = [[0.0; TILE]; 4];
+        // These are weighted sums over the pieces, as in Shepard's interpolation.
+        let mut east_sums: Row = [0.0; TILE];
+        let mut south_sums: Row = [0.0; TILE];
+        let mut level_sums: Row = [0.0; TILE];
+        let mut fullness_sums: Row = [0.0; TILE];
         for piece in self.plan.segments_near(batch) {
             let [from, to] = [self.points[piece], self.points[piece + 1]];
             let [first, last] = [self.fullness[piece], self.fullness[piece + 1]];
@@ -91,23 +103,23 @@ impl Spine {
                 let weight = (closeness * closeness) * (closeness * closeness);
                 nearest[i] = min(nearest[i], square);
                 weights[i] += weight;
-                sums[0][i] += east * weight;
-                sums[1][i] += south * weight;
-                sums[2][i] += (from.y + along.y * share) * weight;
-                sums[3][i] += lerp(first, last, share) * weight;
+                east_sums[i] += east * weight;
+                south_sums[i] += south * weight;
+                level_sums[i] += (from.y + along.y * share) * weight;
+                fullness_sums[i] += lerp(first, last, share) * weight;
             }
         }
         if nearest == [1.0; TILE] {
             return None;
         }
-        let lobes = noise([xs, zs], Use::Lobes.of(seed), self.radius * 1.1);
+        let lobes = noise([xs, zs], Use::Lobes.of(seed), self.radius * LOBE_SIZE);
         let stretch: Row = row!(|i| 1.0 + 0.6 * max(lobes[i] + 0.3, 0.0));
         let per_sum: Row = row!(|i| stretch[i] * per_square / (weights[i] * max(nearest[i].sqrt(), 0.1)));
         Some(Bearings {
             outward: row!(|i| min(nearest[i].sqrt() * stretch[i], 1.0)),
-            growth: [row!(|i| sums[0][i] * per_sum[i]), row!(|i| sums[1][i] * per_sum[i])],
-            fullness: row!(|i| sums[3][i] / weights[i]),
-            levels: row!(|i| sums[2][i] / weights[i]),
+            growth: [row!(|i| east_sums[i] * per_sum[i]), row!(|i| south_sums[i] * per_sum[i])],
+            fullness: row!(|i| fullness_sums[i] / weights[i]),
+            levels: row!(|i| level_sums[i] / weights[i]),
         })
     }
 
@@ -118,9 +130,10 @@ impl Spine {
         let height = shape.scaled_height();
         // A valley that stands at its own height has its floor on its path, right to the ends.
         let keeps_floor = kind == Kind::Valley && shape.blend != Blend::Add;
-        let summits = noise(patch.places(), Use::Summits.of(seed), self.radius * scale * 0.9);
+        let summits = noise(patch.places(), Use::Summits.of(seed), self.radius * scale * SUMMIT_SIZE);
         for (i, summit) in summits.iter().enumerate() {
             let outward = bearings.outward[i];
+            // This is the cross-section as a share of the height, and how fast that falls toward the rim.
             let [level, fall] = if kind == Kind::Ridge {
                 let crest = (outward * outward + 0.001).sqrt();
                 let inward = max(1.0 - crest, 0.0);
@@ -137,7 +150,7 @@ impl Spine {
         }
         // Spurs come and go, or they would line the path like ribs.
         let depth = row!(|i| clamp(0.9 + summits[i] * 1.5, 0.35, 1.4) * smoothstep((1.0 - bearings.outward[i]) * 3.0));
-        let [spacing, strength] = if kind == Kind::Ridge { [0.62, 1.2] } else { [0.9, 0.7] };
+        let [spacing, strength] = if kind == Kind::Ridge { RIDGE_SPURS } else { VALLEY_SPURS };
         patch.cut_gullies(Use::Spurs.of(seed), self.radius * scale * spacing, strength, &depth);
         patch.cover_by_slope();
     }

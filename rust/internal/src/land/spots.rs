@@ -58,13 +58,13 @@ impl Spots {
     pub fn gather<const N: usize>(&self, read: impl Fn(i32, i32) -> [f32; N]) -> [Row; N] {
         const STRETCH: usize = 8;
         let mut padded = [[0.0; TILE + STRETCH]; N];
-        let mut node = None;
+        let mut last_node = None;
         let mut values = [0.0; N];
         let mut written = 0;
         for i in 0..TILE {
-            let own = Some((self.columns[i], self.rows[i]));
-            if own != node {
-                node = own;
+            let here = Some((self.columns[i], self.rows[i]));
+            if here != last_node {
+                last_node = here;
                 values = read(self.columns[i], self.rows[i]);
                 written = i;
             }

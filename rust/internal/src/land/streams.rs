@@ -41,6 +41,12 @@ const MAIN_FLOOR_SLOPE: f32 = 0.022;
 const LEAST_SLOPE: f32 = 0.004;
 /// A stream has no floor until it drains a square of this side.
 const FLOORLESS: f32 = 480.0;
+/// The slope across a new floor, as a share of its stream's.
+const FLOOR_SLOPE_SHARE: f32 = 0.6;
+/// A hillside starts at the floor's edge this share of the way from the floor's slope to its own.
+const FOOT_SHARE: f32 = 0.25;
+/// A stream counts as a full river once it drains a square with a side of this many metres.
+const RIVER_CATCHMENT: f32 = 1100.0;
 
 pub struct Streams {
     /// Metres between nodes.
@@ -187,13 +193,18 @@ impl Streams {
             let length = length_of(self.ways[node]) * self.spacing;
             let below = self.heights.values[receiver];
             let open = rises.values[node] * (1.0 + law.steepening * min(below, STEEPEST_HEIGHT));
-            let own_room = min((self.catchments.values[node] - FLOORLESS) * law.floor_share, law.widest_floor);
+            // A node starts a floor of its own if that is wider than what is left of the one that it drains to.
+            let new_room = min((self.catchments.values[node] - FLOORLESS) * law.floor_share, law.widest_floor);
             let [room, floor_slope] = floors[receiver];
-            floors[node] = if own_room > room - length { [own_room, open * 0.6] } else { [room - length, floor_slope] };
+            floors[node] = if new_room > room - length {
+                [new_room, open * FLOOR_SLOPE_SHARE]
+            } else {
+                [room - length, floor_slope]
+            };
             let [room, floor_slope] = floors[node];
             // Soft rock runs out into the floor, and hard rock meets it at a cliff.
             let foot = law.foot * max(1.15 - slopes.values[node], 0.05);
-            let off_floor = if room > 0.0 { 0.0 } else { min(0.25 - room / foot, 1.0) };
+            let off_floor = if room > 0.0 { 0.0 } else { min(FOOT_SHARE - room / foot, 1.0) };
             let slope = max(lerp(min(floor_slope, open), open, off_floor), LEAST_SLOPE);
             self.heights.values[node] = below + slope * length;
             self.floors.values[node] = if room > 0.0 { below } else { self.floors.values[receiver] };
@@ -205,7 +216,7 @@ impl Streams {
     /// Returns how much water runs over each node, from 0 on a crest to 1 in a river.
     pub fn flow(&self, at_outlets: f32) -> Plane {
         let mut flow = Plane::from_fn(self.heights.side, |node| {
-            let size = ((self.catchments.values[node] - self.spacing) / 1100.0).sqrt();
+            let size = ((self.catchments.values[node] - self.spacing) / RIVER_CATCHMENT).sqrt();
             if self.ways[node] == OUTLET { at_outlets } else { smoothstep(size * 1.15 - 0.15) }
         });
         // A stream that is one node wide would break up where it runs along a diagonal.

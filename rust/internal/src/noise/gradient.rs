@@ -62,14 +62,21 @@ pub fn perlin_grid(
         (rows[i], down[i]) = split(octave.locate(zs[i], 1));
         shares[i] = fade(down[i]);
     }
-    let [mut level, mut rise, mut far_level, mut far_rise, mut level_gap, mut rise_gap] = [[0.0; TILE]; 6];
+    // These hold the lattice rows on both sides of a band of samples, and the gaps between the two.
+    let mut level = [0.0; TILE];
+    let mut rise = [0.0; TILE];
+    let mut far_level = [0.0; TILE];
+    let mut far_rise = [0.0; TILE];
+    let mut level_gap = [0.0; TILE];
+    let mut rise_gap = [0.0; TILE];
     let mut loaded = i32::MIN;
     let mut start = 0;
     for band in rows.chunk_by(|a, b| a == b) {
         // Moving on by one row reuses the far row as the near one.
         for row in band[0] + i32::from(band[0] == loaded + 1)..band[0] + 2 {
             for x in 0..TILE {
-                (level[x], rise[x]) = (far_level[x], far_rise[x]);
+                level[x] = far_level[x];
+                rise[x] = far_rise[x];
                 (far_level[x], far_rise[x]) = lattice_row(octave.seed, columns[x], row, across[x]);
             }
         }
@@ -102,9 +109,12 @@ fn simplex_corner(seed: u32, column: i32, row: i32, x: f32, z: f32) -> f32 {
 pub fn simplex(seed: u32, x: f32, z: f32) -> f32 {
     const SKEW: f32 = 0.366_025_4;
     const UNSKEW: f32 = 0.211_324_87;
-    // Simplex cells are smaller than Perlin's; this makes one frequency give hills of one size.
-    let x = x * 0.62;
-    let z = z * 0.62;
+    /// Simplex cells are smaller than Perlin's; this makes one frequency give hills of one size.
+    const FREQUENCY_SCALE: f32 = 0.62;
+    /// This gives it the deviation that the other kinds have.
+    const AMPLITUDE: f32 = 46.0;
+    let x = x * FREQUENCY_SCALE;
+    let z = z * FREQUENCY_SCALE;
     let skew = (x + z) * SKEW;
     let (column, across) = split(x + skew);
     let (row, down) = split(z + skew);
@@ -117,5 +127,5 @@ pub fn simplex(seed: u32, x: f32, z: f32) -> f32 {
     let second =
         simplex_corner(seed, column + step_x, row + step_z, x - step_x as f32 + UNSKEW, z - step_z as f32 + UNSKEW);
     let third = simplex_corner(seed, column + 1, row + 1, x + (2.0 * UNSKEW - 1.0), z + (2.0 * UNSKEW - 1.0));
-    (first + second + third) * 46.0
+    (first + second + third) * AMPLITUDE
 }
