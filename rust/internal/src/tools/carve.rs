@@ -65,6 +65,7 @@ pub struct Carving {
     before: Volume,
     /// The most that texture paint has covered each point, in 255ths.
     coverage: Bricks<u8>,
+    /// The latest position and pen pressure.
     last: Option<(DVec3, f32)>,
     /// Dabs that are due, in part, from travel and from waiting.
     progress: f64,
@@ -100,7 +101,7 @@ impl Carving {
     /// `layer` has a cell size.
     pub fn new(terrain: &Lattice, layer: &Layer, carver: Carver) -> Self {
         let lattice = layer.lattice();
-        let space = Space::from(&layer.lattice());
+        let space = Space::from(&lattice);
         let half = terrain.extent() * 0.5 + (terrain.spacing + lattice.spacing) * 2.0;
         let indexes = IVec3::splat(Deltas::MAX_INDEX);
         let corner = DVec3::new(half.x, MAX_HEIGHT.into(), half.y);
@@ -148,11 +149,11 @@ impl Stroke for Carving {
         if !position.abs().cmplt(DVec3::splat(1e8)).all() {
             return Ok(());
         }
-        let from = self.last.replace((position, pressure)).map_or(position, |last| last.0);
+        let from = self.last.replace((position, pressure)).map_or(position, |(last, _)| last);
         let length = from.distance(position);
         let reach = brush.radius + f64::from(REACH) * self.space.cell;
         let stride = if self.carver == Carver::Smooth { brush.radius * 0.25 } else { reach * 2.0 };
-        // In strides, so that each takes in only the points around it.
+        // It moves in strides, so that each takes in only the points around it.
         let mut done = 0.0;
         loop {
             let start = from.move_towards(position, done);
@@ -200,7 +201,7 @@ impl Carving {
         };
         let inside = |point| ((sweep.brush.radius - sweep.distance(space.position(point))) / space.cell) as f32;
         match self.carver {
-            // One step wider, so that digging out what was filled with the same brush leaves no film.
+            // It digs one step wider, so that digging out what was filled with the same brush leaves no film.
             Carver::Dig => volume
                 .shape
                 .change(around(REACH), |point, bounds| bounds.then(Bounds::dug(inside(point) + 1.0 / STEPS))),

@@ -98,14 +98,16 @@ impl Terrain {
         let all = ground.rect();
         let stride = self.drainage_stride();
         let start = Some(self.lattice.nearest(from)).filter(|&start| all.contains(start))?;
+        // Each place that has been seen has the one before it, and the metres of the way to it.
         let mut came_from = FxHashMap::from_iter([(start, (start, 0.0))]);
         let mut waiting = BinaryHeap::from([Reverse((0, start.to_array()))]);
         let end = loop {
-            let here = IVec2::from(waiting.pop()?.0.1);
+            let Reverse((_, lowest)) = waiting.pop()?;
+            let here = IVec2::from(lowest);
             if !all.grow(-1).contains(here) || levels.get(here) > ground.get(here) {
                 break here;
             }
-            let travelled = came_from[&here].1;
+            let (_, travelled) = came_from[&here];
             for step in Rect::around(IVec2::ZERO).points() {
                 let next = (here + step * stride).clamp(all.min, all.max - 1);
                 let travelled = travelled + (next - here).as_vec2().length() * self.lattice.spacing.x as f32;

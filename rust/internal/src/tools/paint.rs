@@ -18,6 +18,10 @@ use std::sync::Arc;
 
 /// Smoothing averages over this share of the brush's radius.
 const SMOOTHING_REACH: f64 = 0.25;
+/// It reaches at most this many pixels each way.
+const WIDEST_BLUR: i32 = 48;
+/// A brush that is widened to a pixel is made at least this hard, so that it still leaves a mark.
+const PIXEL_HARDNESS: f32 = 0.7;
 
 pub const BIOME_ID: Setting = Setting::new("biome_id", 1.0, [0.0, 255.0]).slider(0.0, 255.0, 1.0);
 pub const SLOPE_LIMIT: Setting =
@@ -81,43 +85,15 @@ impl Painting {
         // A brush smaller than a pixel would fall between them.
         let least = self.lattice.spacing.max_element() * 1.01;
         let brush = if brush.radius < least {
-            Brush { radius: least, hardness: brush.hardness.max(0.7), ..*brush }
+            Brush { radius: least, hardness: brush.hardness.max(PIXEL_HARDNESS), ..*brush }
         } else {
             *brush
         };
-        let (from, first_pressure) = self.last.replace((position, pressure)).unwrap_or((position, pressure));
-        let travel = position - from;
-        let reach = self
-            .lattice
-            .cover(from.min(position) - brush.radius, from.max(position) + brush.radius)
-            .intersect(self.lattice.rect());
-        let tile_reach = (brush.radius + self.lattice.spacing.max_element() * TILE as f64) * 1.5;
-        let path = crate::geometry::Segment::new(from, position);
-        let near = |&key: &IVec2| path.offset(self.lattice.position(Rect::of_tile(key).min)).length() <= tile_reach;
-        let sweep = |key: IVec2| {
-            let mut coverage = self.coverage.tile(key).map_or([[0.0; TILE]; TILE], |tile| **tile);
-            let mut grown = Rect::default();
-            for at in Rect::of_tile(key).intersect(reach).points() {
-                let offset = self.lattice.position(at) - from;
-                let along = brush.shape.closest(offset, travel);
-                let weight = brush.weight(offset - travel * along)
-                    * brush.opacity
-                    * lerp(first_pressure, pressure, along as f32);
-                let covered = &mut coverage[at.y as usize % TILE][at.x as usize % TILE];
-                if weight > *covered {
-                    *covered = weight;
-                    grown = grown.union(Rect::sized(at, IVec2::ONE));
-                }
-            }
-            (!grown.is_empty()).then(|| (key, grown, Arc::new(coverage)))
-        };
-        let swept: Vec<_> =
-            reach.tiles().points().filter(near).collect::<Vec<_>>().into_par_iter().filter_map(sweep).collect();
+        let last = self.last.replace((position, pressure)).unwrap_or((position, pressure));
+        let swept = self.swept_tiles(&brush, last, (position, pressure));
 
-        let blur = (brush.radius * SMOOTHING_REACH / self.lattice.spacing)
-            .round()
-            .as_ivec2()
-            .clamp(IVec2::ONE, IVec2::splat(48));
+        let blur = (brush.radius * SMOOTHING_REACH / self.lattice.spacing).round().as_ivec2();
+        let blur = blur.clamp(IVec2::ONE, IVec2::splat(WIDEST_BLUR));
         for (key, rect, coverage) in swept {
             match (&self.before, &mut *map, self.ink) {
                 (ControlMap::Biome(before), ControlMap::Biome(map), Ink::Value(id)) => {
@@ -145,6 +121,43 @@ impl Painting {
             }
             self.coverage.set_tile(key, Some(coverage));
         }
+    }
+
+    /// Sweeps the brush between two positions, each with its pen pressure. Returns the key of each tile whose coverage
+    /// grows, the pixels within which it does, and its new coverage.
+    fn swept_tiles(
+        &self,
+        brush: &Brush,
+        (from, first_pressure): (DVec2, f32),
+        (position, pressure): (DVec2, f32),
+    ) -> Vec<(IVec2, Rect, Arc<Tile<f32>>)> {
+        let travel = position - from;
+        let reach = self
+            .lattice
+            .cover(from.min(position) - brush.radius, from.max(position) + brush.radius)
+            .intersect(self.lattice.rect());
+        let tile_reach = (brush.radius + self.lattice.spacing.max_element() * TILE as f64) * 1.5;
+        let path = crate::geometry::Segment::new(from, position);
+        let near = |&key: &IVec2| path.offset(self.lattice.position(Rect::of_tile(key).min)).length() <= tile_reach;
+        let sweep = |key: IVec2| {
+            let mut coverage = self.coverage.tile(key).map_or([[0.0; TILE]; TILE], |tile| **tile);
+            let mut grown = Rect::default();
+            for at in Rect::of_tile(key).intersect(reach).points() {
+                let offset = self.lattice.position(at) - from;
+                let along = brush.shape.closest(offset, travel);
+                let weight = brush.weight(offset - travel * along)
+                    * brush.opacity
+                    * lerp(first_pressure, pressure, along as f32);
+                let covered = &mut coverage[at.y as usize % TILE][at.x as usize % TILE];
+                if weight > *covered {
+                    *covered = weight;
+                    grown = grown.union(Rect::sized(at, IVec2::ONE));
+                }
+            }
+            (!grown.is_empty()).then(|| (key, grown, Arc::new(coverage)))
+        };
+        let keys: Vec<_> = reach.tiles().points().filter(near).collect();
+        keys.into_par_iter().filter_map(sweep).collect()
     }
 }
 
@@ -183,10 +196,12 @@ fn toward<T: Sample + Into<f32>>(before: &Grid<T>, ink: Ink, rect: Rect, blur: I
 /// A pixel holds two ids, so when a third is painted the weakest gives its share to the others.
 fn add_biome([first, second, share]: BiomePixel, id: u8, weight: f32) -> BiomePixel {
     let shares = [(first, 255 - share), (second, share)];
-    let had = shares.iter().filter(|entry| entry.0 == id).map(|entry| f32::from(entry.1)).sum::<f32>();
+    let of_painted = shares.into_iter().filter(|&(biome, _)| biome == id);
+    let had: f32 = of_painted.map(|(_, share)| f32::from(share)).sum();
     let now = (lerp(had, 255.0, weight) + 0.5) as u8;
-    let other =
-        shares.into_iter().filter(|entry| entry.0 != id).rev().max_by_key(|entry| entry.1).map_or(id, |entry| entry.0);
+    // Of two others with equal shares, the first stays.
+    let of_others = shares.into_iter().filter(|&(biome, _)| biome != id).rev();
+    let other = of_others.max_by_key(|&(_, share)| share).map_or(id, |(biome, _)| biome);
     let weakest_left = f32::from(share.min(255 - share)) * (1.0 - weight);
     match now {
         _ if had == 0.0 && f32::from(now) <= weakest_left => [first, second, share],

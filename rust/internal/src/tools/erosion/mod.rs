@@ -9,8 +9,8 @@ pub(crate) mod rivers;
 pub(crate) mod thermal;
 
 use crate::grid::filter::{Filter, Kernel};
-use crate::grid::{Grid, Lattice, Raster};
-use crate::math::tan_degrees;
+use crate::grid::{Grid, Lattice, Raster, Rect};
+use crate::math::{mix, tan_degrees};
 use crate::model::erosion::{Erosion, Version};
 use crate::model::layer::Layer;
 use crate::monitor::{Cancelled, Monitor};
@@ -30,6 +30,23 @@ const INCISION: [f32; 4] = [0.75, 0.4, 0.25, 0.15];
 /// A step along a diagonal is longer, so it falls further for the same slope, and it has more cells beside it to drain.
 /// The second version slows such streams by this, which was measured to leave no direction favoured.
 const DIAGONAL_PACE: f32 = 0.57;
+/// Hollows fill and spill over on this many of the coarsest levels.
+const OVERFLOWING_LEVELS: usize = 3;
+/// Streams keep their leanings for this many rounds, and each level has this many seeds to itself.
+const ROUNDS_WITH_ONE_SEED: u32 = 8;
+const SEEDS_FOR_A_LEVEL: u32 = 64;
+/// The ground creeps this far at an `amount` of 1.
+const CREEP_ON_A_LEVEL: f32 = 0.5;
+const MOST_CREEP_IN_A_ROUND: f32 = 0.15;
+/// A greater `amount` than this adds no creep.
+const MOST_CREEP_AMOUNT: f32 = 2.0;
+/// The slides at a `thermal_amount` of 1. They are shared out as if a level had at least this many rounds.
+const SLIDES_ON_A_LEVEL: f32 = 24.0;
+const FEWEST_SHARING_ROUNDS: u32 = 6;
+/// The share of its strength that the flow from the coarser levels keeps on the next.
+const COARSER_FLOW_SHARE: f32 = 0.8;
+/// The share of the progress that comes before the layer is made.
+const SIMULATION_SHARE: f32 = 0.95;
 
 /// Heights row after row.
 pub(crate) struct Heightfield {
@@ -60,11 +77,11 @@ impl Erosion {
         natural_on: impl Fn(&Lattice) -> Vec<f32>,
         monitor: &Monitor,
     ) -> Result<([Vec<f32>; 3], f64), Cancelled> {
-        let rounds = |index: usize| ROUNDS[index.min(ROUNDS.len() - 1)];
-        let work: f32 =
-            levels.iter().enumerate().map(|(index, level)| (level.rect().area() * rounds(index) as usize) as f32).sum();
+        let work_on = |(index, level): (usize, &Lattice)| (level.rect().area() * rounds_on(index) as usize) as f32;
+        let work: f32 = levels.iter().enumerate().map(work_on).sum();
         // The change so far, the sediment laid down and the strongest flow, on the latest level.
-        let (mut planes, mut last): ([Vec<f32>; 3], Option<&Lattice>) = Default::default();
+        let mut planes: [Vec<f32>; 3] = Default::default();
+        let mut last: Option<&Lattice> = None;
         let mut river = River::default();
         let mut carried_off = 0.0;
         let mut done = 0.0;
@@ -75,36 +92,32 @@ impl Erosion {
             let heights = natural.iter().zip(change).map(|(natural, change)| natural + change).collect();
             let mut field = Heightfield { size: level.size, spacing: level.spacing.as_vec2(), heights };
             let cells = (level.size.max_element() - 1) as f32;
-            let rain = Rain {
-                incision: self.amount * INCISION[index.min(INCISION.len() - 1)] / rounds(index) as f32,
-                evaporation: (self.evaporation * 100.0 / cells).min(1.0),
-                capacity: self.capacity,
-                overflows: index < 3,
-                diagonal_pace: if self.version == Version::First { 1.0 } else { DIAGONAL_PACE },
-            };
+            let rain = self.rain_on(index, cells);
+            let rounds = rounds_on(index);
+            let creep =
+                self.amount.min(MOST_CREEP_AMOUNT) * (CREEP_ON_A_LEVEL / rounds as f32).min(MOST_CREEP_IN_A_ROUND);
+            let slides =
+                (self.thermal_amount * SLIDES_ON_A_LEVEL / rounds.max(FEWEST_SHARING_ROUNDS) as f32).ceil() as u32;
             river.sediment = sediment;
-            for round in 0..rounds(index) {
+            for round in 0..rounds {
                 monitor.check()?;
-                let seed = crate::math::mix(self.seed as u32 ^ (self.seed >> 32) as u32)
-                    .wrapping_add(index as u32 * 64 + round / 8);
                 if self.amount > 0.0 {
+                    let seed = self.seed_of(index, round);
                     carried_off += river.run(&mut field, &rain, seed) * level.spacing.element_product();
-                    thermal::creep(&mut field, self.amount.min(2.0) * (0.5 / rounds(index) as f32).min(0.15));
+                    thermal::creep(&mut field, creep);
                     // The last rounds show where the water ends up running.
-                    if round + 2 >= rounds(index) {
-                        let faded = if round + 2 == rounds(index) { 0.8 } else { 1.0 };
-                        flow.par_iter_mut()
-                            .zip(&river.water)
-                            .for_each(|(flow, &water)| *flow = (*flow * faded).max(strength(water, cells)));
+                    if round + 2 >= rounds {
+                        let faded = if round + 2 == rounds { COARSER_FLOW_SHARE } else { 1.0 };
+                        let places = flow.par_iter_mut().zip(&river.water);
+                        places.for_each(|(flow, &water)| *flow = (*flow * faded).max(strength(water, cells)));
                     }
                 }
-                let slides = (self.thermal_amount * 24.0 / rounds(index).max(6) as f32).ceil() as u32;
                 for _ in 0..slides {
                     monitor.check()?;
                     thermal::slide(&mut field, tan_degrees(self.talus_degrees.into()) as f32, None);
                 }
                 done += level.rect().area() as f32;
-                monitor.reach(done / work * 0.95);
+                monitor.reach(done / work * SIMULATION_SHARE);
             }
             field.heights.iter_mut().zip(natural).for_each(|(height, natural)| *height -= natural);
             planes = [field.heights, std::mem::take(&mut river.sediment), flow];
@@ -112,6 +125,26 @@ impl Erosion {
         }
         Ok((planes, carried_off))
     }
+
+    /// Returns one round's rain on the level with an `index`, which has some `cells` along its longer side.
+    fn rain_on(&self, index: usize, cells: f32) -> Rain {
+        Rain {
+            incision: self.amount * INCISION[index.min(INCISION.len() - 1)] / rounds_on(index) as f32,
+            evaporation: (self.evaporation * 100.0 / cells).min(1.0),
+            capacity: self.capacity,
+            overflows: index < OVERFLOWING_LEVELS,
+            diagonal_pace: if self.version == Version::First { 1.0 } else { DIAGONAL_PACE },
+        }
+    }
+
+    fn seed_of(&self, index: usize, round: u32) -> u32 {
+        let folded = mix(self.seed as u32 ^ (self.seed >> 32) as u32);
+        folded.wrapping_add(index as u32 * SEEDS_FOR_A_LEVEL + round / ROUNDS_WITH_ONE_SEED)
+    }
+}
+
+fn rounds_on(index: usize) -> u32 {
+    ROUNDS[index.min(ROUNDS.len() - 1)]
 }
 
 fn natural_on(terrain: &Terrain, level: &Lattice) -> Vec<f32> {
@@ -146,7 +179,7 @@ fn resample(from: &Lattice, to: &Lattice, kernel: Kernel, read: impl Fn(IVec2, &
     const BAND: i32 = 64;
     let mut out = vec![0.0; to.rect().area()];
     out.par_chunks_mut((to.size.x * BAND) as usize).enumerate().for_each(|(band, out)| {
-        let rect = crate::grid::Rect::sized(IVec2::Y * band as i32 * BAND, to.size.with_y(BAND)).intersect(to.rect());
+        let rect = Rect::sized(IVec2::Y * band as i32 * BAND, to.size.with_y(BAND)).intersect(to.rect());
         Filter::new([kernel; 2], from, to, rect).apply(&read, out);
     });
     out
@@ -154,9 +187,10 @@ fn resample(from: &Lattice, to: &Lattice, kernel: Kernel, read: impl Fn(IVec2, &
 
 fn refine(plane: &[f32], from: &Lattice, to: &Lattice) -> Vec<f32> {
     let read = |first: IVec2, row: &mut [f32]| {
-        (first.x..).zip(row).for_each(|(x, value)| {
-            *value = plane[from.rect().index(first.with_x(x).clamp(IVec2::ZERO, from.size - 1))]
-        });
+        for (x, value) in (first.x..).zip(row) {
+            let nearest = first.with_x(x).clamp(IVec2::ZERO, from.size - 1);
+            *value = plane[from.rect().index(nearest)];
+        }
     };
     resample(from, to, Kernel::Spline, read)
 }

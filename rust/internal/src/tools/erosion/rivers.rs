@@ -4,6 +4,7 @@
 //! Each cell picks its way down with a little chance, which keeps streams off the grid's eight directions.
 
 use super::Heightfield;
+use crate::grid::Rect;
 use crate::math::mix;
 use glam::IVec2;
 use rayon::prelude::*;
@@ -11,6 +12,9 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 const NEIGHBOURS: [(i32, i32); 8] = [(-1, 0), (1, 0), (0, -1), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1)];
+/// A cell takes this share of what its stream cannot carry, up to this share of the room below its ceiling.
+const DROPPED_SHARE: f32 = 0.5;
+const ROOM_SHARE: f32 = 0.9;
 
 pub struct Rain {
     /// How far up a one-cell stream the cut eats in a round, in cells. It grows with the root of the flow.
@@ -78,9 +82,10 @@ impl River {
                 for (way, &(dx, dz)) in NEIGHBOURS.iter().enumerate() {
                     if inner || (0..size.x).contains(&(x as i32 + dx)) && (0..size.y).contains(&(z as i32 + dz)) {
                         let next = cell.wrapping_add_signed((dz * size.x + dx) as isize);
-                        let pull =
-                            (surface[cell] - surface[next]) * per_metre[way] * (7 + (chance >> (way * 4) & 15)) as f32;
-                        (steepest, best) = if pull > steepest { (pull, next) } else { (steepest, best) };
+                        let leaning = (7 + (chance >> (way * 4) & 15)) as f32;
+                        let pull = (surface[cell] - surface[next]) * per_metre[way] * leaning;
+                        best = if pull > steepest { next } else { best };
+                        steepest = if pull > steepest { pull } else { steepest };
                     }
                 }
                 *receiver = best as u32;
@@ -126,7 +131,8 @@ impl River {
             let carried =
                 rain.capacity * rain.incision * water * water.sqrt() * (heights[cell] - heights[receiver]).max(0.0);
             let carried = carried * rain.pace(cell, receiver as u32, size.x);
-            let dropped = ((load - carried) * 0.5).min((ceilings[cell] - heights[cell]) * 0.9).max(0.0);
+            let dropped =
+                ((load - carried) * DROPPED_SHARE).min((ceilings[cell] - heights[cell]) * ROOM_SHARE).max(0.0);
             heights[cell] += dropped;
             if let Some(loose) = self.sediment.get_mut(cell) {
                 *loose += dropped;
@@ -153,8 +159,8 @@ impl River {
 /// Lays a load that ended in a hollow as a low mound, wider for a larger load.
 fn spread(field: &mut Heightfield, centre: IVec2, load: f32) {
     let radius = ((load / field.spacing.x * 12.0).sqrt().sqrt() * 1.5).clamp(1.0, 24.0) + 1.0;
-    let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
-    let cells = crate::grid::Rect::sized(centre, IVec2::ONE).grow(radius as i32).intersect(all);
+    let all = Rect::sized(IVec2::ZERO, field.size);
+    let cells = Rect::sized(centre, IVec2::ONE).grow(radius as i32).intersect(all);
     let share = |at: IVec2| (1.0 - (at - centre).as_vec2().length_squared() / (radius * radius)).max(0.0);
     let scale = load / cells.points().map(share).sum::<f32>();
     for at in cells.points() {
@@ -163,9 +169,9 @@ fn spread(field: &mut Heightfield, centre: IVec2, load: f32) {
 }
 
 /// The ground with every hollow filled to its spill point, and tilted toward it just enough to drain. The tilt is
-/// uneven, or streams would cross a lake in straight lines.
+/// uneven, or streams would cross a lake in straight lines. The method is a priority flood, inward from the edge.
 fn fill_hollows(field: &Heightfield) -> Vec<f32> {
-    let all = crate::grid::Rect::sized(IVec2::ZERO, field.size);
+    let all = Rect::sized(IVec2::ZERO, field.size);
     let mut filled = field.heights.clone();
     let mut reached = vec![false; field.heights.len()];
     // The bits of a float, arranged to order as its value does, above the cell's number.
@@ -181,15 +187,13 @@ fn fill_hollows(field: &Heightfield) -> Vec<f32> {
         let cell = lowest as u32 as usize;
         let at = IVec2::new(cell as i32 % field.size.x, cell as i32 / field.size.x);
         let level = filled[cell];
-        for next in NEIGHBOURS
-            .map(|step| at + IVec2::from(step))
-            .into_iter()
-            .filter(|&next| all.contains(next))
-            .map(|next| all.index(next))
-        {
+        // The least rise is a few steps of a float at this height, so that rounding never loses it.
+        let least_rise = (level.abs() * 4e-7).max(1e-5);
+        let neighbours = NEIGHBOURS.map(|step| at + IVec2::from(step));
+        for next in neighbours.into_iter().filter(|&next| all.contains(next)).map(|next| all.index(next)) {
             if !std::mem::replace(&mut reached[next], true) {
-                filled[next] =
-                    filled[next].max(level + (level.abs() * 4e-7).max(1e-5) * (1 + mix(next as u32) % 16) as f32);
+                let rise = least_rise * (1 + mix(next as u32) % 16) as f32;
+                filled[next] = filled[next].max(level + rise);
                 open.push(key(filled[next], next));
             }
         }

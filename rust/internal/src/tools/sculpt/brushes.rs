@@ -11,6 +11,21 @@ use glam::IVec2;
 const RISE: f32 = 0.02;
 /// The share of the way to its target that one dab at full strength goes.
 const EASE: f32 = 0.5;
+/// The same share, for smoothing.
+const SMOOTHING_EASE: f32 = 0.8;
+/// The shares of the brush's radius that a close mean and a wide one reach.
+const CLOSE_REACH: f64 = 0.06;
+const WIDE_REACH: f64 = 0.25;
+/// One dab of pinch or cliff adds this share of a height's difference from the mean.
+const SHARPENING: f32 = 0.15;
+/// The share of a terrace's step that its riser takes at full sharpness.
+const NARROWEST_RISER: f32 = 0.04;
+const SLIDES_IN_A_DAB: usize = 4;
+/// The rain of one hydraulic dab. Its streams keep their leanings for some dabs, and the ground creeps after each.
+const RAIN: rivers::Rain =
+    rivers::Rain { incision: 0.1, evaporation: 0.01, capacity: 1.2, overflows: false, diagonal_pace: 1.0 };
+const DABS_WITH_ONE_SEED: u32 = 8;
+const CREEP_AFTER_RAIN: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Towards {
@@ -73,11 +88,16 @@ pub struct Dab<'a> {
 }
 
 impl Sculptor {
+    /// Whether it is made anew wherever the brush is, rather than built up in dabs.
+    pub(super) fn is_placed(&self) -> bool {
+        matches!(self, Self::Ramp { .. } | Self::Stamp(_))
+    }
+
     /// How many points around the brush a dab reads.
     pub(super) fn margin(&self, radius_in_points: f64) -> i32 {
         match self {
-            Self::Smooth => ((radius_in_points * 0.06) as i32).max(1),
-            Self::WideSmooth | Self::Pinch => ((radius_in_points * 0.25) as i32).max(2),
+            Self::Smooth => ((radius_in_points * CLOSE_REACH) as i32).max(1),
+            Self::WideSmooth | Self::Pinch => ((radius_in_points * WIDE_REACH) as i32).max(2),
             Self::Relax => 1,
             _ => 0,
         }
@@ -89,17 +109,13 @@ impl Sculptor {
         let each =
             |change: &dyn Fn(usize, f32) -> f32| (0..here.len()).map(|i| change(i, here[i]) * dab.weights[i]).collect();
         let toward = |targets: Vec<f32>, share: f32| {
-            targets
-                .iter()
-                .zip(&here)
-                .zip(dab.weights)
-                .map(|((target, here), weight)| (target - here) * share * weight)
-                .collect()
+            let places = targets.iter().zip(&here).zip(dab.weights);
+            places.map(|((target, here), weight)| (target - here) * share * weight).collect()
         };
         match *self {
             Self::Raise => dab.weights.iter().map(|weight| weight * dab.radius * RISE).collect(),
             Self::Lower => dab.weights.iter().map(|weight| -weight * dab.radius * RISE).collect(),
-            Self::Smooth | Self::WideSmooth => toward(dab.mean(dab.margin), 0.8),
+            Self::Smooth | Self::WideSmooth => toward(dab.mean(dab.margin), SMOOTHING_EASE),
             Self::Relax => toward(dab.neighbour_mean(), EASE),
             Self::Flatten(Towards::Both) => each(&|_, height| (dab.first_height - height) * EASE),
             Self::Flatten(Towards::RaiseOnly) => each(&|_, height| (dab.first_height - height).max(0.0) * EASE),
@@ -114,7 +130,7 @@ impl Sculptor {
                 each(&|_, height| {
                     let level = (height - dab.range[0]) / step;
                     // Each plateau gathers the ground within half a step of it.
-                    let riser = smoothstep((level - level.floor() - 0.5) / lerp(1.0, 0.04, sharpness) + 0.5);
+                    let riser = smoothstep((level - level.floor() - 0.5) / lerp(1.0, NARROWEST_RISER, sharpness) + 0.5);
                     (dab.range[0] + (level.floor() + riser) * step - height) * EASE
                 })
             }
@@ -122,38 +138,26 @@ impl Sculptor {
                 // The finest detail is left out, or it would grow into spikes.
                 let fine = dab.mean(1);
                 let wide = dab.mean(dab.margin);
-                each(&|i, _| ((fine[i] - wide[i]) * 0.15).clamp(-dab.radius * RISE, dab.radius * RISE))
+                each(&|i, _| ((fine[i] - wide[i]) * SHARPENING).clamp(-dab.radius * RISE, dab.radius * RISE))
             }
             Self::Cliff(steepens) => {
-                let total: f64 = dab.weights.iter().map(|&weight| f64::from(weight)).sum();
-                let pivot = here
-                    .iter()
-                    .zip(dab.weights)
-                    .map(|(&height, &weight)| f64::from(height) * f64::from(weight))
-                    .sum::<f64>()
-                    / total.max(1e-9);
+                let pivot = dab.weighted_mean(&here);
                 let most = dab.radius * RISE;
-                each(&|_, height| {
-                    ((height - pivot as f32) * 0.15).clamp(-most, most) * if steepens { 1.0 } else { -1.0 }
-                })
+                let sign = if steepens { 1.0 } else { -1.0 };
+                each(&|_, height| ((height - pivot) * SHARPENING).clamp(-most, most) * sign)
             }
             Self::Thermal(degrees) => {
                 let talus = crate::math::tan_degrees(degrees.into()) as f32;
                 let mut field = dab.field(&here);
-                (0..4).for_each(|_| thermal::slide(&mut field, talus, Some(dab.weights)));
+                for _ in 0..SLIDES_IN_A_DAB {
+                    thermal::slide(&mut field, talus, Some(dab.weights));
+                }
                 field.heights.iter().zip(&here).map(|(after, before)| after - before).collect()
             }
             Self::Hydraulic => {
                 let mut field = dab.field(&here);
-                let rain = rivers::Rain {
-                    incision: 0.1,
-                    evaporation: 0.01,
-                    capacity: 1.2,
-                    overflows: false,
-                    diagonal_pace: 1.0,
-                };
-                rivers::River::default().run(&mut field, &rain, dab.count / 8);
-                thermal::creep(&mut field, 0.6);
+                rivers::River::default().run(&mut field, &RAIN, dab.count / DABS_WITH_ONE_SEED);
+                thermal::creep(&mut field, CREEP_AFTER_RAIN);
                 toward(field.heights, 1.0)
             }
             // These work on the layer or on the stroke as a whole.
@@ -170,6 +174,14 @@ impl Dab<'_> {
         let row = |z| &self.heights[wide.index(IVec2::new(read.min.x, z))..][..read.size().x as usize];
         let heights = (read.min.y..read.max.y).map(row).collect::<Vec<_>>().concat();
         if reach == 0 { heights } else { box_blur(&heights, read.size(), IVec2::splat(reach)) }
+    }
+
+    /// Returns the mean of some heights over the rectangle, by the brush's weights.
+    fn weighted_mean(&self, heights: &[f32]) -> f32 {
+        let total: f64 = self.weights.iter().map(|&weight| f64::from(weight)).sum();
+        let places = heights.iter().zip(self.weights);
+        let sum: f64 = places.map(|(&height, &weight)| f64::from(height) * f64::from(weight)).sum();
+        (sum / total.max(1e-9)) as f32
     }
 
     fn neighbour_mean(&self) -> Vec<f32> {

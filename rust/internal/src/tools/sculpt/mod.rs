@@ -33,6 +33,8 @@ const SPACING: f64 = 0.25;
 const DABS_PER_SECOND: f64 = 15.0;
 /// The largest radius, in the layer's points, which keeps a dab to a fraction of a second.
 const MAX_RADIUS: f64 = 1024.0;
+/// Erasing leaves nothing of a delta that falls to this many metres.
+const LEAST_DELTA: f32 = 1e-4;
 
 /// Points from one corner of a tile to the opposite one, rounded up.
 const TILE_DIAGONAL: f64 = 91.0;
@@ -47,7 +49,9 @@ pub struct Sculpting {
     /// The layer's points that shape the terrain.
     bounds: Rect,
     alpha: f32,
+    /// Where the stroke began, and the height of the ground there.
     first: Option<(DVec2, f32)>,
+    /// The latest position and pen pressure.
     last: Option<(DVec2, f32)>,
     /// The share of the way to the next dab that the brush has moved.
     travelled: f64,
@@ -65,8 +69,9 @@ impl Stroke for Sculpting {
     }
 
     fn hold(&mut self, layer: &mut Layer, brush: &Brush, seconds: f64) {
-        let placed = matches!(self.sculptor, Sculptor::Ramp { .. } | Sculptor::Stamp(_));
-        let Some((position, pressure)) = self.last.filter(|_| !placed && seconds > 0.0) else { return };
+        let Some((position, pressure)) = self.last.filter(|_| !self.sculptor.is_placed() && seconds > 0.0) else {
+            return;
+        };
         self.waited += seconds.min(10.0) * DABS_PER_SECOND;
         while self.waited >= 1.0 - 1e-6 {
             self.waited -= 1.0;
@@ -112,7 +117,7 @@ impl Sculpting {
             self.first = Some((position, self.height_before(position)));
         }
         let last = self.last.replace((position, pressure));
-        if matches!(self.sculptor, Sculptor::Ramp { .. } | Sculptor::Stamp(_)) {
+        if self.sculptor.is_placed() {
             return self.place(layer, &brush, position);
         }
         let Some((from, first_pressure)) = last.filter(|&(from, _)| from != position) else {
@@ -186,21 +191,17 @@ impl Sculpting {
         let mut weights = vec![0.0; rect.area()];
         weights.par_chunks_mut(rect.size().x as usize).with_min_len(32).enumerate().for_each(|(row, weights)| {
             for (x, weight) in (rect.min.x..).zip(weights) {
-                *weight = brush.weight(self.lattice.position(IVec2::new(x, rect.min.y + row as i32)) - centre)
-                    * brush.opacity
-                    * pressure;
+                let position = self.lattice.position(IVec2::new(x, rect.min.y + row as i32));
+                *weight = brush.weight(position - centre) * brush.opacity * pressure;
             }
         });
         let mut deltas = layer.deltas.read(rect);
         if self.sculptor == Sculptor::Erase {
             // What is left of a delta eventually rounds to nothing, so that its chunk can go.
-            let erased = |delta: f32, weight: f32| {
-                Some(delta * (1.0 - weight)).filter(|left| weight == 0.0 || left.abs() > 1e-4)
-            };
-            deltas
-                .iter_mut()
-                .zip(weights)
-                .for_each(|(delta, weight)| *delta = erased(*delta, weight).unwrap_or_default());
+            for (delta, weight) in deltas.iter_mut().zip(weights) {
+                let left = *delta * (1.0 - weight);
+                *delta = if weight == 0.0 || left.abs() > LEAST_DELTA { left } else { 0.0 };
+            }
             return layer.deltas.write(rect, &deltas);
         }
         let margin = self.sculptor.margin(brush.radius / self.lattice.spacing.x);
@@ -212,7 +213,7 @@ impl Sculpting {
             margin,
             weights: &weights,
             radius: brush.radius as f32,
-            first_height: self.first.map_or(0.0, |first| first.1),
+            first_height: self.first.map_or(0.0, |(_, height)| height),
             range: [self.recipe.settings.min_height, self.recipe.settings.max_height],
             count: self.count,
         });
@@ -241,8 +242,8 @@ impl Sculpting {
         let near = |part: &Rect| {
             path.offset(self.lattice.position(part.min)).length() <= reach + self.lattice.spacing.x * TILE_DIAGONAL
         };
-        for part in rect.tiles().points().map(|key| Rect::of_tile(key).intersect(rect)).filter(near).collect::<Vec<_>>()
-        {
+        let parts: Vec<_> = rect.tiles().points().map(|key| Rect::of_tile(key).intersect(rect)).filter(near).collect();
+        for part in parts {
             let ground = self.ground_before(part);
             let mut deltas = self.before.read(part);
             let moves = part.points().zip(ground).map(|(at, ground)| {

@@ -72,9 +72,9 @@ impl Stamp {
             Blend::Min => ((base + rise - ground).min(0.0), false),
         };
         // A preset that is added already ends at nothing, and a falloff would only bend it.
-        moved
-            * brush.opacity
-            * if added && matches!(self.shape, StampShape::Preset(_)) { 1.0 } else { brush.weight(offset) }
+        let fades_by_itself = added && matches!(self.shape, StampShape::Preset(_));
+        let weight = if fades_by_itself { 1.0 } else { brush.weight(offset) };
+        moved * brush.opacity * weight
     }
 }
 
