@@ -13,6 +13,7 @@ use std::sync::Arc;
 const MAGIC: [u8; 4] = *b"BLVD";
 pub const VERSION: u16 = 1;
 const HEADER: usize = 12;
+const DEFLATE_LEVEL: u8 = 4;
 
 type Tiles<T> = Vec<(IVec2, Arc<Tile<T>>)>;
 
@@ -66,8 +67,10 @@ impl<'a> Reader<'a> {
     /// Checks the header, and returns the kind too.
     pub fn new(bytes: &'a [u8]) -> Result<(Self, u16), DecodeError> {
         let mut reader = Self(bytes);
-        let (magic, version, kind, checksum): ([u8; 4], u16, u16, u32) =
-            (reader.get()?, reader.get()?, reader.get()?, reader.get()?);
+        let magic: [u8; 4] = reader.get()?;
+        let version: u16 = reader.get()?;
+        let kind: u16 = reader.get()?;
+        let checksum: u32 = reader.get()?;
         match version {
             _ if magic != MAGIC => Err(DecodeError::Damaged),
             VERSION if checksum == crc32fast::hash(reader.0) => Ok((reader, kind)),
@@ -106,7 +109,8 @@ impl<'a> Reader<'a> {
     pub fn get_tiles<T: Sample>(&mut self) -> Result<Tiles<T>, DecodeError> {
         let mut packed = Vec::new();
         for _ in 0..self.get::<u32>()? {
-            let (key, length): ([i32; 2], u32) = (self.get()?, self.get()?);
+            let key: [i32; 2] = self.get()?;
+            let length: u32 = self.get()?;
             packed.push((IVec2::from(key), self.take(length as usize)?));
         }
         packed.into_par_iter().map(|(key, data)| Ok((key, unpack(data)?))).collect()
@@ -118,14 +122,15 @@ fn pack<T: Sample>(tile: &Tile<T>) -> Vec<u8> {
     let planes = (0..size_of::<T>()).flat_map(|plane| bytes[plane..].iter().step_by(size_of::<T>()));
     let steps: Vec<_> =
         planes.scan(0u8, |last, &byte| Some(byte.wrapping_sub(std::mem::replace(last, byte)))).collect();
-    miniz_oxide::deflate::compress_to_vec(&steps, 4)
+    miniz_oxide::deflate::compress_to_vec(&steps, DEFLATE_LEVEL)
 }
 
 fn unpack<T: Sample>(data: &[u8]) -> Result<Arc<Tile<T>>, DecodeError> {
     let steps = miniz_oxide::inflate::decompress_to_vec_with_limit(data, size_of::<Tile<T>>()).ok();
     let steps = steps.filter(|steps| steps.len() == size_of::<Tile<T>>()).ok_or(DecodeError::Damaged)?;
     let mut tile = [[T::zeroed(); TILE]; TILE];
-    let (bytes, mut byte): (&mut [u8], _) = (bytemuck::cast_slice_mut(tile.as_flattened_mut()), 0u8);
+    let bytes: &mut [u8] = bytemuck::cast_slice_mut(tile.as_flattened_mut());
+    let mut byte = 0u8;
     for (index, step) in steps.into_iter().enumerate() {
         byte = byte.wrapping_add(step);
         bytes[index % (TILE * TILE) * size_of::<T>() + index / (TILE * TILE)] = byte;

@@ -4,6 +4,10 @@ use super::{Lattice, Rect};
 use crate::geometry::Segment;
 use glam::{DVec2, IVec2};
 
+/// A block with no more points than this, or no more candidates, is measured without being split.
+const FEW_POINTS: usize = 16;
+const FEW_CANDIDATES: usize = 2;
+
 /// Writes the distance to the nearest of some segments at the points `rect` of a lattice, row after row.
 pub fn fill_distances(segments: &[Segment], lattice: &Lattice, rect: Rect, out: &mut [f32]) {
     fill_block(&mut segments.iter().collect(), 0, lattice, rect, &mut |at, distance| out[rect.index(at)] = distance);
@@ -40,14 +44,12 @@ fn fill_block(
             stack.push(stack[index]);
         }
     }
-    if block.area() <= 16 || stack.len() - end <= 2 {
+    if block.area() <= FEW_POINTS || stack.len() - end <= FEW_CANDIDATES {
         for at in block.points() {
             let position = lattice.position(at);
             let squares = stack[end..].iter().map(|segment| segment.offset(position).length_squared());
-            write(
-                at,
-                squares.fold(f64::INFINITY, |least, square| if square < least { square } else { least }).sqrt() as f32,
-            );
+            let least = squares.fold(f64::INFINITY, |least, square| if square < least { square } else { least });
+            write(at, least.sqrt() as f32);
         }
     } else {
         let half = (block.size() + 1) / 2;

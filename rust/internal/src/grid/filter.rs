@@ -5,6 +5,9 @@ use crate::math::lerp;
 use crate::simd::vectorized;
 use glam::{DVec2, IVec2, ivec2};
 
+/// A target point's place is rounded to this many steps between two source points.
+const CENTRE_STEPS: f64 = 1_048_576.0;
+
 #[derive(Clone, Copy)]
 pub enum Kernel {
     Linear,
@@ -49,7 +52,7 @@ impl Taps {
         let mut taps = Self { starts: Vec::new(), width, weights: Vec::new() };
         for centre in centres {
             // Lattices that coincide must copy exactly, whatever rounding did to their positions.
-            let centre = (centre * 1_048_576.0).round() / 1_048_576.0;
+            let centre = (centre * CENTRE_STEPS).round() / CENTRE_STEPS;
             let start = Lattice::floor(DVec2::splat(centre - kernel.radius())).x + 1;
             let weights = (start..start + width as i32).map(|i| kernel.weight((f64::from(i) - centre).abs()));
             let total = weights.clone().sum::<f64>().max(1e-30);
@@ -78,9 +81,9 @@ impl Filter {
 
     /// The source points that are read.
     pub fn footprint(&self) -> Rect {
-        let [first, end] =
-            [|taps: &Taps| taps.starts[0], |taps: &Taps| taps.starts[taps.starts.len() - 1] + taps.width as i32];
-        Rect::new(ivec2(first(&self.0[0]), first(&self.0[1])), ivec2(end(&self.0[0]), end(&self.0[1])))
+        let first = self.0.each_ref().map(|taps| taps.starts[0]);
+        let end = self.0.each_ref().map(|taps| taps.starts[taps.starts.len() - 1] + taps.width as i32);
+        Rect::new(first.into(), end.into())
     }
 
     /// Fills `out`, row after row. `read` gives the footprint's row that starts at a source point.
@@ -137,7 +140,8 @@ pub fn interpolate_quickly(
         read(corner + ivec2(0, z as i32), &mut row);
         widened.iter_mut().zip(&columns).for_each(|(value, &(x, across))| *value = lerp(row[x], row[x + 1], across));
     };
-    let [mut near, mut far] = [(); 2].map(|()| vec![0.0; width]);
+    let mut near = vec![0.0; width];
+    let mut far = vec![0.0; width];
     let mut far_row = None;
     vectorized!(for (index, out) in out.chunks_exact_mut(width).enumerate() {
         let (z, down) = tap(index, 1);

@@ -35,6 +35,9 @@ pub const MAX_RESOLUTION: i32 = 16_384;
 pub const TILE: usize = 64;
 pub const TILE_SIDE: i32 = TILE as i32;
 
+/// The steps from a cell to its corners, in the order of [`Grid::quad`].
+pub(crate) const CELL_CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE];
+
 /// Rows run along Z. Samples beyond the grid's edge hold anything.
 pub type Tile<T> = [[T; TILE]; TILE];
 
@@ -84,16 +87,16 @@ impl<T: Sample> Grid<T> {
     /// Tiles that hold only `fill` take no memory.
     pub fn from_fn(size: IVec2, fill: T, value: impl Fn(IVec2) -> T + Sync) -> Self {
         let mut grid = Self::new(size, fill);
-        let made: Vec<_> = (grid.rect().tiles().points().collect::<Vec<_>>().into_par_iter())
-            .map(|key| {
-                let mut tile = [[fill; TILE]; TILE];
-                for at in grid.tile_rect(key).points() {
-                    tile[at.y as usize % TILE][at.x as usize % TILE] = value(at);
-                }
-                let blank = tile.iter().all(|row| same_bits(row, &[fill; TILE]));
-                (key, (!blank).then(|| Arc::new(tile)))
-            })
-            .collect();
+        let make_tile = |key: IVec2| {
+            let mut tile = [[fill; TILE]; TILE];
+            for at in grid.tile_rect(key).points() {
+                tile[at.y as usize % TILE][at.x as usize % TILE] = value(at);
+            }
+            let is_blank = tile.iter().all(|row| same_bits(row, &[fill; TILE]));
+            (key, (!is_blank).then(|| Arc::new(tile)))
+        };
+        let keys: Vec<_> = grid.rect().tiles().points().collect();
+        let made: Vec<_> = keys.into_par_iter().map(make_tile).collect();
         grid.extend(made);
         grid
     }
@@ -152,7 +155,7 @@ impl<T: Sample> Grid<T> {
             let Some(tile) = self.tile(at >> TILE.ilog2()) else { return [self.fill; 4] };
             return [tile[z][x], tile[z][x + 1], tile[z + 1][x], tile[z + 1][x + 1]];
         }
-        [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.get(at + corner))
+        CELL_CORNERS.map(|corner| self.get(at + corner))
     }
 
     pub fn set(&mut self, at: IVec2, value: T) {

@@ -1,6 +1,6 @@
 //! Pixels with an extent in metres.
 
-use super::{Dirty, Grid, Lattice, Rect, Sample};
+use super::{CELL_CORNERS, Dirty, Grid, Lattice, Rect, Sample};
 use crate::math::lerp;
 use glam::{DVec2, IVec2, ivec2};
 
@@ -116,8 +116,9 @@ impl<'a, T: Sample> Placed<'a, T> {
         mut visit: impl FnMut(usize, &[f32], &[f32], f32),
     ) {
         let [columns, rows] = self.along_axes(positions, split);
-        let corner = |pick: fn(&[(i32, f32)]) -> i32| ivec2(pick(&columns), pick(&rows));
-        let pixels = Rect::new(corner(|along| along[0].0), corner(|along| along[along.len() - 1].0) + 2);
+        let first = ivec2(columns[0].0, rows[0].0);
+        let last = ivec2(columns[columns.len() - 1].0, rows[rows.len() - 1].0);
+        let pixels = Rect::new(first, last + 2);
         if pixels.intersect(self.grid.rect()).tiles().points().all(|key| self.grid.tile(key).is_none()) {
             return;
         }
@@ -126,14 +127,8 @@ impl<'a, T: Sample> Placed<'a, T> {
         let mut along_x = |z: i32, out: &mut Vec<f32>| {
             self.gather(&pairs, z, &mut pixels);
             out.clear();
-            out.extend(
-                pixels
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .zip(&columns)
-                    .map(|(&[a, b], &(_, across))| lerp(value(a), value(b), across)),
-            );
+            let neighbours = pixels.as_chunks().0.iter().zip(&columns);
+            out.extend(neighbours.map(|(&[left, right], &(_, across))| lerp(value(left), value(right), across)));
         };
         let mut near = Vec::new();
         let mut far = Vec::new();
@@ -194,7 +189,7 @@ impl<T: Sample + Into<f32>> Placed<'_, T> {
     fn interpolate(&self, (x, across): (i32, f32), (z, down): (i32, f32)) -> f32 {
         let corners = match self.covers {
             true => self.grid.quad(ivec2(x, z)),
-            false => [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.pixel(ivec2(x, z) + corner)),
+            false => CELL_CORNERS.map(|corner| self.pixel(ivec2(x, z) + corner)),
         };
         let [a, b, c, d] = corners.map(Into::into);
         lerp(lerp(a, b, across), lerp(c, d, across), down)

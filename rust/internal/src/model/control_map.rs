@@ -44,12 +44,10 @@ impl ControlMap {
         match self {
             Self::Biome(map) => map.grid.read(map.grid.rect()).into_flattened(),
             Self::Mask(map) => map.grid.read(map.grid.rect()),
-            Self::Channel(map) => map
-                .grid
-                .read(map.grid.rect())
-                .into_iter()
-                .flat_map(|value| (f32::from(value) / 255.0).to_le_bytes())
-                .collect(),
+            Self::Channel(map) => {
+                let bytes = |value: u16| (f32::from(value) / 255.0).to_le_bytes();
+                map.grid.read(map.grid.rect()).into_iter().flat_map(bytes).collect()
+            }
             Self::SlopeLimit(map) => {
                 let bytes = |limit: u16| (f32::from(limit) / f32::from(NO_LIMIT)).to_le_bytes();
                 map.grid.read(map.grid.rect()).into_iter().flat_map(bytes).collect()

@@ -221,9 +221,11 @@ impl Inputs {
         let mut names = std::collections::HashSet::new();
         controls.channels.retain(|Channel { name, .. }| {
             let usable = !name.is_empty() && names.insert(name.clone());
-            let message =
-                || format!("The channel name \"{name}\" is empty or taken, so that channel is left out. Rename it.");
-            found.extend((!usable).then(|| Diagnostic::new(Code::BadSetting, message())));
+            if !usable {
+                let message =
+                    format!("The channel name \"{name}\" is empty or taken, so that channel is left out. Rename it.");
+                found.push(Diagnostic::new(Code::BadSetting, message));
+            }
             usable
         });
 

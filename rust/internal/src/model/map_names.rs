@@ -28,7 +28,9 @@ impl NameHistory {
             return;
         }
         let last = std::mem::replace(&mut self.current, name.into());
-        self.former.extend(Some(last).filter(|last| !last.is_empty()));
+        if !last.is_empty() {
+            self.former.push(last);
+        }
         self.former.retain(|former| former != name);
         self.former.drain(..self.former.len().saturating_sub(MAX_FORMER_NAMES));
     }

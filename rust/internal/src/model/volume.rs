@@ -135,6 +135,7 @@ impl Space {
         } else if source.cell == self.cell && shift.abs_diff_eq(shift.round(), 1e-6) {
             return bricks.read([low, high].map(|corner| corner + shift.round().as_ivec3()));
         }
+        // The points do not coincide, so each is interpolated trilinearly from the eight around it.
         let places = [0, 1, 2].map(|axis| {
             let place = |index| source.locate(self.position(IVec3::splat(index)))[axis].clamp(-1e8, 1e8);
             (low[axis]..=high[axis]).map(place).collect::<Vec<_>>()
@@ -211,7 +212,7 @@ impl Volume {
         dirty
     }
 
-    /// Whether the point of `own` that is nearest to a position is a hole.
+    /// Whether the point of its `lattice` that is nearest to a position is a hole.
     pub(crate) fn has_hole(&self, lattice: &Lattice, position: DVec2) -> bool {
         self.holes.get(lattice.nearest(position)) != 0.0
     }
@@ -235,25 +236,8 @@ impl Volume {
     }
 
     /// Lays another layer's volume over this one.
-    pub(crate) fn absorb(&mut self, lattice: &Lattice, upper: &Self, theirs: &Lattice, weight_alpha: f32) {
-        fn lay<T: Voxel>(
-            to: &mut Bricks<T>,
-            from: &Bricks<T>,
-            [lattice, theirs]: [Space; 2],
-            mix: impl Fn(T, T) -> T + Sync,
-        ) {
-            let boxes = from
-                .keys()
-                .map(|key| lattice.under_brick(&theirs, key).map(|at| at.div_euclid(IVec3::splat(bricks::SIDE))));
-            let keys: BTreeSet<_> =
-                boxes.flat_map(|[low, high]| bricks::points(low, high)).map(|key| key.to_array()).collect();
-            for low in keys.into_iter().map(|key| IVec3::from(key) * bricks::SIDE) {
-                let corners = [low, low + bricks::SIDE - 1];
-                let Some(values) = lattice.read(corners, &theirs, from) else { continue };
-                to.change(corners, |point, value| mix(value, values[index_in(corners, point)]));
-            }
-        }
-        let spaces = [lattice, theirs].map(Space::from);
+    pub(crate) fn absorb(&mut self, lattice: &Lattice, upper: &Self, upper_lattice: &Lattice, weight_alpha: f32) {
+        let spaces = [lattice, upper_lattice].map(Space::from);
         lay(&mut self.shape, &upper.shape, spaces, Bounds::then);
         for (&id, paint) in &upper.paints {
             let faded = |weight: u8| (f32::from(weight) * weight_alpha + 0.5) as u8;
@@ -262,9 +246,10 @@ impl Volume {
             }
             self.change_paint(id, |lower| lay(lower, paint, spaces, |weight, over| weight.saturating_add(faded(over))));
         }
-        for rect in upper.holes.occupied().rects().iter().map(|&rect| lattice.cover_rect(theirs, rect, theirs.spacing))
-        {
-            let either = |at| f32::from(self.holes.get(at) != 0.0 || upper.has_hole(theirs, lattice.position(at)));
+        for &upper_rect in upper.holes.occupied().rects() {
+            let rect = lattice.cover_rect(upper_lattice, upper_rect, upper_lattice.spacing);
+            let either =
+                |at| f32::from(self.holes.get(at) != 0.0 || upper.has_hole(upper_lattice, lattice.position(at)));
             let values: Vec<_> = rect.points().map(either).collect();
             self.holes.write(rect, &values);
         }
@@ -289,11 +274,32 @@ impl Volume {
     }
 }
 
+/// Mixes the upper bricks into the lower ones. Each lie in a space of their own.
+fn lay<T: Voxel>(
+    lower: &mut Bricks<T>,
+    upper: &Bricks<T>,
+    [lower_space, upper_space]: [Space; 2],
+    mix: impl Fn(T, T) -> T + Sync,
+) {
+    let keys_under = |upper_key: IVec3| {
+        let corners = lower_space.under_brick(&upper_space, upper_key);
+        let [low, high] = corners.map(|point| point.div_euclid(IVec3::splat(bricks::SIDE)));
+        bricks::points(low, high)
+    };
+    let keys: BTreeSet<_> = upper.keys().flat_map(keys_under).map(|key| key.to_array()).collect();
+    for key in keys {
+        let low = IVec3::from(key) * bricks::SIDE;
+        let corners = [low, low + bricks::SIDE - 1];
+        let Some(values) = lower_space.read(corners, &upper_space, upper) else { continue };
+        lower.change(corners, |point, value| mix(value, values[index_in(corners, point)]));
+    }
+}
+
 /// The place of a point among those from `low` to `high`.
 #[inline]
 pub fn index_in([low, high]: [IVec3; 2], point: IVec3) -> usize {
-    (point.y - low.y) as usize * Rect::new(low.xz(), high.xz() + 1).area()
-        + Rect::new(low.xz(), high.xz() + 1).index(point.xz())
+    let level = Rect::new(low.xz(), high.xz() + 1);
+    (point.y - low.y) as usize * level.area() + level.index(point.xz())
 }
 
 /// The parts in which two volumes differ.

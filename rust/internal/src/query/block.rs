@@ -90,9 +90,14 @@ impl Block<'_> {
         })
     }
 
+    /// Returns the rise over the run at each point.
+    pub(super) fn steepnesses(&self) -> Vec<f32> {
+        self.of_gradients(|x, z| (x * x + z * z).sqrt())
+    }
+
     /// Returns a function of the gradient along X and along Z.
     #[inline(always)]
-    pub(super) fn of_gradients(&self, function: impl Fn(f32, f32) -> f32) -> Vec<f32> {
+    fn of_gradients(&self, function: impl Fn(f32, f32) -> f32) -> Vec<f32> {
         let [mut values, along_z] = [IVec2::X, IVec2::Y].map(|axis| self.gradients(axis));
         vectorized!(for (value, &along_z) in values.iter_mut().zip(&along_z) {
             *value = function(*value, along_z);

@@ -30,20 +30,7 @@ pub struct Change {
 impl Change {
     pub fn between(old: Option<&Terrain>, new: &Terrain) -> Self {
         let all = new.lattice.rect();
-        let Some(old) = old.filter(|old| old.lattice == new.lattice) else {
-            let maps = new.map_names().into_iter().map(|name| (name, all)).collect();
-            let caves =
-                old.into_iter().chain([new]).flat_map(|terrain| terrain.caves().chunks()).map(|(key, _)| key).collect();
-            return Self {
-                heights: all.into(),
-                paint: all.into(),
-                holds: all.into(),
-                water: all.into(),
-                openings: all.into(),
-                caves,
-                maps,
-            };
-        };
+        let Some(old) = old.filter(|old| old.lattice == new.lattice) else { return Self::everywhere(old, new) };
         let both = [old, new];
         let [before, after] = both.map(|terrain| &terrain.inputs.controls);
         let heights = new.heights().diff(old.heights());
@@ -100,6 +87,8 @@ impl Change {
             // These are made from other maps, and are added once those are known.
             Map::Wetness | Map::Texture(_) | Map::Noise(_) => Rect::default(),
         };
+
+        // A name that has come, has gone or stands for another map now differs everywhere.
         let mut names = new.map_names();
         let kept: FxHashSet<_> = names.iter().collect();
         let gone: Vec<_> = old.map_names().into_iter().filter(|name| !kept.contains(name)).collect();
@@ -125,11 +114,28 @@ impl Change {
         change
     }
 
+    /// Returns the change to a first terrain, or to one on another lattice.
+    fn everywhere(old: Option<&Terrain>, new: &Terrain) -> Self {
+        let all = new.lattice.rect();
+        let chunks = old.into_iter().chain([new]).flat_map(|terrain| terrain.caves().chunks());
+        Self {
+            heights: all.into(),
+            paint: all.into(),
+            holds: all.into(),
+            water: all.into(),
+            openings: all.into(),
+            caves: chunks.map(|(key, _)| key).collect(),
+            maps: new.map_names().into_iter().map(|name| (name, all)).collect(),
+        }
+    }
+
     /// Textures may follow the wetness, so that comes first.
     fn add_derived_maps(&mut self, old: &Terrain, new: &Terrain) {
         let all = new.lattice.rect();
         let wetness = Staleness { old, new, change: self }.of_wetness().bounds().intersect(all);
-        self.maps.extend((!wetness.is_empty()).then(|| ("wetness".into(), wetness)));
+        if !wetness.is_empty() {
+            self.maps.push(("wetness".into(), wetness));
+        }
         // A slot that has come or gone is listed already.
         let kept_slots = old.inputs.controls.textures.len().min(new.inputs.controls.textures.len());
         if kept_slots > 0 {

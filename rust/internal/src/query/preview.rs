@@ -29,15 +29,11 @@ impl Terrain {
         }
         let with_rail = Self::build_for(Purpose::Preview, inputs, Some(self), &Monitor::default())?;
         let known: FxHashSet<_> = self.diagnostics().iter().map(|found| &found.message).collect();
+        let added = with_rail.diagnostics().iter().filter(|found| !known.contains(&found.message));
         Ok(Preview {
             line: with_rail.network().line_of(index).cloned(),
             volumes: with_rail.earthworks_beyond(self),
-            diagnostics: with_rail
-                .diagnostics()
-                .iter()
-                .filter(|found| !known.contains(&found.message))
-                .cloned()
-                .collect(),
+            diagnostics: added.cloned().collect(),
         })
     }
 }

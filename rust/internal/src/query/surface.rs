@@ -1,12 +1,15 @@
 //! Questions about the heightfield at one place.
 
 use crate::grid::triangles::{cell_at, height_at, normal_of, on_triangles};
-use crate::grid::{Rect, TILE};
+use crate::grid::{CELL_CORNERS, Rect, TILE};
 use crate::math::{max, min, terraced};
 use crate::simd::vectorized;
 use crate::terrain::Terrain;
 use glam::{DVec2, IVec2, Vec2, Vec3, vec2};
 use rayon::prelude::*;
+
+/// The range of no heights at all.
+const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
 
 impl Terrain {
     /// `None` off the terrain.
@@ -33,7 +36,7 @@ impl Terrain {
 
     pub(super) fn gradient(&self, position: DVec2) -> Vec2 {
         let (cell, across) = cell_at(&self.lattice, position);
-        let corners = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| self.sample_gradient(cell + corner));
+        let corners = CELL_CORNERS.map(|corner| self.sample_gradient(cell + corner));
         vec2(on_triangles(corners.map(|at| at.x), across), on_triangles(corners.map(|at| at.y), across))
     }
 
@@ -58,15 +61,17 @@ impl Terrain {
                 self.heights().tile(key).iter().flat_map(|tile| &tile[part.min.y as usize..part.max.y as usize])
             {
                 for x in 0..TILE {
-                    (low[x], high[x]) = (min(low[x], row[x]), max(high[x], row[x]));
+                    low[x] = min(low[x], row[x]);
+                    high[x] = max(high[x], row[x]);
                 }
             });
             (part.min.x as usize..part.max.x as usize).map(|x| [low[x], high[x]]).fold(EMPTY, widen)
         };
-        const EMPTY: [f32; 2] = [f32::INFINITY, f32::NEG_INFINITY];
-        fn widen(a: [f32; 2], b: [f32; 2]) -> [f32; 2] {
-            [min(a[0], b[0]), max(a[1], b[1])]
-        }
-        rect.tiles().points().collect::<Vec<_>>().into_par_iter().with_min_len(32).map(of_tile).reduce(|| EMPTY, widen)
+        let keys: Vec<_> = rect.tiles().points().collect();
+        keys.into_par_iter().with_min_len(32).map(of_tile).reduce(|| EMPTY, widen)
     }
+}
+
+fn widen([low, high]: [f32; 2], [other_low, other_high]: [f32; 2]) -> [f32; 2] {
+    [min(low, other_low), max(high, other_high)]
 }

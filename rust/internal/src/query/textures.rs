@@ -17,6 +17,10 @@ pub type Weights = [f32; MAX_TEXTURES];
 /// How many slots are drawn at one place, and the least share at which one is.
 const MOST_DRAWN: usize = 3;
 const LEAST_DRAWN: f32 = 0.01;
+/// A cave's wall turns into floor as the Y of its normal goes from the first to the second.
+const FLOOR_NORMALS: [f32; 2] = [0.55, 0.85];
+/// It turns into roof in the same way, as that normal points down.
+const ROOF_NORMALS: [f32; 2] = [0.35, 0.7];
 
 /// One place on the surface, as far as textures go.
 #[derive(Default)]
@@ -94,7 +98,7 @@ impl Block<'_> {
         let mut readings = Readings::new(*self);
         let automatic: Vec<_> = (0..count).map(|slot| readings.automatic_weights(slot)).collect();
         let painted: Vec<_> = (0..count).map(|slot| self.painted_weights(slot)).collect();
-        let gradients = self.of_gradients(|x, z| (x * x + z * z).sqrt());
+        let gradients = self.steepnesses();
         let at_point = |(index, &gradient): (usize, &f32)| {
             let [automatic, painted] =
                 [&automatic, &painted].map(|slots| from_fn(|slot| slots.get(slot).map_or(0.0, |values| values[index])));
@@ -131,8 +135,8 @@ fn stacked(dressing: &Dressing, count: usize, automatic: &Weights, painted: &Wei
     let between = |low: f32, high: f32, value: f32| smoothstep((value - low) / (high - low));
     let dug = clamp(spot.depth, 0.0, 1.0);
     let built_out = clamp(-spot.depth, 0.0, 1.0);
-    let floor = between(0.55, 0.85, spot.normal.y);
-    let roof = between(0.35, 0.7, -spot.normal.y);
+    let floor = between(FLOOR_NORMALS[0], FLOOR_NORMALS[1], spot.normal.y);
+    let roof = between(ROOF_NORMALS[0], ROOF_NORMALS[1], -spot.normal.y);
     // The top of what has been built out is ground like any other.
     let facing = [floor * dug, (1.0 - floor - roof) * (dug + built_out), roof * (dug + built_out)];
     let cave_slots = if spot.depth == 0.0 { [None; 3] } else { dressing.cave_slots() };
@@ -141,8 +145,8 @@ fn stacked(dressing: &Dressing, count: usize, automatic: &Weights, painted: &Wei
     let unpainted = 1.0 - shares.iter().sum::<f32>();
     let mut left = unpainted;
     for slot in (0..count).rev() {
-        let of_cave: f32 =
-            facing.iter().zip(cave_slots).filter(|entry| entry.1 == Some(slot)).map(|entry| entry.0).sum();
+        let covered = facing.iter().zip(cave_slots).filter(|&(_, cave_slot)| cave_slot == Some(slot));
+        let of_cave: f32 = covered.map(|(share, _)| share).sum();
         let share = ((painted[slot] * (1.0 - facing.iter().sum::<f32>()) + of_cave) * unpainted).min(left);
         shares[slot] += share;
         left -= share;

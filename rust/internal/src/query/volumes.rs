@@ -56,7 +56,7 @@ impl Terrain {
         let mut volumes = Volumes::default();
         let Some(platform) = self.network().platforms.of_station(station) else { return volumes };
         let Some(pad) = platform.pad() else { return volumes };
-        let is_its_own = |sample: IVec2| {
+        let belongs_to_station = |sample: IVec2| {
             let at = self.lattice.position(sample);
             let distance = pad.distance(at);
             let is_in_reach = distance <= pad.blend_distance.max(self.lattice.diagonal());
@@ -64,7 +64,7 @@ impl Terrain {
                 && (distance <= 0.0 || self.footprints().nearest(at, distance, Some(platform.stamp())).is_none())
         };
         for key in self.lattice.points_in(pad.earthworks_area(&self.lattice)).tiles().points() {
-            self.add_moved_earth(key, is_its_own, &mut volumes);
+            self.add_moved_earth(key, belongs_to_station, &mut volumes);
         }
         volumes
     }

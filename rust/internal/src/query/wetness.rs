@@ -59,7 +59,7 @@ impl Block<'_> {
             return vec![0.0; self.rect.area()];
         }
         let mut values = self.values(&Map::WaterDistance);
-        let gradients = self.of_gradients(|x, z| (x * x + z * z).sqrt());
+        let gradients = self.steepnesses();
         values.iter_mut().zip(gradients).for_each(|(value, gradient)| *value = shore(*value, gradient));
         values
     }

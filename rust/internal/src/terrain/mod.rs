@@ -26,6 +26,10 @@ use shoreline::Shoreline;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+/// About the most that a fresh build and its view hold for each sample, and what a landscape adds to that.
+const BYTES_PER_SAMPLE: u64 = 14;
+const LANDSCAPE_BYTES_PER_SAMPLE: u64 = 6;
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum BuildError {
     #[error("resolution is {} × {}, so nothing was built. Set each side between 2 and {MAX_RESOLUTION}.", .0.x, .0.y)]
@@ -109,12 +113,12 @@ impl Terrain {
 
     /// About the most memory that a fresh build and its view hold at once.
     pub fn bytes_needed(resolution: IVec2) -> u64 {
-        resolution.as_u64vec2().element_product() * 14
+        resolution.as_u64vec2().element_product() * BYTES_PER_SAMPLE
     }
 
     /// Like [`Self::bytes_needed`], with the base and the traces that a landscape keeps.
     pub fn bytes_needed_for(inputs: &Inputs) -> u64 {
-        let of_landscape = if inputs.landscape.is_some() { 6 } else { 0 };
+        let of_landscape = if inputs.landscape.is_some() { LANDSCAPE_BYTES_PER_SAMPLE } else { 0 };
         Self::bytes_needed(inputs.resolution) + inputs.resolution.as_u64vec2().element_product() * of_landscape
     }
 
@@ -166,14 +170,9 @@ impl Terrain {
             return Dirty::default();
         }
         let is_wet = |rect: &Rect| levels.uniform(rect.grow(1)) != Some(DRY);
-        self.heights()
-            .diff(other.heights())
-            .rects()
-            .iter()
-            .copied()
-            .filter(is_wet)
-            .collect::<Dirty>()
-            .with(&levels.diff(other_levels))
+        let moved_ground = self.heights().diff(other.heights());
+        let moved_beds: Dirty = moved_ground.rects().iter().copied().filter(is_wet).collect();
+        moved_beds.with(&levels.diff(other_levels))
     }
 
     pub(crate) fn shoreline(&self) -> &Shoreline {

@@ -66,9 +66,8 @@ impl Shape {
         let mut squares = known.clone();
         let changed = terrain.heights().diff(previous.heights());
         let reach = self.reach(Measure::Occlusion);
-        for key in
-            changed.blocks(SIDE as i32 * self.stride, reach, Rect::sized(IVec2::ZERO, self.nodes.size * self.stride))
-        {
+        let samples = Rect::sized(IVec2::ZERO, self.nodes.size * self.stride);
+        for key in changed.blocks(SIDE as i32 * self.stride, reach, samples) {
             squares[self.keys.index(key)].take();
         }
         self.squares.get_or_init(|| squares);

@@ -5,7 +5,7 @@
 use super::Terrain;
 use crate::geometry::{Area, AreaIndex, Segment};
 use crate::grid::distances::{circle, fill_distances};
-use crate::grid::{Dirty, Lattice, Rect};
+use crate::grid::{CELL_CORNERS, Dirty, Lattice, Rect};
 use crate::solve::water::DRY;
 use glam::{DVec2, IVec2};
 use rayon::prelude::*;
@@ -87,7 +87,7 @@ fn trace_tile(terrain: &Terrain, key: IVec2) -> Vec<Arc<[Segment]>> {
 fn trace_cell(terrain: &Terrain, cell: IVec2) -> impl Iterator<Item = Segment> {
     let levels = terrain.water().levels_around(cell);
     let heights = terrain.heights().quad(cell);
-    let places = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|corner| terrain.lattice.position(cell + corner));
+    let places = CELL_CORNERS.map(|corner| terrain.lattice.position(cell + corner));
     let crossing = move |[from, to]: [usize; 2]| {
         let [first, second] = [from, to].map(|corner| levels[corner] - heights[corner]);
         ((first > 0.0) != (second > 0.0)).then(|| places[from].lerp(places[to], (first / (first - second)).into()))

@@ -84,9 +84,9 @@ impl Deltas {
     /// Row after row.
     pub fn read(&self, rect: Rect) -> Vec<f32> {
         let mut out = vec![0.0; rect.area()];
-        (rect.min.y..)
-            .zip(out.chunks_exact_mut(rect.size().x.max(1) as usize))
-            .for_each(|(z, row)| self.read_row(ivec2(rect.min.x, z), row));
+        for (z, row) in (rect.min.y..).zip(out.chunks_exact_mut(rect.size().x.max(1) as usize)) {
+            self.read_row(ivec2(rect.min.x, z), row);
+        }
         out
     }
 
@@ -126,8 +126,10 @@ impl Deltas {
         let keys = self.keys().chain(other.keys().filter(|&key| self.chunk(key).is_none()));
         let differing = keys.filter_map(|key| {
             let chunks = [self, other].map(|deltas| deltas.chunk(key).map_or(&BLANK, Arc::as_ref));
-            let part = (!std::ptr::eq(chunks[0], chunks[1]))
-                .then(|| differing_part(|z| chunks.map(|chunk| &chunk[z][..]), TILE))??;
+            if std::ptr::eq(chunks[0], chunks[1]) {
+                return None;
+            }
+            let part = differing_part(|z| chunks.map(|chunk| &chunk[z][..]), TILE)?;
             Some(part.shift(key * TILE_SIDE))
         });
         differing.collect()
