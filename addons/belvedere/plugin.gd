@@ -16,6 +16,7 @@ const PackedImports := preload("editor/packed_imports.gd")
 const PresetEdits := preload("editor/changes/preset_edits.gd")
 const Problems := preload("editor/problems/problems.gd")
 const RailDrawing := preload("editor/lines/rail_drawing.gd")
+const Reseeding := preload("editor/changes/reseeding.gd")
 const Session := preload("editor/session.gd")
 const Shortcuts := preload("editor/shortcuts.gd")
 const SidePanel := preload("editor/palettes/side_panel.gd")
@@ -42,6 +43,7 @@ var _side_view: SideView
 var _packed_imports: PackedImports
 var _top_bar: TopBar
 var _frame: ViewFrame
+var _reseeding: Reseeding
 
 
 func _enter_tree() -> void:
@@ -68,6 +70,8 @@ func _enter_tree() -> void:
 	add_tool_menu_item(ADD_TERRAIN, PresetEdits.add_terrain.bind(session.edits))
 	add_node_3d_gizmo_plugin(_gizmos)
 	add_inspector_plugin(_inspector)
+	_reseeding = Reseeding.new(session.edits)
+	add_undo_redo_inspector_hook_callback(_reseeding.follow)
 	_packed_imports = PackedImports.new()
 	add_export_plugin(_packed_imports)
 	add_control_to_bottom_panel(_side_view, "Rail Profile")
@@ -85,6 +89,7 @@ func _enter_tree() -> void:
 func _exit_tree() -> void:
 	remove_control_from_bottom_panel(_side_view)
 	remove_export_plugin(_packed_imports)
+	remove_undo_redo_inspector_hook_callback(_reseeding.follow)
 	remove_inspector_plugin(_inspector)
 	# This has the inspector drop our editors.
 	if EditorInterface.get_inspector().get_edited_object():

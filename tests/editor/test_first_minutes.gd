@@ -86,6 +86,39 @@ func test_another_preset_replaces_the_first_and_each_is_one_step():
 	await close()
 
 
+func type_seed(value):
+	await select(terrain)
+	var is_seed = func(editor): return editor.get_edited_property() == &"seed"
+	var editors = EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
+	editors.filter(is_seed)[0].emit_changed("seed", value)
+	await settled(terrain)
+
+
+func test_a_new_seed_lays_the_presets_water_again_unless_it_has_been_moved():
+	await add_terrain_to_empty_scene("reseeded")
+	await press("TerrainChooser/Hills")
+	var first = [node("Terrain/River").position, node("Terrain/Lake").position, terrain.seed]
+	await type_seed(11)
+	var fresh = Preset.new("Hills", 11)
+	equal(node("Terrain/River").position, fresh.nodes[0].position)
+	fresh.nodes.map(func(planned): planned.free())
+	check(node("Terrain/Lake").position != first[1])
+	equal(codes(terrain), [])
+	await undo()
+	equal([node("Terrain/River").position, node("Terrain/Lake").position, terrain.seed], first)
+	await tree.create_timer(2.2).timeout
+	await save()
+	await close()
+	EditorInterface.open_scene_from_path(scene_path)
+	await frames(5)
+	terrain = node("Terrain")
+	node("Terrain/Lake").position.x += 1
+	await type_seed(12)
+	check(node("Terrain/River").position != first[0])
+	equal(node("Terrain/Lake").position, first[1] + Vector3.RIGHT)
+	await close()
+
+
 func test_every_preset_is_sound_and_shares_no_settings_with_the_add_on():
 	for kind in Preset.KINDS:
 		var land = make_terrain()

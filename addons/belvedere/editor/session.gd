@@ -15,6 +15,7 @@ signal erosion_requested(layer: TerrainEditLayer)
 
 const Edits := preload("changes/edits.gd")
 const Errand := preload("changes/errand.gd")
+const Palette := preload("palette.gd")
 const Storage := preload("changes/storage.gd")
 const Strokes := preload("brushes/strokes.gd")
 const Tools := preload("tools.gd")
@@ -265,28 +266,8 @@ func overlay() -> Vector2i:
 	return Vector2i(mode, painter.mask_index if paints_mask else terrain.preview_mask_index)
 
 
-func biome_name(id: int) -> String:
-	return TerrainAuthoring._get_biome_name(terrain.control_layers, id)
-
-
-func biome_color(id: int) -> Color:
-	var layers := terrain.control_layers
-	return (layers if layers else TerrainControlLayers.new()).get_biome_color(id)
-
-
-## Null for an empty entry, and for an index that is out of range.
-func channel_at(index: int) -> TerrainChannel:
-	var layers := terrain.control_layers
-	return layers.channels[index] if layers and index in range(layers.channels.size()) else null
-
-
-func mask_color(index: int) -> Color:
-	var layers := terrain.control_layers
-	return (layers if layers else TerrainControlLayers.new()).get_mask_color(index)
-
-
-func mask_name(index: int) -> String:
-	return TerrainAuthoring._get_mask_name(terrain.control_layers, index)
+func palette() -> Palette:
+	return Palette.new(terrain)
 
 
 ## The editor's painter keeps one size for the cave brushes, and one for the rest.

@@ -123,7 +123,7 @@ func _pick(point: Vector3) -> void:
 		"mask":
 			var strongest := 0.0
 			for index: int in terrain.control_layers.get_mask_indexes() if terrain.control_layers else []:
-				var value := terrain.get_mask(_session.mask_name(index), point)
+				var value := terrain.get_mask(_session.palette().mask_name(index), point)
 				if value > strongest:
 					strongest = value
 					_session.set_option("mask_index", index)
@@ -135,7 +135,7 @@ func _pick(point: Vector3) -> void:
 			_session.set_option("tint_color", Color(terrain.get_tint(point), 1.0))
 			_session.set_option("tint_wetness", snappedf(terrain.get_tint(point).a, 0.01))
 		"channel":
-			var channel := _session.channel_at(_session.painter.channel_index)
+			var channel := _session.palette().channel_at(_session.painter.channel_index)
 			if channel:
 				_session.set_option("channel_value", terrain.get_channel(channel.resource_name, point))
 		"sculpt", "level", "erode", "stamp":

@@ -33,11 +33,11 @@ static func draw(canvas: Control, session: Session, centre: Vector3, project: Ca
 static func color_of(session: Session) -> Color:
 	match session.tool.group:
 		"biome":
-			return session.biome_color(session.painter.biome_id).lightened(0.35)
+			return session.palette().biome_color(session.painter.biome_id).lightened(0.35)
 		"slope_limit":
 			return Color(0.4, 0.85, 1.0)
 		"mask":
-			return session.mask_color(session.painter.mask_index)
+			return session.palette().mask_color(session.painter.mask_index)
 		"tint" when session.tool.mode == TerrainControlPainter.MODE_TINT:
 			return session.painter.tint_color
 	return Color.WHITE

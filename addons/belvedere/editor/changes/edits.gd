@@ -18,9 +18,9 @@ var history: EditorUndoRedoManager
 var storage: Storage
 
 
-func _init(own_history: EditorUndoRedoManager, own_storage: Storage) -> void:
-	history = own_history
-	storage = own_storage
+func _init(given_history: EditorUndoRedoManager, given_storage: Storage) -> void:
+	history = given_history
+	storage = given_storage
 
 
 ## Calls `change` with the terrain's control layers, made if they are missing, and records what it does to them.

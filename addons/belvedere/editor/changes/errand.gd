@@ -22,6 +22,8 @@ func begin(new_title: String) -> bool:
 
 
 func end() -> void:
+	if _is_cancelled:
+		EditorInterface.get_editor_toaster().push_toast("%s was cancelled." % title)
 	title = ""
 
 

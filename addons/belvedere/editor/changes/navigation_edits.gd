@@ -9,6 +9,11 @@ const SOURCE_GROUP := &"_belvedere_baked_with_terrain"
 
 
 static func add_live(edits: Edits, terrain: TerrainGenerator) -> void:
+	if _has_child(terrain, "NavigationRegion3D"):
+		Style.warn(
+			"This terrain has baked navigation, which would not join the live one. Delete its NavigationRegion3D first."
+		)
+		return
 	var navigation := TerrainNavigation.new()
 	navigation.name = "Navigation"
 	navigation.settings = NavigationMesh.new()
@@ -22,6 +27,11 @@ static func add_live(edits: Edits, terrain: TerrainGenerator) -> void:
 
 ## Bakes in the background into the terrain's NavigationRegion3D child, made if it is missing.
 static func bake(edits: Edits, errand: Errand, terrain: TerrainGenerator) -> void:
+	if _has_child(terrain, "TerrainNavigation"):
+		Style.warn(
+			"This terrain has live navigation, which needs no bake. To bake a file instead, delete that node first."
+		)
+		return
 	if not edits.storage.has_folder(EditorInterface.get_edited_scene_root()) or not errand.begin("Bake Navigation"):
 		return
 	var regions := terrain.find_children("*", "NavigationRegion3D", false)
@@ -38,6 +48,10 @@ static func bake(edits: Edits, errand: Errand, terrain: TerrainGenerator) -> voi
 		edits.record_new_node(terrain, region)
 	edits.record(region, "navigation_mesh", mesh)
 	edits.history.commit_action()
+
+
+static func _has_child(terrain: TerrainGenerator, type: String) -> bool:
+	return not terrain.find_children("*", type, false).is_empty()
 
 
 ## Returns null if the bake was cancelled. The nodes under `region`, if there is one, are baked too.

@@ -24,9 +24,9 @@ var _pressed_at := Vector2.INF
 var _is_second_click := false
 
 
-func _init(own_session: Session, own_pointer: Pointer) -> void:
-	session = own_session
-	pointer = own_pointer
+func _init(given_session: Session, given_pointer: Pointer) -> void:
+	session = given_session
+	pointer = given_pointer
 
 
 ## Returns whether the event was used.

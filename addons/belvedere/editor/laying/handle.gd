@@ -15,10 +15,10 @@ var position: Vector3
 var which: int
 
 
-func _init(own_kind: int, at: Vector3, own_which: int = 0) -> void:
-	kind = own_kind
+func _init(given_kind: int, at: Vector3, given_which: int = 0) -> void:
+	kind = given_kind
 	position = at
-	which = own_which
+	which = given_which
 
 
 ## Returns the nearest of the handles that the mouse is on, or null.

@@ -7,6 +7,8 @@ const NodeValues := preload("../lines/node_values.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const Tools := preload("../tools.gd")
+const CROSSING_HINT := """What the line does wherever it crosses another.
+Automatic is on the level, but a road or a trail passes by a bridge or a tunnel that is there already."""
 
 var _session: Session
 var _choices: LineChoices
@@ -32,7 +34,7 @@ func _init(session: Session, choices: LineChoices) -> void:
 	_styles.item_selected.connect(_on_style_chosen)
 	_styles.pressed.connect(_offer_styles)
 	_crossing.name = "Crossing"
-	_crossing.tooltip_text = "What the line does wherever it crosses another."
+	_crossing.tooltip_text = CROSSING_HINT
 	for title: String in LineChoices.CROSSINGS:
 		_crossing.add_item(title)
 	_crossing.item_selected.connect(func(index: int) -> void: _choices.crossing = index)
@@ -63,8 +65,6 @@ func _init(session: Session, choices: LineChoices) -> void:
 		list.focus_mode = FOCUS_NONE
 	_hint = Style.label(self, "", true)
 	_hint.size_flags_horizontal = SIZE_EXPAND_FILL
-	_hint.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	_hint.mouse_filter = MOUSE_FILTER_PASS
 	session.changed.connect(_refresh)
 	_refresh()
 
@@ -83,7 +83,6 @@ func _refresh() -> void:
 	_spacing.visible = tool.lays == "parallel"
 	_width.visible = tool.lays in ["river", "trace"]
 	_hint.text = tool.hint
-	_hint.tooltip_text = tool.hint
 	if _choices.style not in _offered:
 		_offer_styles()
 

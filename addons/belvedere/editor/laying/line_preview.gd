@@ -5,6 +5,7 @@ extends RefCounted
 const Marks := preload("../views/marks.gd")
 const Pointer := preload("../views/pointer.gd")
 const Style := preload("../style.gd")
+const Wording := preload("../wording.gd")
 ## These diagnostics say what was done, and not that something cannot be.
 const NOTES: Array[String] = ["rail_regraded", "rail_reshaped", "deep_earthworks", "slope_limit_unreachable"]
 ## A problem within this many metres of a like one that the terrain has already is not new.
@@ -44,7 +45,7 @@ func _init(terrain: TerrainGenerator, curve: Curve3D, metadata: Dictionary, rail
 		var is_same := func(old: Dictionary) -> bool:
 			return old.code == found.code and old.position.distance_to(found.position) < SAME_PLACE
 		if found.code not in NOTES and quoted_name in found.message and not known.any(is_same):
-			problems.append(found)
+			problems.append(found.merged({"message": Wording.with_labels(found.message, terrain)}, true))
 
 
 func has_line() -> bool:

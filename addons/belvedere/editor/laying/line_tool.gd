@@ -26,8 +26,8 @@ var _closes_loop := false
 var _preview: LinePreview
 
 
-func _init(own_session: Session, own_pointer: Pointer, choices: LineChoices) -> void:
-	super(own_session, own_pointer)
+func _init(given_session: Session, given_pointer: Pointer, choices: LineChoices) -> void:
+	super(given_session, given_pointer)
 	_choices = choices
 
 

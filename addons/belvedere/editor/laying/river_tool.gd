@@ -20,8 +20,8 @@ var _drawn: TerrainRiver
 var _way_down := {}
 
 
-func _init(own_session: Session, own_pointer: Pointer, choices: LineChoices) -> void:
-	super(own_session, own_pointer)
+func _init(given_session: Session, given_pointer: Pointer, choices: LineChoices) -> void:
+	super(given_session, given_pointer)
 	_choices = choices
 
 

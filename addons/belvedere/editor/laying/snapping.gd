@@ -21,9 +21,9 @@ static func to_station(terrain: TerrainGenerator, pointer: Pointer) -> Route.Way
 
 ## Returns a place on a line that one of a style can join, or null. Near an end of that line it is the end.
 static func to_line(
-	terrain: TerrainGenerator, pointer: Pointer, style: TerrainLineStyle, own: Path3D
+	terrain: TerrainGenerator, pointer: Pointer, style: TerrainLineStyle, ignored: Path3D
 ) -> Route.Waypoint:
-	var picked := pointer.line(terrain, terrain.get_rail_index(own))
+	var picked := pointer.line(terrain, terrain.get_rail_index(ignored))
 	var other := NodeValues.rail_at(terrain, picked.get("index", -1))
 	if other == null or runs_on_rails(NodeValues.style_of(terrain, other)) != runs_on_rails(style):
 		return null

@@ -81,7 +81,11 @@ func grab(pointer: Pointer) -> void:
 
 func drag(pointer: Pointer, live: LiveEdit) -> void:
 	if hot.kind == Kind.HEIGHT:
-		_raise(live, (_grabbed_at.y - pointer.mouse.y) * minf(pointer.metres_per_pixel(_space.origin), FASTEST_RISE))
+		var pixels := _grabbed_at.y - pointer.mouse.y
+		var metres_per_pixel := pointer.metres_per_pixel(_space.origin)
+		_raise(live, pixels * minf(metres_per_pixel, FASTEST_RISE))
+		# The handle stays under the mouse, even where the station rises more slowly.
+		hot.position = _mast_when_grabbed + pointer.camera.global_basis.y * pixels * metres_per_pixel
 		return
 	var at := pointer.on_level(_space.origin.y)
 	if not at.is_finite() or is_nan(_terrain.get_natural_height(at)):
@@ -134,7 +138,6 @@ func _raise(live: LiveEdit, rise: float) -> void:
 	else:
 		var raised := Transform3D(station.global_basis, Vector3(place.x, height, place.z))
 		live.change(station, "transform", Handle.in_parent(station, raised))
-	hot.position = _mast_when_grabbed + Vector3.UP * (height - _height_when_grabbed)
 	_reading = "Height %.1f m" % (_space.origin.y + height - _height_when_grabbed)
 
 

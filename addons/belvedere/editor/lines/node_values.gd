@@ -14,8 +14,8 @@ static func inherited(terrain: TerrainGenerator, node: Node, property: String) -
 
 
 static func style_of(terrain: TerrainGenerator, rail: Node) -> TerrainLineStyle:
-	var own: Variant = rail.get_meta("rail_style") if rail.has_meta("rail_style") else null
-	return own if own is TerrainLineStyle else terrain.rail_style
+	var chosen: Variant = rail.get_meta("rail_style") if rail.has_meta("rail_style") else null
+	return chosen if chosen is TerrainLineStyle else terrain.rail_style
 
 
 ## Returns the node that a path in a rail's metadata leads to, from the rail or from the terrain, or null.
@@ -36,3 +36,15 @@ static func list(rail: Node, name: StringName) -> Array:
 static func rail_at(terrain: TerrainGenerator, index: int) -> Path3D:
 	var is_listed := index >= 0 and index < terrain.rail_paths.size()
 	return terrain.get_node_or_null(terrain.rail_paths[index]) as Path3D if is_listed else null
+
+
+## Returns the metres along a rail's solved line of each station in its `rail_stops`.
+static func stop_offsets(terrain: TerrainGenerator, rail: Path3D) -> Dictionary[Node3D, float]:
+	var offsets: Dictionary[Node3D, float] = {}
+	var entries := list(rail, "rail_stops") if rail else []
+	var line := terrain.get_rail_curve(terrain.get_rail_index(rail)) if entries else null
+	for entry: Variant in entries if line else []:
+		var stop := node_at(terrain, rail, entry) as Node3D
+		if stop:
+			offsets[stop] = line.get_closest_offset(terrain.to_local(stop.global_position))
+	return offsets

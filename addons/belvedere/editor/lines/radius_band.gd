@@ -29,7 +29,7 @@ static func draw(canvas: Control, profile: Dictionary, band: Rect2) -> void:
 		sharpest = maxf(sharpest, absf(curvatures[index]))
 	var middle := band.get_center().y
 	canvas.draw_line(Vector2(band.position.x, middle), Vector2(band.end.x, middle), Color(COLOR, 0.3))
-	Style.draw_text(canvas, Vector2(2, middle + Style.scaled(4)), "Radius")
+	Style.draw_text(canvas, Vector2(2, middle + Style.scaled(4)), "Curves")
 	for column: int in columns.size():
 		var rise := columns[column] / sharpest * band.size.y / 2
 		canvas.draw_rect(Rect2(band.position.x + column, middle, 1, -rise).abs(), COLOR)

@@ -4,6 +4,7 @@ extends VBoxContainer
 ## Dragging the line up or down pins its height, and dragging along it forces a stretch to be of a kind.
 
 const HeightPins := preload("height_pins.gd")
+const NodeValues := preload("node_values.gd")
 const RadiusBand := preload("radius_band.gd")
 const Session := preload("../session.gd")
 const SpanMenu := preload("span_menu.gd")
@@ -11,6 +12,7 @@ const Style := preload("../style.gd")
 const CUT := Color(0.9, 0.4, 0.3, 0.6)
 const FILL := Color(0.35, 0.6, 0.95, 0.6)
 const LAND := Color(0.5, 0.5, 0.45, 0.35)
+const STOP := Color(1.0, 0.85, 0.4)
 ## The height of the strip that shows the radius, in pixels.
 const BAND := 26.0
 
@@ -21,6 +23,8 @@ var _write: Button
 var _plot := Control.new()
 var _profile := {}
 var _spans: Array[Dictionary] = []
+## The metres along the line of each stop, by its name.
+var _stops: Dictionary[String, float] = {}
 var _span_menu: SpanMenu
 ## The offsets at which a drag began and has arrived, or infinite.
 var _dragged := Vector2.INF
@@ -167,6 +171,10 @@ func _show() -> void:
 	if _profile:
 		_spans = _session.terrain.get_rail_spans(_index)
 		_pins.read(_session.terrain, _first_stub())
+		_stops = {}
+		var offsets := NodeValues.stop_offsets(_session.terrain, _first_stub())
+		for stop: Node3D in offsets:
+			_stops[stop.name] = offsets[stop]
 		var moved := _session.terrain.get_earthworks(_index)
 		var figures := [_profile.offsets[-1], _profile.max_grade * 100, moved.cut_m3, moved.fill_m3]
 		_summary.text = "%.0f m    Limit %.1f%%    Cut %.0f m³    Fill %.0f m³" % figures
@@ -196,6 +204,7 @@ func _draw_plot() -> void:
 	for step: int in shown.size() - 1:
 		_draw_step(shown[step], shown[step + 1], area)
 	_draw_marks(area)
+	_draw_stops(area)
 	var labels := maxi(1, int(area.size.x / Style.scaled(110)))
 	for label: int in labels:
 		var index := int((label + 0.5) / labels * (points.size() - 1))
@@ -242,6 +251,19 @@ func _draw_marks(area: Rect2) -> void:
 		_plot.draw_rect(across.call(_dragged.x, _dragged.y).abs(), Color(Style.color("accent_color"), 0.25))
 
 
+## Names each stop that the line runs through.
+func _draw_stops(area: Rect2) -> void:
+	for stop: String in _stops:
+		var foot := _line_at(mini(_profile.offsets.bsearch(_stops[stop]), _profile.points.size() - 1))
+		var inset := Style.scaled(5) * stop.length()
+		var place := Vector2(
+			clampf(foot.x, area.position.x + inset, area.end.x - inset), area.position.y + Style.scaled(14)
+		)
+		_plot.draw_dashed_line(foot, Vector2(foot.x, place.y + Style.scaled(4)), STOP)
+		_plot.draw_circle(foot, Style.scaled(4), STOP)
+		Style.draw_text(_plot, place, stop, true)
+
+
 func _draw_axes(area: Rect2, low: float, high: float) -> void:
 	var rise := _round_step((high - low) * Style.scaled(30) / area.size.y)
 	for level: int in range(ceili(low / rise), floori(high / rise) + 1):
@@ -251,7 +273,7 @@ func _draw_axes(area: Rect2, low: float, high: float) -> void:
 	var run := _round_step(_profile.offsets[-1] * Style.scaled(90) / area.size.x)
 	for mark: int in floori(_profile.offsets[-1] / run) + 1:
 		Style.draw_text(
-			_plot, Vector2((_to_plot * Vector2(mark * run, 0)).x, _plot.size.y - 4), "%.0f" % (mark * run), true
+			_plot, Vector2((_to_plot * Vector2(mark * run, 0)).x, _plot.size.y - 4), "%.0f m" % (mark * run), true
 		)
 
 

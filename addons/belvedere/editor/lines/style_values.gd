@@ -3,16 +3,15 @@ extends VBoxContainer
 ## A style's own values for the terrain's `rail_*` properties.
 ## One that is not ticked shows the terrain's, and starts as that.
 
-const Field := preload("../field.gd")
-const Overrides := preload("overrides.gd")
 const Session := preload("../session.gd")
+const SettingRows := preload("setting_rows.gd")
 const Style := preload("../style.gd")
+const HINT := "Ticked, this style has its own %s.\nOtherwise its lines follow the terrain's."
 
 var _session: Session
 var _style: TerrainLineStyle
 var _inherited: Dictionary[String, Variant] = {}
-var _fields: Dictionary[String, Field] = {}
-var _ticks: Dictionary[String, CheckBox] = {}
+var _rows: SettingRows
 
 
 func _init(session: Session, style: TerrainLineStyle) -> void:
@@ -22,33 +21,21 @@ func _init(session: Session, style: TerrainLineStyle) -> void:
 	add_theme_constant_override("separation", 0)
 	Style.label(self, "Rail").theme_type_variation = "HeaderSmall"
 	var described := TerrainGenerator.new()
+	var terrain := session.terrain if session.has_terrain() else described
 	for info: Dictionary in style.get_property_list():
 		if info.name.begins_with("rail_"):
-			_add_row(session.terrain if session.has_terrain() else described, info.name)
+			_inherited[info.name] = terrain.get(info.name)
+	_rows = SettingRows.new(terrain, _inherited.keys(), HINT)
+	_rows.ticked.connect(_on_ticked)
+	_rows.edited.connect(_store.bind(true))
+	add_child(_rows)
 	described.free()
 	session.changed.connect(_refresh)
 	_refresh()
 
 
-func _add_row(terrain: TerrainGenerator, property: String) -> void:
-	var inherited: Variant = terrain.get(property)
-	_inherited[property] = inherited
-	var row := HBoxContainer.new()
-	row.name = property
-	add_child(row)
-	var tick := Overrides.make_tick(property)
-	tick.tooltip_text = "Ticked, this style has its own %s.\nOtherwise its lines follow the terrain's." % property
-	tick.toggled.connect(_on_ticked.bind(property))
-	row.add_child(tick)
-	_ticks[property] = tick
-	_fields[property] = Field.new(terrain, property)
-	_fields[property].size_flags_horizontal = SIZE_EXPAND_FILL
-	_fields[property].edited.connect(_store.bind(property, true))
-	row.add_child(_fields[property])
-
-
 func _on_ticked(is_ticked: bool, property: String) -> void:
-	var first: Variant = Overrides.even_width() if property == "rail_width_curve" else _inherited[property]
+	var first: Variant = SettingRows.even_width() if property == "rail_width_curve" else _inherited[property]
 	_store(first if is_ticked else null, property, false)
 
 
@@ -59,9 +46,13 @@ func _store(value: Variant, property: String, merge: bool) -> void:
 	history.commit_action()
 
 
+func _is_set(property: String) -> bool:
+	return _style.get(property) != null
+
+
+func _value(property: String) -> Variant:
+	return _style.get(property) if _is_set(property) else _inherited[property]
+
+
 func _refresh() -> void:
-	for property: String in _fields:
-		var own: Variant = _style.get(property)
-		_ticks[property].set_pressed_no_signal(own != null)
-		_fields[property].modulate.a = 1.0 if own != null else 0.55
-		_fields[property].show_value(own if own != null else _inherited[property])
+	_rows.show_values(_is_set, _value)

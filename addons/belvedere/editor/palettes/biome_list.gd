@@ -6,8 +6,8 @@ var _color := ColorPickerButton.new()
 var _is_cover := CheckBox.new()
 
 
-func _init(own_session: Session) -> void:
-	super(own_session, "Biomes")
+func _init(given_session: Session) -> void:
+	super(given_session, "Biomes")
 	_color.edit_alpha = false
 	_color.tooltip_text = "The chosen biome's colour"
 	_color.custom_minimum_size.x = Style.scaled(26)
@@ -29,7 +29,7 @@ func _init(own_session: Session) -> void:
 
 func refresh() -> void:
 	super()
-	_color.color = session.biome_color(_current())
+	_color.color = session.palette().biome_color(_current())
 	var biomes: Array = session.terrain.control_layers.biomes if session.terrain.control_layers else []
 	var biome: TerrainBiome = biomes[_current()] if _current() in range(biomes.size()) else null
 	_is_cover.set_pressed_no_signal(biome != null and biome.cover_only)
@@ -39,7 +39,14 @@ func refresh() -> void:
 func _rows() -> Array:
 	var rows := []
 	for id: int in TerrainAuthoring._get_biome_ids(session.terrain.control_layers):
-		rows.append({"id": id, "name": session.biome_name(id), "color": session.biome_color(id), "hint": "Id %d" % id})
+		rows.append(
+			{
+				"id": id,
+				"name": session.palette().biome_name(id),
+				"color": session.palette().biome_color(id),
+				"hint": "Id %d" % id
+			}
+		)
 	return rows
 
 

@@ -6,8 +6,8 @@ extends "named_list.gd"
 const STRIDE := 100000
 
 
-func _init(own_session: Session) -> void:
-	super(own_session, "Channels", "Press + to add a channel of whole numbers for your game.")
+func _init(given_session: Session) -> void:
+	super(given_session, "Channels", "Press + to add a channel of whole numbers for your game.")
 	Style.button(header, "Edit", "Edit the chosen channel and its palette in the inspector", _inspect).name = "Edit"
 	Style.button(header, "InsertAfter", "Add a value to the chosen channel", _add_value).name = "AddValue"
 	Style.button(header, "Add", "Add a channel", _add).name = "Add"
@@ -20,7 +20,7 @@ func _channels() -> Array:
 
 
 func _chosen() -> TerrainChannel:
-	return session.channel_at(session.painter.channel_index)
+	return session.palette().channel_at(session.painter.channel_index)
 
 
 func _rows() -> Array:
@@ -69,7 +69,7 @@ func _choose(id: int) -> void:
 
 
 func _rename(id: int, text: String) -> void:
-	var channel := session.channel_at(id / STRIDE)
+	var channel := session.palette().channel_at(id / STRIDE)
 	var values := {"resource_name": text}
 	if id % STRIDE > 0:
 		var labels := channel.labels.duplicate()

@@ -12,8 +12,8 @@ var _strength := Field.new(TerrainEditLayer.new(), "height_alpha", "Strength")
 var _takes_masks := CheckBox.new()
 
 
-func _init(own_session: Session) -> void:
-	super(own_session, "Layers", "Sculpting makes the first layer.")
+func _init(given_session: Session) -> void:
+	super(given_session, "Layers", "Sculpting makes the first layer.")
 	_menu.icon = Style.icon("GuiTabMenuHl")
 	_menu.tooltip_text = "More for the chosen layer"
 	_menu.about_to_popup.connect(_fill_menu)

@@ -5,8 +5,8 @@ extends "named_list.gd"
 var _color := ColorPickerButton.new()
 
 
-func _init(own_session: Session) -> void:
-	super(own_session, "Masks", "Paint, or press +, to make a mask.")
+func _init(given_session: Session) -> void:
+	super(given_session, "Masks", "Paint, or press +, to make a mask.")
 	_color.edit_alpha = false
 	_color.tooltip_text = "The chosen mask's colour in the overlay"
 	_color.custom_minimum_size.x = Style.scaled(26)
@@ -21,15 +21,20 @@ func refresh() -> void:
 	_color.disabled = _rows().is_empty()
 	header.get_node("Remove").disabled = _color.disabled
 	if not _color.button_pressed:
-		_color.color = session.mask_color(_current())
+		_color.color = session.palette().mask_color(_current())
 
 
 func _rows() -> Array:
 	var layers := session.terrain.control_layers
 	var indexes := Array(layers.get_mask_indexes()) if layers else []
 	var row := func(index: int) -> Dictionary:
-		var hint := "Index %d. Scripts read it as mask:%s" % [index, session.mask_name(index)]
-		return {"id": index, "name": session.mask_name(index), "color": session.mask_color(index), "hint": hint}
+		var hint := "Index %d. Scripts read it as mask:%s" % [index, session.palette().mask_name(index)]
+		return {
+			"id": index,
+			"name": session.palette().mask_name(index),
+			"color": session.palette().mask_color(index),
+			"hint": hint
+		}
 	return indexes.map(row)
 
 
@@ -43,7 +48,7 @@ func _choose(index: int) -> void:
 
 
 func _rename(index: int, text: String) -> void:
-	if text != session.mask_name(index) and "mask:" + text in session.terrain.get_map_names():
+	if text != session.palette().mask_name(index) and "mask:" + text in session.terrain.get_map_names():
 		Style.warn('There is a mask called "%s" already. Choose another name.' % text)
 		return
 	var rename := func(layers: TerrainControlLayers) -> void: TerrainAuthoring._rename_mask(layers, index, text)
@@ -51,7 +56,7 @@ func _rename(index: int, text: String) -> void:
 
 
 func _recolour() -> void:
-	if _color.color != session.mask_color(_current()):
+	if _color.color != session.palette().mask_color(_current()):
 		var recolor := func(layers: TerrainControlLayers) -> void:
 			TerrainAuthoring._recolor_mask(layers, _current(), _color.color)
 		session.edits.change_palette(session.terrain, "Recolour Mask", recolor)

@@ -16,8 +16,8 @@ var _shown: Array = []
 var _when_empty: Label
 
 
-func _init(own_session: Session, title: String, when_empty := "") -> void:
-	session = own_session
+func _init(given_session: Session, title: String, when_empty := "") -> void:
+	session = given_session
 	name = title
 	size_flags_vertical = SIZE_EXPAND_FILL
 	Style.label(header, title).size_flags_horizontal = SIZE_EXPAND_FILL

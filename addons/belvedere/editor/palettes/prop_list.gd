@@ -14,8 +14,8 @@ var _menu := MenuButton.new()
 var _thumbnails := Thumbnails.new()
 
 
-func _init(own_session: Session) -> void:
-	super(own_session, "Props", "Drop meshes or scenes here, or press + for forests, grass and rocks.")
+func _init(given_session: Session) -> void:
+	super(given_session, "Props", "Drop meshes or scenes here, or press + for forests, grass and rocks.")
 	var tooltip := "Paint the chosen props on, or with Ctrl off.\nThey get a mask, and grow only where it is painted."
 	Style.button(header, "painter", tooltip, _paint).name = "Paint"
 	_menu.name = "Add"

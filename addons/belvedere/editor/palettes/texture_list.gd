@@ -16,8 +16,8 @@ var _presets: SurfacesMenu
 var _known_slots: Array = []
 
 
-func _init(own_session: Session) -> void:
-	super(own_session, "Textures", "Drop texture files, folders or materials here, or press + for the starter set.")
+func _init(given_session: Session) -> void:
+	super(given_session, "Textures", "Drop texture files, folders or materials here, or press + for the starter set.")
 	Style.button(header, "Edit", "Edit the chosen slot and its rules in the inspector", _inspect).name = "Edit"
 	_menu.name = "Add"
 	_menu.icon = Style.icon("Add")
@@ -25,7 +25,7 @@ func _init(own_session: Session) -> void:
 	_menu.about_to_popup.connect(_fill_menu)
 	_menu.get_popup().index_pressed.connect(_on_starter_chosen)
 	header.add_child(_menu)
-	_presets = SurfacesMenu.new(own_session)
+	_presets = SurfacesMenu.new(given_session)
 	_menu.get_popup().add_child(_presets)
 	Style.button(header, "Remove", "Remove the chosen slot and its paint", _remove).name = "Remove"
 	tree.set_drag_forwarding(_drag, _can_drop, _on_dropped)

@@ -84,13 +84,8 @@ static func _change(session: Session, title: String, node: Node, values: Diction
 ## need no fill and the lowest that need no cut, which moves the furthest one least.
 static func _even_out_stops(session: Session, rail: Path3D) -> void:
 	var terrain := session.terrain
-	var line := terrain.get_rail_curve(terrain.get_rail_index(rail))
 	var grade: float = NodeValues.of(terrain, rail, "rail_max_grade") * CLIMBING_SHARE
-	var offsets: Dictionary[Node3D, float] = {}
-	for entry: Variant in NodeValues.list(rail, "rail_stops"):
-		var stop := NodeValues.node_at(terrain, rail, entry) as Node3D
-		if stop:
-			offsets[stop] = line.get_closest_offset(terrain.to_local(stop.global_position))
+	var offsets := NodeValues.stop_offsets(terrain, rail)
 	session.edits.history.create_action("Terrain: Even Out Stops", UndoRedo.MERGE_DISABLE, terrain)
 	for stop: Node3D in offsets:
 		var lowest := INF

@@ -8,6 +8,7 @@ const Selection := preload("../selection.gd")
 const Session := preload("../session.gd")
 const Style := preload("../style.gd")
 const ViewCamera := preload("../view_camera.gd")
+const Wording := preload("../wording.gd")
 const MOST := 100
 const MOST_ROWS_IN_VIEW := 5
 const ROW_HEIGHT := 28.0
@@ -58,16 +59,23 @@ func _fill_list() -> void:
 	_tree.create_item()
 	_tree.custom_minimum_size.y = Style.scaled(ROW_HEIGHT * mini(_shown.size(), MOST_ROWS_IN_VIEW) + 12)
 	_tree.set_block_signals(true)
-	for problem: Dictionary in _shown.slice(0, MOST):
-		var node := _problems.node_of(problem)
+	var titles := _shown.slice(0, MOST).map(_title_of)
+	for row: int in titles.size():
+		var problem := _shown[row]
 		var item := _tree.create_item()
-		item.set_text(0, "%s: %s" % [problem.title, node.name] if node and node != _session.terrain else problem.title)
+		var ordinal := " (%d)" % titles.slice(0, row + 1).count(titles[row])
+		item.set_text(0, titles[row] + (ordinal if titles.count(titles[row]) > 1 else ""))
 		item.set_icon(0, Style.icon(Problems.ICONS[problem.severity]))
 		item.set_tooltip_text(0, "%s (%s)\nClick to go there." % [problem.title, problem.code])
 		item.set_metadata(0, problem)
 		if problem == _problems.chosen:
 			item.select(0)
 	_tree.set_block_signals(false)
+
+
+func _title_of(problem: Dictionary) -> String:
+	var node := _problems.node_of(problem)
+	return "%s: %s" % [problem.title, node.name] if node and node != _session.terrain else problem.title
 
 
 func _explain() -> void:
@@ -77,7 +85,7 @@ func _explain() -> void:
 	var node := _problems.node_of(_explained)
 	if node == null:
 		return
-	var message := Style.label(_details, _with_labels(_explained.message))
+	var message := Style.label(_details, Wording.with_labels(_explained.message, _session.terrain))
 	message.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	message.auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED
 	message.custom_minimum_size.x = Style.scaled(200)
@@ -90,14 +98,6 @@ func _explain() -> void:
 		button.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
 		button.pressed.connect(fixes[title])
 		_details.add_child(button)
-
-
-## Returns a message with its settings named as the inspector names them.
-func _with_labels(message: String) -> String:
-	for found: RegExMatch in RegEx.create_from_string(r"\b(?:rail|station)_([a-z_]+)").search_all(message):
-		if found.strings[0] in _session.terrain:
-			message = message.replace(found.strings[0], found.strings[1].trim_suffix("_degrees").capitalize())
-	return message
 
 
 func _go_to_selected() -> void:

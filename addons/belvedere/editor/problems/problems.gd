@@ -22,11 +22,13 @@ var is_open := false:
 		changed.emit()
 
 var _session: Session
+## The terrain's own diagnostics, as of its last build.
+var _of_terrain: Array[Dictionary] = []
 
 
 func _init(session: Session) -> void:
 	_session = session
-	session.rebuilt.connect(_gather)
+	session.rebuilt.connect(_read_terrain)
 	var timer := Timer.new()
 	timer.wait_time = POLL
 	timer.autostart = true
@@ -55,6 +57,11 @@ func has_place(problem: Dictionary) -> bool:
 	return _session.has_terrain() and problem.get("position") not in [null, _session.terrain.global_position]
 
 
+func _read_terrain() -> void:
+	_of_terrain.assign(_session.terrain.get_diagnostics() if is_instance_valid(_session.terrain) else [])
+	_gather()
+
+
 func _gather() -> void:
 	var found: Array[Dictionary] = []
 	var unsorted := _read() if _session.has_terrain() else []
@@ -74,7 +81,7 @@ func _gather() -> void:
 
 func _read() -> Array:
 	var terrain := _session.terrain
-	var found: Array = terrain.get_diagnostics().duplicate()
+	var found: Array = _of_terrain.duplicate()
 	for scatter: TerrainScatter in PropEdits.scatters_on(terrain):
 		for problem: Dictionary in scatter.get_diagnostics():
 			found.append(problem.merged({"node": terrain.get_path_to(scatter), "position": null}, true))

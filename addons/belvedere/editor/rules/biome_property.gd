@@ -22,6 +22,6 @@ func _update_property() -> void:
 	var ids: PackedInt32Array = get_edited_object().get(get_edited_property())
 	var names := {}
 	for id: int in TerrainAuthoring._get_biome_ids(_session.terrain.control_layers):
-		names[id] = _session.biome_name(id)
+		names[id] = _session.palette().biome_name(id)
 	_summary.text = "Only these" if ids else "Any"
 	_choices.show_ids(names, ids, read_only)

@@ -40,10 +40,10 @@ var _warning: Label
 var _shown: Array = []
 
 
-func _init(session: Session, preview: RulePreview, own_rule: TerrainScatterRule, holder: Object) -> void:
+func _init(session: Session, preview: RulePreview, given_rule: TerrainScatterRule, holder: Object) -> void:
 	_session = session
 	_preview = preview
-	rule = own_rule
+	rule = given_rule
 	_find_terrain = preview.terrain_of.bind(holder)
 	name = "Rule"
 	add_to_group(RulePreview.CARDS)

@@ -7,6 +7,7 @@ extends RefCounted
 const LandscapeMenu := preload("../menus/landscape_menu.gd")
 const StarterScatters := preload("../props/starter_scatters.gd")
 const SurfacesMenu := preload("../menus/surfaces_menu.gd")
+const Survey := preload("survey.gd")
 const TextureEdits := preload("../changes/texture_edits.gd")
 const Waters := preload("waters.gd")
 const WATER_MATERIAL := "res://addons/belvedere/shaders/water.tres"
@@ -15,8 +16,6 @@ const MARK := &"terrain_preset"
 const RESOLUTION := 1025
 const CELL_SIZE := 2.0
 const HORIZON := 6000.0
-## Rivers are traced on a copy with this many samples a side.
-const SURVEY_RESOLUTION := 257
 ## `plants` has the share of its usual density for each starter scatter. `river` is a width in metres.
 const KINDS: Dictionary[String, Dictionary] = {
 	"Alpine":
@@ -76,7 +75,7 @@ var nodes: Array[Node] = []
 
 var _kind: Dictionary
 ## A small terrain with the same land, on which the rest is worked out.
-var _survey := TerrainGenerator.new()
+var _survey: TerrainGenerator
 
 
 ## Plans one of the kinds. With `kept`, that terrain's heightmap is the land, and only its dress is planned.
@@ -92,6 +91,8 @@ func _init(title: String, land_seed: int, kept: TerrainGenerator = null) -> void
 	properties.water_material = load(WATER_MATERIAL).duplicate()
 	_plan_textures()
 	_plan_water()
+	for water: Node3D in nodes:
+		water.set_meta(Waters.AS_LAID, Waters.fingerprint(water))
 	_plan_plants()
 	for node: Node in nodes:
 		node.set_meta(MARK, true)
@@ -119,29 +120,18 @@ func _plan_land(land_seed: int) -> void:
 		"seed": land_seed,
 		"base_heightmap": null,
 		"landscape": landscape,
-		"noise_type": _survey.noise_type if landscape else TerrainGenerator.NOISE_FLAT,
+		"noise_type": TerrainGenerator.NOISE_PERLIN if landscape else TerrainGenerator.NOISE_FLAT,
 		"sea_enabled": landscape != null and landscape.coast > 0.0,
 		"sea_level": 0.0,
 		"horizon_distance": HORIZON,
 	}
-	for property: String in properties:
-		_survey.set(property, properties[property])
-	_survey_over(Vector2.ONE * CELL_SIZE * (RESOLUTION - 1))
+	_survey = Survey.make(properties, Vector2.ONE * CELL_SIZE * (RESOLUTION - 1))
 
 
 func _keep_land(terrain: TerrainGenerator) -> void:
 	properties = {"horizon_distance": minf(maxf(HORIZON, terrain.get_extent().x), 100000.0)}
-	for property: String in ["base_heightmap", "min_height", "max_height", "seed"]:
-		_survey.set(property, terrain.get(property))
-	_survey_over(terrain.get_extent())
-
-
-func _survey_over(extent: Vector2) -> void:
-	_survey.cell_size = maxf(extent.x, extent.y) / (SURVEY_RESOLUTION - 1)
-	_survey.resolution = Vector2i((extent / _survey.cell_size).round()).maxi(1) + Vector2i.ONE
-	_survey.horizon_distance = 0.0
-	_survey.collision_enabled = false
-	_survey.generate()
+	var land := Survey.values_of(terrain, ["base_heightmap", "min_height", "max_height", "seed"])
+	_survey = Survey.make(land, terrain.get_extent())
 
 
 func _plan_textures() -> void:

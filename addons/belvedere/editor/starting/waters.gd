@@ -4,6 +4,8 @@ extends RefCounted
 
 const Edits := preload("../changes/edits.gd")
 const Style := preload("../style.gd")
+## The metadata in which a preset's water keeps the fingerprint that it was laid with.
+const AS_LAID := "_terrain_as_laid"
 ## A traced river starts at this share of its width.
 const SOURCE_SHARE := 0.35
 const LAKE_RADIUS := 95.0
@@ -39,11 +41,32 @@ static func traced(trace: Dictionary, to_terrain: Transform3D, width: float) -> 
 	river.width_curve.add_point(Vector2.ONE)
 	var features: Array[Node3D] = [river]
 	for place: Vector3 in trace.lakes:
-		var lake := TerrainLake.new()
-		lake.name = "Lake"
-		lake.position = to_terrain * place
-		features.append(lake)
+		features.append(lake_in_hollow(to_terrain * place))
 	return features
+
+
+static func lake_in_hollow(place: Vector3) -> TerrainLake:
+	var lake := TerrainLake.new()
+	lake.name = "Lake"
+	lake.position = place
+	return lake
+
+
+## Stands for the place and the shape of a river or a lake, to the centimetre.
+static func fingerprint(water: Node3D) -> int:
+	var places: Array = [water.position, water.basis.x, water.basis.z]
+	if water is TerrainLake:
+		places.append_array(
+			Array(water.outline).map(func(corner: Vector2) -> Vector3: return Vector3(corner.x, 0, corner.y))
+		)
+	elif water.curve:
+		places.append_array(range(water.curve.point_count).map(water.curve.get_point_position))
+	return str(places.map(func(place: Vector3) -> Vector3i: return Vector3i((place * 100.0).round()))).hash()
+
+
+## Whether a node is a preset's river or lake, and is still where and as that laid it.
+static func is_as_laid(node: Node) -> bool:
+	return (node is TerrainRiver or node is TerrainLake) and node.get_meta(AS_LAID, 0) == fingerprint(node)
 
 
 ## Returns the trace that runs furthest and passes nearest the middle, or nothing. The terrain is built, at the origin.

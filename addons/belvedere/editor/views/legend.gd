@@ -11,17 +11,18 @@ func draw(canvas: Control, session: Session) -> void:
 	var shown := session.overlay()
 	var overlay := TerrainGenerator._describe_overlay(shown.x)
 	var corner := Vector2(Style.scaled(12), canvas.size.y - Style.scaled(40)) + session.covered * Vector2(1, -1)
+	var palette := session.palette()
 	match overlay.get("style"):
 		"biomes":
 			var ids := Array(TerrainAuthoring._get_biome_ids(session.terrain.control_layers))
-			_draw_swatches(canvas, corner, ids.map(session.biome_name), ids.map(session.biome_color))
-		"channel" when session.channel_at(shown.y):
-			_draw_swatches(canvas, corner, session.channel_at(shown.y).labels, session.channel_at(shown.y).colors)
+			_draw_swatches(canvas, corner, ids.map(palette.biome_name), ids.map(palette.biome_color))
+		"channel" when palette.channel_at(shown.y):
+			_draw_swatches(canvas, corner, palette.channel_at(shown.y).labels, palette.channel_at(shown.y).colors)
 		"contours":
 			Style.draw_text(canvas, corner, overlay.title)
 		"mask":
-			var title := "%s: %s" % [overlay.title, session.mask_name(shown.y)]
-			_draw_ramp(canvas, corner, title, [Color.BLACK, session.mask_color(shown.y)], ["0", "0.5", "1"])
+			var title := "%s: %s" % [overlay.title, palette.mask_name(shown.y)]
+			_draw_ramp(canvas, corner, title, [Color.BLACK, palette.mask_color(shown.y)], ["0", "0.5", "1"])
 		"steepness", "map":
 			_draw_ramp(canvas, corner, overlay.title, overlay.colors, overlay.labels)
 

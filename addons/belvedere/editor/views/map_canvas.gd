@@ -136,7 +136,9 @@ func _fill_picture() -> void:
 func _add_paint(images: Dictionary[String, Image], region: Rect2i, step: int) -> void:
 	var terrain := _session.terrain
 	var group := _session.tool.group if _session.tool else ""
-	var painted := group if group == "slope_limit" else "mask:" + _session.mask_name(_session.painter.mask_index)
+	var painted := (
+		group if group == "slope_limit" else "mask:" + _session.palette().mask_name(_session.painter.mask_index)
+	)
 	var shows_paint := group in ["slope_limit", "mask"] and painted in terrain.get_map_names()
 	if shows_paint:
 		images.paint = terrain.get_map(painted, region, step)
@@ -144,7 +146,7 @@ func _add_paint(images: Dictionary[String, Image], region: Rect2i, step: int) ->
 		images.ids = terrain.get_map("biome_id", region, step)
 		images.palette = Image.create_empty(256, 1, false, Image.FORMAT_RGB8)
 		for id: int in TerrainAuthoring._get_biome_ids(terrain.control_layers):
-			images.palette.set_pixel(id, 0, _session.biome_color(id))
+			images.palette.set_pixel(id, 0, _session.palette().biome_color(id))
 	var shading: ShaderMaterial = _picture.material
 	shading.set_shader_parameter("shows_biomes", group == "biome")
 	shading.set_shader_parameter(
