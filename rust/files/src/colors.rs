@@ -28,9 +28,9 @@ pub fn match_palette(picture: &Picture, palette: &mut Vec<Option<Rgb>>) -> Vec<u
         *counts.entry(run[0]).or_insert(0) += run.len();
     }
     let mut common: Vec<_> =
-        counts.into_iter().filter(|entry| entry.1 as f64 >= LEAST_SHARE * colors.len() as f64).collect();
-    common.sort_by_key(|entry| std::cmp::Reverse(entry.1));
-    for color in common.into_iter().filter_map(|entry| entry.0) {
+        counts.into_iter().filter(|&(_, count)| count as f64 >= LEAST_SHARE * colors.len() as f64).collect();
+    common.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    for color in common.into_iter().filter_map(|(color, _)| color) {
         if palette.len() < 256 && palette.iter().flatten().all(|&known| distance_squared(known, color) > ALIKE * ALIKE)
         {
             palette.push(Some(color));
@@ -39,7 +39,7 @@ pub fn match_palette(picture: &Picture, palette: &mut Vec<Option<Rgb>>) -> Vec<u
     let nearest = |color| {
         let distances =
             (0..=255).zip(palette.iter()).filter_map(|(id, known)| Some((distance_squared((*known)?, color), id)));
-        distances.min().map(|entry| entry.1)
+        distances.min().map(|(_, id)| id)
     };
     colors.into_par_iter().map(|color| color.and_then(nearest).unwrap_or(0)).collect()
 }

@@ -9,8 +9,10 @@ use rayon::prelude::*;
 const TALLEST: f32 = 1e12;
 /// Floats within this are fractions of the height range. Renderers overshoot 0 and 1 a little.
 const FRACTIONS: std::ops::RangeInclusive<f32> = -0.1..=1.1;
-/// The most metres between a terrain's samples.
+/// The most metres between a terrain's samples. It must equal the limit of `CELL_SIZE` in `belvedere-internal`, on
+/// which this crate does not depend.
 pub const LARGEST_CELL: f64 = 1000.0;
+/// All land and sea floor lies between these heights, in metres.
 const EARTH: std::ops::RangeInclusive<f32> = -11_100.0..=9000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,6 +47,8 @@ impl Heights {
             let clear = values.par_chunks_mut(channels).filter(|pixel| pixel[channels - 1] == 0.0);
             clear.for_each(|pixel| pixel.fill(f32::NAN));
         }
+
+        // Each pixel becomes one number.
         let pixels = values.par_chunks(channels);
         let mut base: Vec<f32> = match encoding {
             Encoding::TerrainRgb | Encoding::Terrarium if channels < 3 || scale != Scale::Levels(255.0) => {
@@ -62,6 +66,8 @@ impl Heights {
                 pixels.map(|pixel| pixel[0]).collect()
             }
         };
+
+        // Voids are filled, and the steps of 8 bits are smoothed.
         let is_void = |value: &&mut f32| value.is_nan() || value.abs() > TALLEST;
         let voids = base.par_iter_mut().filter(is_void).map(|value| *value = f32::NAN).count();
         let Some((low, high)) = range(&base) else {
@@ -82,6 +88,8 @@ impl Heights {
             warnings
                 .push("It has only 8 bits, so slopes will show steps. Turn on smooth, or use a 16-bit file.".into());
         }
+
+        // The numbers are brought between 0 and 1. They are metres unless some value stands for the full height.
         let full = match (encoding, scale) {
             (Encoding::Auto | Encoding::Fractions, Scale::Levels(full)) => Some(full),
             (Encoding::Fractions, _) => Some(1.0),
@@ -91,11 +99,12 @@ impl Heights {
         let metres = full.is_none().then_some((low, if high > low { high } else { low + 1.0 }));
         let (from, to) = metres.unwrap_or((0.0, full.unwrap_or(1.0)));
         base.par_iter_mut().for_each(|value| *value = (*value - from) / (to - from));
-        if spacing.is_some_and(|spacing| !spacing.is_finite() || spacing.min_element() <= 0.0) {
+
+        let sound_spacing = spacing.filter(|spacing| spacing.is_finite() && spacing.min_element() > 0.0);
+        if spacing.is_some() && sound_spacing.is_none() {
             warnings.push("Its spacing is not a positive number, and is ignored. Set the cell size.".into());
         }
-        let spacing = spacing.filter(|spacing| spacing.is_finite() && spacing.min_element() > 0.0);
-        Ok(Self { format, size, base, metres, spacing, is_coarse, warnings })
+        Ok(Self { format, size, base, metres, spacing: sound_spacing, is_coarse, warnings })
     }
 
     /// The resolution, and the cell size if it is known, of a terrain with square cells that keeps the file's shape.
@@ -112,6 +121,12 @@ impl Heights {
 
     /// Grey pixels of the relief lit from the north-west, at most `side` along each side.
     pub fn shaded(&self, side: u32) -> (UVec2, Vec<u8>) {
+        /// These are the grey of level ground at the lowest height, and the most that light and height add to it.
+        const LEVEL_GREY: f32 = 105.0;
+        const LIGHT_GREY: f32 = 85.0;
+        const HEIGHT_GREY: f32 = 65.0;
+        /// A rise of this many times the mean gets three quarters of the light.
+        const STEEP_RISES: f32 = 3.0;
         let size = self.grid(Some(side.min(self.size.max_element()))).0;
         let at = |x: u32, z: u32| {
             let sample = UVec2::new(x, z).min(size - 1) * (self.size - 1) / (size - 1);
@@ -120,7 +135,9 @@ impl Heights {
         let places = || (0..size.y).flat_map(|z| (0..size.x).map(move |x| (x, z)));
         let rise = |(x, z): (u32, u32)| at(x + 1, z + 1) - at(x.max(1) - 1, z.max(1) - 1);
         let usual = (places().map(|pixel| rise(pixel).abs()).sum::<f32>() / crate::area(size) as f32).max(1e-9);
-        let shade = |pixel: (u32, u32)| 105.0 + 85.0 * (rise(pixel) / usual / 3.0).tanh() + 65.0 * at(pixel.0, pixel.1);
+        let shade = |pixel: (u32, u32)| {
+            LEVEL_GREY + LIGHT_GREY * (rise(pixel) / usual / STEEP_RISES).tanh() + HEIGHT_GREY * at(pixel.0, pixel.1)
+        };
         (size, places().map(|pixel| shade(pixel) as u8).collect())
     }
 }

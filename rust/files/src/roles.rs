@@ -81,7 +81,9 @@ pub fn sets_of(files: &[(&str, &str)]) -> Vec<TextureSet> {
     if !members.iter().any(|&(_, role)| is_repeated(role)) {
         sets.sort_by_key(|set| !set.has(Role::Albedo));
         sets.truncate(1);
-        sets.iter_mut().for_each(|set| set.members.clone_from(&members));
+        if let Some(only) = sets.first_mut() {
+            only.members = members;
+        }
     }
     sets
 }

@@ -97,7 +97,9 @@ pub fn decode(json: &str, origin: Origin) -> Result<Picture> {
 
 /// The size of an oblong terrain of ours, which was padded to a square.
 fn unpadded(origin: Origin, side: u32) -> Option<UVec2> {
-    origin.source.is_inside(origin.folder(), EXTRAS).ok()?.then_some(())?;
+    if !origin.source.is_inside(origin.folder(), EXTRAS).ok()? {
+        return None;
+    }
     let bytes = origin.source.read(&origin.folder().join(EXTRAS)).ok()?;
     let extras: Extras = serde_json::from_str(&text(&bytes)).ok()?;
     Some(DVec2::from(extras.size).as_uvec2()).filter(|size| size.max_element() == side)

@@ -3,6 +3,7 @@
 mod ascii;
 mod bil;
 mod exr;
+mod foreign;
 mod header;
 mod kind;
 mod manifest;
@@ -33,6 +34,13 @@ pub enum Scale {
     Unknown,
 }
 
+impl Scale {
+    /// Returns the value that stands for white.
+    fn full(self) -> f32 {
+        if let Self::Levels(full) = self { full } else { 1.0 }
+    }
+}
+
 #[derive(Debug)]
 pub struct Picture {
     pub format: &'static str,
@@ -56,7 +64,7 @@ impl Picture {
 
     /// RGBA from 0 to 1.
     pub fn color(&self, index: usize) -> [f32; 4] {
-        let full = if let Scale::Levels(full) = self.scale { full } else { 1.0 };
+        let full = self.scale.full();
         match self.values[index * self.channels..][..self.channels] {
             [grey] => [grey, grey, grey, full],
             [grey, alpha] => [grey, grey, grey, alpha],

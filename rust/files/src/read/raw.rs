@@ -7,6 +7,10 @@ use glam::{DVec2, UVec2};
 
 pub const EXTENSIONS: [&str; 7] = ["raw", "r8", "r16", "r32", "f32", "hgt", "bin"];
 const SRTM_VOID: i16 = i16::MIN;
+/// The rows of an SRTM tile, at three seconds of arc and at one.
+const SRTM_ROWS: [u32; 2] = [1201, 3601];
+/// About so many bytes are read to judge the byte order, and whether the samples are floats.
+const JUDGED_BYTES: usize = 1 << 20;
 
 /// What a file with no header cannot say. Whatever is left out is inferred.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,8 +23,8 @@ fn side_of(samples: usize) -> Option<u64> {
     Some(samples.isqrt()).filter(|side| side * side == samples).map(|side| side as u64)
 }
 
-fn read(bytes: &[u8], width: usize, big: bool) -> impl Iterator<Item = f32> {
-    bytes.chunks_exact(width).map(move |sample| match (sample, big) {
+fn read(bytes: &[u8], width: usize, is_big_endian: bool) -> impl Iterator<Item = f32> {
+    bytes.chunks_exact(width).map(move |sample| match (sample, is_big_endian) {
         (&[a, b], false) | (&[b, a], true) => f32::from(u16::from_le_bytes([a, b])),
         (&[a, b, c, d], false) | (&[d, c, b, a], true) => f32::from_le_bytes([a, b, c, d]),
         _ => f32::from(sample[0]),
@@ -28,9 +32,9 @@ fn read(bytes: &[u8], width: usize, big: bool) -> impl Iterator<Item = f32> {
 }
 
 /// A stretch from the middle is enough to judge by, and avoids an island's flat edge.
-fn middle(bytes: &[u8], width: usize, big: bool) -> Vec<f32> {
-    let skip = bytes.len().saturating_sub(1 << 20) / 8 * 4;
-    read(&bytes[skip..bytes.len() - skip], width, big).collect()
+fn middle(bytes: &[u8], width: usize, is_big_endian: bool) -> Vec<f32> {
+    let skip = bytes.len().saturating_sub(JUDGED_BYTES) / 8 * 4;
+    read(&bytes[skip..bytes.len() - skip], width, is_big_endian).collect()
 }
 
 fn is_height(value: f32) -> bool {
@@ -38,70 +42,81 @@ fn is_height(value: f32) -> bool {
 }
 
 /// Ground read in the wrong byte order is noise, or floats that no height could be.
-fn wrongness(bytes: &[u8], width: usize, big: bool) -> f64 {
+fn wrongness(bytes: &[u8], width: usize, is_big_endian: bool) -> f64 {
     let jump = |pair: &[f32]| match (pair[0], pair[1]) {
         (a, b) if width < 4 => (a - b).abs(),
         (a, b) if is_height(a) && is_height(b) => (a - b).abs() / (a.abs() + b.abs()).max(f32::MIN_POSITIVE),
         _ => 1.0,
     };
-    middle(bytes, width, big).windows(2).map(jump).map(f64::from).sum()
+    middle(bytes, width, is_big_endian).windows(2).map(jump).map(f64::from).sum()
 }
 
-pub fn decode(bytes: &[u8], stem: &str, extension: &str, layout: Layout) -> Result<Picture> {
+/// Whether all but one in a hundred of the samples are heights when read as floats, in either byte order.
+fn has_floats(bytes: &[u8]) -> bool {
+    [false, true].into_iter().any(|is_big_endian| {
+        let values = middle(bytes, 4, is_big_endian);
+        values.iter().filter(|&&value| !is_height(value)).count() <= values.len() / 100
+    })
+}
+
+/// Returns the size, and the bytes of one sample. With no size given, the file must be square.
+fn size_and_width(bytes: &[u8], extension: &str, given_size: Option<UVec2>) -> Result<(UVec2, usize)> {
     let length = bytes.len();
-    let named = match extension {
+    let named_width = match extension {
         "r8" => Some(1),
         "r16" | "hgt" => Some(2),
         "r32" | "f32" => Some(4),
         _ => None,
     };
-    let are_heights =
-        |values: Vec<f32>| values.iter().filter(|&&value| !is_height(value)).count() <= values.len() / 100;
-    let has_floats = || [false, true].into_iter().any(|big| are_heights(middle(bytes, 4, big)));
-    let mut widths = [4, 2, 1].into_iter().filter(|&width| length > 0 && length.is_multiple_of(width));
-    let (size, width) = if let Some(size) = layout.size {
+    let suits_name = |width: usize| named_width.is_none_or(|named| named == width);
+    let mut widths =
+        [4, 2, 1].into_iter().filter(|&width| length > 0 && length.is_multiple_of(width) && suits_name(width));
+    if let Some(size) = given_size {
         let size = checked_size(size.x.into(), size.y.into())?;
-        let Some(width) =
-            widths.find(|&width| area(size) * width == length && named.is_none_or(|named_width| named_width == width))
-        else {
-            let x = size.x;
-            let z = size.y;
-            let needed = area(size) * named.unwrap_or(2);
-            return refuse(format!(
-                "It has {length} bytes, and {x} × {z} needs {needed}. Correct the size, or export it again if it is cut off."
-            ));
-        };
-        (size, width)
-    } else {
-        let fits = |width| named.map_or_else(|| width != 4 || has_floats(), |named_width| named_width == width);
-        let Some((side, width)) =
-            widths.find_map(|width| Some((side_of(length / width).filter(|_| fits(width))?, width)))
-        else {
-            return refuse(format!(
-                "It has no header, and its {length} bytes make no square. Give its size, or export it again if it is cut off."
-            ));
-        };
-        (checked_size(side, side)?, width)
-    };
+        if let Some(width) = widths.find(|&width| area(size) * width == length) {
+            return Ok((size, width));
+        }
+        let UVec2 { x, y: z } = size;
+        let needed = area(size) * named_width.unwrap_or(2);
+        return refuse(format!(
+            "It has {length} bytes, and {x} × {z} needs {needed}. Correct the size, or export it again if it is cut off."
+        ));
+    }
+    for width in widths {
+        // A square of floats is as long as a square of bytes with twice the side, so the name or the values decide.
+        if let Some(side) = side_of(length / width)
+            && (named_width.is_some() || width != 4 || has_floats(bytes))
+        {
+            return Ok((checked_size(side, side)?, width));
+        }
+    }
+    refuse(format!(
+        "It has no header, and its {length} bytes make no square. Give its size, or export it again if it is cut off."
+    ))
+}
+
+pub fn decode(bytes: &[u8], stem: &str, extension: &str, layout: Layout) -> Result<Picture> {
+    let (size, width) = size_and_width(bytes, extension, layout.size)?;
     crate::check_memory(size, 1, width)?;
     let latitude = latitude_of(stem);
-    if extension == "hgt" || (width == 2 && latitude.is_some() && [1201, 3601].contains(&size.y)) {
+    if extension == "hgt" || (width == 2 && latitude.is_some() && SRTM_ROWS.contains(&size.y)) {
         return Ok(srtm(bytes, size, latitude));
     }
-    let big = layout.big_endian.unwrap_or_else(|| wrongness(bytes, width, true) * 2.0 < wrongness(bytes, width, false));
+    let is_big_endian =
+        layout.big_endian.unwrap_or_else(|| wrongness(bytes, width, true) * 2.0 < wrongness(bytes, width, false));
     let (format, scale) = match width {
         1 => ("RAW, 8 bits", Scale::Levels(255.0)),
         2 => ("RAW, 16 bits", Scale::Levels(65535.0)),
         _ => ("RAW, 32-bit floats", Scale::Unknown),
     };
-    let mut picture = Picture::new(format, size, 1, read(bytes, width, big).collect(), scale);
-    if big && layout.big_endian.is_none() {
-        picture.warnings.push("It is read as big-endian, since the other byte order gives noise.".into());
+    let mut picture = Picture::new(format, size, 1, read(bytes, width, is_big_endian).collect(), scale);
+    if is_big_endian && layout.big_endian.is_none() {
+        picture.warnings.push("It is read as is_big_endian-endian, since the other byte order gives noise.".into());
     }
     Ok(picture)
 }
 
-/// Of the middle of the tile that a name such as `N35E138` stands for.
+/// Returns the latitude of the middle of the tile that a name such as `N35E138` stands for.
 fn latitude_of(stem: &str) -> Option<f64> {
     let name = stem.to_uppercase();
     let degrees: u8 = name.get(1..3).filter(|_| matches!(name.get(3..4), Some("E" | "W")))?.parse().ok()?;

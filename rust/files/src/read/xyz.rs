@@ -26,20 +26,42 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
         .filter(|(_, line)| !line.is_empty() && !line.starts_with(['#', '/']) && !line.starts_with("sep="))
 }
 
-/// A comma parts the fields only where nothing else does. Otherwise it is a decimal comma.
+/// Returns what parts a line's fields, or `None` if any white space does.
+///
+/// A comma parts them only where nothing else does. Otherwise it is a decimal comma.
+fn separator(line: &str) -> Option<&'static str> {
+    const QUOTED_COMMA: &str = "\",\"";
+    let has_three_fields_by = |mark: char| line.matches(mark).count() >= 2;
+    if has_three_fields_by(';') {
+        Some(";")
+    } else if has_three_fields_by('\t') && !line.contains(",\t") {
+        Some("\t")
+    } else if line.contains(QUOTED_COMMA) {
+        Some(QUOTED_COMMA)
+    } else if line.contains(',') && !has_decimal_commas(line) {
+        Some(",")
+    } else {
+        None
+    }
+}
+
+/// Whether white space parts a line into three or more numbers, with any commas inside those.
+fn has_decimal_commas(line: &str) -> bool {
+    let has_loose_comma = [", ", " ,", ",\t"].iter().any(|loose| line.contains(loose));
+    let starts_with_name = line.starts_with(char::is_alphabetic);
+    line.split_whitespace().count() >= 3 && !has_loose_comma && !starts_with_name
+}
+
 fn fields(line: &str) -> Vec<&str> {
-    let is_spaced = || line.split_whitespace().count() >= 3 && !line.contains(", ") && !line.contains(" ,");
-    let parts: Vec<_> = match [';', '\t'].into_iter().find(|&mark| line.matches(mark).count() >= 2) {
-        Some('\t') if !line.contains(",\t") => line.split('\t').filter(|part| !part.is_empty()).collect(),
-        Some(';') => line.split(';').collect(),
-        _ if line.contains("\",\"") => line.split("\",\"").collect(),
-        _ if is_spaced() && !line.contains(",\t") && line.starts_with(|letter: char| !letter.is_alphabetic()) => {
-            line.split_whitespace().collect()
-        }
-        _ if line.contains(',') => line.split(',').collect(),
-        _ => line.split_whitespace().collect(),
-    };
-    parts.into_iter().map(|part| part.trim().trim_matches('"')).collect()
+    fn bare(field: &str) -> &str {
+        field.trim().trim_matches('"')
+    }
+    match separator(line) {
+        None => line.split_whitespace().map(bare).collect(),
+        // Several tabs in a row only line the columns up.
+        Some("\t") => line.split('\t').filter(|field| !field.is_empty()).map(bare).collect(),
+        Some(separator) => line.split(separator).map(bare).collect(),
+    }
 }
 
 /// Whether the start of a text looks like XYZ. Its first line may be names, and its last may be cut off.

@@ -70,6 +70,10 @@ fn file_stem(name: &str, is_kept: fn(&char) -> bool) -> String {
     if is_device { name + "_" } else { name }
 }
 
+fn float_map_file(map: &str) -> String {
+    format!("belvedere/{map}.f32")
+}
+
 fn floats(values: &[f32]) -> Vec<u8> {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }
@@ -92,11 +96,8 @@ fn earlier_files(folder: &Path) -> Result<Vec<String>> {
         return refuse("It has a manifest.json that is not a terrain export's. Choose another folder.");
     }
     let files = listing.channels.iter().map(|channel| channel.file.as_str());
-    let files = files.filter(|name| name.starts_with("channels/")).chain([
-        RAW_HEIGHTS,
-        "belvedere/water_depth.f32",
-        "belvedere/water_distance.f32",
-    ]);
+    let optional = [RAW_HEIGHTS, "belvedere/water_depth.f32", "belvedere/water_distance.f32"];
+    let files = files.filter(|name| name.starts_with("channels/")).chain(optional);
     Ok(files.filter(|name| Disk.is_inside(folder, name).unwrap_or_default()).map(String::from).collect())
 }
 
@@ -134,6 +135,8 @@ impl Export {
             });
             Result::Ok(values)
         };
+
+        // The maps are written first, and then the documents that describe them.
         let heights: Vec<_> =
             grid("height")?.into_iter().map(|height| (f64::from(height) + self.centre.y) as f32).collect();
         let (base, step) = steps(&heights, options.elevation_step)?;
@@ -149,7 +152,7 @@ impl Export {
             staging.add(file, &grey_png(square, channel.wide, pixels)?)?;
         }
         for map in self.float_maps() {
-            staging.add(&format!("belvedere/{map}.f32"), &floats(&grid(map)?))?;
+            staging.add(&float_map_file(map), &floats(&grid(map)?))?;
         }
         staging.add(EXTRAS, &pretty(&self.extras(size))?)?;
         staging.add(PLACEMENTS, &pretty(&self.placements())?)?;
@@ -226,7 +229,7 @@ impl Export {
         let rail = |points: &Vec<DVec3>| documents::Rail {
             points_m: points.iter().map(|point| (point + self.centre).to_array()).collect(),
         };
-        let float_map = |name| documents::FloatMap { name, file: format!("belvedere/{name}.f32") };
+        let float_map = |name| documents::FloatMap { name, file: float_map_file(name) };
         documents::Extras {
             format_version: 1,
             size: size.to_array(),
@@ -245,7 +248,7 @@ fn steps(heights: &[f32], step: Option<f64>) -> Result<(f64, f64)> {
     let base = (low / step).round() * step;
     if ((high - base) / step).round() > 65535.0 {
         let span = high - low;
-        let least = (high - low) / 65534.0;
+        let least = span / 65534.0;
         return refuse(format!("{span:.1} m of height is over 65535 steps. Make elevation_step more than {least:.6}."));
     }
     Ok((base, step))

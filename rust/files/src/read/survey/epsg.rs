@@ -65,8 +65,7 @@ pub fn system_of_proj(definition: &str) -> Option<System> {
         _ => Projection::Local,
     });
     if let Some(radius) = number("a").or(number("R")) {
-        let by_poles = number("b").filter(|&polar| polar < radius).map(|polar| radius / (radius - polar));
-        system.body = Body::new(radius, number("rf").or(by_poles).unwrap_or(0.0));
+        system.body = Body::of_radii(radius, number("b"), number("rf"));
     }
     if system.projection != Projection::Angles {
         system.unit = unit("units", "to_meter").unwrap_or(Unit::Known(1.0));

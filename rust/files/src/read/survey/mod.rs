@@ -65,7 +65,7 @@ impl Survey {
     /// Adds the `.prj` if the file names no coordinate system, and the `.aux.xml`, which overrules the file.
     pub fn with_sidecars(mut self, origin: Origin) -> Result<Self> {
         if self.system.is_none()
-            && (self.grid.is_some() || self.transform.is_some())
+            && self.is_located()
             && let Some(text) = origin.sidecar_text(Sidecar::Projection)?.filter(|text| !text.trim().is_empty())
         {
             self.read_system(&text, ".prj");

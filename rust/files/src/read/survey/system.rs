@@ -12,7 +12,7 @@ pub const US_SURVEY_FOOT: f64 = 1200.0 / 3937.0;
 pub enum Unit {
     /// So many metres, or degrees if it is an angle.
     Known(f64),
-    /// With what the file calls it.
+    /// It holds what the file calls the unit.
     Unknown(String),
 }
 
@@ -55,6 +55,12 @@ impl Body {
     /// An inverse flattening of 0 stands for a sphere.
     pub fn new(radius: f64, inverse_flattening: f64) -> Self {
         Self { radius, flattening: if inverse_flattening > 1.0 { 1.0 / inverse_flattening } else { 0.0 } }
+    }
+
+    /// The polar radius counts only if there is no inverse flattening. With neither, it is a sphere.
+    pub fn of_radii(radius: f64, polar_radius: Option<f64>, inverse_flattening: Option<f64>) -> Self {
+        let by_poles = polar_radius.filter(|&polar| polar < radius).map(|polar| radius / (radius - polar));
+        Self::new(radius, inverse_flattening.or(by_poles).unwrap_or(0.0))
     }
 
     fn eccentricity_squared(self) -> f64 {

@@ -62,9 +62,9 @@ impl Node {
 
     /// Returns the metres or radians of a node's own unit, which version 2 may give with each axis instead.
     fn unit(&self) -> Option<f64> {
-        let own = self.children.iter().find(|child| child.keyword.ends_with("unit"));
+        let stated = self.children.iter().find(|child| child.keyword.ends_with("unit"));
         let of_axis = || self.children.iter().find(|child| child.keyword == "axis")?.unit();
-        own.and_then(|unit| unit.numbers.first().copied()).or_else(of_axis).filter(|size| *size > 0.0)
+        stated.and_then(|unit| unit.numbers.first().copied()).or_else(of_axis).filter(|size| *size > 0.0)
     }
 
     fn parameter(&self, name_starts: &[&str]) -> Option<&Self> {

@@ -159,8 +159,7 @@ fn system(keys: &Keys) -> Option<System> {
 
 fn body(keys: &Keys) -> Body {
     let Some(radius) = keys.number(EQUATORIAL_RADIUS) else { return Body::EARTH };
-    let by_poles = keys.number(POLAR_RADIUS).filter(|&polar| polar < radius).map(|polar| radius / (radius - polar));
-    Body::new(radius, keys.number(INVERSE_FLATTENING).or(by_poles).unwrap_or(0.0))
+    Body::of_radii(radius, keys.number(POLAR_RADIUS), keys.number(INVERSE_FLATTENING))
 }
 
 /// ArcGIS writes a system that the keys cannot hold as well-known text in a citation.

@@ -12,7 +12,11 @@ pub type Decoder<'a> = tiff::decoder::Decoder<std::io::Cursor<&'a [u8]>>;
 
 /// CMYK with alpha has five. Further bands are not kept.
 const MOST_CHANNELS: usize = 5;
+/// The value of `PlanarConfiguration` for bands that are stored one after another.
 const PLANAR: u32 = 2;
+/// Values of `SampleFormat`.
+const SIGNED: u16 = 2;
+const FLOAT: u16 = 3;
 
 /// What the samples of a pixel stand for.
 #[derive(Clone, Copy, PartialEq)]
@@ -47,10 +51,12 @@ pub fn read(bytes: &[u8], image: usize, absent: f32) -> Result<Samples> {
     let bands = decoder.get_tag_u32(Tag::SamplesPerPixel).unwrap_or(1) as usize;
     let bits = first_of(&mut decoder, Tag::BitsPerSample).unwrap_or(1);
     let scale = match first_of(&mut decoder, Tag::SampleFormat) {
-        Some(2) => Scale::Metres,
-        Some(3) => Scale::Unknown,
+        Some(SIGNED) => Scale::Metres,
+        Some(FLOAT) => Scale::Unknown,
         _ => Scale::Levels((2f64.powi(bits.into()) - 1.0) as f32),
     };
+
+    // A chunk is a strip or a tile. The picture and one chunk must both fit in memory.
     let is_planar = decoder.get_tag_u32(Tag::PlanarConfiguration).is_ok_and(|layout| layout == PLANAR);
     let chunk_bands = if is_planar { 1 } else { bands };
     let channels = bands.min(MOST_CHANNELS);
@@ -60,6 +66,7 @@ pub fn read(bytes: &[u8], image: usize, absent: f32) -> Result<Samples> {
     crate::check_memory(size, channels, 0)?;
     crate::require_memory(chunk_samples.saturating_mul(4 + u64::from(bits).div_ceil(8)))?;
 
+    // The pixels are read by a second decoder, which leaves the bands as they are stored.
     let bytes = as_plain_bands(bytes, &mut decoder, photometric)?;
     let mut limits = Limits::default();
     limits.decoding_buffer_size = usize::MAX;
@@ -67,6 +74,8 @@ pub fn read(bytes: &[u8], image: usize, absent: f32) -> Result<Samples> {
     let mut decoder = open(&bytes)?;
     decoder.seek_to_image(image).map_err(explain)?;
     let mut decoder = decoder.with_limits(limits);
+
+    // Each chunk is copied to its place, and its bands to their channels.
     let row_length = chunk_size.x as usize * chunk_bands;
     let row_bytes = (row_length * usize::from(bits)).div_ceil(8);
     let across = size.x.div_ceil(chunk_size.x);
