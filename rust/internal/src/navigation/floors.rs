@@ -135,12 +135,12 @@ impl Floors {
         let from_middle = place - cell.as_vec2() - 0.5;
         let ways = [if from_middle.x < 0.0 { WEST } else { EAST }, if from_middle.y < 0.0 { NORTH } else { SOUTH }];
         self.in_cell(cell).any(|floor| {
-            let own = self.height(floor);
+            let at_middle = self.height(floor);
             let rises = ways.map(|way| match self.step(floor, way) {
                 NOWHERE => 0.0,
-                next => self.height(next) - own,
+                next => self.height(next) - at_middle,
             });
-            (own + from_middle.abs().dot(rises.into()) - height).abs() <= tolerance
+            (at_middle + from_middle.abs().dot(rises.into()) - height).abs() <= tolerance
         })
     }
 

@@ -11,7 +11,11 @@ pub const MOST_CELLS: i32 = 16_384;
 pub const TILE_CELLS: i32 = 256;
 /// An agent's radius counts for no more than this many cells. Cells are made larger to keep to that.
 const MOST_RADIUS_CELLS: f64 = 32.0;
+/// A cell is at least the first of these many metres wide. Neither a cell nor a radius is asked to exceed the second.
 const SMALLEST_CELL: f64 = 0.01;
+const LONGEST_LENGTH: f64 = 1e4;
+/// A count of cells that is within this of a whole number is taken to be that number.
+const CELL_ROUNDING: f64 = 1e-3;
 const STEEPEST_DEGREES: f64 = 85.0;
 
 /// Lengths are in metres.
@@ -57,13 +61,13 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(terrain: &Lattice, settings: &Settings) -> Self {
-        let radius = f64::from(settings.agent.radius).max(0.0).min(1e4);
+        let radius = f64::from(settings.agent.radius).max(0.0).min(LONGEST_LENGTH);
         let least = (terrain.extent().max_element() / f64::from(MOST_CELLS)).max(radius / MOST_RADIUS_CELLS);
-        let side = f64::from(settings.cell_size).max(SMALLEST_CELL).min(1e4).max(least);
-        let corner_at = |sample: IVec2| (sample.as_dvec2() * terrain.spacing / side + 1e-3).floor().as_ivec2();
+        let side = f64::from(settings.cell_size).max(SMALLEST_CELL).min(LONGEST_LENGTH).max(least);
+        let corner_at = |sample: IVec2| (sample.as_dvec2() * terrain.spacing / side + CELL_ROUNDING).floor().as_ivec2();
         let size = corner_at(terrain.size - 1) + 1;
         let samples = settings.samples.intersect(terrain.rect());
-        let radius_cells = ((radius / side - 1e-3).ceil() as i32).max(1);
+        let radius_cells = ((radius / side - CELL_ROUNDING).ceil() as i32).max(1);
         Self {
             corners: Lattice { size, spacing: DVec2::splat(side), origin: terrain.origin },
             cells: Rect::new(corner_at(samples.min), corner_at(samples.max - 1)),

@@ -70,7 +70,9 @@ impl Navigation {
         let mut changed = FxHashSet::default();
         for (key, tile) in baked {
             let old = tiles.insert(key, tile.clone()).unwrap_or_default();
-            changed.extend((old != tile).then_some(key));
+            if old != tile {
+                changed.insert(key);
+            }
             let has_new_border = |&side: &IVec2| !old.border(side).eq(tile.border(side));
             changed.extend(SIDES.into_iter().filter(has_new_border).map(|side| key + side));
         }

@@ -28,8 +28,8 @@ struct Corner {
 }
 
 pub fn cover(site: &Site) -> Tile {
-    let mut covering = Covering { site, is_free: Vec::new(), patches: Vec::new() };
-    covering.is_free = (0..site.floors.count() as u32).map(|floor| site.floors.is_open(floor)).collect();
+    let is_free = (0..site.floors.count() as u32).map(|floor| site.floors.is_open(floor)).collect();
+    let mut covering = Covering { site, is_free, patches: Vec::new() };
     covering.lay_squares();
     covering.lay_the_rest();
     covering.triangles()

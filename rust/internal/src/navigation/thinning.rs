@@ -87,8 +87,12 @@ impl Mesh<'_> {
         for &neighbour in &ring {
             self.fans[neighbour as usize].retain(|corners| !corners.contains(&vertex));
         }
-        triangles.into_iter().for_each(|triangle| self.add(triangle));
-        self.passed.extend(passed.map(|corners| ([ring[ring.len() - 1], ring[0]], corners)));
+        for triangle in triangles {
+            self.add(triangle);
+        }
+        if let Some(corners) = passed {
+            self.passed.insert([ring[ring.len() - 1], ring[0]], corners);
+        }
         Some(ring)
     }
 

@@ -28,8 +28,8 @@ impl PropId {
             let words = prop.transform.to_cols_array().map(f32::to_bits);
             let [low, high] =
                 [1, 2].map(|seed| u64::from(words.iter().fold(seed, |hash, &word| mix(hash ^ mix(word)))));
-            let tries = (0..).map(|step| Self(ADOPTED | (high << 32 | low).wrapping_add(step) & (ADOPTED - 1)));
-            tries.into_iter().find(|&id| taken.insert(id)).unwrap_or(Self(ADOPTED))
+            let mut tries = (0..).map(|step| Self(ADOPTED | (high << 32 | low).wrapping_add(step) & (ADOPTED - 1)));
+            tries.find(|&id| taken.insert(id)).unwrap_or(Self(ADOPTED))
         };
         adopted.iter().map(of_prop).collect()
     }
@@ -47,6 +47,12 @@ impl PropId {
 
     /// Returns a number from 0 up to 1 that is this prop's own.
     pub fn random(self) -> f32 {
-        (mix(self.0 as u32 ^ mix((self.0 >> 32) as u32)) >> 8) as f32 / 16_777_216.0
+        share_of_hash(mix(self.0 as u32 ^ mix((self.0 >> 32) as u32)))
     }
+}
+
+/// Returns a number from 0 up to 1, made of a hash's top 24 bits, which an `f32` holds exactly.
+#[inline]
+pub(super) fn share_of_hash(hash: u32) -> f32 {
+    (hash >> 8) as f32 / 16_777_216.0
 }

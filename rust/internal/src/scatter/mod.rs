@@ -36,6 +36,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 pub const MAX_PROPS: usize = 1_000_000;
 /// The most places that it will try, which bounds its time.
 const MAX_CANDIDATES: f64 = 16e6;
+/// A region counts toward that as at least this many places, however few it has.
+const LEAST_REGION_COST: f64 = 16.0;
+/// Clumps lie where the noise is above this, and thin out over this much of it.
+const CLUMP_THRESHOLD: f32 = 0.57;
+const CLUMP_FEATHER: f32 = 0.14;
 
 pub const DENSITY: Setting = Setting::new("density", 0.01, [0.0, 1e4])
     .slider(0.0001, 50.0, 0.0001)
@@ -192,7 +197,7 @@ impl Scatter {
             }
         };
         let count: f64 = wanted.rects().iter().map(|rect| rect.area() as f64).sum();
-        if count * pattern.candidates_per_region().max(16.0) > MAX_CANDIDATES {
+        if count * pattern.candidates_per_region().max(LEAST_REGION_COST) > MAX_CANDIDATES {
             return Err(self.too_dense());
         }
         let mut regions: Vec<_> = wanted.rects().iter().flat_map(|rect| rect.points()).collect();
@@ -222,7 +227,10 @@ impl Scatter {
 
     /// Clumps cover a little under half of the ground, and thin out at their edges.
     fn clump_rule(&self) -> Option<Rule> {
-        let rule = || Rule { feather: 0.14, ..Rule::new(&format!("noise:{}", self.clump_size), [0.57, f32::INFINITY]) };
+        let rule = || Rule {
+            feather: CLUMP_FEATHER,
+            ..Rule::new(&format!("noise:{}", self.clump_size), [CLUMP_THRESHOLD, f32::INFINITY])
+        };
         (self.clumping > 0.0).then(rule)
     }
 

@@ -22,8 +22,13 @@ pub struct Patchwork<T> {
 
 impl<T> Default for Patchwork<T> {
     fn default() -> Self {
-        let (wanted, split, due) = Default::default();
-        Self { patches: BTreeMap::new(), wanted, split, due, is_settled: true }
+        Self {
+            patches: BTreeMap::new(),
+            wanted: FxHashSet::default(),
+            split: FxHashSet::default(),
+            due: VecDeque::new(),
+            is_settled: true,
+        }
     }
 }
 
@@ -36,19 +41,22 @@ impl<T> Patchwork<T> {
     pub fn outdate(&mut self, regions: &[Square]) {
         let touched = with_lineages(regions.iter());
         for (square, patch) in &mut self.patches {
-            patch.is_stale |= square
-                .lineage()
-                .find(|ancestor| ancestor.level >= 0)
-                .is_some_and(|ancestor| touched.contains(&ancestor));
+            let in_whole_regions = square.lineage().find(|ancestor| ancestor.level >= 0);
+            patch.is_stale |= in_whole_regions.is_some_and(|ancestor| touched.contains(&ancestor));
         }
     }
 
     /// Marks the patches that a test picks as out of date, and returns whether there were any.
     pub fn outdate_if(&mut self, skipped: usize, count: usize, test: impl Fn(&T) -> bool) -> bool {
         let skipped = if count >= self.patches.len() { 0 } else { skipped % self.patches.len() };
-        let picked =
-            self.patches.values_mut().skip(skipped).take(count).filter(|patch| !patch.is_stale && test(&patch.content));
-        picked.map(|patch| patch.is_stale = true).count() > 0
+        let mut has_any = false;
+        for patch in self.patches.values_mut().skip(skipped).take(count) {
+            if !patch.is_stale && test(&patch.content) {
+                patch.is_stale = true;
+                has_any = true;
+            }
+        }
+        has_any
     }
 
     /// Sets the squares that should cover the ground, in the order in which to build them.

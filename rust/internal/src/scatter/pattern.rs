@@ -11,6 +11,14 @@ const POINTS: usize = 4096;
 const PACKING: f64 = 0.6;
 /// A region, which is drawn and culled as one, is at most this many metres wide unless props are very sparse.
 const REGION: f64 = 256.0;
+const MOST_REGIONS_ACROSS: i32 = 16;
+/// Throwing gives up after this many darts for each candidate.
+const DARTS_PER_POINT: u32 = 40;
+/// Even with no spacing asked for, candidates keep this share of their mean distance, which looks more natural.
+const NATURAL_SPACING: f64 = 0.4;
+/// A spacing is widened by this factor and these metres, so that it outlasts rounding to `f32`.
+const SPACING_FACTOR: f64 = 1.0005;
+const SPACING_MARGIN: f64 = 0.002;
 
 pub struct Pattern {
     /// The seed, the density and the spacing that it was made for.
@@ -26,36 +34,14 @@ impl Pattern {
     pub fn new(seed: i64, density: f32, min_spacing: f32) -> Self {
         let wanted = f64::from(density).clamp(1e-7, PACKING / f64::from(min_spacing * min_spacing).clamp(1e-9, 1e6));
         let repeat = (POINTS as f64 / wanted).sqrt();
-        // Even with no spacing asked for, a little looks more natural. The margin outlasts rounding to f32.
-        let spacing = (f64::from(min_spacing) * 1.0005 + 0.002 * f64::from(min_spacing > 0.0)).max(0.4 / wanted.sqrt());
-        let cells = Rect::sized(IVec2::ZERO, IVec2::splat(((repeat / spacing) as i32).max(1)));
-        let mut buckets = vec![Vec::<DVec2>::new(); cells.area()];
-        let mut count = 0;
-        let seed_bits = mix(seed as u32 ^ mix((seed >> 32) as u32 ^ 0x5bd1_e995));
-        for dart in 0..POINTS as u32 * 40 {
-            let at =
-                DVec2::from([0, 1].map(|axis| f64::from(mix(mix(seed_bits ^ (dart * 2 + axis)))) / 4_294_967_296.0))
-                    * repeat;
-            let cell = (at / repeat * cells.max.as_dvec2()).as_ivec2();
-            let clear = Rect::around(cell).points().all(|near| {
-                let shift = near.div_euclid(cells.max).as_dvec2() * repeat;
-                buckets[cells.index(near.rem_euclid(cells.max))]
-                    .iter()
-                    .all(|other| (other + shift).distance_squared(at) >= spacing * spacing)
-            });
-            if clear {
-                buckets[cells.index(cell)].push(at);
-                count += 1;
-            }
-            if count == POINTS {
-                break;
-            }
-        }
-        let across = ((repeat / REGION).ceil() as i32).clamp(1, 16);
+        let asked = f64::from(min_spacing) * SPACING_FACTOR + SPACING_MARGIN * f64::from(min_spacing > 0.0);
+        let spacing = asked.max(NATURAL_SPACING / wanted.sqrt());
+        let across = ((repeat / REGION).ceil() as i32).clamp(1, MOST_REGIONS_ACROSS);
         let side = repeat / f64::from(across);
         let regions = Rect::sized(IVec2::ZERO, IVec2::splat(across));
         let mut points = vec![Vec::new(); regions.area()];
-        let mut all = buckets.concat();
+        let mut all = throw_darts(seed, repeat, spacing);
+        // Sorting by a coarse grid and then by a finer one keeps neighbours together.
         all.sort_by_cached_key(|at| {
             ((at / repeat * 16.0).as_ivec2().to_array(), (at / repeat * 32.0).as_ivec2().to_array())
         });
@@ -66,7 +52,7 @@ impl Pattern {
         Self { key: (seed, density, min_spacing), across, side, points }
     }
 
-    /// Metres.
+    /// Returns a region's side in metres.
     pub fn region_side(&self) -> f64 {
         self.side
     }
@@ -87,7 +73,8 @@ impl Pattern {
 
     /// A terrain's samples in and around a region.
     pub fn samples(&self, region: IVec2, terrain: &Lattice) -> Rect {
-        terrain.cover(region.as_dvec2() * self.side, (region + 1).as_dvec2() * self.side)
+        let Area { low, high } = self.area(region);
+        terrain.cover(low, high)
     }
 
     pub(super) fn region_at(&self, place: DVec2) -> IVec2 {
@@ -99,7 +86,8 @@ impl Pattern {
     }
 
     pub fn distance(&self, region: IVec2, place: DVec2) -> f64 {
-        place.clamp(region.as_dvec2() * self.side, (region + 1).as_dvec2() * self.side).distance(place)
+        let Area { low, high } = self.area(region);
+        place.clamp(low, high).distance(place)
     }
 
     pub(super) fn candidate(&self, region: IVec2, index: usize) -> Option<DVec2> {
@@ -112,4 +100,32 @@ impl Pattern {
             .iter()
             .map(move |at| region.as_dvec2() * self.side + at)
     }
+}
+
+/// Returns up to [`POINTS`] places that are `spacing` apart, on a square of side `repeat` that wraps round.
+///
+/// This is Poisson-disc sampling by dart throwing. A bucket is at least the spacing wide, so nine are tested.
+fn throw_darts(seed: i64, repeat: f64, spacing: f64) -> Vec<DVec2> {
+    let cells = Rect::sized(IVec2::ZERO, IVec2::splat(((repeat / spacing) as i32).max(1)));
+    let mut buckets = vec![Vec::<DVec2>::new(); cells.area()];
+    let mut count = 0;
+    let seed_bits = mix(seed as u32 ^ mix((seed >> 32) as u32 ^ 0x5bd1_e995));
+    for dart in 0..POINTS as u32 * DARTS_PER_POINT {
+        let share_along = |axis: u32| f64::from(mix(mix(seed_bits ^ (dart * 2 + axis)))) / 4_294_967_296.0;
+        let at = DVec2::new(share_along(0), share_along(1)) * repeat;
+        let cell = (at / repeat * cells.max.as_dvec2()).as_ivec2();
+        let is_clear = Rect::around(cell).points().all(|near| {
+            let shift = near.div_euclid(cells.max).as_dvec2() * repeat;
+            let bucket = &buckets[cells.index(near.rem_euclid(cells.max))];
+            bucket.iter().all(|other| (other + shift).distance_squared(at) >= spacing * spacing)
+        });
+        if is_clear {
+            buckets[cells.index(cell)].push(at);
+            count += 1;
+        }
+        if count == POINTS {
+            break;
+        }
+    }
+    buckets.concat()
 }

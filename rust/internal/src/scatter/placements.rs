@@ -33,8 +33,8 @@ impl Recipe {
     fn stale(&self, staleness: Staleness) -> Dirty {
         let cells = (f64::from(self.scatter.clearance) / staleness.new.lattice().spacing.x).ceil() as i32;
         let of_colors = if self.coloring.is_some() { staleness.of_colors() } else { Dirty::default() };
-        let own = self.scatter.stale_by(staleness).with(&of_colors);
-        self.avoided.iter().fold(own, |all, other| all.with(&other.stale(staleness).map(|rect| rect.grow(cells))))
+        let of_rules = self.scatter.stale_by(staleness).with(&of_colors);
+        self.avoided.iter().fold(of_rules, |all, other| all.with(&other.stale(staleness).map(|rect| rect.grow(cells))))
     }
 
     fn without_adopted(&self) -> Self {
@@ -155,7 +155,9 @@ impl Placements {
         let dropped: Vec<_> = self.regions.keys().chain(&self.due).copied().filter(|region| !is_kept(region)).collect();
         for region in dropped {
             self.due.remove(&region);
-            self.changed.extend(self.regions.remove(&region).map(|_| region));
+            if self.regions.remove(&region).is_some() {
+                self.changed.push(region);
+            }
         }
         self.due.extend(wanted.into_iter().map(Square::of_region).filter(|region| !self.regions.contains_key(region)));
         Ok(())
@@ -248,7 +250,7 @@ impl Placements {
             Some((region, _)) => Square::of_region(region),
             None => {
                 let adopted = &self.request.recipe.scatter.adopted;
-                let index = PropId::of_adopted(adopted).iter().position(|&own| own == id)?;
+                let index = PropId::of_adopted(adopted).iter().position(|&known| known == id)?;
                 self.region_at(adopted[index].transform.translation.xz())
             }
         };

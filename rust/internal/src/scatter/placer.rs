@@ -1,5 +1,6 @@
 //! Works out the props of one region. They depend on nothing that was placed before, so any region can be placed alone.
 
+use super::id::share_of_hash;
 use super::pattern::Pattern;
 use super::{Patterns, Prop, PropId, Recipe, Scatter};
 use crate::geometry::Area;
@@ -43,7 +44,7 @@ impl Candidate {
     /// Returns a number from 0 up to 1.
     fn draw(self, draw: Draw) -> f32 {
         let stream = self.index * 8 + draw as u32;
-        (mix(self.region_seed.wrapping_add(stream).wrapping_mul(0x9e37_79b9)) >> 8) as f32 / 16_777_216.0
+        share_of_hash(mix(self.region_seed.wrapping_add(stream).wrapping_mul(0x9e37_79b9)))
     }
 }
 
@@ -111,16 +112,18 @@ impl<'a> Placer<'a> {
         }
         for (&(mut prop), &id) in self.scatter.adopted.iter().zip(&self.adopted_ids) {
             let at = prop.transform.translation.xz().as_dvec2();
-            if let Some(ground) = (self.pattern.region_at(at) == region).then(|| self.terrain.height(at)).flatten() {
+            if self.pattern.region_at(at) == region
+                && let Some(ground) = self.terrain.height(at)
+            {
                 prop.transform.translation.y += ground;
                 placed.push(Placed { prop, id, ground_color: [0; 3] });
             }
         }
         if let Some(coloring) = self.coloring.filter(|_| !placed.is_empty()) {
             let swatch = self.terrain.swatch(coloring, self.pattern.area(region));
-            placed.iter_mut().for_each(|placement| {
-                placement.ground_color = swatch.at(placement.prop.transform.translation.xz().into())
-            });
+            for placement in &mut placed {
+                placement.ground_color = swatch.at(placement.prop.transform.translation.xz().into());
+            }
         }
         placed
     }
@@ -150,6 +153,7 @@ impl<'a> Placer<'a> {
                 continue;
             }
             let candidate = Candidate { index, at, region_seed };
+            // The chance is a product of shares, so the rules are read only while it stays above what is needed.
             let needed = candidate.draw(Draw::Survival);
             let is_enough = |chance: &f32| *chance > needed;
             let clumped = clumps.as_mut().map_or(1.0, |clumps| lerp(1.0, clumps.share(at), scatter.clumping));
@@ -182,8 +186,8 @@ impl<'a> Placer<'a> {
         let around = Area::around(survivors.iter().map(|(candidate, _)| candidate.at)).grow(self.clearance);
         let others = RTree::bulk_load(self.avoided.iter().flat_map(|other| other.places_in(around)).collect());
         let is_crowded =
-            |at: DVec2| others.locate_within_distance(at.to_array(), self.clearance * self.clearance).next();
-        survivors.retain(|(candidate, _)| is_crowded(candidate.at).is_none());
+            |at: DVec2| others.locate_within_distance(at.to_array(), self.clearance * self.clearance).next().is_some();
+        survivors.retain(|(candidate, _)| !is_crowded(candidate.at));
     }
 
     fn places_in(&self, area: Area) -> Vec<[f64; 2]> {
@@ -206,7 +210,9 @@ impl<'a> Placer<'a> {
         let (sine, cosine) = libm::sincosf((candidate.draw(Draw::Yaw) * 2.0 - 1.0) * scatter.yaw_degrees.to_radians());
         let up = Vec3::Y * lerp(scatter.stretch[0], scatter.stretch[1], candidate.draw(Draw::Stretch));
         let mut basis = Mat3::from_cols(Vec3::new(cosine, 0.0, -sine), up, Vec3::new(sine, 0.0, cosine)) * scale;
-        if let Some(normal) = (scatter.alignment > 0.0).then(|| self.terrain.normal(at)).flatten() {
+        if scatter.alignment > 0.0
+            && let Some(normal) = self.terrain.normal(at)
+        {
             let leaning = Vec3::Y.lerp(normal, scatter.alignment).normalize();
             basis = Mat3::from_quat(Quat::from_rotation_arc(Vec3::Y, leaning)) * basis;
         }

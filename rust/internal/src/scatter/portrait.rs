@@ -115,8 +115,8 @@ fn draw(surfaces: &[Surface], middle: f32, half_size: Vec2, [azimuth, elevation]
     }
     let of_pixel = |index: i32| {
         let corner = ivec2(index % side, index / side) * SAMPLES;
-        let own = (0..SAMPLES * SAMPLES).map(|step| corner + ivec2(step % SAMPLES, step / SAMPLES));
-        mean(own.map(|at| samples[(at.y * count + at.x) as usize].1))
+        let places = (0..SAMPLES * SAMPLES).map(|step| corner + ivec2(step % SAMPLES, step / SAMPLES));
+        mean(places.map(|at| samples[(at.y * count + at.x) as usize].1))
     };
     (0..side * side).map(of_pixel).collect()
 }
@@ -179,10 +179,13 @@ pub fn impostor(surfaces: &[Surface], frame: Frame) -> [Vec<[u8; 4]>; 2] {
 
 /// Returns a lit, square picture of it from a little above, in sRGB with its coverage.
 pub fn thumbnail(surfaces: &[Surface], frame: Frame, side: i32) -> Vec<[u8; 4]> {
+    /// The azimuth and the elevation, in radians.
     const ANGLES: [f32; 2] = [0.5, 0.25];
+    const AMBIENT: f32 = 0.9;
+    const SUNLIGHT: f32 = 1.3;
     let sun = Vec3::new(-0.3, 0.7, 0.65);
     let half_size = Vec2::splat(frame.half_size(ANGLES[1]).max_element() / MARGIN);
-    let lit = |pixel: Pixel| bytes(pixel.color * (0.9 + 1.3 * pixel.normal.dot(sun).max(0.0)), pixel.coverage);
+    let lit = |pixel: Pixel| bytes(pixel.color * (AMBIENT + SUNLIGHT * pixel.normal.dot(sun).max(0.0)), pixel.coverage);
     draw(surfaces, frame.middle, half_size, ANGLES, side).into_iter().map(lit).collect()
 }
 

@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 
 /// No square is more than two to this power regions wide.
 pub(super) const TOP_LEVEL: i32 = 6;
+/// No square that is drawn is less than two to this power regions wide.
+const LEAST_DRAWN_LEVEL: i32 = -4;
 /// A square that has been split stays so until the viewer is this many of its sides away. It splits at one.
 const MERGING_SIDES: f64 = 1.25;
 /// The most props in one body, unless a small part of a region has more. Changing one rebuilds the body's whole tree.
@@ -88,7 +90,7 @@ impl Placements {
         let [lowest, highest] = DRAWN_CANDIDATES.map(|count| libm::log2(count / pattern.candidates_per_region()) / 2.0);
         let [least, greatest] = sides.map(|side| libm::log2(side / pattern.region_side()));
         let greatest = (greatest.min(highest).floor() as i32).clamp(0, TOP_LEVEL);
-        [(least.max(lowest).round() as i32).clamp(-4, greatest), greatest]
+        [(least.max(lowest).round() as i32).clamp(LEAST_DRAWN_LEVEL, greatest), greatest]
     }
 
     /// Returns the squares to draw, nearest first. None but the smallest is nearer to an eye than it is wide. With no eyes,
@@ -111,9 +113,12 @@ impl Placements {
         let mut extents = FxHashMap::<Square, Extent>::default();
         let mut roots = BTreeSet::new();
         for (key, region) in self.regions().filter(|(_, region)| !region.props.is_empty()) {
-            let own = Extent { count: region.props.len(), heights: region.heights };
+            let of_region = Extent { count: region.props.len(), heights: region.heights };
             for level in 0..=top {
-                extents.entry(key.within(level)).and_modify(|extent| *extent = extent.with(own)).or_insert(own);
+                extents
+                    .entry(key.within(level))
+                    .and_modify(|extent| *extent = extent.with(of_region))
+                    .or_insert(of_region);
             }
             roots.insert(key.within(top));
         }
