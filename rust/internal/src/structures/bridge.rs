@@ -23,13 +23,23 @@ const BAND_HEIGHT: f32 = 0.45;
 const FLANGE: Vec2 = vec2(0.24, 0.07);
 const WEB: f32 = 0.04;
 const RIB_SPACING: f64 = 2.0;
+/// A rib is twice this thick.
+const HALF_RIB: f64 = 0.03;
+/// It ends this far inside the edge of the outer flanges.
+const RIB_INSET: f32 = 0.03;
+/// There is an inner girder for each so much between the middle and an outer one.
+const HALF_WIDTH_PER_GIRDER: f32 = 1.5;
+/// The beam on a column is this deep in its middle, and this deep at its tips.
 const CAP_BEAM: f32 = 1.1;
+const CAP_BEAM_TIP: f32 = 0.45;
+/// No arch rises by more than this many times its half span.
+const STEEPEST_ARCH: f32 = 1.25;
 /// The share of a girder bridge's width that its columns take up.
 const COLUMN_SHARE: f32 = 0.55;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pier {
-    /// Of its two faces.
+    /// The offsets of its two faces.
     pub offsets: [f64; 2],
     /// The height of the lowest ground under it, from the bed.
     pub foot: f32,
@@ -77,10 +87,10 @@ impl Pier {
             let depth = -bridge.deck_depth;
             let beam = [
                 [-shaft, shaft_top],
-                [-half, depth - 0.45],
+                [-half, depth - CAP_BEAM_TIP],
                 [-half, top],
                 [half, top],
-                [half, depth - 0.45],
+                [half, depth - CAP_BEAM_TIP],
                 [shaft, shaft_top],
             ];
             mason.extrude(bridge.material, self.offsets, &beam.map(Vec2::from));
@@ -149,7 +159,7 @@ impl Bay {
 
     /// Every arch of a bridge springs from one height, so one that is not of the usual length is an ellipse.
     fn rise(&self, bridge: &Bridge) -> f32 {
-        ((bridge.bay_length - bridge.pier_thickness) * 0.5).min(self.radius() as f32 * 1.25)
+        ((bridge.bay_length - bridge.pier_thickness) * 0.5).min(self.radius() as f32 * STEEPEST_ARCH)
     }
 
     fn arch(&self, bridge: &Bridge, mason: &mut Mason) {
@@ -190,7 +200,8 @@ impl Bay {
             return mason.loft(bridge.girder_material, &mason.along(self.offsets, &underside));
         }
         let outer = half - FLANGE.x;
-        let inner_count = if mason.quality.detail == Detail::Near { (outer / 1.5) as usize } else { 0 };
+        let inner_count =
+            if mason.quality.detail == Detail::Near { (outer / HALF_WIDTH_PER_GIRDER) as usize } else { 0 };
         for girder in 0..inner_count + 2 {
             let x = outer * (2.0 * girder as f32 / (inner_count + 1) as f32 - 1.0);
             let flange_top = bottom + FLANGE.y;
@@ -203,8 +214,8 @@ impl Bay {
         for rib in 1..ribs as usize {
             let offset = self.offsets[0] + self.radius() * 2.0 * rib as f64 / ribs;
             // One plate across all the girders stiffens them, and shows as a rib on the outer ones.
-            let plate = rectangle([0.03 - half, half - 0.03], [bottom + FLANGE.y * 0.5, top]);
-            mason.solid(bridge.girder_material, &[(offset - 0.03, plate.clone()), (offset + 0.03, plate)]);
+            let plate = rectangle([RIB_INSET - half, half - RIB_INSET], [bottom + FLANGE.y * 0.5, top]);
+            mason.solid(bridge.girder_material, &[(offset - HALF_RIB, plate.clone()), (offset + HALF_RIB, plate)]);
         }
     }
 }

@@ -21,6 +21,13 @@ const LINTEL: f32 = 0.7;
 const COPING: Vec2 = Vec2::new(0.55, 0.3);
 const RELIEF: f32 = 0.1;
 const RING: f32 = 0.35;
+/// The least half width of the opening.
+const NARROWEST: f64 = 0.5;
+/// The wall's top is this far above the bed.
+const PROUD: f32 = 0.05;
+/// The opening's half width is this share of the stream's width, and its height is this many of those half widths.
+const OPENING_SHARE: f64 = 0.4;
+const OPENING_RISE: f32 = 1.5;
 /// The arch is made of this many flat pieces.
 const ARCH_PIECES: usize = 10;
 
@@ -52,22 +59,21 @@ pub fn plan(site: &Site, rows: &[Row], works: &mut Vec<Work>) {
             let back = row.half_width + diagonal * 0.5;
             let face = row.half_width + 2.0 * diagonal + RECESS;
             let ground = site.height(row.unbanked().place(Vec2::X * SIDES[side] * face)).unwrap_or(mouth.level);
+            let middle = start.midpoint(end);
+            let half = ((end - start) * OPENING_SHARE).clamp(NARROWEST, WIDEST);
             let wall = HeadWall {
                 sign: SIDES[side],
                 offsets,
-                opening: [start.midpoint(end), ((end - start) * 0.4).clamp(0.5, WIDEST)],
+                opening: [middle, half],
                 back,
                 face,
-                top: row.arms[side].y * back + 0.05,
+                top: row.arms[side].y * back + PROUD,
                 level,
                 foot: ground.min(mouth.level) - row.middle.y,
             };
-            let has_room =
-                offsets[0] < wall.opening[0] - wall.opening[1] && wall.opening[0] + wall.opening[1] < offsets[1];
+            let has_room = offsets[0] < middle - half && middle + half < offsets[1];
             if has_room && wall.top - level > LINTEL {
-                let mut work = Work::new(WorkKind::Culvert(wall), rows, offsets);
-                work.rows = work.rows.iter().map(Row::unbanked).collect();
-                works.push(work);
+                works.push(Work::new(WorkKind::Culvert(wall), rows, offsets).unbanked());
             }
         }
     }
@@ -82,7 +88,7 @@ impl HeadWall {
         mason.block(masonry.material, [self.offsets[0], middle - half], across, [bottom, self.top]);
         mason.block(masonry.material, [middle + half, self.offsets[1]], across, [bottom, self.top]);
 
-        let crown = (self.level + TALLEST.min(half as f32 * 1.5)).min(self.top - LINTEL);
+        let crown = (self.level + TALLEST.min(half as f32 * OPENING_RISE)).min(self.top - LINTEL);
         let rise = (half as f32).min(crown - self.level);
         let over_arch = |[inner, outer]: [f32; 2], top: &dyn Fn(f32) -> f32| {
             let outline_at = |piece: usize| {

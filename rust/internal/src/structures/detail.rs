@@ -43,6 +43,42 @@ const NEAR: Quality = Quality {
     is_solid: false,
 };
 
+const MIDDLE: Quality = Quality {
+    detail: Detail::Middle,
+    reach: 260.0,
+    most_length: 1400.0,
+    tolerances: [0.05, 0.02],
+    arch_steps: 10,
+    footing: 3.0,
+    fill_share: 0.5,
+    marking_lift: 0.03,
+    is_solid: false,
+};
+
+const FAR: Quality = Quality {
+    detail: Detail::Far,
+    reach: 900.0,
+    most_length: 4500.0,
+    tolerances: [0.25, 0.06],
+    arch_steps: 6,
+    footing: 8.0,
+    fill_share: 1.0,
+    marking_lift: 0.12,
+    is_solid: false,
+};
+
+const DISTANT: Quality = Quality {
+    detail: Detail::Distant,
+    reach: f64::INFINITY,
+    most_length: f64::INFINITY,
+    tolerances: [1.0, 0.2],
+    arch_steps: 3,
+    footing: 24.0,
+    fill_share: 1.0,
+    marking_lift: 0.4,
+    is_solid: false,
+};
+
 impl Detail {
     pub const ALL: [Self; 4] = [Self::Near, Self::Middle, Self::Far, Self::Distant];
 
@@ -51,13 +87,12 @@ impl Detail {
     }
 
     pub fn quality(self) -> Quality {
-        let (reach, most_length, tolerances, arch_steps, footing, fill_share, marking_lift) = match self {
-            Self::Near => return NEAR,
-            Self::Middle => (260.0, 1400.0, [0.05, 0.02], 10, 3.0, 0.5, 0.03),
-            Self::Far => (900.0, 4500.0, [0.25, 0.06], 6, 8.0, 1.0, 0.12),
-            Self::Distant => (f64::INFINITY, f64::INFINITY, [1.0, 0.2], 3, 24.0, 1.0, 0.4),
-        };
-        Quality { detail: self, reach, most_length, tolerances, arch_steps, footing, fill_share, marking_lift, ..NEAR }
+        match self {
+            Self::Near => NEAR,
+            Self::Middle => MIDDLE,
+            Self::Far => FAR,
+            Self::Distant => DISTANT,
+        }
     }
 }
 

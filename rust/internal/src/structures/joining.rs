@@ -7,6 +7,7 @@ use crate::geometry::Foot;
 use crate::math::smoothstep;
 use crate::solve::rail::SpanKind;
 use glam::{Vec2, Vec3Swizzles};
+use std::ops::Range;
 
 /// A way goes from its own shape to a junction's over this many metres.
 const EASING: f64 = 14.0;
@@ -15,6 +16,10 @@ const FLARE: f32 = 2.5;
 const FLARE_RUN: f32 = 2.6;
 /// Sleepers are shared with a line whose heading has at least this cosine.
 const ALONGSIDE: f32 = 0.9;
+/// Their middles must also be within this share of their half widths together.
+const SHARED_WIDTH: f64 = 0.7;
+/// The other line's offset must change by so many metres for each metre of this one.
+const SHARED_PACE: Range<f64> = 0.8..1.25;
 
 pub fn join(rows: &mut [Row], line: &Styled, meetings: &[Meeting]) {
     for meeting in meetings {
@@ -47,10 +52,10 @@ fn make_even(rows: &mut [Row], line: &Styled, meeting: &Meeting) {
             let beyond = (start + lap - row.offset).max(row.offset - end - lap);
             let evenness = 1.0 - smoothstep((beyond / EASING) as f32);
             // Where two junctions are close, the way eases from the lower to the higher.
-            let own = line.kit.running_height;
-            let rise = ((row.even_height - own) * row.evenness).max((height - own) * evenness);
+            let usual_height = line.kit.running_height;
+            let rise = ((row.even_height - usual_height) * row.evenness).max((height - usual_height) * evenness);
             row.evenness = row.evenness.max(evenness);
-            row.even_height = own + rise / row.evenness.max(1e-6);
+            row.even_height = usual_height + rise / row.evenness.max(1e-6);
         }
     }
 }
@@ -79,8 +84,9 @@ fn flare(rows: &mut [Row], line: &Styled, meeting: &Meeting) {
             let parting = (heading.perp_dot(row.right().xz() * sign) * side_of_approach).max(0.0);
             let most = most * across * (1.0 - parting).powi(2);
             let inside = -(beyond + most * parting + 0.5).min(0.0);
-            let left = (1.0 - (beyond + most * parting).max(0.0) / (FLARE * FLARE_RUN) - inside).max(0.0);
-            row.flares[side] = row.flares[side].max(most * left * left);
+            // The share of the flare is whole at the other way's edge, and falls away on both sides of that.
+            let share = (1.0 - (beyond + most * parting).max(0.0) / (FLARE * FLARE_RUN) - inside).max(0.0);
+            row.flares[side] = row.flares[side].max(most * share * share);
         }
     }
 }
@@ -92,12 +98,12 @@ fn half_running_width(line: &Styled, foot: &Foot) -> f32 {
 /// Counts dashes by the leading line's offsets, so that at a turnout the sleepers of both make long timbers.
 fn share_dashes(rows: &mut [Row], line: &Styled, meeting: &Meeting) {
     let other = &meeting.other.ribbon;
-    let overlap = f64::from(line.kit.half_running_width + meeting.other.kit.half_running_width) * 0.7;
+    let overlap = f64::from(line.kit.half_running_width + meeting.other.kit.half_running_width) * SHARED_WIDTH;
     for (point, feet) in meeting.points().zip(meeting.feet.array_windows::<2>()) {
         let heading = other.plan.segments[feet[0].segment].direction().as_vec2();
         let offsets = feet.map(|foot| foot.interpolate(|point| other.offsets[point]));
         let length = rows[point + 1].offset - rows[point].offset;
-        let keeps_pace = (0.8..1.25).contains(&((offsets[1] - offsets[0]).abs() / length));
+        let keeps_pace = SHARED_PACE.contains(&((offsets[1] - offsets[0]).abs() / length));
         if feet[0].distance <= overlap && keeps_pace && heading.dot(rows[point].ahead.xz()).abs() >= ALONGSIDE {
             rows[point].dash_offsets = offsets;
         }

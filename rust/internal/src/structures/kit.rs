@@ -26,6 +26,18 @@ const SHELL: f32 = 0.6;
 const SHELL_FOOT: f32 = 4.0;
 /// A bench is this many cells wide and high.
 const BENCH: Vec2 = vec2(0.85, 0.5);
+/// It keeps this many metres from the bed, and takes at most this share of the bore's height.
+const BENCH_GAP: f32 = 0.05;
+const BENCH_HEIGHT_SHARE: f32 = 0.25;
+/// A lining's walls stand this many cells inside the bore.
+const LINING_INSET_CELLS: f64 = 0.6;
+/// A slab takes this share of the deck's depth, up to this many metres.
+const SLAB_SHARE: f32 = 0.3;
+const THICKEST_SLAB: f32 = 0.45;
+/// These have a bit for each level of detail, with the nearest as the lowest.
+const UP_TO_MIDDLE: Details = Details(0b0011);
+const UP_TO_FAR: Details = Details(0b0111);
+const ONLY_DISTANT: Details = Details(0b1000);
 /// The straight pieces in half of a lining's roof.
 const ROOF_STEPS: usize = 7;
 
@@ -214,12 +226,8 @@ impl Tube {
         let bore = cave::Section::of(ribbon, lattice);
         // Marching cubes cuts across a corner by up to half a cell, and across a curve by much less.
         let roof_cells = if ribbon.tunnel.profile == TunnelProfile::Box { 0.55 } else { 0.25 };
-        let mut left: Vec<_> = bore
-            .inset(cell * 0.6, cell * roof_cells)
-            .left_half(ROOF_STEPS)
-            .iter()
-            .map(|point| point.as_vec2())
-            .collect();
+        let lining = bore.inset(cell * LINING_INSET_CELLS, cell * roof_cells);
+        let mut left: Vec<_> = lining.left_half(ROOF_STEPS).iter().map(|point| point.as_vec2()).collect();
         if left[1].x == left[0].x {
             left[0].y = -LINING_FOOT;
         } else {
@@ -245,7 +253,7 @@ fn shapes_of(section: &Section) -> Vec<Shape> {
 
 /// Returns the thickness of a bridge's slab.
 pub fn slab_depth(bridge: &Bridge) -> f32 {
-    (bridge.deck_depth * 0.3).min(0.45)
+    (bridge.deck_depth * SLAB_SHARE).min(THICKEST_SLAB)
 }
 
 fn bridge_shapes(bridge: &Bridge) -> Vec<Shape> {
@@ -259,8 +267,8 @@ fn bridge_shapes(bridge: &Bridge) -> Vec<Shape> {
         ..Section::default()
     };
     // From afar the underside is not seen.
-    let far_deck = Section { points: deck.points[..4].to_vec(), details: Details(0b1000), ..deck.clone() };
-    let near_deck = Section { details: Details(0b0111), ..deck };
+    let far_deck = Section { points: deck.points[..4].to_vec(), details: ONLY_DISTANT, ..deck.clone() };
+    let near_deck = Section { details: UP_TO_FAR, ..deck };
     let on_bridges = |section: &Section| shapes_of(&Section { spans: Spans::BRIDGE, ..section.clone() });
     let decks = [near_deck, far_deck].map(|deck| Shape::new(deck, Part::Styled));
     decks.into_iter().chain(bridge.sections.iter().flat_map(on_bridges)).collect()
@@ -279,13 +287,13 @@ fn tunnel_shapes(style: &LineStyle, tube: &Tube) -> [Shape; 2] {
 /// Marching cubes cuts across the corner between a tunnel's floor and its wall, and a bench on each side hides that.
 fn benches(style: &LineStyle, tube: &Tube, half_bed: f32, cell: f32) -> Vec<Shape> {
     let wall = -tube.opening[0].x;
-    let front = (wall - BENCH.x * cell).max(half_bed + 0.05);
-    let top = (BENCH.y * cell).min(tube.bore.y * 0.25);
+    let front = (wall - BENCH.x * cell).max(half_bed + BENCH_GAP);
+    let top = (BENCH.y * cell).min(tube.bore.y * BENCH_HEIGHT_SHARE);
     let right =
         vec![vec2(front, -LINING_FOOT), vec2(front, top), vec2(tube.bore.x, top), vec2(tube.bore.x, -LINING_FOOT)];
     let material = style.portal.map_or(style.lining_material, |portal| portal.trim_material);
     let bench = |points: Vec<Vec2>| {
-        let section = Section { points, material, details: Details(0b0011), collides: true, ..Section::default() };
+        let section = Section { points, material, details: UP_TO_MIDDLE, collides: true, ..Section::default() };
         Shape::new(section, Part::Bench)
     };
     if front < wall { vec![bench(mirrored(&right)), bench(right)] } else { Vec::new() }

@@ -14,7 +14,10 @@ use std::f32::consts::FRAC_PI_2;
 /// The straight pieces in each quarter of the round piece beyond an end.
 const CAP_STEPS: usize = 4;
 /// The tangent of half a turn, above which the rows beside it lean with its mitre, and at which it is cut short.
-const MITRES: [f32; 2] = [0.07, 2.5];
+const LEANING_MITRE: f32 = 0.07;
+const SHARPEST_MITRE: f32 = 2.5;
+/// Rows lean for this many times as far as the mitre reaches along the line.
+const LEANING_REACH: f32 = 1.5;
 /// No edge reaches a tunnel whose floor is this many metres under the bed.
 const DEEPEST_FOOTING: f32 = 45.0;
 /// Two lines that meet end to end are in line if the cosine between them is above this.
@@ -78,8 +81,9 @@ fn plain_rows(ribbon: &Ribbon, half_extent: f32) -> Vec<Row> {
         };
         let [arriving, leaving] = beside.map(|segment| segments[segment].direction().as_vec2());
         let heading = (arriving + leaving).normalize_or(leaving);
-        let half_turn = (arriving.perp_dot(heading) / arriving.dot(heading).max(1e-3)).clamp(-MITRES[1], MITRES[1]);
-        if half_turn.abs() > MITRES[0] {
+        let half_turn =
+            (arriving.perp_dot(heading) / arriving.dot(heading).max(1e-3)).clamp(-SHARPEST_MITRE, SHARPEST_MITRE);
+        if half_turn.abs() > LEANING_MITRE {
             corners.push((point, half_turn));
         }
         let aside = heading.perp() * (1.0 + half_turn * half_turn).sqrt();
@@ -111,7 +115,7 @@ fn plain_rows(ribbon: &Ribbon, half_extent: f32) -> Vec<Row> {
 /// Turns the rows beside each corner toward its mitre, so that the inner edge does not fold over itself.
 fn lean_into_corners(rows: &mut [Row], corners: &[(usize, f32)], half_extent: f32) {
     for &(corner, half_turn) in corners {
-        let reach = 1.5 * half_extent * half_turn.abs();
+        let reach = LEANING_REACH * half_extent * half_turn.abs();
         let offset = rows[corner].offset;
         let first = rows.partition_point(|row| row.offset < offset - f64::from(reach));
         for row in rows[first..].iter_mut().take_while(|row| row.offset < offset + f64::from(reach)) {
@@ -142,9 +146,8 @@ fn mark_tunnels_below(rows: &mut [Row], line: &Styled, terrain: &Terrain) {
     for other in others.filter(|other| other.stamp() != line.ribbon.stamp()) {
         let reach = f64::from(line.kit.half_extent + other.tunnel.width);
         let in_tunnel = |&segment: &usize| other.structures[segment] == Structure::Tunnel;
-        for below in
-            other.plan.any_segments_near(plan.area.grow(reach)).filter(in_tunnel).map(|segment| other.points[segment])
-        {
+        for tunnel_segment in other.plan.any_segments_near(plan.area.grow(reach)).filter(in_tunnel) {
+            let below = other.points[tunnel_segment];
             for segment in plan.segments_within(below.xz(), reach) {
                 let depth = rows[segment].middle.y - below.y as f32;
                 rows[segment].stretch.is_over_tunnel |= (other.tunnel.height..DEEPEST_FOOTING).contains(&depth);

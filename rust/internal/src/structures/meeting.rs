@@ -8,6 +8,8 @@ use std::ops::Range;
 
 /// Two lines are on one level where their beds are within this many metres of each other.
 const ONE_LEVEL: f64 = 1.0;
+/// They may differ by this much more for each metre between them.
+const ONE_LEVEL_SLOPE: f64 = 0.1;
 /// A junction's flare, and the round piece beyond an end, reach this many metres past a line's sections.
 const MARGIN: f64 = 3.0;
 /// An end that is within this many metres of another line's end meets it there.
@@ -77,9 +79,9 @@ fn contacts(line: &Styled, other: &Styled) -> Vec<(usize, Foot)> {
             let at = ribbon.points[point];
             let feet = candidates.iter().map(|&segment| theirs.plan.foot_on(segment, at.xz()));
             let touching = feet.filter(|foot| {
+                let rise = || (foot.interpolate(|point| theirs.points[point].y) - at.y).abs();
                 foot.distance <= reach
-                    && (foot.interpolate(|point| theirs.points[point].y) - at.y).abs()
-                        <= ONE_LEVEL + foot.distance * 0.1
+                    && rise() <= ONE_LEVEL + foot.distance * ONE_LEVEL_SLOPE
                     && (!is_itself || has_come_back(ribbon, [point, foot.segment], reach, reach))
             });
             contacts.extend(touching.min_by(|a, b| a.distance.total_cmp(&b.distance)).map(|foot| (point, foot)));

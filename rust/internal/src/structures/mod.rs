@@ -92,10 +92,10 @@ impl Structures {
 
         // A line's layout depends on what is near it, and its blocks also on the layouts of the lines that it meets.
         let mut is_stale: Vec<_> = former_places.iter().map(Option::is_none).collect();
-        for area in
-            earlier.iter().flat_map(|&(_, old_terrain, change)| old.changed_areas(&new, [old_terrain, terrain], change))
-        {
-            new.mark_near(area, &mut is_stale);
+        if let Some((_, old_terrain, change)) = earlier {
+            for area in old.changed_areas(&new, [old_terrain, terrain], change) {
+                new.mark_near(area, &mut is_stale);
+            }
         }
         let lay = |line: usize| {
             let known = former(line).map(|plan| &plan.layout);
@@ -111,6 +111,8 @@ impl Structures {
                 new.mark_near(meeting::area_of(&new.lines[line]), &mut is_stale);
             }
         }
+
+        // A stale line is planned again. It is given its former blocks, so that unchanged ones keep their stamps.
         let by_subject: FxHashMap<_, _> = old.lines.iter().map(|line| line.subject).zip(&old.plans).collect();
         let plan = |line: usize| match former(line) {
             Some(known) if !is_stale[line] => known.clone(),
@@ -167,14 +169,8 @@ impl Structures {
         }
         let lattice = terrain.lattice();
         let caves = change.caves.iter().map(|&key| Caves::samples(key));
-        let samples = change
-            .heights
-            .rects()
-            .iter()
-            .chain(change.openings.rects())
-            .chain(change.water.rects())
-            .copied()
-            .chain(caves);
+        let rects = [&change.heights, &change.openings, &change.water].into_iter().flat_map(|dirty| dirty.rects());
+        let samples = rects.copied().chain(caves);
         let mut areas: Vec<_> = samples.map(|rect| lattice.area_reading(rect)).collect();
         for difference in terrain.footprints().differences(old_terrain.footprints()) {
             areas.extend(difference.sides().map(|footprint| footprint.area(lattice)));

@@ -78,6 +78,11 @@ impl Work {
             offset: start.midpoint(end),
         }
     }
+
+    /// Returns it on rows that are level across, so that it does not lean with the bed.
+    pub(super) fn unbanked(self) -> Self {
+        Self { rows: self.rows.iter().map(Row::unbanked).collect(), ..self }
+    }
 }
 
 impl Block {
@@ -221,9 +226,9 @@ pub(super) fn cut(
 
 /// Returns the parts of another line that one piece meets. There are two where that line closes on itself.
 fn neighbours_of(piece: usize, meeting: &Meeting, other: &Layout) -> Vec<Neighbour> {
-    let own_points = (piece * PIECE_SEGMENTS).saturating_sub(1)..=(piece + 1) * PIECE_SEGMENTS + 1;
+    let piece_points = (piece * PIECE_SEGMENTS).saturating_sub(1)..=(piece + 1) * PIECE_SEGMENTS + 1;
     let mut segments: Vec<_> =
-        meeting.contacts().filter(|(point, _)| own_points.contains(point)).map(|(_, foot)| foot.segment).collect();
+        meeting.contacts().filter(|(point, _)| piece_points.contains(point)).map(|(_, foot)| foot.segment).collect();
     segments.sort_unstable();
     // A line that crosses at a right angle has one nearest segment, and is touched on both sides of it.
     let margin = (meeting.reach as usize + 1) * 2;
@@ -239,8 +244,8 @@ fn neighbours_of(piece: usize, meeting: &Meeting, other: &Layout) -> Vec<Neighbo
     let neighbour = |[first, last]: [usize; 2]| {
         // A line is not cut by the part of itself that the piece is in.
         let [first, last] = match meeting.is_with_itself {
-            true if first < *own_points.start() => [first, last.min(*own_points.start())],
-            true => [first.max(*own_points.end()), last],
+            true if first < *piece_points.start() => [first, last.min(*piece_points.start())],
+            true => [first.max(*piece_points.end()), last],
             false => [first, last],
         };
         let has_ends = [first == 0, last == last_point].map(|is_end| is_end && !meeting.other.ribbon.is_closed());

@@ -24,6 +24,19 @@ const ABUTMENT: [f64; 2] = [2.0, 12.0];
 /// No arch is longer than this many bays, and any bay that is longer than the second number is reported.
 const LONGEST_ARCH: f64 = 1.7;
 const LONGEST_BAY: f64 = 6.0;
+/// Two supports stand at least this share of a bay apart.
+const SHORTEST_BAY: f64 = 0.4;
+/// An abutment takes at most the first share of a free run, and a bay over a narrow bed at most the second.
+const ABUTMENT_SHARE: f64 = 0.25;
+const SPARE_SHARE: f64 = 0.3;
+/// A gap of less than this many metres between two supports is none.
+const LEAST_GAP: f64 = 0.01;
+
+struct Support {
+    /// The offsets of its two faces.
+    offsets: [f64; 2],
+    is_abutment: bool,
+}
 
 struct Survey<'a> {
     site: &'a Site<'a>,
@@ -54,14 +67,15 @@ impl Survey<'_> {
             is_free[river].fill(false);
         }
         let supports = self.supports(&points, &is_free);
-        for &(offsets, is_abutment) in &supports {
+        for &Support { offsets, is_abutment } in &supports {
             let pier = Pier { offsets, foot: self.foot(offsets), is_abutment };
             works.push(Work::new(WorkKind::Pier(pier), self.rows, offsets));
         }
 
+        // A bay spans each gap. An arch must be held at both ends, be short enough, and clear what is under it.
         let edges: Vec<_> =
-            [start].into_iter().chain(supports.iter().flat_map(|support| support.0)).chain([end]).collect();
-        for &offsets in edges.as_chunks().0.iter().filter(|[from, to]| to - from > 0.01) {
+            [start].into_iter().chain(supports.iter().flat_map(|support| support.offsets)).chain([end]).collect();
+        for &offsets in edges.as_chunks().0.iter().filter(|[from, to]| to - from > LEAST_GAP) {
             let length = offsets[1] - offsets[0];
             let is_held = offsets[0] > start && offsets[1] < end;
             if !is_held || length > LONGEST_BAY * f64::from(self.bridge.bay_length) {
@@ -97,8 +111,8 @@ impl Survey<'_> {
         all.into_iter().filter(|run| run.0).map(|(_, run)| run).filter(is_between_banks)
     }
 
-    /// Returns the offsets of each support's two faces, in order, and whether it is an abutment.
-    fn supports(&self, points: &Range<usize>, is_free: &[bool]) -> Vec<([f64; 2], bool)> {
+    /// Returns the piers and the abutments, in order.
+    fn supports(&self, points: &Range<usize>, is_free: &[bool]) -> Vec<Support> {
         let rows = &self.rows[points.clone()];
         let bay_length = f64::from(self.bridge.bay_length);
         let half = f64::from(self.bridge.pier_thickness) * 0.5;
@@ -112,10 +126,11 @@ impl Survey<'_> {
             // A narrow bed gets a whole bay, so that the piers beside it keep step with the rest.
             let spare = |blocked: Option<&(bool, Range<usize>)>| {
                 blocked.map_or(0.0, |blocked| {
-                    ((bay_length - blocked.1.len() as f64) * 0.5).clamp(0.0, (last - first) * 0.3)
+                    ((bay_length - blocked.1.len() as f64) * 0.5).clamp(0.0, (last - first) * SPARE_SHARE)
                 })
             };
-            let longest_abutment = ABUTMENT[1].min((last - first) * 0.25);
+            let longest_abutment = ABUTMENT[1].min((last - first) * ABUTMENT_SHARE);
+            // These are the middles of the run's first and last piers, and then their outer faces.
             let from = match is_at_ends[0] {
                 true => first + self.abutment_length(free_rows.iter()).min(longest_abutment) - half,
                 false => first + spare(all.get(place - 1)),
@@ -124,27 +139,28 @@ impl Survey<'_> {
                 true => last - self.abutment_length(free_rows.iter().rev()).min(longest_abutment) + half,
                 false => last - spare(all.get(place + 1)),
             };
-            let [near, far] =
-                [if is_at_ends[0] { first } else { from - half }, if is_at_ends[1] { last } else { to + half }];
-            let [near, far] = [near.max(rows[0].offset), far.min(rows[rows.len() - 1].offset)];
-            if to - from < (bay_length * 0.4).max(half * 3.0) {
+            let near_face = if is_at_ends[0] { first } else { from - half };
+            let far_face = if is_at_ends[1] { last } else { to + half };
+            let near = near_face.max(rows[0].offset);
+            let far = far_face.min(rows[rows.len() - 1].offset);
+            if to - from < (bay_length * SHORTEST_BAY).max(half * 3.0) {
                 // There is room for only one support.
                 let middle = from.midpoint(to);
                 let alone = [(middle - half).max(near), (middle + half).min(far)];
                 let is_abutment = is_at_ends.contains(&true);
-                supports.push((if is_abutment { [near, far] } else { alone }, is_abutment));
+                supports.push(Support { offsets: if is_abutment { [near, far] } else { alone }, is_abutment });
                 continue;
             }
             let bays = ((to - from) / bay_length).round().max(1.0);
-            supports.push(([near, from + half], is_at_ends[0]));
+            supports.push(Support { offsets: [near, from + half], is_abutment: is_at_ends[0] });
             for pier in 1..bays as usize {
                 let middle = from + (to - from) * pier as f64 / bays;
-                supports.push(([middle - half, middle + half], false));
+                supports.push(Support { offsets: [middle - half, middle + half], is_abutment: false });
             }
-            supports.push(([to - half, far], is_at_ends[1]));
+            supports.push(Support { offsets: [to - half, far], is_abutment: is_at_ends[1] });
         }
         // Two that are kept apart only by a single blocked point can overlap.
-        supports.dedup_by(|next, last| next.0[0] < last.0[1] + 0.01);
+        supports.dedup_by(|next, last| next.offsets[0] < last.offsets[1] + LEAST_GAP);
         supports
     }
 

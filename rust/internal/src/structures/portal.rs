@@ -23,6 +23,12 @@ pub const WING_LEAD: f64 = 3.0;
 const WING_END_HEIGHT: f32 = 0.9;
 const SPLAY: f32 = 0.1;
 const WING_THICKNESS: f32 = 0.9;
+/// It starts at this share of the bore's height, and its face is at least this far inside the bore.
+const WING_HEIGHT_SHARE: f32 = 0.8;
+const WING_INSET: f32 = 0.05;
+const WING_COPING_OVERHANG: f32 = 0.08;
+/// The height of the string course, and of a wing wall's coping.
+const THIN_COPING: f32 = COPING * 0.7;
 
 /// One end of a tunnel.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -102,28 +108,20 @@ impl Mouth {
         mason.end(masonry.trim_material, front + relief, &outlines[0].1, relief > 0.0);
 
         let half = corner.x + RELIEF;
-        mason.block(
-            masonry.trim_material,
-            [front + relief, back - relief],
-            [-half, half],
-            [corner.y, corner.y + COPING],
-        );
+        let offsets = [front + relief, back - relief];
         let course = corner.y - PARAPET;
-        mason.block(
-            masonry.trim_material,
-            [front + relief, back - relief],
-            [-half, half],
-            [course, course + COPING * 0.7],
-        );
+        for heights in [[corner.y, corner.y + COPING], [course, course + THIN_COPING]] {
+            mason.block(masonry.trim_material, offsets, [-half, half], heights);
+        }
     }
 
     fn wing(&self, masonry: Masonry, kit: &Kit, sign: f32, bottom: f32, mason: &mut Mason) {
         let Some(wing_end) = self.wing_end else { return };
         let inner = kit.tube.opening.iter().map(|point| point.x).fold(0.0, f32::max) + RING * 0.5;
-        let inner = inner.min(kit.tube.bore.x - 0.05);
+        let inner = inner.min(kit.tube.bore.x - WING_INSET);
         let outer = kit.tube.outside.x.max(inner + WING_THICKNESS);
         let splay = SPLAY * (WING_LEAD as f32);
-        let ends = [(self.wall[0], 0.0, kit.tube.bore.y * 0.8), (wing_end, splay, WING_END_HEIGHT)];
+        let ends = [(self.wall[0], 0.0, kit.tube.bore.y * WING_HEIGHT_SHARE), (wing_end, splay, WING_END_HEIGHT)];
         let outline = |[left, right]: [f32; 2], [low, high]: [f32; 2]| {
             on_side(sign, &[[left, low], [left, high], [right, high], [right, low], [left, low]])
         };
@@ -131,7 +129,8 @@ impl Mouth {
         mason.solid(masonry.material, &wall);
         if mason.quality.has_trim() {
             let coping = ends.map(|(offset, splay, top)| {
-                (offset, outline([inner + splay - 0.08, outer + splay + 0.08], [top, top + COPING * 0.7]))
+                let across = [inner + splay - WING_COPING_OVERHANG, outer + splay + WING_COPING_OVERHANG];
+                (offset, outline(across, [top, top + THIN_COPING]))
             });
             mason.solid(masonry.trim_material, &coping);
         }

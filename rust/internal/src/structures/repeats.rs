@@ -23,8 +23,9 @@ pub fn plan(site: &Site, layout: &Layout) -> Vec<(f64, Repeated)> {
     let mut placed = Vec::new();
     for repeat in &site.line.kit.style.repeats {
         let mut add = |offset: f64, place: Option<Affine3A>| {
-            placed
-                .extend(place.map(|place| (offset, Repeated { model: repeat.model, place, details: repeat.details })));
+            if let Some(place) = place {
+                placed.push((offset, Repeated { model: repeat.model, place, details: repeat.details }));
+            }
         };
         let rows = &layout.rows;
         let length = rows[rows.len() - 1].offset;

@@ -32,6 +32,12 @@ const DAYLIGHT: f64 = 26.0;
 const DARKEST: f32 = 0.55;
 /// From afar, a tunnel's inside is seen for this many metres.
 const SEEN_FROM_AFAR: f64 = 30.0;
+/// A shell is left out where at least this many metres of ground would cover it.
+const LEAST_COVER: f32 = 0.5;
+/// A bed that passes over within this many metres in plan presses a portal down.
+const BED_MARGIN: f64 = 1.0;
+/// The portal keeps at least this share of the bore's height.
+const LEAST_HEADROOM_SHARE: f32 = 0.8;
 
 /// Where a head wall would stand if its line were alone.
 #[derive(Clone, Copy)]
@@ -54,7 +60,7 @@ pub fn cover_tunnels(rows: &mut [Row], line: &Styled, meetings: &[Meeting], terr
         let mut fronts = [f64::NEG_INFINITY, f64::INFINITY];
         for (end, opening) in openings(line, &segments, terrain).into_iter().enumerate() {
             let Some(opening) = opening else { continue };
-            let (front, shared_at) = share(rows, line, &opening, meetings, terrain);
+            let (front, shared_at) = align_head_wall(rows, line, &opening, meetings, terrain);
             let thickness = if has_head_wall(&line.kit) { LEAST_THICKNESS } else { 0.0 };
             lined[end] = match end {
                 0 => rows.partition_point(|row| row.offset < front + thickness).min(rows.len() - 1),
@@ -72,18 +78,30 @@ pub fn cover_tunnels(rows: &mut [Row], line: &Styled, meetings: &[Meeting], terr
                 shared_at,
             });
         }
-        for point in lined[0].min(segments.start)..=lined[1].max(segments.end) {
-            let depth = (rows[point].offset - fronts[0]).min(fronts[1] - rows[point].offset);
-            rows[point].shade = lerp(1.0, DARKEST, smoothstep((depth / DAYLIGHT) as f32));
-            if (lined[0]..lined[1]).contains(&point) {
-                let is_bare = rows[point..=point + 1].iter().any(|row| is_thinly_covered(row, &line.kit, terrain));
-                let buried = if depth > SEEN_FROM_AFAR { Cover::Deep } else { Cover::Ground };
-                rows[point].stretch.cover = if is_bare { Cover::Shell } else { buried };
-            }
-        }
+        cover_rows(rows, &segments, lined, fronts, &line.kit, terrain);
     }
     keep_under_beds(rows, &mouths, line, terrain);
     mouths
+}
+
+/// Shades the rows of one tunnel, and covers those between the points `lined`. `fronts` are its head walls' offsets.
+fn cover_rows(
+    rows: &mut [Row],
+    segments: &Range<usize>,
+    lined: [usize; 2],
+    fronts: [f64; 2],
+    kit: &Kit,
+    terrain: &Terrain,
+) {
+    for point in lined[0].min(segments.start)..=lined[1].max(segments.end) {
+        let depth = (rows[point].offset - fronts[0]).min(fronts[1] - rows[point].offset);
+        rows[point].shade = lerp(1.0, DARKEST, smoothstep((depth / DAYLIGHT) as f32));
+        if (lined[0]..lined[1]).contains(&point) {
+            let is_bare = rows[point..=point + 1].iter().any(|row| is_thinly_covered(row, kit, terrain));
+            let buried = if depth > SEEN_FROM_AFAR { Cover::Deep } else { Cover::Ground };
+            rows[point].stretch.cover = if is_bare { Cover::Shell } else { buried };
+        }
+    }
 }
 
 /// Gives their headroom to the rows of head walls and shells that another line or a platform passes close over.
@@ -95,8 +113,10 @@ fn keep_under_beds(rows: &mut [Row], mouths: &[Mouth], line: &Styled, terrain: &
     let size = line.kit.tube.outside + Vec2::new(SHOULDER, HEAD_WALL_RISE);
     let headroom_at = |row: &Row, point: usize| {
         let is_close = |bed: &Bed| (size.y * 0.5..size.y).contains(&(bed.height as f32 - row.middle.y));
-        let beds = site.heights_near(Site::across(row, [-size.x, size.x]), point, 1.0, is_close);
-        beds.map_or(f32::INFINITY, |[lowest, _]| (lowest - row.middle.y).max(line.kit.tube.bore.y * 0.8))
+        let beds = site.heights_near(Site::across(row, [-size.x, size.x]), point, BED_MARGIN, is_close);
+        beds.map_or(f32::INFINITY, |[lowest, _]| {
+            (lowest - row.middle.y).max(line.kit.tube.bore.y * LEAST_HEADROOM_SHARE)
+        })
     };
     for (point, row) in rows.iter_mut().enumerate().filter(|(_, row)| row.stretch.cover == Cover::Shell) {
         row.headroom = headroom_at(row, point);
@@ -155,7 +175,7 @@ fn openings(line: &Styled, segments: &Range<usize>, terrain: &Terrain) -> [Optio
 
 /// Returns the offset of a head wall's front, and where it meets another on each side. It lines up with that of the
 /// first line that leads it.
-fn share(
+fn align_head_wall(
     rows: &[Row],
     line: &Styled,
     opening: &Opening,
@@ -178,12 +198,12 @@ fn share(
         if meeting.is_led {
             shift = shift.or(Some(apart.dot(theirs.facing) * opening.outward));
         }
-        let [own_half, their_half] = [line, other].map(|styled| styled.kit.tube.outside.x + SHOULDER);
-        if (foot.distance as f32) < own_half + their_half {
+        let [our_half, their_half] = [line, other].map(|styled| styled.kit.tube.outside.x + SHOULDER);
+        if (foot.distance as f32) < our_half + their_half {
             let to_right =
                 -other.ribbon.plan.segments[foot.segment].offset(opening.position).as_vec2().dot(row.right().xz());
             let side = &mut shared_at[usize::from(to_right > 0.0)];
-            let meets_at = foot.distance as f32 * own_half / (own_half + their_half);
+            let meets_at = foot.distance as f32 * our_half / (our_half + their_half);
             *side = Some(side.map_or(meets_at, |nearer| nearer.min(meets_at)));
         }
     }
@@ -219,5 +239,5 @@ fn lowest_ground(rows: &[Row], [from, to]: [usize; 2], kit: &Kit, terrain: &Terr
 
 fn is_thinly_covered(row: &Row, kit: &Kit, terrain: &Terrain) -> bool {
     let outside = kit.tube.outside;
-    [-outside.x, 0.0, outside.x].iter().any(|&x| cover_over(row, x, terrain) < outside.y + 0.5)
+    [-outside.x, 0.0, outside.x].iter().any(|&x| cover_over(row, x, terrain) < outside.y + LEAST_COVER)
 }

@@ -34,6 +34,10 @@ const COPING: Vec2 = Vec2::new(0.6, 0.25);
 const PARAPET: f32 = 0.8;
 /// Backfill goes on until the ground is this far above it.
 const BURIED: f32 = 0.6;
+/// In a cutting, a wall's face is at least this far from the bed.
+const VERGE: f32 = 0.3;
+/// A wall keeps this far from other beds and from platforms.
+const BED_MARGIN: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Post {
@@ -81,26 +85,30 @@ pub fn plan(site: &Site, rows: &[Row], works: &mut Vec<Work>) {
             excesses.iter().map(|excess| (excess.abs() >= LEAST_HEIGHT).then_some(*excess > 0.0)).collect();
         for (kind, run) in runs(&kinds).into_iter().filter(|(_, run)| run.len() >= LEAST_POSTS) {
             let Some(is_in_cutting) = kind else { continue };
-            let heights =
-                tapered(evened(&run.clone().map(|post| flanks[post].height_for(excesses[post])).collect::<Vec<_>>()));
-            let mut posts: Vec<_> =
-                flanks[run.clone()].iter().zip(heights).map(|(flank, height)| flank.post(height)).collect();
-            if !is_in_cutting {
-                posts = with_even_face(&posts, &flanks[run.clone()]);
-            }
+            let flanks = &flanks[run.clone()];
+            let posts = posts_along(flanks, &excesses[run], is_in_cutting);
+            // The wall is cut wherever a piece of the line ends.
             let mut first = 0;
             for last in 1..posts.len() {
-                if last + 1 == posts.len() || flanks[run.start + last].point.is_multiple_of(PIECE_SEGMENTS) {
-                    let has_ends = [first == 0, last + 1 == posts.len()];
+                let is_at_end = last + 1 == posts.len();
+                if is_at_end || flanks[last].point.is_multiple_of(PIECE_SEGMENTS) {
+                    let has_ends = [first == 0, is_at_end];
                     let wall = Wall { sign, is_in_cutting, posts: posts[first..=last].to_vec(), has_ends };
-                    let mut work = Work::new(WorkKind::Wall(wall), rows, [posts[first].offset, posts[last].offset]);
-                    work.rows = work.rows.iter().map(Row::unbanked).collect();
-                    works.push(work);
+                    let offsets = [posts[first].offset, posts[last].offset];
+                    works.push(Work::new(WorkKind::Wall(wall), rows, offsets).unbanked());
                     first = last;
                 }
             }
         }
     }
+}
+
+/// Measures one whole wall, with a post at each flank.
+fn posts_along(flanks: &[Flank], excesses: &[f32], is_in_cutting: bool) -> Vec<Post> {
+    let wanted: Vec<_> = flanks.iter().zip(excesses).map(|(flank, &excess)| flank.height_for(excess)).collect();
+    let heights = tapered(evened(&wanted));
+    let posts: Vec<_> = flanks.iter().zip(heights).map(|(flank, height)| flank.post(height)).collect();
+    if is_in_cutting { posts } else { with_even_face(&posts, flanks) }
 }
 
 /// Brings a wall's heights down toward both its ends, so that it runs out into the slope.
@@ -180,7 +188,7 @@ impl<'a> Flank<'a> {
         let places = Site::across(&self.row, [self.sign * self.toe, self.sign * self.widest().min(self.limit)]);
         let foot = f64::from(self.row.middle.y + excess.min(0.0));
         let is_in_the_way = |bed: &Bed| bed.crown.is_none_or(|crown| crown > foot);
-        let is_open = self.site.highest_near(places.clone(), self.point, 0.5, is_in_the_way).is_none();
+        let is_open = self.site.highest_near(places.clone(), self.point, BED_MARGIN, is_in_the_way).is_none();
         let is_whole = places.into_iter().all(|at| !self.site.terrain.is_hole(at.xz().as_dvec2()));
         if is_open && is_whole { excess } else { 0.0 }
     }
@@ -201,7 +209,7 @@ impl<'a> Flank<'a> {
             let back = asides.find(|&aside| self.rise_at(aside) >= height + BURIED).unwrap_or(self.widest() + 1.0);
             // The face leans back, so it starts far enough forward to stay in front of the ground.
             let face =
-                self.row.half_width + 0.3 + (self.toe - self.row.half_width - 0.3 - height * BATTER).max(0.0) * 0.5;
+                self.row.half_width + VERGE + (self.toe - self.row.half_width - VERGE - height * BATTER).max(0.0) * 0.5;
             let back = back.max(face + height * BATTER + COPING.x + 0.1);
             return Post { offset, face, back, foot: self.edge_height.min(0.0), top: self.edge_height + height };
         }
@@ -231,7 +239,8 @@ impl Wall {
             let foot = post.foot - footing;
             if self.is_in_cutting {
                 let lip = face + (top - post.foot) * BATTER;
-                let [rim, rear] = [top + COPING.y, lip + COPING.x];
+                let rim = top + COPING.y;
+                let rear = lip + COPING.x;
                 return [
                     [face - footing * BATTER, foot],
                     [lip, top],
@@ -242,7 +251,8 @@ impl Wall {
                     [back, foot],
                 ];
             }
-            let [rim, front] = [top + PARAPET, face - COPING.x];
+            let rim = top + PARAPET;
+            let front = face - COPING.x;
             [
                 [back, foot],
                 [back, top],
@@ -253,6 +263,7 @@ impl Wall {
                 [face + (top - foot) * BATTER, foot],
             ]
         };
+        // Each run of the outline's points has its material: the face, the coping or the parapet, and the backfill.
         let parts = match self.is_in_cutting {
             true => [(0..2, masonry.material), (1..5, masonry.trim_material), (4..7, style.backfill_material)],
             false => [(0..3, style.backfill_material), (2..6, masonry.trim_material), (5..7, masonry.material)],
@@ -264,10 +275,10 @@ impl Wall {
             let part_of = |post: &&Post| (post.offset, on_side(self.sign, &outline_of(post)[points.clone()]));
             mason.loft(material, &posts.iter().map(part_of).collect::<Vec<_>>());
         }
-        for (end, post) in
-            [&self.posts[0], &self.posts[last]].into_iter().enumerate().filter(|&(end, _)| self.has_ends[end])
-        {
-            mason.end(masonry.material, post.offset, &on_side(self.sign, &outline_of(post)), end == 1);
+        for (end, post) in [&self.posts[0], &self.posts[last]].into_iter().enumerate() {
+            if self.has_ends[end] {
+                mason.end(masonry.material, post.offset, &on_side(self.sign, &outline_of(post)), end == 1);
+            }
         }
     }
 }

@@ -2,13 +2,16 @@
 //!
 //! Everything is a loft between outlines across the line, so it bends, climbs and banks with the line.
 
-use super::sweep::UV_PERIOD;
+use super::sweep::uv_start;
 use super::{Corner, Cutout, Mesh};
 use crate::geometry::outline::{self, rectangle};
 use crate::model::style::Asset;
 use crate::structures::row::{Row, row_at, simplified};
 use crate::structures::{Detail, Quality};
 use glam::{Vec2, Vec3, vec2};
+
+/// The shade of a face that closes an opening.
+const DARKNESS: f32 = 0.02;
 
 pub struct Mason<'a> {
     pub rows: &'a [Row],
@@ -83,7 +86,7 @@ impl Mason<'_> {
             position: row.place(vec2(aside, height)),
             normal: row.right() * aside.signum(),
             uv: vec2((row.offset - offsets[0]) as f32, -height),
-            shade: 0.02,
+            shade: DARKNESS,
         };
         self.mesh.add_solid(
             material,
@@ -99,7 +102,7 @@ impl Mason<'_> {
             return;
         };
         let facing = Vec3::new(normal.dot(points[0].0.right()), normal.y, normal.dot(points[0].0.ahead)).abs();
-        let uv_start = (self.rows[0].offset / UV_PERIOD).floor() * UV_PERIOD;
+        let uv_start = uv_start(self.rows);
         let corners: [Corner; N] = std::array::from_fn(|index| {
             let (row, point) = points[index];
             let along = (row.offset - uv_start) as f32;

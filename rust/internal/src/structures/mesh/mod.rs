@@ -2,10 +2,12 @@
 
 mod cutout;
 mod mason;
+mod neighbour;
 mod sweep;
 
-pub use cutout::{Cutout, Neighbour, cutouts_for};
+pub use cutout::Cutout;
 pub use mason::Mason;
+pub use neighbour::{Neighbour, cutouts_for};
 pub use sweep::sweep;
 
 use crate::model::style::{Asset, Model};

@@ -1,6 +1,7 @@
 //! Sweeps a cross-section along rows, whole or in dashes.
 
-use super::cutout::{is_cut, ways_of};
+use super::cutout::is_cut;
+use super::neighbour::ways_of;
 use super::{Corner, Cutout, Mesh, cutouts_for};
 use crate::model::style::Role;
 use crate::solve::footprint::runs;
@@ -12,7 +13,7 @@ use glam::{Vec2, Vec3, vec2};
 
 /// Texture coordinates start again after this many metres, so that they stay exact. Most textures repeat a whole number
 /// of times in it.
-pub const UV_PERIOD: f64 = 2400.0;
+const UV_PERIOD: f64 = 2400.0;
 /// A dash is bent with the line if it is longer than this, in metres.
 const STIFF_DASH: f64 = 0.5;
 /// A branch's parapet starts inside the main line's. It is this many metres higher, so that their tops do not flicker.
@@ -31,6 +32,11 @@ struct Sweeper<'a> {
     mesh: &'a mut Mesh,
 }
 
+/// Returns the offset from which the texture coordinates of some rows are counted.
+pub fn uv_start(rows: &[Row]) -> f64 {
+    (rows[0].offset / UV_PERIOD).floor() * UV_PERIOD
+}
+
 /// Adds one shape along a piece. `rows` are those of the piece that the level of detail keeps.
 pub fn sweep(shape: &Shape, piece: &Piece, rows: &[Row], quality: &Quality, mesh: &mut Mesh) {
     let is_seen = |stretch: &Stretch| shape.is_seen_along(stretch, quality);
@@ -42,7 +48,7 @@ pub fn sweep(shape: &Shape, piece: &Piece, rows: &[Row], quality: &Quality, mesh
         return;
     }
     let cutouts = cutouts_for(shape.part, shape.role(), shape.section.is_dashed(), &piece.neighbours, quality);
-    let uv_start = (rows[0].offset / UV_PERIOD).floor() * UV_PERIOD;
+    let uv_start = uv_start(rows);
     let mut sweeper = Sweeper { shape, quality, cutouts, confines, is_solid: false, uv_start, mesh };
     if shape.section.is_dashed() {
         return sweeper.dashes(&piece.rows, rows);
