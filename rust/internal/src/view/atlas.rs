@@ -46,7 +46,9 @@ impl Atlas {
     pub fn of(positions: &[Vec3], indices: &[u32], sheet: usize, texel: f32) -> Self {
         let mesh = Unwrapping { positions, triangles: indices.as_chunks().0, texel };
         let mut charts = mesh.charts_from(sheet);
-        charts.extend((sheet > 0).then(|| Chart { axis: 1, triangles: (0..sheet).collect() }));
+        if sheet > 0 {
+            charts.push(Chart { axis: 1, triangles: (0..sheet).collect() });
+        }
         let boxes: Vec<_> = charts.iter().map(|chart| mesh.texels_of(chart).grow(GUTTER)).collect();
         let (corners, size) = shelve(&boxes);
 

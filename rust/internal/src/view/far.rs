@@ -19,6 +19,13 @@ const STEEPENING: f32 = 1.15;
 /// On the horizon a biome's border wanders sideways by up to about this many vertices a ring, up to the second.
 const WANDER_PER_RING: f32 = 1.5;
 const WIDEST_WANDER: f32 = 24.0;
+/// Its bends are this share of half the terrain's width in size.
+const WANDER_SIZE: f32 = 0.4;
+/// A hollow is this many times as wet as it is curved, up to the second.
+const WETNESS_PER_CURVATURE: f32 = 3.0;
+const WETTEST: f32 = 0.8;
+/// The distance to the sea is estimated from the height and the gradient, which counts as at least this.
+const LEAST_GRADIENT: f32 = 0.01;
 
 /// Its X counts the sides of a ring. Its Y is the logarithm of a ring's size, as a share of the terrain's.
 pub fn texels(horizon: &Horizon) -> Lattice {
@@ -81,7 +88,7 @@ impl<'a> Far<'a> {
     fn of_biomes(&self, value: impl Fn(BiomePixel) -> f32) -> Vec<f32> {
         let map = self.terrain.inputs.controls.biome_map.as_ref().map(|map| map.on(&self.terrain.lattice));
         let half = self.horizon.rings[0];
-        let noise = Mottle::new(half.max_element() as f32 * 0.4);
+        let noise = Mottle::new(half.max_element() as f32 * WANDER_SIZE);
         self.each(|vertex| {
             let reach = (vertex.texel.y as f32 * WANDER_PER_RING).min(WIDEST_WANDER);
             let on_edge = vertex.texel.x + ((noise.at(vertex.position.xz()) * 2.0 - 1.0) * reach) as i32;
@@ -105,13 +112,12 @@ impl Places for Far<'_> {
             Map::Shape(Measure::Curvature) => self.each(|vertex| vertex.curvature),
             // Hollows stand in for all that needs a view of the ground around.
             Map::Shape(Measure::Occlusion) => self.each(|vertex| max(-vertex.curvature, 0.0)),
-            Map::Wetness => self.each(|vertex| clamp(-vertex.curvature * 3.0, 0.0, 0.8)),
+            Map::Wetness => self.each(|vertex| clamp(-vertex.curvature * WETNESS_PER_CURVATURE, 0.0, WETTEST)),
             Map::SlopeLimit => self.each(|_| 90.0),
             Map::BiomeId => self.of_biomes(|pixel| pixel[0].into()),
             Map::WaterDepth => self.each(|vertex| max(sea_level - vertex.position.y, 0.0)),
-            Map::WaterDistance => {
-                self.each(|vertex| max(vertex.position.y - sea_level, 0.0) / max(vertex.gradient.length(), 0.01))
-            }
+            Map::WaterDistance => self
+                .each(|vertex| max(vertex.position.y - sea_level, 0.0) / max(vertex.gradient.length(), LEAST_GRADIENT)),
             Map::Noise(size) => {
                 let noise = Mottle::new(*size);
                 self.each(|vertex| noise.at(vertex.position.xz() + self.terrain.inputs.noise_offset))

@@ -2,7 +2,7 @@
 //!
 //! A strip belongs to its chunk and shares that chunk's own vertices, so there is no crack at any level of detail.
 
-use super::mesh::{Attributes, Mesh, Mesher};
+use super::mesh::{Attributes, Mesh, Mesher, NO_MASK};
 use crate::query::Change;
 use crate::solve::horizon::{Horizon, RING_CELLS, SIDE_CELLS, place_on};
 use crate::terrain::Terrain;
@@ -111,7 +111,13 @@ impl HorizonMesher<'_> {
         let uv = (place.xz() / self.terrain.lattice().extent().as_vec2() + 0.5).into();
         mesh.positions.push(place.into());
         mesh.normals.push(along.cross(outward).normalize_or(Vec3::Y));
-        mesh.attributes.push(Attributes { color, uv, biome: [id, second, share, 255], masks: [0; 8], morph: [0.0; 3] });
+        mesh.attributes.push(Attributes {
+            color,
+            uv,
+            biome: [id, second, share, NO_MASK],
+            masks: [0; 8],
+            morph: [0.0; 3],
+        });
         mesh.bounds = [mesh.bounds[0].min(place), mesh.bounds[1].max(place)];
         mesh.positions.len() as u32 - 1
     }

@@ -10,6 +10,9 @@ use std::collections::BTreeMap;
 
 /// Cells along a chunk's side, at every level.
 pub const CHUNK_CELLS: i32 = 32;
+/// With no viewer, a terrain is seen from above, at this share of the width that it has beyond so many cells.
+const OVERHEAD_SHARE: f64 = 0.25;
+const FINELY_SEEN_CELLS: f64 = 256.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewer {
@@ -63,10 +66,11 @@ impl Layout {
         };
         let overhead = Viewer {
             position: DVec2::ZERO,
-            altitude: (lattice.extent().max_element() - 256.0 * lattice.spacing.x).max(0.0) * 0.25,
+            altitude: (lattice.extent().max_element() - FINELY_SEEN_CELLS * lattice.spacing.x).max(0.0)
+                * OVERHEAD_SHARE,
         };
         let viewers = if settings.viewers.is_empty() { vec![overhead] } else { settings.viewers.clone() };
-        Self { lattice: *lattice, viewers, reach: reach * f64::from(settings.detail.max(1.0).min(8.0)) }
+        Self { lattice: *lattice, viewers, reach: reach * settings.reach_scale() }
     }
 
     fn top_level(lattice: &Lattice) -> u32 {
@@ -103,10 +107,8 @@ impl Layout {
                     && self.exists(Chunk::new(chunk.level, at))
                     && !self.splits(Chunk::new(chunk.level + 1, at >> 1))
             };
-            leaves.insert(
-                chunk,
-                (0..).zip(Rect::around(chunk.at()).points()).map(|(bit, at)| u16::from(coarser(at)) << bit).sum(),
-            );
+            let neighbours = (0..).zip(Rect::around(chunk.at()).points());
+            leaves.insert(chunk, neighbours.map(|(bit, at)| u16::from(coarser(at)) << bit).sum());
         }
         leaves
     }

@@ -17,6 +17,10 @@ use glam::{DVec2, IVec2, Vec3, Vec3Swizzles, ivec2};
 
 /// The most vertices in a mesh from [`Terrain::mesh`].
 pub const MAX_MESH_VERTICES: usize = 4097 * 4097;
+/// At this level, one cell spans any terrain.
+const COARSEST_LEVEL: u32 = 14;
+/// This stands for the strongest mask's index at a vertex that has none.
+pub(super) const NO_MASK: u8 = 255;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -98,7 +102,7 @@ impl Terrain {
     /// it spans no cell, or has more than [`MAX_MESH_VERTICES`] in its grid.
     pub fn mesh(&self, samples: Rect, level: u32) -> Option<Mesh> {
         let samples = samples.intersect(self.lattice.rect());
-        let level = level.min(14);
+        let level = level.min(COARSEST_LEVEL);
         let round_up = |at: IVec2| ((at + (1 << level) - 1) >> level) << level;
         let wide = Rect::new((samples.min >> level) << level, round_up(samples.max - 1) + 1);
         let count = ((wide.size() >> level) + i32::from(level > 0)).as_u64vec2().element_product();
@@ -173,12 +177,12 @@ impl<'a> Mesher<'a> {
         }
     }
 
-    /// Of a chunk of a level, in metres.
+    /// Returns the side of a chunk of a level, in metres.
     pub(super) fn side(&self, level: u32) -> f32 {
         (super::CHUNK_CELLS << level) as f32 * self.terrain.inputs.cell_size
     }
 
-    /// For a vertex that is on no grid.
+    /// Returns the attributes of a vertex that is on no grid.
     pub(super) fn attributes(&self, at: DVec2, morph: [f32; 3]) -> Attributes {
         let lattice = &self.terrain.lattice;
         let [id, second, share] = self.biomes.map_or([0; 3], |map| map.nearest(at));
@@ -186,7 +190,7 @@ impl<'a> Mesher<'a> {
         let mut vertex = Attributes {
             color: self.palette.color([id, second, share]),
             uv,
-            biome: [id, second, share, 255],
+            biome: [id, second, share, NO_MASK],
             masks: [0; 8],
             morph,
         };
@@ -205,6 +209,7 @@ impl<'a> Mesher<'a> {
             (samples.min[axis]..last).step_by(1 << level).chain([last]).collect::<Vec<_>>()
         });
         let seams = Seams { last: ivec2(xs.len() as i32, zs.len() as i32) - 1, coarser };
+        // A vertex morphs through the next two levels, and one on a seam starts a level higher.
         let levels: Vec<_> = (level..level + 3 + u32::from(coarser != 0))
             .map(|level| Level::new(self.terrain, level, samples).over(&xs, &zs))
             .collect();
@@ -224,21 +229,21 @@ impl<'a> Mesher<'a> {
         };
         for (row, &z) in zs.iter().enumerate() {
             let v = z as f32 / (lattice.size.y - 1) as f32;
-            let [own, next, after] = [0, 1, 2].map(|up| &heights[up][row * xs.len()..][..xs.len()]);
-            mesh.positions.extend(metres[0].iter().zip(own).map(|(&x, &y)| [x as f32, y, metres[1][row] as f32]));
+            let [drawn, next, after] = [0, 1, 2].map(|up| &heights[up][row * xs.len()..][..xs.len()]);
+            mesh.positions.extend(metres[0].iter().zip(drawn).map(|(&x, &y)| [x as f32, y, metres[1][row] as f32]));
             mesh.attributes.extend(us.iter().enumerate().map(|(x, &u)| {
-                let morph = [next[x] - own[x], after[x] - next[x], side];
-                Attributes { color, uv: [u, v], biome: [0, 0, 0, 255], masks: [0; 8], morph }
+                let morph = [next[x] - drawn[x], after[x] - next[x], side];
+                Attributes { color, uv: [u, v], biome: [0, 0, 0, NO_MASK], masks: [0; 8], morph }
             }));
         }
         let mut ranges: Vec<_> = heights[..3].iter().map(|heights| range_of(heights)).collect();
         // The vertices that a coarser chunk has too take its values.
         for vertex in seams.shared() {
             let index = vertex.y as usize * xs.len() + vertex.x as usize;
-            let [own, next, after] = [1, 2, 3].map(|up| heights[up][index]);
-            mesh.positions[index][1] = own;
+            let [height, next, after] = [1, 2, 3].map(|up| heights[up][index]);
+            mesh.positions[index][1] = height;
             mesh.normals[index] = levels[1].normal(vertex.x as usize, vertex.y as usize);
-            mesh.attributes[index].morph = [next - own, after - next, self.side(level + 1)];
+            mesh.attributes[index].morph = [next - height, after - next, self.side(level + 1)];
             ranges.push([after; 2]);
         }
         let [low, high] = range_of(ranges.as_flattened());
@@ -256,13 +261,15 @@ impl<'a> Mesher<'a> {
 
     fn paint(&self, positions: &[Vec<f64>; 2], attributes: &mut [Attributes]) {
         if let Some(map) = &self.biomes {
-            let mut last = ([0; 3], self.palette.color([0; 3]));
+            let mut last_pixel = [0; 3];
+            let mut color = self.palette.color(last_pixel);
             map.each_nearest(positions, |index, pixel| {
-                if pixel != last.0 {
-                    last = (pixel, self.palette.color(pixel));
+                if pixel != last_pixel {
+                    last_pixel = pixel;
+                    color = self.palette.color(pixel);
                 }
-                attributes[index].color = last.1;
-                attributes[index].biome = [pixel[0], pixel[1], pixel[2], 255];
+                attributes[index].color = color;
+                attributes[index].biome = [pixel[0], pixel[1], pixel[2], NO_MASK];
             });
         }
         let mut strongest = vec![0; attributes.len()];

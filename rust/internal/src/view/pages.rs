@@ -107,10 +107,10 @@ impl Picture {
             }
         };
         let count = |side| texels.rect().blocks(side).size();
-        let side = [64, 128, 256]
-            .into_iter()
-            .find(|&side| count(side).element_product() <= (MAX_PAGES / self.planes() as i32).min(side * 3))
-            .unwrap_or(512);
+        // Pages are as small as they can be without being too many. The limit is higher for larger ones.
+        let most_pages = |side: i32| (MAX_PAGES / self.planes() as i32).min(side * 3);
+        let are_few_enough = |&side: &i32| count(side).element_product() <= most_pages(side);
+        let side = [64, 128, 256].into_iter().find(are_few_enough).unwrap_or(512);
         Paging { texels, side, count: count(side) }
     }
 
@@ -132,7 +132,9 @@ impl Picture {
         let pages = Rect::sized(IVec2::ZERO, paging.count);
         let mut due = vec![Vec::new(); pages.area()];
         for plane in 0..self.planes() {
-            stale(plane).blocks(paging.side, 0, all).into_iter().for_each(|at| due[pages.index(at)].push(plane));
+            for at in stale(plane).blocks(paging.side, 0, all) {
+                due[pages.index(at)].push(plane);
+            }
         }
         let due: Vec<_> = pages.points().zip(due).filter(|(_, planes)| !planes.is_empty()).collect();
         if !due.is_empty() && self.may_read_shores(terrain) {

@@ -94,6 +94,7 @@ impl<'a> Refiner<'a> {
 
     /// `mesh` has its grid of vertices, and no triangles yet.
     pub fn run(mut self, mesher: &Mesher, mesh: &mut Mesh) -> Refinement {
+        // Near an opening, the grid's own vertices stop morphing and take a finer level's surface.
         for (index, vertex) in Rect::sized(IVec2::ZERO, self.seams.last + 1).points().enumerate() {
             let sample = self.sample_of(vertex);
             let vertex_level = self.level + u32::from(self.seams.is_shared(vertex));
@@ -108,6 +109,7 @@ impl<'a> Refiner<'a> {
                 mesh.attributes[index].morph[0] = 0.0;
             }
         }
+        // Each cell near an opening gets a patch of finer triangles, and the others get their own two.
         for cell in Rect::sized(self.samples.min >> self.level, self.seams.last).points() {
             if self.openings.is_near(self.level, cell) {
                 let patch =

@@ -12,6 +12,8 @@ use glam::IVec2;
 
 /// The most texels along a side.
 const MOST_TEXELS: i32 = 4097;
+/// A terrain with up to this many cells along a side has two texels to a cell.
+const MOST_DOUBLED_CELLS: i32 = 1024;
 
 /// One weight of one texture slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +51,11 @@ pub fn weights_in_fours(inputs: &Inputs) -> Vec<Weight> {
 pub fn texels(terrain: &Lattice) -> Lattice {
     let cells = terrain.size - 1;
     let longest = cells.max_element();
-    let scaled =
-        if longest <= 1024 { cells * 2 } else { (cells / ((longest - 1) / (MOST_TEXELS - 1) + 1)).max(IVec2::ONE) };
+    let scaled = if longest <= MOST_DOUBLED_CELLS {
+        cells * 2
+    } else {
+        (cells / ((longest - 1) / (MOST_TEXELS - 1) + 1)).max(IVec2::ONE)
+    };
     Lattice::spanning(scaled + 1, terrain.extent())
 }
 

@@ -46,13 +46,22 @@ pub(super) struct Outlook {
     scale: f64,
 }
 
+/// A piece that a viewer may be near enough to for more than the least detail.
+struct NearPiece {
+    distance: f64,
+    block: usize,
+    /// Its place in that block.
+    index: usize,
+    length: f64,
+}
+
 impl Outlook {
-    pub fn new(viewers: &[Viewer], detail: f32) -> Self {
+    pub fn new(viewers: &[Viewer], scale: f64) -> Self {
         let rounded = |viewer: &Viewer| Viewer {
             position: (viewer.position / VIEWER_STEP).round() * VIEWER_STEP,
             altitude: (viewer.altitude / VIEWER_STEP).floor() * VIEWER_STEP,
         };
-        Self { viewers: viewers.iter().map(rounded).collect(), scale: detail.max(1.0).min(8.0).into() }
+        Self { viewers: viewers.iter().map(rounded).collect(), scale }
     }
 
     fn parts<'a>(&self, structures: &'a Structures) -> Vec<(StructurePart, &'a Memo<Block>)> {
@@ -67,19 +76,20 @@ impl Outlook {
                 let distance_to =
                     |viewer: &Viewer| (piece.centre.xz().as_dvec2() - viewer.position).extend(viewer.altitude).length();
                 let distance = self.viewers.iter().map(distance_to).fold(f64::INFINITY, f64::min);
-                near.push((distance, block, index, piece.length));
+                near.push(NearPiece { distance, block, index, length: piece.length });
             }
         }
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        near.sort_by(|a, b| a.distance.total_cmp(&b.distance));
 
+        // A block has a mask of pieces for each level. All start as distant, and the nearest move to finer levels.
         let mut masks: Vec<[u8; 4]> =
             blocks.iter().map(|block| [0, 0, 0, u8::MAX >> (8 - block.pieces.len())]).collect();
         let mut near = near.into_iter().peekable();
         for detail in [Detail::Near, Detail::Middle, Detail::Far] {
             let quality = detail.quality();
             let mut room = quality.most_length * self.scale * self.scale * self.viewers.len() as f64;
-            while let Some((_, block, index, length)) =
-                near.next_if(|next| next.0 <= quality.reach * self.scale && next.3 <= room)
+            while let Some(NearPiece { block, index, length, .. }) =
+                near.next_if(|next| next.distance <= quality.reach * self.scale && next.length <= room)
             {
                 room -= length;
                 masks[block][detail as usize] |= 1 << index;

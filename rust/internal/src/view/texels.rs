@@ -1,12 +1,12 @@
 //! The bytes of one page of each kind of picture.
 
-use crate::grid::{Lattice, Rect, TILE_SIDE};
+use crate::grid::{Lattice, Rect};
 use crate::math::{clamp, round};
 use crate::query::block::Block;
 use crate::query::rules::Readings;
 use crate::simd::vectorized;
 use crate::terrain::Terrain;
-use glam::{IVec2, ivec2};
+use glam::ivec2;
 
 /// One plane of a page with `N` bytes to a texel, and room for its mipmaps.
 pub struct Sheet<const N: usize> {
@@ -63,7 +63,7 @@ pub fn planes<const N: usize>(
     let mut sheets: Vec<_> = (0..count).map(|_| Sheet::<N>::new(texels)).collect();
     let inside = texels.intersect(lattice.rect());
     for key in inside.tiles().points() {
-        let rect = Rect::sized(key * TILE_SIDE, IVec2::splat(TILE_SIDE)).intersect(inside);
+        let rect = Rect::of_tile(key).intersect(inside);
         let mut readings = Readings::new(Block { terrain, lattice, rect });
         for (plane, sheet) in sheets.iter_mut().enumerate() {
             sheet.write(rect, &channels(plane, &mut readings));

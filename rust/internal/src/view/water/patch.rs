@@ -18,7 +18,10 @@ pub const MARGIN: i32 = (1 << TOP_LEVEL) + 1;
 /// A square is one leaf if its depths differ by no more than the least of them, and this many metres.
 const DEPTH_SLACK: f32 = 0.05;
 /// The sea's bed fades from sight over this many metres toward an edge with no land beyond it, or this share of the terrain.
-const FADE: (f64, f64) = (120.0, 0.06);
+const FADE_METRES: f64 = 120.0;
+const FADE_SHARE: f64 = 0.06;
+/// It fades this many times as fast as would take it right to the edge, so it is gone a little before that.
+const FADE_PACE: f32 = 1.3;
 const CORNERS: [IVec2; 4] = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y];
 
 /// What the samples of a square have between them.
@@ -126,7 +129,10 @@ impl<'a> Mesher<'a> {
             return;
         }
         if self.is_split(level, square) {
-            return CORNERS.into_iter().for_each(|child| self.add_square(level - 1, square * 2 + child));
+            for child in CORNERS {
+                self.add_square(level - 1, square * 2 + child);
+            }
+            return;
         }
         let mut rim = Vec::new();
         for side in 0..CORNERS.len() {
@@ -138,9 +144,8 @@ impl<'a> Mesher<'a> {
             return self.mesh.indices.extend([a, b, c, b, d, c]);
         }
         let middle = self.vertex(first + (1 << (level - 1)), first);
-        self.mesh
-            .indices
-            .extend(rim.iter().zip(rim.iter().cycle().skip(1)).flat_map(|(&from, &to)| [middle, from, to]));
+        let edges = rim.iter().zip(rim.iter().cycle().skip(1));
+        self.mesh.indices.extend(edges.flat_map(|(&from, &to)| [middle, from, to]));
     }
 
     /// Adds the samples along one side of a square, clockwise and without the last. It has all that its neighbour has.
@@ -178,7 +183,7 @@ fn vertex_at(terrain: &Terrain, sample: IVec2, cell: IVec2) -> WaterVertex {
     };
     let at = lattice.position(sample);
     let is_open_sea = Some(level) == water.sea_level() && terrain.stages.horizon.is_none();
-    let fade = FADE.0.min(FADE.1 * lattice.extent().min_element());
+    let fade = FADE_METRES.min(FADE_SHARE * lattice.extent().min_element());
     let from_edge = (lattice.extent() * 0.5 - at.abs()).min_element();
     WaterVertex {
         position: Vec3::new(at.x as f32, level, at.y as f32),
@@ -190,6 +195,6 @@ fn vertex_at(terrain: &Terrain, sample: IVec2, cell: IVec2) -> WaterVertex {
         flow: current.velocity(),
         depth: level - terrain.heights().get(sample),
         foam: current.foam(),
-        bottomless: if is_open_sea { smoothstep((1.0 - from_edge / fade) as f32 * 1.3) } else { 0.0 },
+        bottomless: if is_open_sea { smoothstep((1.0 - from_edge / fade) as f32 * FADE_PACE) } else { 0.0 },
     }
 }
