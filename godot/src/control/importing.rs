@@ -17,6 +17,7 @@ use glam::IVec2;
 use godot::global::Error;
 use godot::prelude::*;
 
+/// Floats are taken as 0 to 1. Renderers overshoot that a little, so only a value above this is warned of.
 const OVERSHOOT: f32 = 1.1;
 
 #[derive(Clone, Copy)]
@@ -27,7 +28,7 @@ enum Kind {
 }
 
 enum Imported {
-    /// Each has the ending of its name.
+    /// Each mask comes with the ending of its name.
     Masks(Vec<(&'static str, ControlMap)>),
     /// The paint, the colours that it was matched to, and those of the biomes that it adds.
     Biomes { map: ControlMap, known: Vec<Option<Rgb>>, added: Vec<Option<Rgb>> },
@@ -96,26 +97,25 @@ fn reading(
     };
     let palette = aftermath::read(layers, |layers| layers.check_room(masks).map(|()| layers.biome_colors()))?;
     let location = Location::of(path);
+    let path = path.to_string();
     Ok(move |monitor: &Monitor| {
         proceed(monitor, 0.1)?;
         let picture = location.open(Layout::default())?;
         proceed(monitor, 0.6)?;
-        check_range(&picture)?;
+        check_range(&picture, &path)?;
         convert(&picture, kind, palette)
     })
 }
 
-/// Floats are taken as 0 to 1, and renderers overshoot that a little.
-fn check_range(picture: &Picture) -> Result<()> {
+/// Refuses a file of heights, and warns of one whose values will be clipped.
+fn check_range(picture: &Picture, path: &str) -> Result<()> {
     let (low, high) = belvedere_files::range(&picture.values).unwrap_or_default();
     match picture.scale {
         Scale::Metres if low < 0.0 || high > 1.0 => {
             Err(FileError::Refused("It holds heights in metres. Import it as a heightmap.".into()))
         }
         Scale::Unknown if high > OVERSHOOT => {
-            godot_warn!(
-                "A map being imported has values up to {high}, and all above 1 count as 1. Scale it to 0 to 1."
-            );
+            godot_warn!("{path}: It has values up to {high}, and all above 1 count as 1. Scale it to 0 to 1.");
             Ok(())
         }
         _ => Ok(()),
