@@ -4,6 +4,10 @@ use belvedere_internal::grid::Rect;
 use glam::{DAffine3, DMat3, DVec2, DVec3, IVec2, Vec3Swizzles};
 use godot::prelude::*;
 
+pub fn dvec2(vector: Vector2) -> DVec2 {
+    DVec2::new(vector.x.into(), vector.y.into())
+}
+
 pub fn dvec3(vector: Vector3) -> DVec3 {
     DVec3::new(vector.x.into(), vector.y.into(), vector.z.into())
 }

@@ -82,7 +82,9 @@ fn begin(
     make_stroke: impl FnOnce(&Inputs, &Edit) -> Result<LayerStroke, String>,
 ) -> Result<OpenStroke, String> {
     let known = chosen_layer(painter, &terrain);
-    let layer = known.clone().unwrap_or_else(|| TerrainEditLayer::with("Sculpt", 0, Layer::default()));
+    let layer = known
+        .clone()
+        .unwrap_or_else(|| TerrainEditLayer::with("Sculpt", TerrainEditLayer::KIND_MANUAL, Layer::default()));
     let mut stroke = OpenStroke::new(terrain.clone(), layer.clone().upcast());
     if known.is_none() {
         let added = AddedLayer { terrain: terrain.clone(), layer: layer.clone() };

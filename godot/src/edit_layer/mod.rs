@@ -1,49 +1,31 @@
-//! The `TerrainEditLayer` resource.
+//! The `TerrainEditLayer` resource: its properties and its methods.
 
-use crate::control::MaskKeys;
+mod merging;
+mod read;
+mod state;
+
+pub use state::LayerState;
+
 use crate::erosion::{Making, TerrainErosion};
 use crate::hints::slider;
 use crate::stored::{Codec, Stored};
-use crate::{aftermath, convert, lost, threads, workers};
+use crate::{convert, lost, threads};
+use belvedere_internal::grid::Rect;
 use belvedere_internal::grid::codec::DecodeError;
-use belvedere_internal::grid::{Lattice, Rect};
 use belvedere_internal::model::inputs::MAX_HEIGHT;
-use belvedere_internal::model::layer;
-use belvedere_internal::model::layer::{Deltas, Edit, Layer};
-use glam::{DVec2, IVec2};
+use belvedere_internal::model::layer::{self, Deltas, Layer};
+use glam::IVec2;
 use godot::classes::Resource;
 use godot::global::Error;
 use godot::prelude::*;
+use state::Settings;
 use std::sync::{Arc, Mutex};
 
-/// The most bytes that a merge may add to those of its layers.
-const MERGE_GROWTH: f64 = 256.0 * 1024.0 * 1024.0;
-
-/// A layer's properties apart from its contents.
-#[derive(Clone, PartialEq)]
-pub struct Settings {
-    name: String,
-    kind: i32,
-    visible: bool,
-    locked: bool,
-    /// The bits of the two alphas, so that NaN equals itself.
-    height_alpha: u64,
-    weight_alpha: u64,
-    making: Option<Making>,
-}
-
-/// All that a layer holds at one time. It shares the layer's chunks.
-#[derive(Clone)]
-pub struct LayerState {
-    settings: Settings,
-    contents: Stored<Layer>,
-}
-
-impl PartialEq for LayerState {
-    fn eq(&self, other: &Self) -> bool {
-        self.settings == other.settings && self.contents.value() == other.contents.value()
-    }
-}
+/// The least and the most metres between a layer's points.
+const MIN_CELL_SIZE: f64 = 0.01;
+const MAX_CELL_SIZE: f64 = 4000.0;
+/// A layer's origin lies within this many metres of the terrain's.
+const MAX_ORIGIN_DISTANCE: f32 = 1e8;
 
 /// Sculpting or erosion, kept as differences from the ground under it, so that it outlives a change of seed. It also
 /// holds caves, overhangs and holes, which keep their place in space.
@@ -89,7 +71,7 @@ pub struct TerrainEditLayer {
     pub making: Option<Making>,
     #[init(val = Stored::new(Some(Layer::default())))]
     pub contents: Stored<Layer>,
-    /// Taken when a terrain first reads it, since loading sets the properties in no useful order.
+    /// These are taken when a terrain first reads it, since loading sets the properties in no useful order.
     saved_settings: Mutex<Option<Settings>>,
     /// The key under which it keeps each mask's paint, by the mask's index, as of the last time that it was read.
     mask_keys: Mutex<Vec<u8>>,
@@ -112,7 +94,7 @@ impl Codec for Layer {
 impl TerrainEditLayer {
     /// Sculpted by hand.
     #[constant]
-    const KIND_MANUAL: i32 = 0;
+    pub const KIND_MANUAL: i32 = 0;
     /// Made by [method TerrainGenerator.erode].
     #[constant]
     pub const KIND_EROSION: i32 = 1;
@@ -228,7 +210,7 @@ impl TerrainEditLayer {
         let Some(edits) = lower.zip(upper.and_then(|upper| upper.bind().edit_now())) else {
             return Error::ERR_UNAVAILABLE;
         };
-        match merged(edits.into()) {
+        match merging::merged(edits.into()) {
             Ok(layer) => {
                 let mut lower = this.bind_mut();
                 lower.contents.change(|contents| *contents = layer);
@@ -254,8 +236,10 @@ impl TerrainEditLayer {
     /// Sets [member cell_size].
     #[func]
     fn set_cell_size(&mut self, metres: f64) {
-        if !(0.01..=4000.0).contains(&metres) {
-            return godot_error!("cell_size is {metres}, so it was not changed. Set it between 0.01 and 4000.");
+        if !(MIN_CELL_SIZE..=MAX_CELL_SIZE).contains(&metres) {
+            return godot_error!(
+                "cell_size is {metres}, so it was not changed. Set it between {MIN_CELL_SIZE} and {MAX_CELL_SIZE}."
+            );
         }
         self.edit(|layer| layer.cell_size = metres);
     }
@@ -269,14 +253,12 @@ impl TerrainEditLayer {
     /// Sets [member origin]. A layer with no cell size yet gets one of 1.
     #[func]
     fn set_origin(&mut self, origin: Vector2) {
-        if !(origin.is_finite() && origin.length() < 1e8) {
+        if !(origin.is_finite() && origin.length() < MAX_ORIGIN_DISTANCE) {
             return godot_error!("origin is {origin}, so it was not changed. Give a place near the terrain.");
         }
         self.edit(|layer| {
-            (layer.origin, layer.cell_size) = (
-                DVec2::new(origin.x.into(), origin.y.into()),
-                if layer.cell_size > 0.0 { layer.cell_size } else { 1.0 },
-            )
+            layer.origin = convert::dvec2(origin);
+            layer.cell_size = if layer.cell_size > 0.0 { layer.cell_size } else { 1.0 };
         });
     }
 
@@ -347,38 +329,6 @@ impl TerrainEditLayer {
     }
 }
 
-/// The one layer that two make, or why there is none.
-fn merged(edits: [Edit; 2]) -> Result<Layer, (Error, String)> {
-    let has_usable_alphas = |edit: &Edit| edit.height_alpha.abs() <= 100.0 && (0.0..=1.0).contains(&edit.weight_alpha);
-    if !edits.iter().all(has_usable_alphas) {
-        let message = "An alpha is out of range, so nothing was merged. Keep height_alpha within 100 of zero, and \
-                       weight_alpha between 0 and 1.";
-        return Err((Error::ERR_PARAMETER_RANGE_ERROR, message.into()));
-    }
-    let needed = Edit::merged_byte_size(&edits);
-    let held: usize = edits.iter().map(|edit| edit.layer.byte_size()).sum();
-    if needed > held as f64 + MERGE_GROWTH {
-        let message = format!(
-            "Merging onto this layer's finer cells would take {:.0} MiB, so nothing was merged. Put the coarser layer \
-             below, and merge onto that.",
-            needed / f64::from(1 << 20)
-        );
-        return Err((Error::ERR_OUT_OF_MEMORY, message));
-    }
-    let [lower, upper] = edits.each_ref().map(|edit| &edit.layer);
-    // So far apart, the upper layer's points would have no index on the lower one's.
-    let is_within_reach = lower.cell_size == 0.0 || lower.origin.distance(upper.origin) < lower.cell_size * 1e6;
-    let layer = (is_within_reach || upper.cell_size == 0.0).then(|| workers::run(|| Edit::merge(&edits)));
-    layer.filter(Layer::is_storable).ok_or_else(|| {
-        let message = format!(
-            "The merged layer would reach more than {} of its points from its origin, and could not be saved, so \
-             nothing was merged. Keep the layers apart, or merge onto one with larger cells.",
-            Deltas::MAX_INDEX
-        );
-        (Error::ERR_PARAMETER_RANGE_ERROR, message)
-    })
-}
-
 impl TerrainEditLayer {
     pub fn with(name: &str, kind: i32, layer: Layer) -> Gd<Self> {
         let mut made = Self::new_gd();
@@ -388,47 +338,12 @@ impl TerrainEditLayer {
         made
     }
 
-    /// A layer of another kind may have been sculpted, and eroding it again would lose that.
+    /// Returns how it was eroded. A layer of another kind may have been sculpted, and eroding it again would lose that.
     pub fn erosion(&self) -> Option<&Making> {
         self.making.as_ref().filter(|_| self.kind == Self::KIND_EROSION)
     }
 
-    fn settings(&self) -> Settings {
-        Settings {
-            name: self.base().get_name().into(),
-            kind: self.kind,
-            visible: self.visible,
-            locked: self.locked,
-            height_alpha: self.height_alpha.to_bits(),
-            weight_alpha: self.weight_alpha.to_bits(),
-            making: self.making.clone(),
-        }
-    }
-
-    pub fn state(&self) -> LayerState {
-        LayerState { settings: self.settings(), contents: self.contents.clone() }
-    }
-
-    pub fn put_back(this: &Gd<Self>, state: &LayerState) {
-        let LayerState { settings, contents } = state;
-        aftermath::change(this, |layer| {
-            layer.kind = settings.kind;
-            layer.visible = settings.visible;
-            layer.locked = settings.locked;
-            layer.height_alpha = f64::from_bits(settings.height_alpha);
-            layer.weight_alpha = f64::from_bits(settings.weight_alpha);
-            layer.making.clone_from(&settings.making);
-            layer.contents.assign(contents);
-        });
-        // This emits `changed`, so it comes when the layer is whole and no longer borrowed.
-        this.clone().set_name(&settings.name);
-    }
-
-    /// Takes the settings as they are now for those of its file, unless those are known.
-    pub fn note_settings(&self) {
-        threads::lock(&self.saved_settings).get_or_insert_with(|| self.settings());
-    }
-
+    /// Returns why it takes no edits: it is damaged, it is locked, or `otherwise` names another problem.
     pub fn refusal(&self, otherwise: Option<String>) -> Option<String> {
         let lock = || self.locked.then(|| "it is locked. Unlock it, or choose another layer".into());
         let problem = self.contents.error().or_else(lock).or(otherwise)?;
@@ -440,42 +355,5 @@ impl TerrainEditLayer {
             Some(refusal) => godot_error!("{refusal}"),
             None => drop(self.contents.change(change)),
         }
-    }
-
-    /// `None` when it is hidden or damaged.
-    pub fn edit_now(&self) -> Option<Edit> {
-        let layer = self.contents.value().filter(|_| self.visible)?;
-        Some(Edit { layer, height_alpha: self.height_alpha as f32, weight_alpha: self.weight_alpha as f32 })
-    }
-
-    /// Fixes the cell size and the origin, if they are not yet.
-    pub fn lay_on(&self, terrain: &Lattice) {
-        self.contents.change(|layer| {
-            if layer.cell_size == 0.0 {
-                layer.cell_size = terrain.spacing.x;
-                layer.origin = terrain.origin;
-            }
-        });
-    }
-
-    /// What a terrain builds from, or why it cannot. The paint on masks is given by the masks' indexes.
-    pub fn read(&self, terrain: impl FnOnce() -> Lattice, masks: &MaskKeys) -> Result<Option<Edit>, String> {
-        self.note_settings();
-        if let Some(error) = self.contents.error() {
-            return Err(error);
-        }
-        if self.contents.read(|layer| layer.cell_size == 0.0 && layer.deltas.keys().next().is_some()) == Some(true) {
-            self.lay_on(&terrain());
-        }
-        threads::lock(&self.mask_keys).clone_from(&masks.by_index);
-        self.contents.change(|layer| layer.masks.retain(|key, _| !masks.expired.contains(key)));
-        let mut edit = self.edit_now();
-        if let Some(Edit { layer, .. }) = &mut edit {
-            let mut by_key = std::mem::take(&mut layer.masks);
-            let indexed =
-                (0..=u8::MAX).zip(&masks.by_index).filter_map(|(index, key)| Some((index, by_key.remove(key)?)));
-            layer.masks = indexed.collect();
-        }
-        Ok(edit)
     }
 }
