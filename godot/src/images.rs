@@ -19,11 +19,7 @@ impl Pixels {
         if image.is_empty() {
             return None;
         }
-        let mut copy = Image::new_gd();
-        copy.copy_from(image);
-        if copy.is_compressed() && copy.decompress() != godot::global::Error::OK {
-            return None;
-        }
+        let mut copy = decompressed(copy_of(image))?;
         copy.clear_mipmaps();
         let format = match copy.get_format() {
             kept @ (Format::L8 | Format::R8 | Format::RF) => kept,
@@ -53,7 +49,20 @@ pub fn image(size: IVec2, format: Format, mipmaps: bool, bytes: &[u8]) -> Option
     Image::create_from_data(size.x, size.y, mipmaps, format, &PackedByteArray::from(bytes))
 }
 
-/// A private copy of an image, which may go to another thread. Godot copies the pixels only when one of the two changes.
+/// Returns a copy with no file. Godot copies the pixels only when one of the two changes.
+pub fn copy_of(image: &Gd<Image>) -> Gd<Image> {
+    let mut copy = Image::new_gd();
+    copy.copy_from(image);
+    copy
+}
+
+/// Decompresses an image in place. Returns `None` if this build of Godot cannot undo its compression.
+pub fn decompressed(mut image: Gd<Image>) -> Option<Gd<Image>> {
+    let is_plain = !image.is_compressed() || image.decompress() == godot::global::Error::OK;
+    is_plain.then_some(image)
+}
+
+/// A private copy of an image, which may go to another thread.
 pub struct Handover(Gd<Image>);
 
 // SAFETY: nothing else refers to the copy, and Godot lets any one thread at a time use an image.
@@ -62,9 +71,7 @@ unsafe impl Send for Handover {}
 
 impl Handover {
     pub fn copy_of(image: &Gd<Image>) -> Self {
-        let mut copy = Image::new_gd();
-        copy.copy_from(image);
-        Self(copy)
+        Self(copy_of(image))
     }
 
     pub fn into_image(self) -> Gd<Image> {

@@ -1,9 +1,9 @@
 //! The `TerrainLake` node.
 
 use crate::hints::slider;
-use crate::{aftermath, feature};
+use crate::{aftermath, convert, feature};
 use belvedere_internal::model::water::{self, Banks, LakeShape};
-use glam::{DAffine3, DVec2};
+use glam::DAffine3;
 use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 
@@ -87,12 +87,7 @@ impl TerrainLake {
     pub fn read(&self, space: DAffine3) -> LakeShape {
         LakeShape {
             space,
-            outline: self
-                .outline
-                .as_slice()
-                .iter()
-                .map(|corner| DVec2::new(corner.x.into(), corner.y.into()))
-                .collect(),
+            outline: self.outline.as_slice().iter().copied().map(convert::dvec2).collect(),
             smoothing: self.outline_smoothing as f32,
             depth: self.depth as f32,
             banks: Banks { slope_degrees: self.bank_slope_degrees as f32, width: self.bank_width as f32 },

@@ -1,11 +1,10 @@
 //! The `TerrainLandform` node.
 
 use crate::convert::choice;
+use crate::height_image::HeightImage;
 use crate::hints::slider;
-use crate::images::Pixels;
-use crate::watch::Watch;
-use crate::{aftermath, feature, workers};
-use belvedere_internal::grid::{Grid, Raster};
+use crate::{aftermath, feature};
+use belvedere_internal::grid::Raster;
 use belvedere_internal::model::landform::{self, Blend, Kind, Shape};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Image, Path3D, Texture2D};
@@ -75,7 +74,7 @@ pub struct TerrainLandform {
     pub mask: GString,
 
     /// The image as it was last read.
-    pixels: Option<(Watch<Resource>, Option<Raster<f32>>)>,
+    pixels: HeightImage<Resource>,
     base: Base<Node3D>,
 }
 
@@ -204,17 +203,14 @@ impl TerrainLandform {
     }
 
     fn read_image(&mut self) -> Option<Raster<f32>> {
-        let image = self.image.as_ref()?;
-        self.pixels.take_if(|(watch, _)| watch.resource != *image);
-        let (watch, raster) = self.pixels.get_or_insert_with(|| (Watch::new(image.clone()), None));
-        if watch.take_change() {
-            let of_texture = |resource: Gd<Resource>| resource.try_cast::<Texture2D>().ok()?.get_image();
-            let image = image.clone().try_cast::<Image>().map_or_else(of_texture, Some);
-            *raster = image.and_then(|image| Pixels::of(&image, true)).map(|pixels| {
-                let height = |at| Some(pixels.at(at)[0]).filter(|height| height.abs() < 1e6).unwrap_or(0.0);
-                workers::run(|| Grid::from_fn(pixels.size, 0.0, height)).into()
-            });
-        }
-        raster.clone()
+        self.pixels.read(self.image.as_ref()?, image_in)
+    }
+}
+
+/// Returns a resource that is an image, or the image of one that is a texture.
+fn image_in(resource: &Gd<Resource>) -> Option<Gd<Image>> {
+    match resource.clone().try_cast::<Image>() {
+        Ok(image) => Some(image),
+        Err(other) => other.try_cast::<Texture2D>().ok()?.get_image(),
     }
 }

@@ -18,6 +18,7 @@ mod feature;
 mod file_job;
 mod files;
 mod generator;
+mod height_image;
 mod hints;
 mod images;
 mod import_source;
@@ -41,6 +42,8 @@ mod stored;
 mod style;
 mod texture;
 mod threads;
+mod tree;
+mod uniforms;
 mod watch;
 mod workers;
 

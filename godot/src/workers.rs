@@ -8,7 +8,7 @@ use godot::obj::Singleton;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -24,17 +24,23 @@ pub enum Lane {
     Files,
 }
 
+const LANE_COUNT: usize = Lane::Files as usize + 1;
+/// The size of each worker's stack.
+const STACK_BYTES: usize = 8 << 20;
+/// How long a thread that waits for a worker sleeps at a time.
+const PAUSE: Duration = Duration::from_micros(200);
+
 struct Workers {
-    pools: [Option<Arc<ThreadPool>>; 6],
+    pools: [Option<Arc<ThreadPool>>; LANE_COUNT],
     threads: Vec<JoinHandle<()>>,
     running: Vec<Weak<Monitor>>,
 }
 
 static WORKERS: Mutex<Workers> =
-    Mutex::new(Workers { pools: [const { None }; 6], threads: Vec::new(), running: Vec::new() });
+    Mutex::new(Workers { pools: [const { None }; LANE_COUNT], threads: Vec::new(), running: Vec::new() });
 
 fn workers() -> MutexGuard<'static, Workers> {
-    WORKERS.lock().unwrap_or_else(PoisonError::into_inner)
+    crate::threads::lock(&WORKERS)
 }
 
 fn pool(lane: Lane) -> Arc<ThreadPool> {
@@ -45,7 +51,7 @@ fn pool(lane: Lane) -> Arc<ThreadPool> {
         let builder = ThreadPoolBuilder::new()
             .num_threads((cores - usize::from(lane != Lane::Waiting)).max(1))
             .spawn_handler(|worker| {
-                let thread = std::thread::Builder::new().name("Belvedere".into()).stack_size(8 << 20);
+                let thread = std::thread::Builder::new().name("Belvedere".into()).stack_size(STACK_BYTES);
                 threads.push(thread.spawn(|| worker.run())?);
                 Ok(())
             });
@@ -102,7 +108,7 @@ pub fn pause() {
     if crate::threads::is_main() {
         RenderingServer::singleton().force_sync();
     }
-    std::thread::sleep(Duration::from_micros(200));
+    std::thread::sleep(PAUSE);
 }
 
 /// Work in the background. Dropping it cancels it.

@@ -2,15 +2,13 @@
 
 use super::TerrainAuthoring;
 use crate::channel::TerrainChannel;
-use crate::control::TerrainControlLayers;
+use crate::control::{HUE_STEP, TerrainControlLayers};
 use crate::list::List;
 use belvedere_internal::model::controls::{MAX_MASKS, default_mask_name};
 use godot::prelude::*;
 
 /// The palette offers this many biomes before there are any, and the first stroke makes them.
 const FIRST_BIOMES: i32 = 2;
-/// Hues this far apart stay distinct for longest. It is the golden angle.
-const HUE_STEP: f64 = 0.382;
 
 type Layers = Option<Gd<TerrainControlLayers>>;
 
@@ -106,9 +104,9 @@ impl TerrainAuthoring {
     fn _make_channel(layers: Layers) -> Gd<TerrainChannel> {
         let channels: Vec<_> = layers.map(|layers| layers.bind().channels.iter_shared().collect()).unwrap_or_default();
         let is_free = |name: &String| channels.iter().flatten().all(|channel| channel.get_name() != name.as_str());
+        let mut names = (channels.len()..).map(|number| format!("channel_{number}"));
         let mut channel = TerrainChannel::new_gd();
-        channel
-            .set_name(&(channels.len()..).map(|number| format!("channel_{number}")).find(is_free).unwrap_or_default());
+        channel.set_name(&names.find(is_free).unwrap_or_default());
         for (property, value) in Self::_get_longer_palette(Some(channel.clone())).iter_shared() {
             channel.set(&property.to_string(), &value);
         }

@@ -16,6 +16,8 @@ const KEY_COUNT: u32 = 255;
 const KEYS_CLEARED_AHEAD: u32 = 64;
 /// How many masks that have been taken out of `mask_layers` are known again when an undo puts them back.
 const MAX_DEPARTED: usize = 32;
+/// Hues this share of the circle apart stay distinct for longest. It is the golden angle.
+pub const HUE_STEP: f64 = 0.382;
 
 /// How edit layers' paint belongs to the masks.
 #[derive(Default)]
@@ -59,7 +61,7 @@ pub struct Masks {
 
 /// The colour of a mask that has none of its own.
 pub fn default_color(index: i32) -> Color {
-    Color::from_hsv((0.9 + f64::from(index) * 0.382).rem_euclid(1.0), 0.6, 1.0)
+    Color::from_hsv((0.9 + f64::from(index) * HUE_STEP).rem_euclid(1.0), 0.6, 1.0)
 }
 
 impl Mask {

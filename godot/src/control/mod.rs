@@ -13,7 +13,7 @@ mod slot;
 mod slots;
 mod texture;
 
-pub use masks::MaskKeys;
+pub use masks::{HUE_STEP, MaskKeys};
 pub use painting::{Inks, MadeMap};
 pub use profiles::Profiles;
 pub use read::Reading;
@@ -321,11 +321,9 @@ impl TerrainControlLayers {
     }
 
     fn assign(&mut self, address: Address, texture: Option<Gd<Texture2D>>) {
-        if let Some(slot) = self
-            .slots()
-            .get(address)
-            .filter(|slot| texture.is_none() || !(slot.is(texture.as_ref()) || slot.outlasts(texture.as_ref())))
-        {
+        let is_replaced =
+            |slot: &Slot| texture.is_none() || !(slot.is(texture.as_ref()) || slot.outlasts(texture.as_ref()));
+        if let Some(slot) = self.slots().get(address).filter(|slot| is_replaced(slot)) {
             *slot = Slot::assigned(texture, self.id());
         }
         self.base_mut().emit_changed();

@@ -72,8 +72,8 @@ impl TerrainControlLayers {
         if !(extent.is_finite() && extent.x > 0.0 && extent.y > 0.0) {
             return godot_error!("The paint cannot be stretched to {extent}. Give both sides in metres, above zero.");
         }
-        let [now, wanted] =
-            [self.get_paint_extent(), extent].map(|extent| DVec2::new(extent.x.into(), extent.y.into()));
+        let now = convert::dvec2(self.get_paint_extent());
+        let wanted = convert::dvec2(extent);
         for map in self.painted_maps() {
             map.bind().pixels.change(|pixels| pixels.set_extent(pixels.extent().map(|extent| extent / now * wanted)));
         }

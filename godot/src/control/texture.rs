@@ -7,6 +7,9 @@ use godot::classes::image::Format;
 use godot::classes::{AtlasTexture, ConfigFile, FileAccess, Image, ImageTexture, NoiseTexture2D, Texture2D};
 use godot::prelude::*;
 
+/// The values of the import setting `compress/mode` that lose detail: Lossy, VRAM Compressed and Basis Universal.
+const LOSSY_MODES: [i32; 3] = [1, 2, 4];
+
 pub struct Reading {
     pub pixels: Option<ControlMap>,
     /// What is wrong with the texture and how to mend it, to follow its name in a sentence.
@@ -35,11 +38,7 @@ pub fn read(texture: &Gd<Texture2D>, kind: MapKind) -> Reading {
 pub fn image_of(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
     let Ok(atlas) = texture.clone().try_cast::<AtlasTexture>() else { return texture.get_image() };
     // Godot cannot crop a compressed atlas itself.
-    let mut whole = Image::new_gd();
-    whole.copy_from(&image_of(&atlas.get_atlas()?)?);
-    if whole.is_compressed() && whole.decompress() != godot::global::Error::OK {
-        return None;
-    }
+    let whole = images::decompressed(images::copy_of(&image_of(&atlas.get_atlas()?)?))?;
     let region = atlas.get_region();
     if region.has_area() {
         whole.get_region(Rect2i::new(region.position.to_vector2i(), region.size.to_vector2i()))
@@ -55,7 +54,7 @@ fn is_lossy(texture: &Gd<Texture2D>) -> bool {
     FileAccess::file_exists(&path)
         && settings.load(&path) == godot::global::Error::OK
         && settings.has_section_key("params", "compress/mode")
-        && matches!(settings.get_value("params", "compress/mode").try_to::<i32>(), Ok(1 | 2 | 4))
+        && settings.get_value("params", "compress/mode").try_to::<i32>().is_ok_and(|mode| LOSSY_MODES.contains(&mode))
 }
 
 /// A new texture each time: without a renderer, an `ImageTexture` keeps the first image that it was given.

@@ -3,8 +3,9 @@
 use super::nodes::Nodes;
 use super::runtime::Event;
 use super::{__godot_TerrainGenerator_Funcs, TerrainGenerator};
-use crate::convert::{Frame, rect2i, vector3};
+use crate::convert::{Frame, packed_strings, rect2i, vector3, world_transform};
 use crate::list::List;
+use crate::tree::top_of;
 use crate::{aftermath, diagnostics, threads};
 use belvedere_internal::model::diagnostic::Diagnostic;
 use godot::classes::object::ConnectFlags;
@@ -210,8 +211,7 @@ impl TerrainGenerator {
             let mut described = describe(found, nodes, &frame);
             let feature = found.feature.filter(|_| found.subject.is_none()).and_then(|index| nodes?.feature(index));
             // A feature that has left the scene since the build has no path from here.
-            let top_of = |node: Gd<Node>| std::iter::successors(Some(node), |node| node.get_parent()).last();
-            if let Some(feature) = feature.filter(|node| top_of(node.clone()) == top_of(self.to_gd().upcast())) {
+            if let Some(feature) = feature.filter(|node| top_of(node) == top_of(&self.to_gd())) {
                 described.set("node", &self.base().get_path_to(&feature));
             }
             described
@@ -341,24 +341,13 @@ impl TerrainGenerator {
                     continue;
                 }
                 Event::Progress(fraction) => ("progress", vec![fraction.to_variant()]),
-                Event::MapsChanged(names, region) => (
-                    "maps_changed",
-                    vec![
-                        names.iter().map(GString::from).collect::<PackedStringArray>().to_variant(),
-                        rect2i(region).to_variant(),
-                    ],
-                ),
+                Event::MapsChanged(names, region) => {
+                    ("maps_changed", vec![packed_strings(&names).to_variant(), rect2i(region).to_variant()])
+                }
                 Event::Generated(bounds) => {
                     let local = bounds.map(|[low, high]| Aabb::new(vector3(low), vector3(high - low)));
-                    (
-                        "generated",
-                        vec![
-                            local
-                                .map(|local| crate::convert::world_transform(&node) * local)
-                                .unwrap_or_default()
-                                .to_variant(),
-                        ],
-                    )
+                    let changed = local.map(|local| world_transform(&node) * local).unwrap_or_default();
+                    ("generated", vec![changed.to_variant()])
                 }
                 Event::GroundReady => ("ground_ready", Vec::new()),
                 Event::ErosionProgress(fraction) => ("erosion_progress", vec![fraction.to_variant()]),
@@ -384,14 +373,15 @@ impl TerrainGenerator {
             return;
         }
         let mut terrain = this.clone().upcast::<Node>();
-        let root = |node: &Gd<Node>| std::iter::successors(Some(node.clone()), |node| node.get_parent()).last();
-        if let Some(orphan) = node.as_ref().filter(|node| node.get_parent().is_none() && root(node) != root(&terrain)) {
+        if let Some(orphan) =
+            node.as_ref().filter(|node| node.get_parent().is_none() && top_of(node) != top_of(&terrain))
+        {
             terrain.add_child_ex(orphan).force_readable_name(true).done();
         }
         if !this.is_instance_valid() {
             return;
         }
-        let Some(node) = node.filter(|node| node.is_instance_valid() && root(node) == root(&terrain)) else {
+        let Some(node) = node.filter(|node| node.is_instance_valid() && top_of(node) == top_of(&terrain)) else {
             return godot_error!(
                 "The node is null or in another tree, so it was not added. Put it in the terrain's scene first."
             );

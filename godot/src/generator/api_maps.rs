@@ -16,6 +16,10 @@ use std::sync::Arc;
 
 /// Points sampled by one thread at a time. Fewer than this are sampled where they are asked for.
 const BATCH: usize = 2048;
+/// The most samples between two pixels of a map.
+const MAX_STEP: i32 = 1 << 14;
+/// The coarsest level of detail of a bake.
+const MAX_BAKE_LOD: i32 = 8;
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
@@ -36,9 +40,7 @@ impl TerrainGenerator {
         #[opt(default = 1)] step: i32,
     ) -> Option<Gd<Image>> {
         let (terrain, map) = find_map(&this, &name)?;
-        let samples = clipped(&terrain, region)?;
-        let step = step.clamp(1, 1 << 14);
-        let rect = Rect::new(samples.min / step, (samples.max - 1) / step + 1);
+        let (rect, step) = stepped(clipped(&terrain, region)?, step);
         let values = workers::run(|| terrain.sampler(&map).read(rect, step));
         match map {
             Map::BiomeId => {
@@ -63,21 +65,22 @@ impl TerrainGenerator {
             let places: Vec<_> = positions.iter().map(|&position| frame.plan(position)).collect();
             sampler.fill(&places, values);
             if has_holes {
-                values
-                    .iter_mut()
-                    .zip(&places)
-                    .filter(|(_, at)| terrain.is_hole(**at))
-                    .for_each(|(value, _)| *value = f32::NAN);
+                for (value, &at) in values.iter_mut().zip(&places) {
+                    if terrain.is_hole(at) {
+                        *value = f32::NAN;
+                    }
+                }
             }
             if is_height {
                 values.iter_mut().zip(places).for_each(|(value, at)| *value = frame.elevation(at, *value));
             }
         };
-        match (values.as_mut_slice(), positions.as_slice()) {
-            (values, positions) if positions.len() <= BATCH => fill((values, positions)),
-            (values, positions) => {
-                workers::run(|| values.par_chunks_mut(BATCH).zip(positions.par_chunks(BATCH)).for_each(fill))
-            }
+        let positions = positions.as_slice();
+        let unfilled = values.as_mut_slice();
+        if positions.len() <= BATCH {
+            fill((unfilled, positions));
+        } else {
+            workers::run(|| unfilled.par_chunks_mut(BATCH).zip(positions.par_chunks(BATCH)).for_each(fill));
         }
         values
     }
@@ -121,7 +124,7 @@ impl TerrainGenerator {
             return None;
         }
         let settings = super::bake::Settings {
-            lod: lod.clamp(0, 8) as u32,
+            lod: lod.clamp(0, MAX_BAKE_LOD) as u32,
             look: self.look(),
             water_material: self.water_material.clone(),
             physics: self.collision_enabled.then(|| self.physics()),
@@ -135,6 +138,13 @@ impl TerrainGenerator {
     }
 }
 
+/// Returns the pixels that cover some samples at one for every `step`, and that step once it is held in range.
+pub(super) fn stepped(samples: Rect, step: i32) -> (Rect, i32) {
+    let step = step.clamp(1, MAX_STEP);
+    (Rect::new(samples.min / step, (samples.max - 1) / step + 1), step)
+}
+
+/// Returns the terrain's samples in a region, or all of them for an empty one. If there are none, it logs that.
 pub(crate) fn clipped(terrain: &Terrain, region: Rect2i) -> Option<Rect> {
     let all = terrain.lattice().rect();
     let rect = if region.size == Vector2i::ZERO { all } else { convert::rect(region).intersect(all) };

@@ -1,11 +1,10 @@
 //! `TerrainGenerator`'s questions about how the ground looks.
 
 use super::TerrainGenerator;
-use super::api_maps::clipped;
+use super::api_maps::{clipped, stepped};
 use super::api_queries::ask;
 use crate::scatter_rule::TerrainScatterRule;
 use crate::{images, threads, workers};
-use belvedere_internal::grid::Rect;
 use belvedere_internal::query::textures::strongest;
 use godot::classes::Image;
 use godot::classes::image::Format;
@@ -55,9 +54,7 @@ impl TerrainGenerator {
         if threads::refuses(&self.base(), "get_color_map") {
             return None;
         }
-        let samples = clipped(self.built()?, region)?;
-        let step = step.clamp(1, 1 << 14);
-        let rect = Rect::new(samples.min / step, (samples.max - 1) / step + 1);
+        let (rect, step) = stepped(clipped(self.built()?, region)?, step);
         let coloring = self.finished_coloring();
         let terrain = self.built()?;
         let colors = workers::run(|| terrain.colors(&coloring, rect, step));

@@ -8,6 +8,7 @@ use super::pictures::Pictures;
 use super::textures::TextureSet;
 use crate::shading::{self, Shading};
 use crate::texture::TerrainTexture;
+use crate::uniforms;
 use crate::watch::Watch;
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::query::color::Coloring;
@@ -31,7 +32,7 @@ pub fn plain() -> Gd<Material> {
     material.upcast()
 }
 
-fn own_material(name: &str) -> Option<Gd<ShaderMaterial>> {
+fn shipped_material(name: &str) -> Option<Gd<ShaderMaterial>> {
     let path = format!("{SHADERS}/{name}.gdshader");
     let shader = ResourceLoader::singleton().exists(&path).then(|| try_load::<Shader>(&path).ok())??;
     let mut material = ShaderMaterial::new_gd();
@@ -49,10 +50,7 @@ struct Mirror {
 impl Mirror {
     fn follow(&mut self, source: &Gd<ShaderMaterial>) -> Option<Gd<ShaderMaterial>> {
         if self.shader.take_change() {
-            let uniforms = self.shader.resource.get_shader_uniform_list();
-            let names = uniforms
-                .iter_shared()
-                .filter_map(|uniform| Some(uniform.try_to::<VarDictionary>().ok()?.get("name")?.to_string()));
+            let names = uniforms::names(&self.shader.resource).into_iter();
             let (ours, theirs): (Vec<_>, Vec<_>) = names.partition(|name| name.starts_with("belvedere_"));
             self.copy =
                 (!ours.is_empty()).then(|| (ShaderMaterial::new_gd(), theirs.iter().map(StringName::from).collect()));
@@ -67,7 +65,7 @@ impl Mirror {
                 copy.set_shader_parameter(name, &value);
             }
         }
-        if (copy.get_next_pass(), copy.get_render_priority()) != (source.get_next_pass(), source.get_render_priority())
+        if copy.get_next_pass() != source.get_next_pass() || copy.get_render_priority() != source.get_render_priority()
         {
             copy.set_next_pass(source.get_next_pass().as_ref());
             copy.set_render_priority(source.get_render_priority());
@@ -97,7 +95,7 @@ pub struct Materials {
     /// It is made when it is first needed.
     pattern: Option<Gd<ImageTexture>>,
     mirror: Option<Mirror>,
-    own_overlay: Option<Gd<ShaderMaterial>>,
+    overlay_material: Option<Gd<ShaderMaterial>>,
     /// The ground's material if it includes our code, and the overlay if one is shown.
     active: [Option<Gd<ShaderMaterial>>; 2],
     overlay: Option<&'static Overlay>,
@@ -132,14 +130,11 @@ impl Materials {
             .and_then(|layers| layers.channels.entry(index));
         self.channel = channel.as_ref().map(|channel| channel.get_name().into()).unwrap_or_default();
         self.palette = match channel {
-            Some(channel) => channel
-                .bind()
-                .colors
-                .as_slice()
-                .iter()
-                .zip(channel.bind().values.as_slice())
-                .map(|(&color, &value)| entry(color, value))
-                .collect(),
+            Some(channel) => {
+                let channel = channel.bind();
+                let swatches = channel.colors.as_slice().iter().zip(channel.values.as_slice());
+                swatches.map(|(&color, &value)| entry(color, value)).collect()
+            }
             None => layers.map(|layers| entry(layers.get_mask_color(index), -1)).into_iter().collect(),
         };
     }
@@ -154,7 +149,7 @@ impl Materials {
             None => {
                 let kind = if self.textures.is_empty() { 0 } else { 1 + usize::from(self.shading.is_light) };
                 self.default.take_if(|(known, _)| *known != kind);
-                let make = || (kind, own_material(DEFAULT_SHADERS[kind]).map_or_else(plain, Gd::upcast));
+                let make = || (kind, shipped_material(DEFAULT_SHADERS[kind]).map_or_else(plain, Gd::upcast));
                 let (_, default) = self.default.get_or_insert_with(make);
                 (default.clone(), default.clone().try_cast().ok())
             }
@@ -164,10 +159,10 @@ impl Materials {
             }
         };
         let shown = self.overlay.is_some();
-        if shown && self.own_overlay.is_none() {
-            self.own_overlay = own_material("overlay");
+        if shown && self.overlay_material.is_none() {
+            self.overlay_material = shipped_material("overlay");
         }
-        self.active = [ours, self.own_overlay.clone().filter(|_| shown)];
+        self.active = [ours, self.overlay_material.clone().filter(|_| shown)];
         [Some(material), self.active[1].clone().map(Gd::upcast)]
     }
 
@@ -231,7 +226,7 @@ impl Materials {
                 overlay.bind(material);
             }
         }
-        if self.viewers.as_ref().is_none_or(|known| (known.0.as_slice(), known.1) != (viewers, reach)) {
+        if self.viewers.as_ref().is_none_or(|(known, known_reach)| known != viewers || *known_reach != reach) {
             self.viewers = Some((viewers.to_vec(), reach));
             let packed = |viewer: &Viewer| {
                 Vector3::new(viewer.position.x as f32, viewer.altitude as f32, viewer.position.y as f32)

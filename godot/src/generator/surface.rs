@@ -17,7 +17,7 @@ pub struct Surface {
     /// All positions, then each vertex's normal and tangent.
     vertices: Bytes,
     attributes: Bytes,
-    /// Of 16 bits each, if that is enough.
+    /// They have 16 bits each, if that is enough.
     indices: Bytes,
     vertex_count: usize,
     index_count: usize,
@@ -48,14 +48,20 @@ pub fn octahedral(direction: Vec3) -> [f32; 2] {
     folded.map(|value| value * 0.5 + 0.5)
 }
 
+/// Spreads a number from 0 to 1 over 16 bits, as Godot does.
+#[inline]
+pub fn unorm16(value: f32) -> u16 {
+    (value * f32::from(u16::MAX)) as i32 as u16
+}
+
 impl Surface {
     pub fn pack(mesh: Mesh) -> Self {
         let frames = mesh.normals.iter().map(|&normal| {
             // The tangent runs along +X, as U does. The small term gives one to a wall that faces along Z.
             let tangent = Vec3::new(normal.y + 1e-20, -normal.x, 0.0);
-            let [a, b] = octahedral(normal);
-            let [c, d] = octahedral(tangent);
-            [a, b, c, d * 0.5 + 0.5].map(|value| (value * 65_535.0) as i32 as u16)
+            let [normal_u, normal_v] = octahedral(normal);
+            let [tangent_u, tangent_v] = octahedral(tangent);
+            [normal_u, normal_v, tangent_u, tangent_v * 0.5 + 0.5].map(unorm16)
         });
         let frames: Vec<_> = frames.collect();
         let indices = match mesh.positions.len() <= 1 << 16 {

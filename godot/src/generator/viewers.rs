@@ -4,6 +4,7 @@ use super::TerrainGenerator;
 use super::materials::MAX_VIEWERS;
 use super::nodes::find;
 use crate::convert::Frame;
+use crate::tree;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::view::collision::Coverage;
 use belvedere_internal::view::{Beam, Eye};
@@ -12,7 +13,10 @@ use godot::classes::camera_3d::{KeepAspect, ProjectionType};
 use godot::classes::{Camera3D, Control, Engine, SubViewport};
 use godot::prelude::*;
 
-/// The cameras of the editor's 3D views that are showing.
+/// How many 3D views the editor has.
+const EDITOR_VIEWS: i32 = 4;
+
+/// Returns the cameras of the editor's 3D views that are showing.
 fn editor_cameras() -> Vec<Gd<Node3D>> {
     // By name: an exported game has no such class.
     let Some(mut editor) = Engine::singleton().get_singleton("EditorInterface") else { return Vec::new() };
@@ -21,7 +25,7 @@ fn editor_cameras() -> Vec<Gd<Node3D>> {
         let shown = index == 0 || viewport.get_parent()?.try_cast::<Control>().ok()?.is_visible_in_tree();
         viewport.get_camera_3d().filter(|_| shown).map(Gd::upcast)
     };
-    (0..4).filter_map(camera).collect()
+    (0..EDITOR_VIEWS).filter_map(camera).collect()
 }
 
 /// Returns what an orthogonal camera sees, or `None` for any other node. `space` is its own, as the terrain sees it.
@@ -54,7 +58,7 @@ impl TerrainGenerator {
         nodes.iter().map(move |node| frame.space_of(node).translation).filter(|place| place.is_finite())
     }
 
-    /// In local space.
+    /// Returns the viewers, in the terrain's local space.
     pub fn eyes(&self) -> Vec<Eye> {
         let mut nodes =
             if Engine::singleton().is_editor_hint() { editor_cameras() } else { self.named(&self.viewer_paths) };
@@ -77,7 +81,7 @@ impl TerrainGenerator {
     /// Returns the places of all bodies in the tree that can fall. It searches the whole tree.
     pub(super) fn moving_bodies(&self) -> Vec<DVec2> {
         let Some(root) = self.base().get_tree().get_root() else { return Vec::new() };
-        let all = root.find_children_ex("*").type_("PhysicsBody3D").owned(false).done();
+        let all = tree::descendants(&root, "PhysicsBody3D");
         let moving = all.iter_shared().filter(|body| !body.is_class("StaticBody3D")).map(Gd::cast);
         self.places(&moving.collect::<Vec<_>>()).map(|place| place.xz()).collect()
     }

@@ -13,6 +13,7 @@ mod stroke;
 use crate::convert::choice;
 use crate::edit_layer::TerrainEditLayer;
 use crate::generator::TerrainGenerator;
+use crate::height_image::HeightImage;
 use crate::hints::slider;
 use belvedere_internal::tools::brush;
 use belvedere_internal::tools::brush::{Brush, Falloff, Shape};
@@ -168,7 +169,7 @@ pub struct TerrainControlPainter {
     /// The shape that [constant MODE_STAMP] presses when there is no image.
     #[export_group(name = "Stamp", prefix = "stamp_")]
     #[export(enum = (Dome, Cone, Bell, Mesa, Ridge, Crater, Noise))]
-    #[init(val = 2)]
+    #[init(val = Self::STAMP_BELL)]
     stamp_preset: i32,
     /// A shape of your own. Its red channel is the height, and it covers the square around the brush.
     #[export]
@@ -187,13 +188,13 @@ pub struct TerrainControlPainter {
     #[export(enum = (Add, Subtract, Replace, Max, Min))]
     stamp_blend: i32,
 
-    stamp_pixels: sculpt::StampPixels,
+    stamp_pixels: HeightImage<Texture2D>,
     open: Option<OpenStroke>,
     refusal: GString,
     base: Base<Node>,
 }
 
-/// Within 0..1, and 0 for NaN.
+/// Holds a value between 0 and 1. NaN becomes 0.
 fn unit(value: f64) -> f32 {
     if value > 0.0 { value.min(1.0) as f32 } else { 0.0 }
 }

@@ -1,16 +1,12 @@
 //! Reads the painter's settings for the sculpting brushes.
 
 use super::{TerrainControlPainter as Painter, unit};
+use crate::control::image_of;
 use crate::convert::{Frame, choice};
-use crate::images::Pixels;
-use crate::watch::Watch;
-use crate::workers;
-use belvedere_internal::grid::{Grid, Raster};
 use belvedere_internal::noise::{Fractal, Noise};
 use belvedere_internal::setting::Setting;
 use belvedere_internal::tools::sculpt::{Blend, Preset, Sculptor, Stamp, StampShape, Towards, preview_stamp, settings};
 use glam::{DVec3, Vec3Swizzles};
-use godot::classes::Texture2D;
 use godot::prelude::*;
 
 const TOWARDS: [Towards; 3] = [Towards::Both, Towards::RaiseOnly, Towards::LowerOnly];
@@ -18,30 +14,15 @@ const FRACTALS: [Fractal; 4] = [Fractal::Fbm, Fractal::Ridged, Fractal::Billow, 
 const PRESETS: [Preset; 7] =
     [Preset::Dome, Preset::Cone, Preset::Bell, Preset::Mesa, Preset::Ridge, Preset::Crater, Preset::Noise];
 const BLENDS: [Blend; 5] = [Blend::Add, Blend::Subtract, Blend::Replace, Blend::Max, Blend::Min];
-
-/// The stamp's image, read again only when it changes.
-#[derive(Default)]
-pub struct StampPixels(Option<(Watch<Texture2D>, Option<Raster<f32>>)>);
+/// The frequency of the noise that warps, as a share of that of the noise that is warped.
+const WARP_FREQUENCY_SHARE: f32 = 0.7;
 
 pub fn stamp(painter: &mut Painter) -> Result<Stamp, String> {
     let shape = match &painter.stamp_image {
         None => StampShape::Preset(choice(painter.stamp_preset, &PRESETS)),
         Some(texture) => {
-            painter.stamp_pixels.0.take_if(|(watch, _)| watch.resource != *texture);
-            let (watch, raster) = painter.stamp_pixels.0.get_or_insert_with(|| (Watch::new(texture.clone()), None));
-            if watch.take_change() {
-                let pixels = crate::control::image_of(texture).and_then(|image| Pixels::of(&image, true));
-                let height = |pixels: &Pixels, at| {
-                    Some(pixels.at(at)[0]).filter(|height| height.abs() < 1e6).unwrap_or_default()
-                };
-                *raster = pixels
-                    .map(|pixels| workers::run(|| Grid::from_fn(pixels.size, 0.0, |at| height(&pixels, at))).into());
-            }
-            StampShape::Image(
-                raster
-                    .clone()
-                    .ok_or("stamp_image has no pixels that can be read. Assign another texture, or clear it.")?,
-            )
+            let unreadable = "stamp_image has no pixels that can be read. Assign another texture, or clear it.";
+            StampShape::Image(painter.stamp_pixels.read(texture, image_of).ok_or(unreadable)?)
         }
     };
     let height = settings::STAMP_HEIGHT.accept(painter.stamp_height)?;
@@ -68,7 +49,7 @@ pub fn noise(painter: &mut Painter) -> Result<Sculptor, String> {
         } else {
             0.0
         },
-        warp_frequency: 0.7 / scale,
+        warp_frequency: WARP_FREQUENCY_SHARE / scale,
         ..Noise::default()
     }))
 }

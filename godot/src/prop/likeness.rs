@@ -3,13 +3,14 @@
 use super::Piece;
 use crate::control::image_of;
 use crate::convert::ivec2;
+use crate::{images, uniforms};
 use belvedere_internal::query::color::linear_from_srgb;
 use belvedere_internal::scatter::portrait::{self, Surface, Vertex};
 use glam::{IVec2, Vec3};
 use godot::classes::base_material_3d::{Flags, TextureParam, Transparency};
 use godot::classes::image::Format;
 use godot::classes::mesh::ArrayType;
-use godot::classes::{BaseMaterial3D, Image, Material, ShaderMaterial, Texture2D};
+use godot::classes::{BaseMaterial3D, Material, ShaderMaterial, Texture2D};
 use godot::prelude::*;
 
 /// A shader's colour is taken from the first uniforms with one of these in their names.
@@ -57,9 +58,7 @@ impl Paint {
 
     fn of_shader(material: &Gd<ShaderMaterial>) -> Option<Self> {
         let shader = material.get_shader()?;
-        let uniforms = shader.get_shader_uniform_list();
-        let name_of = |uniform: Variant| Some(uniform.try_to::<VarDictionary>().ok()?.get("name")?.to_string());
-        let names: Vec<_> = uniforms.iter_shared().filter_map(name_of).collect();
+        let names = uniforms::names(&shader);
         let values_with = |word: &str| {
             let matching: Vec<_> = names.iter().filter(|name| name.to_lowercase().contains(word)).collect();
             matching.into_iter().map(|name| material.get_shader_parameter(name))
@@ -89,9 +88,8 @@ fn linear(color: Color) -> Vec3 {
 }
 
 fn texels(texture: &Gd<Texture2D>) -> Option<(IVec2, Vec<[u8; 4]>)> {
-    let mut image = Image::new_gd();
-    image.copy_from(&image_of(texture).filter(|image| !image.is_empty())?);
-    (!image.is_compressed() || image.decompress() == godot::global::Error::OK).then_some(())?;
+    let original = image_of(texture).filter(|image| !image.is_empty())?;
+    let mut image = images::decompressed(images::copy_of(&original))?;
     image.clear_mipmaps();
     image.convert(Format::RGBA8);
     let size = ivec2(image.get_size()).min(IVec2::splat(LARGEST_SIDE));
@@ -136,7 +134,7 @@ fn vertices(arrays: &VarArray, place: Transform3D, paint: &Paint) -> Vec<Vertex>
     let uvs: PackedVector2Array = array(arrays, ArrayType::TEX_UV);
     let colors: PackedColorArray = array(arrays, ArrayType::COLOR);
     let vertex = |(index, &position): (usize, &Vector3)| {
-        let own_color = match paint.vertex_colors.zip(colors.get(index)) {
+        let vertex_color = match paint.vertex_colors.zip(colors.get(index)) {
             Some((true, color)) => linear(color),
             Some((false, color)) => Vec3::new(color.r, color.g, color.b),
             None => Vec3::ONE,
@@ -146,7 +144,7 @@ fn vertices(arrays: &VarArray, place: Transform3D, paint: &Paint) -> Vec<Vertex>
             normal: Vec3::from((place.basis * normals.get(index).unwrap_or(Vector3::UP)).to_array())
                 .normalize_or_zero(),
             uv: (uvs.get(index).unwrap_or_default() * paint.uv[0] + paint.uv[1]).to_array().into(),
-            color: own_color * linear(paint.color),
+            color: vertex_color * linear(paint.color),
         }
     };
     array::<PackedVector3Array>(arrays, ArrayType::VERTEX).as_slice().iter().enumerate().map(vertex).collect()

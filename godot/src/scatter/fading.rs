@@ -1,5 +1,6 @@
 //! Private copies of materials that fade with distance. They follow their originals, which are never written to.
 
+use crate::uniforms;
 use godot::classes::base_material_3d::DistanceFadeMode;
 use godot::classes::{BaseMaterial3D, Material, ShaderMaterial, StandardMaterial3D};
 use godot::prelude::*;
@@ -7,6 +8,9 @@ use godot::register::info::PropertyUsageFlags;
 
 /// The uniform of `props.gdshaderinc`.
 const UNIFORM: &str = "belvedere_fade";
+/// A level that does not fade in, or out, is given distances in metres that nothing is ever at.
+const NEVER_COMING: [f32; 2] = [-2.0, -1.0];
+const NEVER_GOING: [f32; 2] = [1e9, 2e9];
 
 /// The distances over which a level fades in, and out.
 #[derive(Clone, Copy)]
@@ -21,14 +25,11 @@ pub fn is_dithered_by_engine(material: &Option<Gd<Material>>) -> bool {
 
 pub fn can_fade(material: &Option<Gd<Material>>) -> bool {
     let shader = material.clone().and_then(|material| material.try_cast::<ShaderMaterial>().ok()?.get_shader());
-    let is_ours = |uniform: Variant| {
-        uniform.try_to::<VarDictionary>().is_ok_and(|info| info.get_or_nil("name").to_string() == UNIFORM)
-    };
     is_dithered_by_engine(material)
-        || shader.is_some_and(|shader| shader.get_shader_uniform_list().iter_shared().any(is_ours))
+        || shader.is_some_and(|shader| uniforms::names(&shader).iter().any(|name| name == UNIFORM))
 }
 
-struct Copy {
+struct FadedCopy {
     original: Gd<Material>,
     copy: Gd<Material>,
     followed: Vec<StringName>,
@@ -36,7 +37,7 @@ struct Copy {
 
 #[derive(Default)]
 pub struct Copies {
-    all: Vec<Copy>,
+    all: Vec<FadedCopy>,
     turn: usize,
 }
 
@@ -52,20 +53,20 @@ impl Copies {
                 copy.set_distance_fade_max_distance(zone[1]);
             }
             Err(copy) => {
-                let [start, arrived] = zones.coming.unwrap_or([-2.0, -1.0]);
-                let [leaving, end] = zones.going.unwrap_or([1e9, 2e9]);
+                let [start, arrived] = zones.coming.unwrap_or(NEVER_COMING);
+                let [leaving, end] = zones.going.unwrap_or(NEVER_GOING);
                 let distances = Vector4::new(start, arrived, leaving, end);
                 copy.try_cast::<ShaderMaterial>().ok()?.set_shader_parameter(UNIFORM, &distances.to_variant());
             }
         }
-        self.all.push(Copy { followed: followed_properties(&original), original, copy: copy.clone() });
+        self.all.push(FadedCopy { followed: followed_properties(&original), original, copy: copy.clone() });
         Some(copy)
     }
 
     /// Brings one of them up to date, and at the next call another.
     pub fn follow(&mut self) {
         self.turn = (self.turn + 1) % self.all.len().max(1);
-        let Some(Copy { original, copy, followed }) = self.all.get_mut(self.turn) else { return };
+        let Some(FadedCopy { original, copy, followed }) = self.all.get_mut(self.turn) else { return };
         for name in followed.iter() {
             let value = original.get(name);
             if value != copy.get(name) {
@@ -90,9 +91,9 @@ fn followed_properties(material: &Gd<Material>) -> Vec<StringName> {
             .try_to::<i64>()
             .is_ok_and(|usage| usage as u64 & PropertyUsageFlags::STORAGE.ord() != 0)
     };
-    let is_its_own =
+    let is_kept_apart =
         |name: &String| name.starts_with("distance_fade") || name.starts_with("resource_") || name.ends_with(UNIFORM);
     let properties = material.get_property_list();
     let names = properties.iter_shared().filter(is_stored).map(|info| info.get_or_nil("name").to_string());
-    names.filter(|name| !is_its_own(name)).map(|name| StringName::from(&name)).collect()
+    names.filter(|name| !is_kept_apart(name)).map(|name| StringName::from(&name)).collect()
 }

@@ -4,7 +4,7 @@ use super::TerrainScatter;
 use super::runtime::Pace;
 use super::stock::stance;
 use crate::generator::{SCATTERS, TerrainGenerator};
-use crate::threads;
+use crate::{threads, tree};
 use belvedere_files::write::export::Placement;
 use belvedere_internal::navigation::Post;
 use belvedere_internal::scatter::{Placed, Placements, Removals};
@@ -75,8 +75,7 @@ impl TerrainScatter {
         let nodes = if terrain.is_inside_tree() {
             terrain.get_tree().get_nodes_in_group(SCATTERS)
         } else {
-            let root = std::iter::successors(Some(terrain.clone().upcast::<Node>()), |node| node.get_parent()).last();
-            root.map(|root| root.find_children_ex("*").type_("TerrainScatter").owned(false).done()).unwrap_or_default()
+            tree::descendants(&tree::top_of(terrain), "TerrainScatter")
         };
         let counts = |scatter: &Gd<Self>| {
             scatter.bind().get_target().as_ref() == Some(terrain) && !scatter.bind().near_viewer_only

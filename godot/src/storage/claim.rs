@@ -7,7 +7,7 @@ use super::data::Data;
 use super::named::{Entry, Named};
 use super::{folder, namers, scenes};
 use crate::control::TerrainControlLayers;
-use crate::{editor, lost};
+use crate::{editor, lost, tree};
 use godot::prelude::*;
 
 /// What is about to be changed.
@@ -231,7 +231,7 @@ fn replace(terrain: &Gd<Node>, old: &Gd<Resource>, new: &Gd<Resource>) {
     }
     terrain.set("edit_layers", &layers.iter_shared().map(swapped).collect::<VarArray>().to_variant());
     let Some(root) = scenes::root_of(&terrain).filter(|_| editor::is_running()) else { return };
-    for mut painter in root.find_children_ex("*").type_("TerrainControlPainter").owned(false).done().iter_shared() {
+    for mut painter in tree::descendants(&root, "TerrainControlPainter").iter_shared() {
         if painter.get("edit_layer") == old && painter.call("get_target", &[]) == terrain.to_variant() {
             painter.set("edit_layer", &new.to_variant());
         }

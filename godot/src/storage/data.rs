@@ -2,7 +2,7 @@
 
 use crate::control_map::TerrainControlMap;
 use crate::edit_layer::TerrainEditLayer;
-use crate::{lost, threads};
+use crate::{images, lost, threads};
 use godot::classes::resource_loader::CacheMode;
 use godot::classes::{FileAccess, Image, ResourceLoader};
 use godot::prelude::*;
@@ -97,11 +97,7 @@ impl Data {
                 copy.set_local_to_scene(layer.is_local_to_scene());
                 Self::Layer(copy)
             }
-            Self::Heightmap(image) => {
-                let mut copy = Image::new_gd();
-                copy.copy_from(image);
-                Self::Heightmap(copy)
-            }
+            Self::Heightmap(image) => Self::Heightmap(images::copy_of(image)),
         }
     }
 

@@ -4,6 +4,7 @@
 //! whose children are editable is packed with their properties.
 
 use super::scenes;
+use crate::tree;
 use godot::global::Error;
 use godot::prelude::*;
 
@@ -13,7 +14,7 @@ const CLASSES: [&str; 2] = ["TerrainGenerator", "TerrainScatter"];
 pub fn with_work_in_instances(mut level: Gd<Node>) -> Result<Gd<PackedScene>, Error> {
     let mut opened = Vec::new();
     for class in CLASSES {
-        for node in level.find_children_ex("*").type_(class).owned(false).done().iter_shared() {
+        for node in tree::descendants(&level, class).iter_shared() {
             for instance in scenes::owners(&node) {
                 if level.is_ancestor_of(&instance) && !level.is_editable_instance(&instance) {
                     level.set_editable_instance(&instance, true);

@@ -7,6 +7,7 @@ use crate::feature::GROUP;
 use crate::lake::TerrainLake;
 use crate::landform::TerrainLandform;
 use crate::river::TerrainRiver;
+use crate::tree;
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::model::inputs::Inputs;
 use belvedere_internal::model::landform::Landform;
@@ -19,16 +20,16 @@ fn candidates(terrain: &Gd<Node3D>) -> Array<Gd<Node>> {
     if let Some(tree) = terrain.get_tree_or_null() {
         return tree.get_nodes_in_group(GROUP);
     }
-    let ancestors = std::iter::successors(Some(terrain.clone().upcast::<Node>()), |node| node.get_parent());
-    let search = |top: Gd<Node>| top.find_children_ex("*").type_("Node3D").owned(false).done();
-    ancestors.last().map(search).unwrap_or_default()
+    tree::descendants(&tree::top_of(terrain), "Node3D")
 }
 
 /// Hiding the terrain, or anything above it, changes no ground.
 fn is_shown(node: &Gd<Node3D>, terrain: &Gd<Node3D>) -> bool {
     let ancestors = std::iter::successors(Some(node.clone()), |node| node.get_parent()?.try_cast().ok());
-    let is_own = |ancestor: &Gd<Node3D>| ancestor != terrain && !ancestor.is_ancestor_of(terrain);
-    ancestors.take_while(is_own).all(|ancestor| ancestor.is_visible() && !ancestor.is_queued_for_deletion())
+    let is_apart_from_terrain = |ancestor: &Gd<Node3D>| ancestor != terrain && !ancestor.is_ancestor_of(terrain);
+    ancestors
+        .take_while(is_apart_from_terrain)
+        .all(|ancestor| ancestor.is_visible() && !ancestor.is_queued_for_deletion())
 }
 
 enum Feature {

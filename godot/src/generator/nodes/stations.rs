@@ -1,9 +1,10 @@
 //! Reads one station.
 
 use super::Overrides;
+use crate::convert::dvec2;
 use crate::generator::TerrainGenerator;
 use belvedere_internal::model::station::{Station, StationSettings};
-use glam::{DAffine3, DVec2, Vec3Swizzles};
+use glam::{DAffine3, Vec3Swizzles};
 use godot::prelude::*;
 
 /// `space` is the node's, as the terrain sees it.
@@ -27,7 +28,7 @@ pub fn read(generator: &TerrainGenerator, index: usize, mut overrides: Overrides
         position: space.translation,
         axis: space.x_axis.xz(),
         settings,
-        outline: corners.map(|corner| DVec2::new(corner.x.into(), corner.y.into())).collect(),
+        outline: corners.copied().map(dvec2).collect(),
         name: overrides.finish(),
     }
 }

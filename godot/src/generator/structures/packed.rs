@@ -1,6 +1,6 @@
 //! Packs the meshes of structures on a worker, and turns them into the engine's resources on the main thread.
 
-use crate::generator::surface::{LAYOUT_VERSION, attribute_bytes, octahedral};
+use crate::generator::surface::{LAYOUT_VERSION, attribute_bytes, octahedral, unorm16};
 use crate::style::resource_of;
 use belvedere_internal::model::style::Asset;
 use belvedere_internal::structures::mesh::{Copies, Mesh, Surface};
@@ -26,7 +26,7 @@ struct PackedSurface {
     vertices: Vec<u8>,
     attributes: Vec<Attributes>,
     second_uvs: Option<Vec<Vec2>>,
-    /// Of 16 bits each, if that is enough.
+    /// They have 16 bits each, if that is enough.
     indices: Vec<u8>,
     index_count: usize,
     bounds: [Vec3; 2],
@@ -86,12 +86,12 @@ impl PackedSurface {
     fn new(surface: &Surface) -> Self {
         let corners = &surface.corners;
         let frame = |(corner, tangent): (&belvedere_internal::structures::mesh::Corner, &glam::Vec4)| {
-            let [a, b] = octahedral(corner.normal);
-            let [c, d] = octahedral(tangent.truncate());
+            let [normal_u, normal_v] = octahedral(corner.normal);
+            let [tangent_u, tangent_v] = octahedral(tangent.truncate());
             // The tangent's second number also carries the side that the binormal is on.
-            let half = d.max(1.0 / 32_767.0) * 0.5 + 0.5;
-            let mut frame = [a, b, c, if tangent.w > 0.0 { half } else { 1.0 - half }]
-                .map(|value| (value * 65_535.0) as i32 as u16);
+            let half = tangent_v.max(1.0 / f32::from(i16::MAX)) * 0.5 + 0.5;
+            let sided_v = if tangent.w > 0.0 { half } else { 1.0 - half };
+            let mut frame = [normal_u, normal_v, tangent_u, sided_v].map(unorm16);
             // The renderer takes this pair as the mark of a compressed mesh. The other corner is the same direction.
             if frame[2..] == [0, u16::MAX] {
                 frame[2] = u16::MAX;

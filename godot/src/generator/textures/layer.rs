@@ -1,7 +1,7 @@
 //! One set of textures on its way into a layer of the arrays. The main thread only fetches images, and workers do the rest.
 
 use crate::control::image_of;
-use crate::images::{Handover, image};
+use crate::images::{Handover, decompressed, image};
 use crate::texture::TerrainTexture;
 use crate::watch::Watch;
 use crate::workers::{self, Job, Lane, Progress};
@@ -19,7 +19,7 @@ const SOURCES: usize = 5;
 #[derive(Clone, PartialEq)]
 pub struct Recipe {
     textures: [Option<Gd<Texture2D>>; SOURCES],
-    /// Of the roughness and of the occlusion.
+    /// The channels that the roughness and the occlusion are read from.
     channels: [usize; 2],
 }
 
@@ -153,7 +153,7 @@ fn pack(images: Vec<Option<Handover>>, channels: [usize; 2], layout: Layout) -> 
     let resized = |image: Option<Handover>| {
         let mut image = image?.into_image();
         image.clear_mipmaps();
-        (!image.is_compressed() || image.decompress() == godot::global::Error::OK).then_some(())?;
+        let mut image = decompressed(image)?;
         image.convert(Format::RGBA8);
         image.resize_ex(layout.side, layout.side).interpolation(Interpolation::TRILINEAR).done();
         Some(image.get_data().to_vec())
