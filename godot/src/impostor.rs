@@ -93,9 +93,9 @@ impl Impostor {
         let shaded = of_prop.iter().filter_map(|material| material.clone().try_cast::<ShaderMaterial>().ok());
         if let Some(foliage) = shaded.rev().find(|material| is_foliage(material)) {
             material.set_shader_parameter("is_foliage", &true.to_variant());
-            SHARED_UNIFORMS
-                .into_iter()
-                .for_each(|name| material.set_shader_parameter(name, &foliage.get_shader_parameter(name)));
+            for name in SHARED_UNIFORMS {
+                material.set_shader_parameter(name, &foliage.get_shader_parameter(name));
+            }
         }
         Some(material)
     }

@@ -49,11 +49,9 @@ impl TerrainAuthoring {
             let beam = Beam { from, direction, length, radii: radii.to_array().map(f64::from) };
             let (index, point) = built.pick_line(&beam, |rail| rail != ignored as usize)?;
             let line = built.network().line_of(index)?;
-            Some(describe_place(
-                line,
-                &line.plan.foot_on(point.min(line.points.len() - 2), line.points[point].xz()),
-                &frame,
-            ))
+            let last_segment = line.points.len() - 2;
+            let foot = line.plan.foot_on(point.min(last_segment), line.points[point].xz());
+            Some(describe_place(line, &foot, &frame))
         };
         terrain.and_then(pick).unwrap_or_default()
     }

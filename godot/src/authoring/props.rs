@@ -13,7 +13,14 @@ use godot::classes::Image;
 use godot::classes::image::Format;
 use godot::prelude::*;
 
+/// The greatest `shadow_level` that the inspector offers.
 const COARSEST_LEVEL: i32 = 4;
+/// No prop's width, height or radius is taken for less than this, in metres.
+const LEAST_SIZE: f64 = 0.05;
+/// A prop that is no higher than this, in metres, is stepped over.
+const STEP_HEIGHT: f64 = 0.8;
+/// The most pixels along the side of an item's picture.
+const MAX_THUMBNAIL_SIDE: i32 = 256;
 
 fn rule_on(map: &str) -> Gd<TerrainScatterRule> {
     let mut rule = TerrainScatterRule::new_gd();
@@ -46,8 +53,8 @@ impl Build {
         let source = item.bind().source()?;
         let model = source.model();
         let bounds = model.finest().map(|piece| piece.place * piece.mesh.get_aabb()).reduce(Aabb::merge)?;
-        let width = f64::from(bounds.size.x.max(bounds.size.z)).max(0.05);
-        let height = f64::from(bounds.size.y).max(0.05);
+        let width = f64::from(bounds.size.x.max(bounds.size.z)).max(LEAST_SIZE);
+        let height = f64::from(bounds.size.y).max(LEAST_SIZE);
         let habit = match height {
             3.0.. if is_leafy || height > width * 1.2 && width > 1.2 => Habit::Tree,
             ..1.0 if is_leafy || height > width * 1.5 => Habit::Grass,
@@ -69,7 +76,7 @@ impl Build {
             |share: f64, most: f64| ((share / (self.width * self.width)).min(most) * 1e4).round().max(1.0) / 1e4;
         let view_distance = (self.width.max(self.height) * 150.0).min(1500.0).round();
         let mut settings = vdict! { "fade" => 0.25, "scale_range" => Vector2::new(0.75, 1.25), "edge_scale" => 0.6 };
-        let (own, steepest) = match self.habit {
+        let (of_habit, steepest) = match self.habit {
             Habit::Grass => (
                 vdict! {
                     "density" => per_area(2.5, 8.0), "near_viewer_only" => true, "view_distance" => 45.0, "fade" => 0.6,
@@ -88,7 +95,7 @@ impl Build {
                 vdict! {
                     "density" => per_area(0.015, 0.003), "min_spacing" => spacing, "view_distance" => view_distance,
                     "clumping" => 0.9, "clump_size" => 45.0, "scale_range" => Vector2::new(0.5, 1.5),
-                    "normal_alignment" => 1.0, "collision_enabled" => self.height > 0.8,
+                    "normal_alignment" => 1.0, "collision_enabled" => self.height > STEP_HEIGHT,
                 },
                 42.0,
             ),
@@ -107,7 +114,7 @@ impl Build {
                 34.0,
             ),
         };
-        settings.extend_dictionary(&own, true);
+        settings.extend_dictionary(&of_habit, true);
         (settings, steepest)
     }
 }
@@ -133,8 +140,9 @@ impl TerrainAuthoring {
             return "it has no visible mesh. Add one to its scene".into();
         };
         let is_tree = build.habit == Habit::Tree;
-        item.bind_mut().radius = (build.width * if is_tree { 0.05 } else { 0.4 }).max(0.05);
-        item.bind_mut().blocks_navigation = !matches!(build.habit, Habit::Grass | Habit::Bush) && build.height > 0.8;
+        item.bind_mut().radius = (build.width * if is_tree { 0.05 } else { 0.4 }).max(LEAST_SIZE);
+        item.bind_mut().blocks_navigation =
+            !matches!(build.habit, Habit::Grass | Habit::Bush) && build.height > STEP_HEIGHT;
         // The coarsest level casts the shadows. An impostor takes over where it is drawn at about its own resolution.
         item.bind_mut().shadow_level = COARSEST_LEVEL;
         if is_tree {
@@ -156,7 +164,7 @@ impl TerrainAuthoring {
         let mut scatter = TerrainScatter::new_alloc();
         let mut rules = Self::_make_starting_rules();
         let builds = items.iter_shared().flatten().filter_map(|item| Build::of(&item));
-        if let Some(build) = builds.max_by(|a, b| a.width.total_cmp(&b.width)) {
+        if let Some(build) = builds.max_by(|first, second| first.width.total_cmp(&second.width)) {
             let (mut settings, steepest) = build.settings();
             let mut on_slopes = rule_on("slope");
             on_slopes.bind_mut().max_value = steepest;
@@ -182,17 +190,18 @@ impl TerrainAuthoring {
     /// Internal: a new impostor of an item, or else why there can be none.
     #[func]
     fn _make_impostor(item: Option<Gd<TerrainScatterItem>>) -> Variant {
-        let baked = item.map(|item| TerrainScatterItem::baked_impostor(&item));
-        baked
-            .map(|baked| baked.map_or_else(|cause| cause.to_variant(), |impostor| impostor.to_variant()))
-            .unwrap_or_default()
+        match item.map(|item| TerrainScatterItem::baked_impostor(&item)) {
+            Some(Ok(impostor)) => impostor.to_variant(),
+            Some(Err(cause)) => cause.to_variant(),
+            None => Variant::nil(),
+        }
     }
 
     /// Internal: a small picture of an item, or null.
     #[func]
     fn _draw_item(item: Option<Gd<TerrainScatterItem>>, side: i32) -> Option<Gd<Image>> {
         let sitting = TerrainScatterItem::sitting(&item?).ok()?;
-        let side = side.clamp(1, 256);
+        let side = side.clamp(1, MAX_THUMBNAIL_SIDE);
         let pixels = portrait::thumbnail(&sitting.surfaces, sitting.frame, side);
         image(IVec2::splat(side), Format::RGBA8, false, pixels.as_flattened())
     }

@@ -190,11 +190,12 @@ impl TerrainAuthoring {
     fn _describe_maps(terrain: Option<Gd<TerrainGenerator>>) -> Array<VarDictionary> {
         let surroundings = Surroundings::of(terrain.as_ref());
         let mut maps: Vec<_> = BUILT_IN_MAPS.iter().map(|row| row.name.to_owned()).collect();
-        let own: Vec<_> = surroundings.maps.iter().flatten().filter(|map| !maps.contains(map)).cloned().collect();
-        maps.extend(own);
+        let of_terrain: Vec<_> =
+            surroundings.maps.iter().flatten().filter(|map| !maps.contains(map)).cloned().collect();
+        maps.extend(of_terrain);
         maps.extend(NOISE_SIZES.map(|size| format!("noise:{size}")));
         let covered_by = |offer: &'static Offer| {
-            maps.iter().filter(move |map| offer_of(map).is_some_and(|(own, _)| own.name == offer.name))
+            maps.iter().filter(move |map| offer_of(map).is_some_and(|(covering, _)| covering.name == offer.name))
         };
         OFFERS.iter().flat_map(covered_by).map(|map| surroundings.describe(map)).collect()
     }

@@ -79,7 +79,7 @@ impl TerrainControlLayers {
             return;
         }
         slots.put(made.address, Slot::holding(made.map.clone()));
-        if let (Address::Mask(index), true) = (made.address, is_new) {
+        if is_new && let Address::Mask(index) = made.address {
             // A script may have named the mask before it was painted.
             let name = slots.roll.names.get(index).filter(|name| !name.is_empty());
             let offset = slots.roll.height_offsets.get(index).unwrap_or_default();
@@ -99,7 +99,9 @@ impl TerrainControlLayers {
         let place = slots.iter_mut().find(|(_, slot)| slot.map.as_ref() == Some(&made.map));
         let Some(address) = place.map(|(address, _)| address) else { return };
         slots.put(address, made.replaced.clone());
-        if let (Address::Mask(index), true) = (address, made.replaced.vacant) {
+        if made.replaced.vacant
+            && let Address::Mask(index) = address
+        {
             slots.roll.name(index, "", 0.0);
             let last_used = slots.masks.iter().rposition(|slot| !slot.vacant);
             let count = last_used.map_or(0, |last| last + 1).max(made.mask_count);

@@ -74,11 +74,8 @@ impl TerrainControlLayers {
         let masks = slots.roll.identities().zip(&slots.masks).filter(|(_, slot)| !slot.vacant);
         let masks = masks.map(|((key, names), _)| (MapId::Mask(self.id().to_i64(), key), names.clone()));
         let channels = self.channels.iter_shared().flatten();
-        MapNames(
-            masks
-                .chain(channels.map(|channel| (MapId::Channel(channel.instance_id().to_i64()), channel.bind().names())))
-                .collect(),
-        )
+        let channels = channels.map(|channel| (MapId::Channel(channel.instance_id().to_i64()), channel.bind().names()));
+        MapNames(masks.chain(channels).collect())
     }
 
     fn read_maps(

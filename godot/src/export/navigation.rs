@@ -10,15 +10,18 @@ use crate::scatter::{Listing, TerrainScatter};
 use belvedere_internal::geometry::Area;
 use belvedere_internal::navigation::Post;
 use belvedere_internal::structures::Quality;
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Quat, Vec3, Vec3Swizzles};
 use godot::classes::ClassDb;
 use godot::global::Error;
 use godot::prelude::*;
+use std::f32::consts::FRAC_PI_4;
 
-/// The most samples along the side of a source.
-const MOST_SAMPLES: i32 = 1024;
+/// The most cells along the side of a source.
+const MOST_CELLS: u32 = 1024;
 /// The corners of an octagon that holds a circle are this many radii from its centre.
 const OCTAGON_CORNER: f32 = 1.083;
+/// An obstruction starts this many metres, and its radius, below a prop's foot, to reach the ground on its downhill side.
+const OBSTRUCTION_DEPTH: f32 = 1.0;
 
 #[godot_api(secondary)]
 impl TerrainGenerator {
@@ -36,10 +39,9 @@ impl TerrainGenerator {
         let generator = this.bind();
         let terrain = generator.built()?;
         let samples = crate::generator::api_maps::clipped(terrain, region)?;
-        let mesh = terrain.mesh(
-            samples,
-            ((samples.size().max_element() - 1) as u32).div_ceil(MOST_SAMPLES as u32).next_power_of_two().ilog2(),
-        )?;
+        let cells = (samples.size().max_element() - 1) as u32;
+        let lod = cells.div_ceil(MOST_CELLS).next_power_of_two().ilog2();
+        let mesh = terrain.mesh(samples, lod)?;
         let to_space = space.map_or(glam::DAffine3::IDENTITY, |space| Frame::of(&space).space_of(&this));
         let point = |local: Vec3| vector3(to_space.transform_point3(local.as_dvec3()));
         let area = Area::around([samples.min, samples.max - 1].map(|sample| terrain.lattice().position(sample)));
@@ -50,35 +52,21 @@ impl TerrainGenerator {
         let structures = solid.iter().filter(touches).flatten().copied();
         let deepest =
             if generator.water_blocks_navigation { generator.water_wading_depth as f32 } else { f32::INFINITY };
-        let triangles = mesh
-            .indices
-            .as_chunks()
-            .0
-            .iter()
-            .map(|corners: &[u32; 3]| corners.map(|index| mesh.positions[index as usize].into()));
+        let position = |index: u32| Vec3::from(mesh.positions[index as usize]);
+        let triangles = mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(position));
         let ground = triangles.filter(|&triangle| !terrain.is_too_deep_to_wade(triangle, deepest)).flatten();
         let faces: PackedVector3Array = ground.chain(structures).map(point).collect();
         let mut source =
             ClassDb::singleton().instantiate("NavigationMeshSourceGeometryData3D").try_to::<Gd<Resource>>().ok()?;
         source.call("add_faces", &[faces.to_variant(), Transform3D::IDENTITY.to_variant()]);
         drop(generator);
-        for Post { foot: centre, radius, height } in TerrainScatter::listings_on(&this).iter().flat_map(Listing::posts)
-        {
-            let corner = |step: i32| {
-                point(
-                    centre
-                        + glam::Quat::from_rotation_y(step as f32 * std::f32::consts::FRAC_PI_4)
-                            * Vec3::X
-                            * radius
-                            * OCTAGON_CORNER,
-                )
-            };
-            // It starts below the prop's foot, to reach the ground on its downhill side.
-            let outline = (0..8).map(corner).collect::<PackedVector3Array>();
-            let foot = point(centre).y - radius - 1.0;
+        for post in TerrainScatter::listings_on(&this).iter().flat_map(Listing::posts) {
+            let outline: PackedVector3Array = octagon_around(post).map(point).collect();
+            let bottom = point(post.foot).y - post.radius - OBSTRUCTION_DEPTH;
+            let height = post.height + post.radius + OBSTRUCTION_DEPTH;
             source.call(
                 "add_projected_obstruction",
-                &[outline.to_variant(), foot.to_variant(), (height + radius + 1.0).to_variant(), false.to_variant()],
+                &[outline.to_variant(), bottom.to_variant(), height.to_variant(), false.to_variant()],
             );
         }
         Some(source)
@@ -102,4 +90,12 @@ impl TerrainGenerator {
         }
         navigation::bake_into(node, &this, region).map_or(Error::ERR_UNCONFIGURED, |()| Error::OK)
     }
+}
+
+/// Returns the corners of a level octagon that holds a post's foot.
+fn octagon_around(post: Post) -> impl Iterator<Item = Vec3> {
+    (0..8).map(move |step| {
+        let outward = Quat::from_rotation_y(step as f32 * FRAC_PI_4) * Vec3::X;
+        post.foot + outward * post.radius * OCTAGON_CORNER
+    })
 }

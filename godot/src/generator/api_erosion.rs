@@ -50,7 +50,7 @@ impl TerrainGenerator {
     }
 
     /// Makes one of [member edit_layers] again with the settings that it remembers, on the ground that now lies under it,
-    /// and waits. It keeps its place, its name and its strength.
+    /// and waits. It keeps its place, its name and its alphas.
     #[func]
     fn erode_again(&mut self, layer: Option<Gd<TerrainEditLayer>>) -> Error {
         let refuse = |message: &str| {
@@ -108,11 +108,7 @@ impl TerrainGenerator {
     /// Returns how many of the edits that a build has come from the lowest layers. A negative count is all of them.
     pub(crate) fn edits_in_layers(&self, layer_count: i32) -> usize {
         let layers = self.edit_layers.iter_shared().take(layer_count as usize).flatten();
-        layers
-            .filter(|layer| {
-                lost::message(layer.upcast_ref(), String::new).is_none() && layer.bind().edit_now().is_some()
-            })
-            .count()
+        layers.filter(|layer| !lost::is_lost(layer.upcast_ref()) && layer.bind().edit_now().is_some()).count()
     }
 
     fn erosion_work(
@@ -130,14 +126,8 @@ impl TerrainGenerator {
         inputs.edits.truncate(self.edits_in_layers(layer_count));
         inputs.eroded_layers.clear();
         let mask = mask_of(&settings.bind(), &map_names);
-        let names: Vec<_> = inputs
-            .controls
-            .masks
-            .iter()
-            .filter(|mask| !mask.is_vacant())
-            .map(|mask| mask.name.as_str())
-            .chain(BUILT_IN_MASKS)
-            .collect();
+        let painted = inputs.controls.masks.iter().filter(|mask| !mask.is_vacant());
+        let names: Vec<_> = painted.map(|mask| mask.name.as_str()).chain(BUILT_IN_MASKS).collect();
         if !mask.is_empty() && !names.contains(&mask.as_str()) {
             return Err(format!("There is no mask \"{mask}\" to erode under. Use one of: {}.", names.join(", ")));
         }
@@ -166,9 +156,7 @@ impl TerrainGenerator {
         self.runtime.erosion = None;
         self.runtime.events.push(Event::Eroded(layer.map(wrap)));
     }
-}
 
-impl TerrainGenerator {
     /// Returns the map of the built terrain that some settings erode under, if they name one that it has.
     pub fn erosion_mask(&self, settings: &TerrainErosion) -> Option<Map> {
         let mask = Some(mask_of(settings, &self.runtime.built.as_ref()?.map_names)).filter(|mask| !mask.is_empty())?;

@@ -12,6 +12,7 @@ use godot::classes::image::Format;
 use godot::global::Error;
 use godot::prelude::*;
 
+/// The most pixels along the side of a preview.
 const PREVIEW_SIDE: u32 = 320;
 const ENCODINGS: [(&str, Encoding); 5] = [
     ("auto", Encoding::Auto),
@@ -59,7 +60,7 @@ impl TerrainGenerator {
             "error" => Error::OK,
             "message" => "",
             "properties" => &properties,
-            "warnings" => &heights.warnings.iter().map(GString::from).collect::<PackedStringArray>(),
+            "warnings" => &convert::packed_strings(&heights.warnings),
             "format" => heights.format,
             "size" => convert::vector2i(heights.size.as_ivec2()),
             "is_coarse" => heights.is_coarse,
@@ -67,7 +68,7 @@ impl TerrainGenerator {
         }
     }
 
-    /// For the export plugin: the other files that importing a file would read, by their paths on disk.
+    /// Internal: for the export plugin, the other files that importing a file would read, by their paths on disk.
     #[func]
     fn _files_read_with(path: GString) -> PackedStringArray {
         read::companions(&files::on_disk(&path)).iter().map(|path| GString::from(&*path.to_string_lossy())).collect()
@@ -110,9 +111,9 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
     if low.zip(high).is_some_and(|(low, high)| low > high) {
         return Err(FileError::Refused("min_height is above max_height. Correct one of them.".into()));
     }
-    let (resolution, own_cell) = heights.grid(side.map(|side| side as u32));
+    let (resolution, file_cell) = heights.grid(side.map(|side| side as u32));
     let [least_cell, most_cell] = CELL_SIZE.allowed.map(f64::from);
-    if let Some(cell) = cell.or(own_cell).filter(|&cell| !(least_cell..=most_cell).contains(&cell)) {
+    if let Some(cell) = cell.or(file_cell).filter(|&cell| !(least_cell..=most_cell).contains(&cell)) {
         heights.warnings.push(format!(
             "Its cells are {cell:.3} m, and a terrain's are from {least_cell} to {most_cell} m, so its width will be wrong. \
              Change the resolution, or crop it."
@@ -127,7 +128,7 @@ fn read(path: &GString, options: &Options) -> Result<(Heights, VarDictionary)> {
     let image = images::image(heights.size.as_ivec2(), Format::RF, false, bytemuck::cast_slice(&heights.base));
     let mut properties =
         vdict! { "base_heightmap" => &image.to_variant(), "resolution" => convert::vector2i(resolution.as_ivec2()) };
-    for (name, value) in [("min_height", low), ("max_height", high), ("cell_size", cell.or(own_cell))] {
+    for (name, value) in [("min_height", low), ("max_height", high), ("cell_size", cell.or(file_cell))] {
         if let Some(value) = value {
             properties.set(name, value);
         }

@@ -51,11 +51,14 @@ impl TerrainGenerator {
         if threads::refuses(this.upcast_ref(), "commit_rail") {
             return Error::ERR_UNAVAILABLE;
         }
-        let result =
-            if this.bind().rail_index(path.as_ref()).is_some() { Self::generate(this.clone()) } else { Error::OK };
+        let is_listed = this.bind().rail_index(path.as_ref()).is_some();
+        let result = if is_listed { Self::generate(this.clone()) } else { Error::OK };
+        if result != Error::OK {
+            return result;
+        }
         // A handler of that build's signals may have freed either node.
-        if result != Error::OK || !this.is_instance_valid() {
-            return if result == Error::OK { Error::FAILED } else { result };
+        if !this.is_instance_valid() {
+            return Error::FAILED;
         }
         let frozen = this.bind().first_rail_of(path.as_ref()).zip(this.bind().frozen_line(path.as_ref()));
         let Some((mut first, bytes)) = frozen else {

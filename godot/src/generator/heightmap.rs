@@ -9,6 +9,9 @@ use godot::classes::Image;
 use godot::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// A pixel that is this far from zero counts as not a number.
+const MAX_MAGNITUDE: f32 = 1e20;
+
 #[derive(Default)]
 pub struct Heightmap {
     image: Option<Watch<Image>>,
@@ -30,11 +33,11 @@ impl Heightmap {
             if std::mem::replace(&mut self.has_read, true) {
                 storage::note_heightmap_edit(image?);
             }
-            let holes = AtomicBool::new(false);
+            let has_voids = AtomicBool::new(false);
             self.raster = Pixels::of(image?, true).map(|pixels| {
                 let base = |at| {
-                    Some(pixels.at(at)[0]).filter(|base| base.abs() < 1e20).unwrap_or_else(|| {
-                        holes.store(true, Ordering::Relaxed);
+                    Some(pixels.at(at)[0]).filter(|base| base.abs() < MAX_MAGNITUDE).unwrap_or_else(|| {
+                        has_voids.store(true, Ordering::Relaxed);
                         0.0
                     })
                 };
@@ -44,7 +47,7 @@ impl Heightmap {
                 None => Some(
                     "base_heightmap has no pixels that can be read, so the noise is used. Assign another image, or clear it.",
                 ),
-                Some(_) => holes
+                Some(_) => has_voids
                     .into_inner()
                     .then_some("base_heightmap has pixels that are not numbers, and 0 is used for them. Fill them in."),
             };

@@ -9,6 +9,9 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use std::collections::HashMap;
 
+/// The metres between the baked points of a curve that has all of its line's points.
+const BAKE_INTERVAL: f32 = 1.5;
+
 /// The curve that a [TerrainGenerator] keeps in its `rail_output_path`.
 ///
 /// Its points are generated, so they are neither saved nor duplicated. For a copy to keep, use
@@ -29,23 +32,20 @@ impl ICurve3D for TerrainRailCurve {
 
 pub fn fill(curve: &mut Curve3D, line: &Line, space: DAffine3, tolerance: f64) {
     let knots = line.knots(tolerance);
-    let points: PackedVector3Array = (knots.iter())
-        .flat_map(|knot| {
-            [
-                space.transform_vector3(knot.handle_in),
-                space.transform_vector3(knot.handle_out),
-                space.transform_point3(knot.position),
-            ]
-        })
-        .map(vector3)
-        .collect();
+    let mut points = Vec::new();
+    for knot in &knots {
+        points.push(space.transform_vector3(knot.handle_in));
+        points.push(space.transform_vector3(knot.handle_out));
+        points.push(space.transform_point3(knot.position));
+    }
+    let points: PackedVector3Array = points.into_iter().map(vector3).collect();
     let tilts: PackedFloat32Array = knots.iter().map(|knot| knot.tilt).collect();
-    // One change, not one for each point: each makes the path and its followers update.
+    // Each change makes the path and its followers update, so only one is announced.
     curve.set_block_signals(true);
     curve.set("_data", &vdict! { "points" => &points, "tilts" => &tilts }.to_variant());
     curve.set_closed(line.is_closed());
     if tolerance == 0.0 {
-        curve.set_bake_interval(1.5);
+        curve.set_bake_interval(BAKE_INTERVAL);
     }
     curve.set_block_signals(false);
     curve.emit_changed();

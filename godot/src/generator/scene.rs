@@ -115,9 +115,7 @@ impl TerrainGenerator {
         found.extend(inputs.repair());
         Snapshot { inputs, diagnostics: found, nodes: nodes.unwrap_or_default(), refusal, map_names }
     }
-}
 
-impl TerrainGenerator {
     fn read_edits(&self, mask_keys: &MaskKeys, found: &mut Vec<Diagnostic>) -> (Vec<Edit>, Vec<ErodedLayer>) {
         let mut read = |index: usize, layer: Option<Gd<TerrainEditLayer>>| {
             if let Some(lost) =

@@ -55,10 +55,10 @@ pub struct TerrainNavigation {
 #[godot_api]
 impl INode3D for TerrainNavigation {
     fn on_notification(&mut self, what: Node3DNotification) {
-        let Some(mut tree) = (what == Node3DNotification::READY).then(|| Engine::singleton().get_main_loop()).flatten()
-        else {
+        if what != Node3DNotification::READY {
             return;
-        };
+        }
+        let Some(mut tree) = Engine::singleton().get_main_loop() else { return };
         let handler = self.base().callable("_tick");
         if !tree.is_connected("process_frame", &handler) {
             tree.connect("process_frame", &handler);

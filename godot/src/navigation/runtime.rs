@@ -76,14 +76,16 @@ impl TerrainNavigation {
         let is_dragging = editor::is_running() && Input::singleton().is_mouse_button_pressed(MouseButton::LEFT);
         let is_wanted = this.bind().runtime.is_requested || this.bind().auto_bake && !is_dragging;
         let is_waiting = this.bind().runtime.is_requested && terrain.bind().is_generating();
-        if let Some(obstacles) =
-            (is_wanted && !is_waiting).then(|| TerrainScatter::placed_obstacles_on(&terrain)).flatten()
+        if is_wanted
+            && !is_waiting
+            && let Some(obstacles) = TerrainScatter::placed_obstacles_on(&terrain)
         {
             Self::place_order(this, &terrain, obstacles);
         }
         let fraction = aftermath::change(this, |node| {
-            let sight = terrain.bind();
-            let places = sight.eyes().into_iter().filter_map(|eye| Some(eye.place_on(sight.terrain()?).xz())).collect();
+            let generator = terrain.bind();
+            let places =
+                generator.eyes().into_iter().filter_map(|eye| Some(eye.place_on(generator.terrain()?).xz())).collect();
             let step = node.runtime.baking.advance(places);
             let has_news = step.is_some() && node.runtime.baking.is_busy();
             node.show(&terrain, step);

@@ -13,6 +13,9 @@ use belvedere_internal::model::cover::Cover;
 use belvedere_internal::tools::paint::{Ink, Painting, uncovered};
 use godot::prelude::*;
 
+/// Erasing brings back what was under the cover wherever the brush has more than this weight.
+const ERASING_WEIGHT: f32 = 0.5;
+
 fn biomes_of(map: &Gd<TerrainControlMap>) -> Option<Raster<BiomePixel>> {
     match map.bind().pixels.value()? {
         ControlMap::Biome(raster) => Some(raster),
@@ -43,11 +46,10 @@ pub fn open(
     let cover = Cover { biomes: cover_biomes, under: under.as_ref().and_then(biomes_of) };
     let shapes = workers::run(|| uncovered(&painted, &cover, terrain));
     if erases {
-        stroke.parts.extend(open_map(shown, extent, |pixels| Painting::copying(pixels, shapes, 0.5)));
+        stroke.parts.extend(open_map(shown, extent, |pixels| Painting::copying(pixels, shapes, ERASING_WEIGHT)));
     } else {
-        stroke
-            .parts
-            .extend(under.and_then(|map| open_map(map, extent, |pixels| Painting::copying(pixels, shapes, 0.0))));
+        let copy_hidden = |pixels: &ControlMap| Painting::copying(pixels, shapes, 0.0);
+        stroke.parts.extend(under.and_then(|map| open_map(map, extent, copy_hidden)));
         stroke.parts.extend(open_map(shown, extent, plain));
     }
     Ok(())

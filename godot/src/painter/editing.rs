@@ -19,7 +19,11 @@ use belvedere_internal::tools::paint::Ink;
 use belvedere_internal::tools::sculpt::{Sculpting, Sculptor};
 use belvedere_internal::tools::stroke::Stroke;
 use godot::prelude::*;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+
+/// A stroke is refused on a layer whose alpha has a magnitude outside this range.
+const USABLE_ALPHAS: RangeInclusive<f32> = 0.01..=100.0;
 
 type LayerStroke = Box<dyn Stroke<Canvas = Layer>>;
 
@@ -63,11 +67,11 @@ pub fn paint_mask(painter: &Painter, terrain: Gd<TerrainGenerator>, ink: Ink) ->
         let index = painter.mask_index as usize;
         let exists = inputs.controls.masks.get(index).is_some_and(|mask| !mask.is_vacant());
         // A mask that only landforms paint is not among the control layers'.
-        let controls =
-            controls.filter(|controls| exists && index < controls.bind().mask_keys().by_index.len()).ok_or(format!(
-                "There is no mask {} for the layer to paint. Add it to the control layers first.",
-                painter.mask_index
-            ))?;
+        let controls = controls.filter(|controls| exists && index < controls.bind().mask_keys().by_index.len());
+        let controls = controls.ok_or(format!(
+            "There is no mask {} for the layer to paint. Add it to the control layers first.",
+            painter.mask_index
+        ))?;
         let size = ivec2(controls.bind().resolution);
         let key = controls.bind().mask_keys().by_index[index];
         Ok(Box::new(workers::run(|| MaskPainting::new(inputs, edit, index, key, size, ink))))
@@ -124,7 +128,7 @@ fn read_for_stroke(
         Fade::Nothing => 1.0,
     };
     let property = if matches!(fade, Fade::Height) { "height_alpha" } else { "weight_alpha" };
-    let edit = layer.bind().edit_now().filter(|edit| (0.01..=100.0).contains(&alpha(edit).abs()));
+    let edit = layer.bind().edit_now().filter(|edit| USABLE_ALPHAS.contains(&alpha(edit).abs()));
     Ok((inputs, edit.ok_or(format!("The layer \"{name}\" would not show the stroke. Set its {property} to 1."))?))
 }
 

@@ -99,9 +99,9 @@ pub fn begin(mut terrain: Gd<TerrainGenerator>, target: Target, ink: Ink) -> Res
         terrain.bind_mut().control_layers = Some(layers.clone());
         stroke.preparations.insert(0, Box::new(AddedLayers { terrain, layers }));
     }
-    stroke
-        .parts
-        .extend(inks.into_iter().filter_map(|(map, ink)| open_map(map, extent, |pixels| Painting::new(pixels, ink))));
+    for (map, ink) in inks {
+        stroke.parts.extend(open_map(map, extent, |pixels| Painting::new(pixels, ink)));
+    }
     Ok(stroke)
 }
 

@@ -75,8 +75,8 @@ fn changed_properties(node: &Gd<MeshInstance3D>, names: &[&str]) -> Properties {
 fn instance_parameters(node: &Gd<MeshInstance3D>) -> Properties {
     let names =
         node.get_property_list().iter_shared().map(|info| info.get_or_nil("name").to_string()).collect::<Vec<_>>();
-    let own = names.iter().filter(|name| name.starts_with("instance_shader_parameters/"));
-    own.map(|name| (StringName::from(name), node.get(name))).collect()
+    let parameters = names.iter().filter(|name| name.starts_with("instance_shader_parameters/"));
+    parameters.map(|name| (StringName::from(name), node.get(name))).collect()
 }
 
 impl Reader<'_> {
@@ -85,30 +85,32 @@ impl Reader<'_> {
             self.holds_terrain = true;
             return;
         }
-        let mut own = Inherited {
+        let mut inherited = Inherited {
             named_level: level_in(&node.get_name().to_string()).or(from_parent.named_level),
             ..from_parent
         };
         match node.clone().try_cast::<Node3D>() {
             Ok(spatial) => {
-                own.is_visible &= spatial.is_visible();
+                inherited.is_visible &= spatial.is_visible();
                 let path = Some(spatial.get_visibility_parent()).filter(|path| !path.is_empty());
                 let stand_in = path.and_then(|path| spatial.try_get_node_as::<GeometryInstance3D>(&path));
-                own.end = stand_in.map_or(own.end, |stand_in| stand_in.get_visibility_range_begin());
+                inherited.end = stand_in.map_or(inherited.end, |stand_in| stand_in.get_visibility_range_begin());
             }
             // Visibility is not handed down through a node that is not in space.
-            Err(_) => own.is_visible = true,
+            Err(_) => inherited.is_visible = true,
         }
         if let Ok(drawn) = node.clone().try_cast::<MeshInstance3D>() {
-            self.model.pieces.extend(piece(&drawn, own));
+            self.model.pieces.extend(piece(&drawn, inherited));
         } else if node.is_class("CollisionShape3D") || node.is_class("CollisionPolygon3D") {
             self.add_solids(&node.clone().cast());
-        } else if own.is_visible && node.is_class("VisualInstance3D")
+        } else if inherited.is_visible && node.is_class("VisualInstance3D")
             || ACTIVE_CLASSES.iter().any(|&class| node.is_class(class))
         {
             self.left_out.push(format!("{} ({})", node.get_name(), node.get_class()));
         }
-        node.get_children().iter_shared().for_each(|child| self.visit(&child, own));
+        for child in node.get_children().iter_shared() {
+            self.visit(&child, inherited);
+        }
     }
 
     fn add_solids(&mut self, node: &Gd<Node3D>) {
@@ -174,10 +176,10 @@ fn piece(drawn: &Gd<MeshInstance3D>, inherited: Inherited) -> Option<Piece> {
 /// A polygon's shapes are only to be had from its body.
 fn shapes_of_owner(body: &Gd<CollisionObject3D>, node: InstanceId) -> Vec<Gd<Shape3D>> {
     let owners = body.clone().get_shape_owners().to_vec().into_iter().map(|owner| owner as u32);
-    let own =
+    let of_node =
         owners.filter(|&owner| body.shape_owner_get_owner(owner).is_some_and(|object| object.instance_id() == node));
     let shapes = |owner: u32| {
         (0..body.shape_owner_get_shape_count(owner)).filter_map(move |index| body.shape_owner_get_shape(owner, index))
     };
-    own.flat_map(shapes).collect()
+    of_node.flat_map(shapes).collect()
 }

@@ -56,7 +56,9 @@ impl TerrainScatter {
             let near = scatter.standing_near(at.xz().into(), reach);
             let distances =
                 near.iter().map(|placed| (placed, f64::from(at.distance(placed.prop.transform.translation.into()))));
-            let nearest = distances.filter(|entry| entry.1 <= reach).min_by(|a, b| a.1.total_cmp(&b.1));
+            let nearest = distances
+                .filter(|&(_, distance)| distance <= reach)
+                .min_by(|(_, first), (_, second)| first.total_cmp(second));
             nearest.and_then(|(placed, _)| scatter.index_of(placed.id)).map_or(-1, |index| index as i64)
         })
     }
@@ -166,23 +168,17 @@ impl TerrainScatter {
         if threads::refuses(&self.base(), "adopt") {
             return Error::ERR_UNAVAILABLE;
         }
-        let (Some(node), Some(target), false) = (node, self.get_target(), self.hand_edits().is_of_newer_format) else {
-            return Error::ERR_UNCONFIGURED;
-        };
-        let scene = Some(node.get_scene_file_path())
-            .filter(|path| !path.is_empty())
-            .and_then(|path| try_load::<PackedScene>(&path).ok());
-        let mesh = node
-            .clone()
-            .try_cast::<MeshInstance3D>()
-            .ok()
-            .and_then(|drawn| drawn.get_mesh())
-            .filter(|_| scene.is_none());
-        let mut transform = affine(self.to_world().affine_inverse() * world_transform(&node));
-        let ground = target
-            .bind()
-            .terrain()
-            .and_then(|terrain| terrain.height(Frame::of(&target).plan(world_transform(&node).origin)));
+        let target = self.get_target();
+        let is_editable = !self.hand_edits().is_of_newer_format;
+        let Some((node, target)) = node.zip(target).filter(|_| is_editable) else { return Error::ERR_UNCONFIGURED };
+        let scene_path = node.get_scene_file_path();
+        let scene = if scene_path.is_empty() { None } else { try_load::<PackedScene>(&scene_path).ok() };
+        let drawn = node.clone().try_cast::<MeshInstance3D>().ok();
+        let mesh = drawn.and_then(|drawn| drawn.get_mesh()).filter(|_| scene.is_none());
+        let in_world = world_transform(&node);
+        let mut transform = affine(self.to_world().affine_inverse() * in_world);
+        let place = Frame::of(&target).plan(in_world.origin);
+        let ground = target.bind().terrain().and_then(|terrain| terrain.height(place));
         let Some(ground) = ground.filter(|_| scene.is_some() || mesh.is_some()) else {
             return Error::ERR_INVALID_PARAMETER;
         };
@@ -254,7 +250,8 @@ impl TerrainScatter {
     fn index_of(&self, id: PropId) -> Option<usize> {
         let placements = self.runtime.placing.current.as_ref()?;
         let (key, _) = placements.find(id)?;
-        let before: usize = self.runtime.counts.iter().filter(|(own, _)| **own < key).map(|(_, count)| count).sum();
+        let before: usize =
+            self.runtime.counts.iter().filter(|(region, _)| **region < key).map(|(_, count)| count).sum();
         let edits = threads::lock(&self.edits);
         let mut standing = placements.region(key)?.props.iter().filter(|placed| placed.stands(&edits.removals));
         Some(before + standing.position(|placed| placed.id == id)?)
@@ -272,9 +269,14 @@ impl TerrainScatter {
             scatter.place_around(PropId(id as u64));
             scatter.change_removal(PropId(id as u64), is_removed)
         });
-        let Some(Err((error, cause))) = outcome else { return outcome.map_or(Error::ERR_UNAVAILABLE, |_| Error::OK) };
-        godot_error!("{method}({id}) did nothing: {cause}.");
-        error
+        match outcome {
+            None => Error::ERR_UNAVAILABLE,
+            Some(Ok(())) => Error::OK,
+            Some(Err((error, cause))) => {
+                godot_error!("{method}({id}) did nothing: {cause}.");
+                error
+            }
+        }
     }
 
     /// Waits for the placements only if those that there are do not know of a prop.

@@ -95,7 +95,7 @@ impl Bodies {
 
     pub fn set_standing(&mut self, id: PropId, stands: bool) {
         for body in self.all.iter_mut().filter(|body| body.node.is_instance_valid()) {
-            for (owner, _) in (0..).zip(&body.ids).filter(|(_, own)| **own == id) {
+            for (owner, _) in (0..).zip(&body.ids).filter(|(_, of_shape)| **of_shape == id) {
                 body.node.shape_owner_set_disabled(owner, !stands);
             }
         }

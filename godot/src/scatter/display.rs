@@ -92,8 +92,8 @@ impl Display {
         self.tilings.iter_mut().for_each(|tiling| tiling.choose(stock, staging.eyes, staging.view_distance));
         // How the bodies are cut up depends on all the props, so they wait for those.
         if !self.has_chosen_bodies && (placements.is_complete() || staging.collision_layer.is_none()) {
-            self.bodies
-                .want(staging.collision_layer.map(|_| placements.squares_to_collide(staging.eyes)).unwrap_or_default());
+            let squares = staging.collision_layer.map(|_| placements.squares_to_collide(staging.eyes));
+            self.bodies.want(squares.unwrap_or_default());
             self.has_chosen_bodies = true;
         }
     }
@@ -112,7 +112,9 @@ impl Display {
     pub fn build_one(&mut self, stock: Stock, staging: &Staging) -> bool {
         let attach = |tile: &Tile| aftermath::attach(staging.holder, tile.node(), InternalMode::DISABLED);
         if let Some(replaced) = self.tilings.iter_mut().find_map(|tiling| tiling.build_next(stock, attach)) {
-            replaced.into_iter().for_each(Tile::free);
+            if let Some(tile) = replaced {
+                tile.free();
+            }
             return true;
         }
         let bodies = |square: Square, _| {

@@ -188,7 +188,9 @@ impl TerrainScatter {
             return Error::ERR_UNAVAILABLE;
         }
         let unbuilt = this.bind().get_target().filter(|terrain| terrain.bind().terrain().is_none());
-        unbuilt.map(TerrainGenerator::generate);
+        if let Some(terrain) = unbuilt {
+            TerrainGenerator::generate(terrain);
+        }
         Self::refresh(&this, Pace::AtOnce);
         let outcome =
             |scatter: &mut Self| match scatter.get_target().and_then(|terrain| terrain.bind().shared_terrain()) {
@@ -313,16 +315,17 @@ impl TerrainScatter {
         self.get_target().map_or(Transform3D::IDENTITY, |terrain| world_transform(&terrain))
     }
 
+    /// Listens to the builds of the terrain that it is on now, and of no other.
     fn follow(&mut self) {
         let target = self.get_target();
         if self.followed.as_ref().map(Gd::instance_id_unchecked) != target.as_ref().map(Gd::instance_id_unchecked) {
             let handler = self.base().callable("_on_generated");
-            self.followed
-                .take()
-                .filter(Gd::is_instance_valid)
-                .into_iter()
-                .for_each(|mut old| old.disconnect("generated", &handler));
-            target.clone().map(|mut new| new.connect("generated", &handler));
+            if let Some(mut old) = self.followed.take().filter(Gd::is_instance_valid) {
+                old.disconnect("generated", &handler);
+            }
+            if let Some(mut new) = target.clone() {
+                new.connect("generated", &handler);
+            }
             self.followed = target;
         }
     }

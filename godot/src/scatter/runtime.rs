@@ -22,8 +22,10 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// The time in a frame after which no scatter starts to build anything more, in a game and in the editor.
-const FRAME_BUDGETS: [Duration; 2] = [Duration::from_micros(700), Duration::from_millis(6)];
+/// The time in a frame after which no scatter starts to build anything more.
+const FRAME_BUDGET: Duration = Duration::from_micros(700);
+/// The editor has no game to keep smooth.
+const EDITOR_FRAME_BUDGET: Duration = Duration::from_millis(6);
 /// A scatter that tries no more places than this is placed within the frame.
 const FEW_CANDIDATES: f64 = 2048.0;
 /// Up to so many removals are shown one by one. With more, the nodes are built again.
@@ -277,8 +279,9 @@ impl TerrainScatter {
         for (index, model) in runtime.models.iter().enumerate().filter(|(_, model)| !model.problems.is_empty()) {
             let name = self.items.entry(index).map(|item| item.get_name()).filter(|name| !name.is_empty());
             let title = name.map_or(format!("items[{index}]"), |name| format!("\"{name}\", items[{index}],"));
-            found
-                .extend(model.problems.iter().map(|(code, fault)| Diagnostic::new(*code, format!("{title} {fault}."))));
+            for (code, fault) in &model.problems {
+                found.push(Diagnostic::new(*code, format!("{title} {fault}.")));
+            }
         }
         if runtime.display.lacks_bodies() {
             let message = format!(
@@ -335,7 +338,8 @@ fn reach_for(beams: &[Beam], view_distance: f64) -> f64 {
 fn within_budget(step: impl FnOnce() -> bool) -> bool {
     let frame = Engine::singleton().get_process_frames();
     let spent = Some(SPENT.get()).filter(|&(known, _)| known == frame).map_or(Duration::ZERO, |(_, spent)| spent);
-    if spent >= FRAME_BUDGETS[usize::from(editor::is_running())] {
+    let budget = if editor::is_running() { EDITOR_FRAME_BUDGET } else { FRAME_BUDGET };
+    if spent >= budget {
         return false;
     }
     let start = Instant::now();

@@ -13,6 +13,9 @@ use godot::prelude::*;
 const DISTANT_SIDE: f64 = 430.0;
 /// Boxes are grown by this many times a model's reach, to allow for wind and for an impostor's corners.
 const REACH_MARGIN: f32 = 1.5;
+/// The floats of one instance in a buffer: three rows of its transform, and then perhaps a colour and custom data.
+const TRANSFORM_FLOATS: usize = 12;
+const COLOR_AND_CUSTOM_FLOATS: usize = 8;
 
 /// One mesh of one item.
 struct Batch {
@@ -40,8 +43,8 @@ impl Tile {
         let is_distant = square.side(stock.placements.pattern().region_side()) > DISTANT_SIDE;
         let mut by_item = vec![Vec::new(); stock.draws.len()];
         for placed in stock.placements.props_in(square) {
-            if let Some(own) = by_item.get_mut(placed.prop.item as usize) {
-                own.push(placed);
+            if let Some(of_item) = by_item.get_mut(placed.prop.item as usize) {
+                of_item.push(placed);
             }
         }
         for (item, mut props) in by_item.into_iter().enumerate().filter(|(_, props)| !props.is_empty()) {
@@ -54,8 +57,8 @@ impl Tile {
                 if let Some(last) = tile.batches.last().filter(|last| last.is_like(&batch)) {
                     tile.node.add_child(&last.node(draw, bounds));
                 } else {
-                    let own_bounds = batch.bounds(bounds);
-                    batch.multimesh.set_custom_aabb(own_bounds);
+                    let aabb = batch.bounds(bounds);
+                    batch.multimesh.set_custom_aabb(aabb);
                     batch.fill(&props);
                     tile.node.add_child(&batch.node(draw, bounds));
                     tile.batches.push(batch);
@@ -174,7 +177,11 @@ impl Batch {
     }
 
     fn fill(&mut self, props: &[&Placed]) {
-        let stride = if self.multimesh.is_using_custom_data() { 20 } else { 12 };
+        let stride = if self.multimesh.is_using_custom_data() {
+            TRANSFORM_FLOATS + COLOR_AND_CUSTOM_FLOATS
+        } else {
+            TRANSFORM_FLOATS
+        };
         let mut buffer = PackedFloat32Array::new();
         buffer.resize(props.len() * stride);
         let is_at_origin = self.place == Affine3A::IDENTITY;
@@ -184,7 +191,7 @@ impl Batch {
             for (row, out) in out.chunks_exact_mut(4).enumerate().take(3) {
                 out.copy_from_slice(&[a[row], b[row], c[row], origin[row]].map(|value| value * self.mirror[row]));
             }
-            if let [color @ .., red, green, blue, random] = &mut out[12..] {
+            if let [color @ .., red, green, blue, random] = &mut out[TRANSFORM_FLOATS..] {
                 color.fill(1.0);
                 [*red, *green, *blue] = placed.ground_color.map(|byte| f32::from(byte) / 255.0);
                 *random = placed.id.random();

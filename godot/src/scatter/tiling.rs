@@ -9,7 +9,8 @@ use glam::DVec3;
 /// The smallest fine tiles are about this many times the distance at which the finest level ends.
 const FINEST_RATIO: f64 = 1.5;
 /// The side in metres of the smallest coarse tiles, and of the largest of any.
-const COARSE_SIDES: [f64; 2] = [300.0, 1200.0];
+const SMALLEST_COARSE_SIDE: f64 = 300.0;
+const LARGEST_SIDE: f64 = 1200.0;
 /// A viewer may come this near, in sides, before a tile is split. Levels that end nearer are left out of it.
 const NEAREST_SIDES: f64 = 0.8;
 /// Tiles are chosen again when a viewer has moved by this share of the smallest.
@@ -37,9 +38,9 @@ impl Tiling {
     /// Returns the sides in metres that the smallest and the largest tiles should have. With one level they are regions.
     fn sides(&self, draws: &[Vec<Draw>], view_distance: f64) -> [f64; 2] {
         let changes = draws.iter().flatten().map(|draw| f64::from(draw.piece.range[0])).filter(|&begin| begin > 0.0);
-        let widest = COARSE_SIDES[1].min(view_distance / 2.0);
+        let widest = LARGEST_SIDE.min(view_distance / 2.0);
         match (self.grain, changes.reduce(f64::min)) {
-            (Grain::Coarse, _) => [COARSE_SIDES[0], widest],
+            (Grain::Coarse, _) => [SMALLEST_COARSE_SIDE, widest],
             (Grain::Fine, Some(first_change)) => [first_change * FINEST_RATIO, widest],
             (Grain::Fine, None) => [f64::INFINITY, 0.0],
         }

@@ -37,7 +37,8 @@ impl TerrainStorage {
     /// resource holds are saved as they are now. It may be called on any thread.
     #[func]
     fn save(resource: Option<Gd<Resource>>, path: GString, #[opt(default = 0)] flags: i64) -> Error {
-        let (Some(resource), Ok(flags), false) = (resource, u32::try_from(flags), path.is_empty()) else {
+        let flags = u32::try_from(flags).ok();
+        let Some((resource, flags)) = resource.zip(flags).filter(|_| !path.is_empty()) else {
             godot_error!("Nothing was saved. Pass a resource, a path, and any of ResourceSaver's flags.");
             return Error::ERR_INVALID_PARAMETER;
         };

@@ -48,9 +48,8 @@ impl Styles {
                 (style.read(&mut self.assets, &mut problems), style.values.clone(), style.ground_texture.clone())
             });
             let missing = lost::diagnose(style.upcast_ref(), || "rail_style".into());
-            found.extend(
-                missing.map_or(problems, |missing| vec![missing]).into_iter().map(|problem| problem.about(rail)),
-            );
+            let problems = missing.map_or(problems, |missing| vec![missing]);
+            found.extend(problems.into_iter().map(|problem| problem.about(rail)));
             let mut group =
                 format!("style_{}", look.name.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "_"));
             while self.current.iter().any(|read| read.group == group) {

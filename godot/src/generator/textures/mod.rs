@@ -88,7 +88,7 @@ impl TextureSet {
             });
             dressing.placings.push(if index < listed_count { slot.placing() } else { slot.placing_under_line() });
         }
-        self.revision += u64::from(has_new_arrays || (&looks, &dressing) != (&self.looks, &self.dressing));
+        self.revision += u64::from(has_new_arrays || looks != self.looks || dressing != self.dressing);
         self.looks = looks;
         self.dressing = dressing;
     }
