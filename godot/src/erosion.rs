@@ -14,7 +14,7 @@ pub struct TerrainErosion {
     /// The name of a mask. Only the ground under it is changed. When empty, all of it is.
     #[export]
     pub mask: GString,
-    /// The second has no bias along the grid. The first is kept so that its results never change.
+    /// Which method erodes. The second has no bias along the grid. The first is kept so that its results never change.
     #[export(enum = (First = 1, Second = 2))]
     #[init(val = 1)]
     version: i32,

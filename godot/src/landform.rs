@@ -34,12 +34,12 @@ pub struct TerrainLandform {
     /// Picks its outline, its ridges and its gullies. Seeds that are 64 apart differ only in their fine relief.
     #[export]
     seed: i64,
-    /// From its middle, or from its path, to its rim. The node's scale multiplies it.
+    /// The distance from its middle, or from its path, to its rim. The node's scale multiplies it.
     #[export]
     #[var(hint = RANGE, hint_string = slider(landform::RADIUS))]
     #[init(val = landform::RADIUS.default)]
     radius: f64,
-    /// Of a crater or a valley, the depth. The node's scale along Y multiplies it.
+    /// How high it is, or how deep a crater or a valley is. The node's scale along Y multiplies it.
     #[export]
     #[var(hint = RANGE, hint_string = slider(landform::HEIGHT))]
     #[init(val = landform::HEIGHT.default)]

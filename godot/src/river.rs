@@ -19,7 +19,7 @@ pub struct TerrainRiver {
     #[export]
     #[var(get, set, hint = NODE_TYPE, hint_string = "TerrainGenerator")]
     terrain: Option<Gd<Node3D>>,
-    /// From one waterline to the other. It is never under about three of the terrain's cells.
+    /// The distance from one waterline to the other. It is never under about three of the terrain's cells.
     #[export]
     #[var(hint = RANGE, hint_string = slider(water::WIDTH))]
     #[init(val = water::WIDTH.default)]
@@ -35,7 +35,7 @@ pub struct TerrainRiver {
     /// Picks where it widens and narrows.
     #[export]
     seed: i64,
-    /// Of the water in its middle. It is deeper where it crosses a hollow.
+    /// The depth of the water in its middle. It is deeper where it crosses a hollow.
     #[export]
     #[var(hint = RANGE, hint_string = slider(water::RIVER_DEPTH))]
     #[init(val = water::RIVER_DEPTH.default)]
@@ -43,7 +43,7 @@ pub struct TerrainRiver {
     /// Multiplies [member depth], from the source to the mouth.
     #[export]
     pub depth_curve: Option<Gd<Curve>>,
-    /// Of the water in its middle, where it is level. It runs up to four times as fast downhill.
+    /// The speed of the water in its middle, where it is level. It runs up to four times as fast downhill.
     #[export_group(name = "Flow")]
     #[export]
     #[var(hint = RANGE, hint_string = slider(water::SPEED))]

@@ -14,10 +14,10 @@ use godot::prelude::*;
 #[derive(GodotClass)]
 #[class(tool, init, base = Resource)]
 pub struct TerrainScatterItem {
-    /// Drawn with its own materials.
+    /// The mesh that is placed. It is drawn with its own materials.
     #[export]
     pub mesh: Option<Gd<Mesh>>,
-    /// Used instead of [member mesh]. Its scripts do not run until a placement is promoted.
+    /// A scene that is placed instead of [member mesh]. Its scripts do not run until a placement is promoted.
     #[export]
     pub scene: Option<Gd<PackedScene>>,
     /// How often it is chosen, against the other items.
@@ -25,7 +25,7 @@ pub struct TerrainScatterItem {
     #[var(hint = RANGE, hint_string = slider(scatter::ITEM_WEIGHT))]
     #[init(val = scatter::ITEM_WEIGHT.default)]
     pub weight: f64,
-    /// Of its trunk or body. It is the obstacle in navigation, and the collider if its scene has no shapes.
+    /// The radius of its trunk or body. It is the obstacle in navigation, and the collider if its scene has no shapes.
     #[export(range = (0.01, 10.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 0.5)]
     pub radius: f64,

@@ -47,13 +47,13 @@ pub struct TerrainTexture {
     /// The roughness, in [member roughness_channel].
     #[export]
     pub roughness_texture: Option<Gd<Texture2D>>,
-    /// Green suits an ORM texture.
+    /// The channel of [member roughness_texture] that is read. Green suits an ORM texture.
     #[export(enum = (Red, Green, Blue, Alpha))]
     pub roughness_channel: i32,
     /// The ambient occlusion, in [member ao_channel].
     #[export]
     pub ao_texture: Option<Gd<Texture2D>>,
-    /// Red suits an ORM texture.
+    /// The channel of [member ao_texture] that is read. Red suits an ORM texture.
     #[export(enum = (Red, Green, Blue, Alpha))]
     pub ao_channel: i32,
     /// Repeats per metre.
@@ -105,7 +105,7 @@ pub struct TerrainTexture {
     #[export(flags = (Floor = 1, Wall = 2, Roof = 4))]
     pub auto_cave_surfaces: u32,
 
-    /// Hiding the paint loses none of it.
+    /// Whether its paint is shown. Hiding the paint loses none of it.
     #[export_group(name = "Paint", prefix = "paint_")]
     #[export]
     #[init(val = true)]
@@ -157,7 +157,7 @@ impl TerrainTexture {
         self.auto_rules = if is_copy { rules.iter_shared().map(|rule| copy(rule?)).collect() } else { rules };
     }
 
-    /// Always null.
+    /// Returns null, since [member from_material] is not kept.
     #[func]
     fn get_from_material(&self) -> Option<Gd<BaseMaterial3D>> {
         None

@@ -18,7 +18,7 @@ impl TerrainGenerator {
         ask(&this, position, height).unwrap_or(f32::NAN)
     }
 
-    /// Like [method get_height], before slope limits, rails, stations and holes.
+    /// Like [method get_height], before slope limits, water, rails, stations and holes.
     #[func(gd_self)]
     fn get_natural_height(this: Gd<Self>, position: Vector3) -> f32 {
         let height = |terrain: &Terrain, frame: &Frame, at| {

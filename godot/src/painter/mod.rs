@@ -41,7 +41,7 @@ pub struct TerrainControlPainter {
     #[export]
     #[var(get)]
     terrain: Option<Gd<TerrainGenerator>>,
-    /// Which brush. It is read when a stroke begins.
+    /// Which brush is used, as one of the MODE constants. It is read when a stroke begins.
     #[export]
     #[var(hint = ENUM, hint_string = brushes::mode_names())]
     mode: i32,

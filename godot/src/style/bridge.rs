@@ -23,23 +23,23 @@ pub struct TerrainBridgeStyle {
     #[var(hint = RANGE, hint_string = slider(style::BAY_LENGTH))]
     #[init(val = style::BAY_LENGTH.default)]
     bay_length: f64,
-    /// Along the line.
+    /// How thick a pier is, along the line.
     #[export]
     #[var(hint = RANGE, hint_string = slider(style::PIER_THICKNESS))]
     #[init(val = style::PIER_THICKNESS.default)]
     pier_thickness: f64,
-    /// From the bed down to the crown of an arch, or to the underside of a girder. It takes up part of `rail_clearance`.
+    /// The distance from the bed down to the crown of an arch, or to the underside of a girder. It takes up part of `rail_clearance`.
     #[export]
     #[var(hint = RANGE, hint_string = slider(style::DECK_DEPTH))]
     #[init(val = style::DECK_DEPTH.default)]
     deck_depth: f64,
-    /// Of the piers, the abutments and the arches. Texture coordinates are in metres.
+    /// The material of the piers, the abutments and the arches. Texture coordinates are in metres.
     #[export]
     material: Option<Gd<Material>>,
-    /// Of the deck, and of the rings and bands on the masonry.
+    /// The material of the deck, and of the rings and bands on the masonry.
     #[export]
     trim_material: Option<Gd<Material>>,
-    /// Of the girders.
+    /// The material of the girders.
     #[export]
     girder_material: Option<Gd<Material>>,
     /// Stands in for each pier, stretched to its size, with X across the line.

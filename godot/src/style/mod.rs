@@ -54,10 +54,10 @@ pub struct TerrainLineStyle {
     #[export]
     #[init(val = true)]
     portal_enabled: bool,
-    /// Of its walls. Texture coordinates are in metres.
+    /// The material of its walls. Texture coordinates are in metres.
     #[export]
     portal_material: Option<Gd<Material>>,
-    /// Of its ring and its copings.
+    /// The material of its ring and its copings.
     #[export]
     portal_trim_material: Option<Gd<Material>>,
     /// Stands in for those walls. Its origin is put on the bed in the mouth, with +Z pointing out.
@@ -69,7 +69,7 @@ pub struct TerrainLineStyle {
     #[export]
     #[init(val = true)]
     lining_enabled: bool,
-    /// Of the lining.
+    /// The material of the lining.
     #[export]
     lining_material: Option<Gd<Material>>,
 
@@ -78,13 +78,13 @@ pub struct TerrainLineStyle {
     #[export]
     #[init(val = true)]
     wall_enabled: bool,
-    /// Of a wall's face.
+    /// The material of a wall's face.
     #[export]
     wall_material: Option<Gd<Material>>,
-    /// Of its coping or its parapet.
+    /// The material of its coping or its parapet.
     #[export]
     wall_trim_material: Option<Gd<Material>>,
-    /// Of the level ground behind it.
+    /// The material of the level ground behind it.
     #[export]
     wall_backfill_material: Option<Gd<Material>>,
 

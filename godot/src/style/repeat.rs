@@ -26,12 +26,12 @@ pub struct TerrainLineRepeat {
     /// Where it stands. Ends puts one at each end that meets no other line, with its -Z pointing out.
     #[export(enum = (Left, Right, Both, Alternating, Middle, Ends))]
     side: i32,
-    /// From one to the next.
+    /// The distance from one to the next.
     #[export]
     #[var(hint = RANGE, hint_string = slider(style::SPACING))]
     #[init(val = style::SPACING.default)]
     spacing: f64,
-    /// From the line's start to the first, or from each end to its own.
+    /// The distance from the line's start to the first, or from each end to its own.
     #[export]
     #[var(hint = RANGE, hint_string = slider(style::START))]
     start: f64,
@@ -39,7 +39,7 @@ pub struct TerrainLineRepeat {
     #[export]
     #[var(hint = RANGE, hint_string = slider(style::DISTANCE))]
     distance: f64,
-    /// Above the bed or the ground.
+    /// How far it stands above the bed or the ground.
     #[export]
     #[var(hint = RANGE, hint_string = slider(style::HEIGHT))]
     height: f64,

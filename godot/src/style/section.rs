@@ -30,7 +30,7 @@ pub struct TerrainLineSection {
     #[export]
     #[var(hint = RANGE, hint_string = slider(section::BED_WIDTH))]
     bed_width: f64,
-    /// When empty, it is plain grey.
+    /// What it is drawn with. When empty, it is plain grey.
     #[export]
     material: Option<Gd<Material>>,
     /// Runs V along the line instead of U, as most road textures expect.
