@@ -20,7 +20,8 @@ use std::f32::consts::FRAC_PI_4;
 const MOST_CELLS: u32 = 1024;
 /// The corners of an octagon that holds a circle are this many radii from its centre.
 const OCTAGON_CORNER: f32 = 1.083;
-/// An obstruction starts this many metres, and its radius, below a prop's foot, to reach the ground on its downhill side.
+/// An obstruction starts this many metres, and its radius, below a prop's foot, so that it reaches the ground on the
+/// downhill side.
 const OBSTRUCTION_DEPTH: f32 = 1.0;
 
 #[godot_api(secondary)]

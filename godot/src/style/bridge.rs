@@ -28,7 +28,8 @@ pub struct TerrainBridgeStyle {
     #[var(hint = RANGE, hint_string = slider(style::PIER_THICKNESS))]
     #[init(val = style::PIER_THICKNESS.default)]
     pier_thickness: f64,
-    /// The distance from the bed down to the crown of an arch, or to the underside of a girder. It takes up part of `rail_clearance`.
+    /// The distance from the bed down to the crown of an arch, or to the underside of a girder. It takes up part of
+    /// `rail_clearance`.
     #[export]
     #[var(hint = RANGE, hint_string = slider(style::DECK_DEPTH))]
     #[init(val = style::DECK_DEPTH.default)]
