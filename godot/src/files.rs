@@ -1,6 +1,8 @@
 //! What import and export share: their options, their paths and their errors.
 
 use belvedere_files::Error as FileError;
+use belvedere_internal::grid::MAX_RESOLUTION;
+use belvedere_internal::model::inputs::CELL_SIZE;
 use godot::classes::ProjectSettings;
 use godot::global::Error;
 use godot::meta::error::ConvertError;
@@ -8,6 +10,10 @@ use godot::meta::{GodotImmutable, conv::ByValue, shape::GodotShape};
 use godot::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+// The crate of files does not depend on the terrain's, so it states these limits again.
+const _: () = assert!(belvedere_files::heights::LARGEST_CELL == CELL_SIZE.allowed[1] as f64);
+const _: () = assert!(belvedere_files::MAX_SIDE == MAX_RESOLUTION as u32);
 
 #[derive(Clone, Debug)]
 enum Value {

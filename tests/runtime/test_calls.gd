@@ -227,6 +227,24 @@ func test_a_thread_saves_a_packed_level_and_a_games_own_resource_as_the_main_thr
 	equal(loaded.layers[0].get_meta("author"), "player")
 
 
+func test_a_thread_saves_a_landscape_and_a_style_while_the_game_changes_them():
+	var style = load("res://addons/belvedere/styles/railway.tres").duplicate()
+	style.sections = style.sections.map(func(section): return section.duplicate())
+	var terrain = make_flat(33, {"landscape": TerrainLandscape.new(), "rail_style": style})
+	var packed = TerrainStorage.pack(terrain)
+	var thread = Thread.new()
+	thread.start(func(): return range(30).map(func(_turn): return TerrainStorage.save(packed, "user://busy.scn")).max())
+	while thread.is_alive():
+		for change in 200:
+			terrain.landscape.sharpness = 1.0 - terrain.landscape.sharpness
+			style.wall_enabled = not style.wall_enabled
+		await frames(1)
+	equal(thread.wait_to_finish(), OK)
+	var level = load_afresh("user://busy.scn").instantiate()
+	equal([level.rail_style.rail_max_grade, level.rail_style.sections.size()], [0.05, style.sections.size()])
+	level.free()
+
+
 func test_a_build_can_be_cancelled_in_any_frame():
 	var terrain = make_terrain({"resolution": Vector2i(513, 513), "collision_enabled": true})
 	terrain.generate()

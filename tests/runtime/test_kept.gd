@@ -198,6 +198,26 @@ func test_lost_control_layers_scatter_items_and_rules_are_reported_and_refuse_st
 	check(make_painter(level).begin_stroke() != OK and level.control_layers.add_mask("new") == -1)
 
 
+func test_a_lost_landscape_shading_or_part_of_a_style_is_reported_and_named_again():
+	var style = configured(TerrainLineStyle.new(), {"sections": [TerrainLineSection.new()]})
+	style.repeats = [TerrainLineRepeat.new()]
+	var terrain = make_flat(33, {"landscape": TerrainLandscape.new(), "shading": TerrainShading.new()})
+	terrain.rail_style = style
+	add_rail(terrain, [Vector3(-9, 0, 0), Vector3(9, 0, 0)]).owner = terrain
+	var paths = []
+	for resource in [terrain.landscape, terrain.shading, style.sections[0], style.repeats[0]]:
+		paths.append("res://never_saved_%s.tres" % resource.get_class())
+		resource.take_over_path(paths[-1])
+	ResourceSaver.save(pack(terrain), "res://stripped.tscn")
+	excuse_errors(true)
+	var level = shown(load_afresh("res://stripped.tscn").instantiate())
+	excuse_errors(false)
+	equal(TerrainStorage.save(pack(level), "res://stripped.tscn"), OK)
+	for path in paths:
+		check(level.get_diagnostics().any(func(found): return path in found.message), path + " is reported")
+		check(path in FileAccess.get_file_as_string("res://stripped.tscn"), path + " is named again")
+
+
 func test_a_full_disk_leaves_the_last_good_file_and_returns_an_error():
 	var terrain = make_terrain()
 	carve(terrain, TerrainControlPainter.MODE_NOISE, 60.0, [Vector3.ZERO])

@@ -116,7 +116,7 @@ impl Surroundings {
         let Some(terrain) = terrain else { return Self { heights: [0.0, 1000.0], ..Self::default() } };
         Self {
             layers: terrain.get("control_layers").try_to().ok(),
-            maps: terrain.bind().built().map(|built| built.map_names()),
+            maps: terrain.bind().terrain().map(|built| built.map_names()),
             heights: ["min_height", "max_height"].map(|property| terrain.get(property).try_to().unwrap_or_default()),
         }
     }

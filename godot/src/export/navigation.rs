@@ -51,8 +51,7 @@ impl TerrainGenerator {
         let touches =
             |triangle: &&[Vec3; 3]| Area::around(triangle.map(|corner| corner.xz().as_dvec2())).overlaps(area);
         let structures = solid.iter().filter(touches).flatten().copied();
-        let deepest =
-            if generator.water_blocks_navigation { generator.water_wading_depth as f32 } else { f32::INFINITY };
+        let deepest = generator.wading_depth();
         let position = |index: u32| Vec3::from(mesh.positions[index as usize]);
         let triangles = mesh.indices.as_chunks::<3>().0.iter().map(|corners| corners.map(position));
         let ground = triangles.filter(|&triangle| !terrain.is_too_deep_to_wade(triangle, deepest)).flatten();

@@ -125,3 +125,10 @@ impl TerrainGenerator {
         self.runtime.built.as_ref()?.nodes.index_of_feature(node)
     }
 }
+
+impl TerrainGenerator {
+    /// Returns the metres of water that navigation may lead through.
+    pub fn wading_depth(&self) -> f32 {
+        if self.water_blocks_navigation { self.water_wading_depth.max(0.0) as f32 } else { f32::INFINITY }
+    }
+}

@@ -219,11 +219,11 @@ pub struct TerrainGenerator {
     /// Leaves ground that is deeper under water than [member water_wading_depth] out of navigation meshes.
     #[export]
     #[init(val = true)]
-    pub water_blocks_navigation: bool,
+    water_blocks_navigation: bool,
     /// The deepest water that agents walk through.
     #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 0.3)]
-    pub water_wading_depth: f64,
+    water_wading_depth: f64,
 
     /// The [Path3D] nodes that the ground must follow: railways, roads, paths or canals. The earlier wins a conflict.
     #[export_group(name = "Rails", prefix = "rail_")]

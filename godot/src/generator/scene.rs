@@ -64,9 +64,12 @@ impl TerrainGenerator {
             .as_ref()
             .map(|layers| threads::alone(layers, |layers| layers.read(&mut found)))
             .unwrap_or_default();
-        let lost_landscape =
-            self.landscape.as_ref().and_then(|landscape| lost::diagnose(landscape.upcast_ref(), || "landscape".into()));
-        found.extend(lost_landscape);
+        if let Some(landscape) = &self.landscape {
+            found.extend(lost::diagnose(landscape.upcast_ref(), || "landscape".into()));
+        }
+        if let Some(shading) = &self.shading {
+            found.extend(lost::diagnose(shading.upcast_ref(), || "shading".into()));
+        }
         let (edits, eroded_layers) = self.read_edits(&mask_keys, &mut found);
         let mut inputs = Inputs {
             resolution: ivec2(self.resolution),

@@ -26,7 +26,7 @@ use godot::prelude::*;
 pub struct TerrainNavigation {
     /// The terrain that it covers. When empty, the nearest one above it in the scene tree.
     #[export]
-    #[var(get, hint = NODE_TYPE, hint_string = "TerrainGenerator")]
+    #[var(get, set, hint = NODE_TYPE, hint_string = "TerrainGenerator")]
     terrain: Option<Gd<Node3D>>,
     /// A [NavigationMesh] that is only read. Its Agents, Geometry, Cell Size, Region Min Size and Baking AABB apply. When
     /// empty, the engine's defaults do.
@@ -141,6 +141,13 @@ impl TerrainNavigation {
     #[func]
     fn get_terrain(&self) -> Option<Gd<Node3D>> {
         aftermath::alive(&self.terrain)
+    }
+
+    /// Sets [member terrain].
+    #[func]
+    fn set_terrain(&mut self, terrain: Option<Gd<Node3D>>) {
+        self.terrain = terrain;
+        self.base_mut().update_configuration_warnings();
     }
 
     /// Returns the terrain that it covers, or null.

@@ -26,9 +26,7 @@ pub fn space_of(node: &Gd<Node3D>, terrain: &Gd<TerrainGenerator>) -> DAffine3 {
 
 /// Returns `None` for a terrain that is not built. `space` is the mesh's own, as the terrain sees it.
 pub fn settings(mesh: &Gd<Resource>, terrain: &TerrainGenerator, samples: Rect, space: DAffine3) -> Option<Settings> {
-    let wading_depth =
-        if terrain.water_blocks_navigation { terrain.water_wading_depth.max(0.0) } else { f64::INFINITY };
-    Some(meshes::settings(mesh, terrain.terrain()?.lattice(), samples, space, wading_depth as f32))
+    Some(meshes::settings(mesh, terrain.terrain()?.lattice(), samples, space, terrain.wading_depth()))
 }
 
 impl Order {

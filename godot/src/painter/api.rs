@@ -84,7 +84,9 @@ impl TerrainControlPainter {
     #[func]
     fn hold(&mut self, seconds: f64) {
         let brush = self.brush();
-        if let Some(stroke) = self.open.as_mut().filter(|stroke| stroke.terrain.is_instance_valid()) {
+        if let Some(stroke) = self.open.as_mut().filter(|stroke| stroke.terrain.is_instance_valid())
+            && !threads::refuses(stroke.terrain.upcast_ref(), "hold")
+        {
             // A brush that is held at a limit says so when it next moves.
             let _ = stroke.step(&brush, Motion::Hold { seconds });
         }

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use std::sync::Mutex;
 
 const HEIGHTMAP: &str = "Image";
-const CLASSES: [&str; 12] = [
+const CLASSES: [&str; 16] = [
     "TerrainBiome",
     "TerrainBridgeStyle",
     "TerrainChannel",
@@ -23,9 +23,13 @@ const CLASSES: [&str; 12] = [
     "TerrainControlMap",
     "TerrainEditLayer",
     "TerrainImpostor",
+    "TerrainLandscape",
+    "TerrainLineRepeat",
+    "TerrainLineSection",
     "TerrainLineStyle",
     "TerrainScatterItem",
     "TerrainScatterRule",
+    "TerrainShading",
     "TerrainTexture",
     HEIGHTMAP,
 ];

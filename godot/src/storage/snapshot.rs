@@ -13,9 +13,11 @@ use crate::control_map::TerrainControlMap;
 use crate::edit_layer::TerrainEditLayer;
 use crate::erosion::TerrainErosion;
 use crate::impostor::TerrainImpostor;
+use crate::landscape::TerrainLandscape;
 use crate::scatter_item::TerrainScatterItem;
 use crate::scatter_rule::TerrainScatterRule;
 use crate::shading::TerrainShading;
+use crate::style::{TerrainBridgeStyle, TerrainLineRepeat, TerrainLineSection, TerrainLineStyle};
 use crate::texture::TerrainTexture;
 use crate::{lost, threads};
 use godot::classes::ClassDb;
@@ -104,12 +106,17 @@ impl Snapshot {
 fn read_ours(resource: &Gd<Resource>) -> Option<Reading> {
     let readers = [
         read::<TerrainBiome>,
+        read::<TerrainBridgeStyle>,
         read::<TerrainChannel>,
         read::<TerrainControlLayers>,
         read::<TerrainControlMap>,
         read::<TerrainEditLayer>,
         read::<TerrainErosion>,
         read::<TerrainImpostor>,
+        read::<TerrainLandscape>,
+        read::<TerrainLineRepeat>,
+        read::<TerrainLineSection>,
+        read::<TerrainLineStyle>,
         read::<TerrainScatterItem>,
         read::<TerrainScatterRule>,
         read::<TerrainShading>,

@@ -7,6 +7,9 @@ mod section;
 mod values;
 
 pub use assets::{Assets, resource_of};
+pub use bridge::TerrainBridgeStyle;
+pub use repeat::TerrainLineRepeat;
+pub use section::TerrainLineSection;
 pub use values::RailValues;
 
 use crate::list::List;
@@ -14,14 +17,11 @@ use crate::texture::TerrainTexture;
 use crate::{lost, threads};
 use belvedere_internal::model::diagnostic::{Code, Diagnostic};
 use belvedere_internal::model::style::{LineStyle, MAX_ENTRIES, Masonry, Section, StyleChecker};
-use bridge::TerrainBridgeStyle;
 use godot::classes::{Material, Mesh};
 use godot::obj::Bounds;
 use godot::obj::bounds::DeclUser;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use repeat::TerrainLineRepeat;
-use section::TerrainLineSection;
 
 const SPAN_FLAGS: &str = "Ground,Cutting,Embankment,Tunnel,Bridge";
 const DETAIL_FLAGS: &str = "Near,Middle,Far,Distant";
@@ -159,11 +159,17 @@ fn read_sections(list: &List<Option<Gd<TerrainLineSection>>>, assets: &mut Asset
 }
 
 /// Reads as many entries as it takes to tell that there are too many.
-fn read_entries<T: GodotClass + Bounds<Declarer = DeclUser>, R>(
+fn read_entries<T: Inherits<Resource> + Bounds<Declarer = DeclUser>, R>(
     list: &List<Option<Gd<T>>>,
     mut read: impl FnMut(&T) -> Result<R, String>,
 ) -> Vec<Result<R, String>> {
-    let read_entry =
-        |entry: Option<Gd<T>>| threads::alone(&entry.ok_or("it is empty. Fill it, or remove it")?, &mut read);
+    let read_entry = |entry: Option<Gd<T>>| {
+        let entry = entry.ok_or("it is empty. Fill it, or remove it")?;
+        let resource = entry.clone().upcast::<Resource>();
+        if lost::is_lost(&resource) {
+            return Err(format!("{} did not load, as {}", resource.get_path(), lost::PROBLEM));
+        }
+        threads::alone(&entry, &mut read)
+    };
     list.iter_shared().take(MAX_ENTRIES + 1).map(read_entry).collect()
 }
