@@ -152,6 +152,25 @@ func test_an_automatic_crossing_passes_under_a_viaduct_and_over_a_tunnel():
 		near(points_of(terrain, 0)[240].y, structure[1], 0.02)
 
 
+func test_an_intended_embankment_does_not_hide_a_deep_cutting():
+	var terrain = make_plane(0.0, 0.0, {"rail_max_grade": 0.2, "rail_bridge_height": 30})
+	add_rail(terrain, [Vector3(-240, 78, 0), Vector3(240, 25, 0)]).set_meta("rail_height_mode", 0)
+	terrain.generate()
+	equal(codes(terrain), ["deep_earthworks"])
+	check("25 m cutting" in terrain.get_diagnostics()[0].message)
+
+
+func test_a_loop_curves_at_its_start_too():
+	var terrain = make_plane(0.0, 0.0, {"rail_min_radius": 90})
+	var ring = range(8).map(func(step): return Vector3(100, 0, 0).rotated(Vector3.DOWN, step * TAU / 8))
+	add_rail(terrain, ring).curve.closed = true
+	terrain.generate()
+	var curvatures = terrain.get_rail_profile(0).curvatures
+	check(abs(curvatures[1]) > 0.003)
+	near(curvatures[0], curvatures[1], 0.001)
+	equal(curvatures[0], curvatures[-1])
+
+
 func test_a_forced_bridge_clears_what_it_crosses_or_is_diagnosed():
 	var terrain = make_plane(0.0, 0.0, {"rail_max_grade": 0.08})
 	var road = add_rail(terrain, [Vector3(0, 0, -200), Vector3(0, 0, 200)])

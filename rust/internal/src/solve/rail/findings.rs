@@ -125,16 +125,19 @@ fn regrading(course: &Course, profile: &Profile) -> Option<Diagnostic> {
 
 fn deepest_earthworks(line: Placed) -> Option<Diagnostic> {
     let settings = &line.course.settings;
-    let on_ground = (0..line.profile.heights.len()).filter(|&point| line.structure_at(point) == Structure::Earthworks);
-    let (point, above) = largest(on_ground.map(|point| (point, line.profile.heights[point] - line.course.land[point])));
-    let (works, remedy, remedy_depth) = match above > 0.0 {
-        true => ("embankment", "rail_bridge_height", settings.bridge_height),
-        false => ("cutting", "rail_tunnel_depth", settings.tunnel_depth),
-    };
     // Up to about the depth that the designer has chosen for a structure, earthworks are as intended.
-    if above.abs() <= DEEP.max(f64::from(remedy_depth) * INTENDED_DEPTHS) || settings.strength == 0.0 {
+    let is_unintended = |above: f64| {
+        let structure_depth = if above > 0.0 { settings.bridge_height } else { settings.tunnel_depth };
+        above.abs() > DEEP.max(f64::from(structure_depth) * INTENDED_DEPTHS)
+    };
+    let on_ground = (0..line.profile.heights.len()).filter(|&point| line.structure_at(point) == Structure::Earthworks);
+    let rises = on_ground.map(|point| (point, line.profile.heights[point] - line.course.land[point]));
+    let (point, above) = largest(rises.filter(|&(_, above)| is_unintended(above)));
+    if above == 0.0 || settings.strength == 0.0 {
         return None;
     }
+    let (works, remedy) =
+        if above > 0.0 { ("embankment", "rail_bridge_height") } else { ("cutting", "rail_tunnel_depth") };
     let what = format!("needs a {:.0} m {works}. Move the line, allow a steeper grade, or use {remedy}.", above.abs());
     Some(line.report(Code::DeepEarthworks, point, what))
 }

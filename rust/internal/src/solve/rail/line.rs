@@ -54,7 +54,9 @@ impl Line {
             let angle = libm::atan2(into.along.perp_dot(out.along), into.along.dot(out.along));
             angle / into.along.length().midpoint(out.along.length())
         };
-        [0.0].into_iter().chain(self.plan.segments.array_windows().map(turn)).chain([0.0])
+        let segments = &self.plan.segments;
+        let at_ends = if self.is_closed() { turn(&[segments[segments.len() - 1], segments[0]]) } else { 0.0 };
+        [at_ends].into_iter().chain(segments.array_windows().map(turn)).chain([at_ends])
     }
 
     pub fn segments(&self) -> impl Iterator<Item = Segment> + Clone {
