@@ -71,6 +71,25 @@ func test_smoothing_works_on_the_heightfield_and_keeps_flat_ground_flat_beside_a
 	check(height(terrain, 20, 0) < 101.0)
 
 
+func test_smoothing_off_the_terrain_is_not_saved_up():
+	var spike = func(x, z): return 104.0 if x == 0 and z == 0 else 100.0
+	var peaks = []
+	for dabs_outside in [0, 50]:
+		var terrain = make_shaped(Vector2i(33, 33), 1.0, spike)
+		var painter = make_painter(terrain, {"mode": TerrainControlPainter.MODE_CAVE_SMOOTH, "brush_size": 6.0})
+		painter.brush_opacity = 0.2
+		painter.begin_stroke()
+		for dab in dabs_outside:
+			painter.stroke_to(Vector3(900, 100, 0))
+		painter.lift_brush()
+		painter.stroke_to(Vector3(0, 104, 0))
+		painter.end_stroke()
+		terrain.generate()
+		peaks.append(under(terrain, Vector3(0, 110, 0)))
+	check(peaks[0] < 104.0)
+	equal(peaks[1], peaks[0])
+
+
 func test_bad_strokes_are_refused_or_harmless():
 	var terrain = make_flat(65)
 	var painter = make_painter(terrain, {"mode": TerrainControlPainter.MODE_CAVE_TEXTURE})

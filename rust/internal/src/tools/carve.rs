@@ -162,8 +162,8 @@ impl Stroke for Carving {
             if self.carver.is_stopped_by(layer) {
                 return Err(CanvasFull);
             }
-            self.progress += if length == 0.0 { 1.0 } else { (step / stride).min(1.0) };
             if away < stride {
+                self.progress += if length == 0.0 { 1.0 } else { (step / stride).min(1.0) };
                 self.sweep(
                     &mut layer.volume,
                     &Sweep { brush, from: start, travel: from.move_towards(position, done + step) - start },
