@@ -6,6 +6,7 @@
 use super::Heightfield;
 use crate::grid::Rect;
 use crate::math::mix;
+use crate::simd::vectorized;
 use glam::IVec2;
 use rayon::prelude::*;
 use std::cmp::Reverse;
@@ -67,28 +68,37 @@ impl River {
         self.deposit(field, rain)
     }
 
+    /// Points each cell at the neighbour that pulls hardest. A row tries one way at a time, so that it is vectorised.
     fn route(&mut self, field: &Heightfield, surface: &[f32], seed: u32) {
         let size = field.size;
         let width = field.size.x as usize;
-        let per_metre = NEIGHBOURS.map(|step| 1.0 / (IVec2::from(step).as_vec2() * field.spacing).length());
         self.receivers.resize(surface.len(), 0);
-        self.receivers.par_chunks_mut(width).with_min_len(16).enumerate().for_each(|(z, row)| {
-            for (x, receiver) in row.iter_mut().enumerate() {
-                let cell = z * width + x;
-                let inner = x > 0 && z > 0 && x + 1 < width && z + 1 < size.y as usize;
-                let chance = mix(mix(seed) ^ cell as u32);
-                let mut steepest = 0.0;
-                let mut best = cell;
-                for (way, &(dx, dz)) in NEIGHBOURS.iter().enumerate() {
-                    if inner || (0..size.x).contains(&(x as i32 + dx)) && (0..size.y).contains(&(z as i32 + dz)) {
-                        let next = cell.wrapping_add_signed((dz * size.x + dx) as isize);
-                        let leaning = (7 + (chance >> (way * 4) & 15)) as f32;
-                        let pull = (surface[cell] - surface[next]) * per_metre[way] * leaning;
-                        best = if pull > steepest { next } else { best };
-                        steepest = if pull > steepest { pull } else { steepest };
-                    }
-                }
-                *receiver = best as u32;
+        let rows = self.receivers.par_chunks_mut(width).with_min_len(16).enumerate();
+        let buffers = || (vec![0.0; width], vec![0; width]);
+        rows.for_each_init(buffers, |(steepest, chances), (z, receivers)| {
+            let row_start = z * width;
+            vectorized!(for x in 0..width {
+                receivers[x] = (row_start + x) as u32;
+                chances[x] = mix(mix(seed) ^ receivers[x]);
+                steepest[x] = 0.0;
+            });
+            let ways = NEIGHBOURS.into_iter().map(IVec2::from).enumerate();
+            for (way, step) in ways.filter(|(_, step)| (0..size.y).contains(&(z as i32 + step.y))) {
+                let per_metre = 1.0 / (step.as_vec2() * field.spacing).length();
+                let first = usize::from(step.x < 0);
+                let count = width - step.x.unsigned_abs() as usize;
+                let first_neighbour = (row_start + first).wrapping_add_signed((step.y * size.x + step.x) as isize);
+                let here = &surface[row_start + first..][..count];
+                let there = &surface[first_neighbour..][..count];
+                let chances = &chances[first..][..count];
+                let steepest = &mut steepest[first..][..count];
+                let receivers = &mut receivers[first..][..count];
+                vectorized!(for x in 0..count {
+                    let leaning = (7 + (chances[x] >> (way * 4) & 15)) as i32 as f32;
+                    let pull = (here[x] - there[x]) * per_metre * leaning;
+                    receivers[x] = if pull > steepest[x] { (first_neighbour + x) as u32 } else { receivers[x] };
+                    steepest[x] = if pull > steepest[x] { pull } else { steepest[x] };
+                });
             }
         });
     }
