@@ -72,22 +72,24 @@ func test_smoothing_works_on_the_heightfield_and_keeps_flat_ground_flat_beside_a
 
 
 func test_smoothing_off_the_terrain_is_not_saved_up():
-	var spike = func(x, z): return 104.0 if x == 0 and z == 0 else 100.0
-	var peaks = []
-	for dabs_outside in [0, 50]:
-		var terrain = make_shaped(Vector2i(33, 33), 1.0, spike)
-		var painter = make_painter(terrain, {"mode": TerrainControlPainter.MODE_CAVE_SMOOTH, "brush_size": 6.0})
-		painter.brush_opacity = 0.2
+	var floors = []
+	for dabs in [[0, 0], [0, 1], [50, 1]]:
+		var terrain = make_flat(33)
+		terrain.generate()
+		var place = Vector3(0, height(terrain, 0, 0), 0)
+		carve(terrain, TerrainControlPainter.MODE_DIG, 3.0, [place])
+		var painter = make_painter(terrain, {"mode": TerrainControlPainter.MODE_CAVE_SMOOTH, "brush_size": 8.0})
 		painter.begin_stroke()
-		for dab in dabs_outside:
-			painter.stroke_to(Vector3(900, 100, 0))
+		for dab in dabs[0]:
+			painter.stroke_to(Vector3(900, 0, 0))
 		painter.lift_brush()
-		painter.stroke_to(Vector3(0, 104, 0))
+		for dab in dabs[1]:
+			painter.stroke_to(place)
 		painter.end_stroke()
 		terrain.generate()
-		peaks.append(under(terrain, Vector3(0, 110, 0)))
-	check(peaks[0] < 104.0)
-	equal(peaks[1], peaks[0])
+		floors.append(under(terrain, place + Vector3(0.3, 9, 0.2)))
+	check(floors[1] > floors[0])
+	equal(floors[2], floors[1])
 
 
 func test_bad_strokes_are_refused_or_harmless():

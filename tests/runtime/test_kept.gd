@@ -203,7 +203,9 @@ func test_a_lost_landscape_shading_or_part_of_a_style_is_reported_and_named_agai
 	style.repeats = [TerrainLineRepeat.new()]
 	var terrain = make_flat(33, {"landscape": TerrainLandscape.new(), "shading": TerrainShading.new()})
 	terrain.rail_style = style
-	add_rail(terrain, [Vector3(-9, 0, 0), Vector3(9, 0, 0)]).owner = terrain
+	var rail = configured(Path3D.new(), {"curve": make_curve([Vector3(-9, 0, 0), Vector3(9, 0, 0)])})
+	terrain.add_rail(rail)
+	rail.owner = terrain
 	var paths = []
 	for resource in [terrain.landscape, terrain.shading, style.sections[0], style.repeats[0]]:
 		paths.append("res://never_saved_%s.tres" % resource.get_class())

@@ -2,6 +2,8 @@ extends "res://tests/editor_case.gd"
 ## The manual's pictures of the editor.
 
 const Shot = preload("../shot.gd")
+const Daylight = preload("res://addons/belvedere/editor/starting/daylight.gd")
+const Preset = preload("res://addons/belvedere/editor/starting/preset.gd")
 const ALPINE = preload("res://addons/belvedere/landscapes/alpine.tres")
 
 
@@ -9,6 +11,21 @@ func begin(name, properties = {}):
 	await open_new(name, func(made): configured(made, properties.merged({"resolution": Vector2i(513, 513)})))
 	session().use(null)
 	await look(Vector3(0, 190, 330), Vector3(0, 0, 40))
+
+
+## Opens a scene with one of the presets, and nothing else.
+func begin_with(name, kind):
+	var dress = func(made):
+		for spare in ["Stop", "Path3D"]:
+			made.get_parent().get_node(spare).free()
+		Preset.new(kind, Preset.KINDS[kind].seed).give_to(made)
+		for light in Daylight.missing_from(made.get_parent()):
+			made.get_parent().add_child(light)
+		for child in made.get_children():
+			child.owner = made.get_parent()
+	await open_new(name, dress)
+	ViewCamera.see_as_far_as(12000.0)
+	session().use(null)
 
 
 func look(from, toward):
@@ -74,6 +91,65 @@ func test_first_terrain():
 	await close()
 
 
+func test_rail():
+	await begin_with("line", "Alpine")
+	await look(Vector3(200, 700, 600), Vector3(110, 0, 0))
+	for tool in ["station", "line"]:
+		await press("TerrainTools/" + tool)
+		for place in [Vector2(-230, 165), Vector2(130, 100), Vector2(430, -30)]:
+			move(on_screen(place.x, place.y), {"button_mask": 0})
+			await sweep([place])
+	await key(KEY_ESCAPE)
+	session().use(null)
+	await select(terrain.get_node(terrain.rail_paths[0]))
+	control("TerrainBar").side_view_requested.emit()
+	await look(Vector3(330, 90, 190), Vector3(200, 0, 50))
+	await Shot.take(self, "rail")
+	session().get_parent().hide_bottom_panel()
+	await close()
+
+
+func test_tools_on_hills():
+	await begin_with("downs", "Hills")
+	var lake = node("Land/Lake").position
+	var beside = func(x, z): return Vector2(lake.x + x, lake.z + z)
+	await look(lake + Vector3(0, 130, 260), lake)
+	await key(KEY_X)
+	control("Textures")._choose(terrain.control_layers.textures.map(func(slot): return slot.resource_name).find("Shore"))
+	await select(terrain)
+	session().set_option("brush_size", 9.0)
+	await sweep([beside.call(-50, 165), beside.call(-10, 150), beside.call(10, 120), beside.call(45, 105)])
+	terrain.generate()
+	await take("texture-brush", lake.x + 45, lake.z + 105)
+	await undo()
+	await key(KEY_H)
+	session().set_option("brush_size", 45.0)
+	for turn in 7:
+		await sweep([beside.call(-20, 125), beside.call(10, 115), beside.call(30, 125)])
+	terrain.generate()
+	await take("sculpting", lake.x + 10, lake.z + 115)
+	for turn in 7:
+		await undo()
+	await look(lake + Vector3(60, 260, 420), lake + Vector3(60, 0, 0))
+	await press("TerrainTools/water")
+	await press("TerrainLaying/Tools/trace")
+	await take("river-tool", lake.x + 260, lake.z - 260)
+	session().use(null)
+	await look(lake + Vector3(0, 130, 260), lake)
+	await select(node("Land/Broadleaves"))
+	await Shot.take(self, "scatter")
+	await select(terrain)
+	session().erosion_requested.emit(null)
+	await tree.create_timer(3.0).timeout
+	await Shot.take(self, "erosion")
+	tree.root.find_children("ErosionDialog", "", true, false)[0].hide()
+	control("TerrainBar")._on_item(control("TerrainBar").Item.LIVE_NAVIGATION)
+	node("Land/Navigation").bake()
+	await look(lake + Vector3(-60, 55, 190), lake + Vector3(-60, 0, 60))
+	await Shot.take(self, "navigation")
+	await close()
+
+
 func test_painting():
 	await begin("painted")
 	await key(KEY_B)
@@ -112,28 +188,6 @@ func test_landforms():
 	await sweep([Vector2(-80, 50), Vector2(-80, 120), Vector2(-80, 250)])
 	await take("landforms", -80, 250)
 	session().use(null)
-
-
-func test_rail():
-	var railway = load("res://addons/belvedere/styles/railway.tres")
-	var settings = {"max_height": 110.0, "rail_style": railway, "seed": 2}
-	await begin("line", settings.merged({"rail_paths": [NodePath("../Path3D")]}))
-	node("Path3D").curve = make_curve([Vector3(-210, 0, 130), Vector3(0, 0, 40), Vector3(220, 0, 70)])
-	await select(node("Path3D"))
-	control("TerrainBar").side_view_requested.emit()
-	await look(Vector3(90, 130, 230), Vector3(-10, 50, 50))
-	await Shot.take(self, "rail")
-	session().get_parent().hide_bottom_panel()
-
-
-func test_sculpting():
-	await begin("sculpted", {"max_height": 130.0})
-	terrain.edit_layers = [terrain.erode(TerrainErosion.new())]
-	await look(Vector3(0, 250, 330), Vector3(0, 40, 40))
-	await key(KEY_H)
-	session().set_option("brush_size", 40.0)
-	await sweep([Vector2(-80, 110), Vector2(0, 130), Vector2(60, 110), Vector2(0, 130)])
-	await take("sculpting", 60, 110)
 
 
 func test_caves():
