@@ -24,6 +24,7 @@ func _initialize() -> void:
 	_root.set_script(load(FOLDER.path_join("demo.gd")))
 	_add(_root, _terrain, "Terrain")
 	Preset.new("Alpine", Preset.KINDS.Alpine.seed).give_to(_terrain)
+	_terrain.lod_detail = 2.0
 	_lay_railway()
 	_lay_roads()
 	_place_lookout()
