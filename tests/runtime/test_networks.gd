@@ -171,6 +171,17 @@ func test_a_loop_curves_at_its_start_too():
 	equal(curvatures[0], curvatures[-1])
 
 
+func test_a_fair_line_has_no_hump_in_its_tunnel_and_no_sag_in_its_bridge():
+	for relief in [60.0, -60.0]:
+		var land = func(x, _z): return 100.0 + relief * smoothstep(170, 150, abs(x))
+		var settings = {"rail_min_radius": 60, "rail_max_grade": 0.05, "rail_tunnel_depth": 10, "rail_bridge_height": 8}
+		var terrain = make_shaped(Vector2i(257, 33), 4.0, land, settings.merged(FITTED))
+		add_rail(terrain, [Vector3(-500, 0, 0), Vector3(500, 0, 0)])
+		terrain.generate()
+		equal(kind_at(terrain, 0, 500), "tunnel" if relief > 0 else "bridge")
+		near(points_of(terrain, 0)[500].y, points_of(terrain, 0)[400].y, 0.1)
+
+
 func test_a_forced_bridge_clears_what_it_crosses_or_is_diagnosed():
 	var terrain = make_plane(0.0, 0.0, {"rail_max_grade": 0.08})
 	var road = add_rail(terrain, [Vector3(0, 0, -200), Vector3(0, 0, 200)])

@@ -34,9 +34,7 @@ pub fn solve(course: &Course, floor: f64, requests: &[Request]) -> Vec<f64> {
     let regraded =
         |place: usize| drawn[place].map(|_| within_pins.clamp(place, kept_dry(place, within_drawing.middle(place))));
     let known: Vec<_> = (0..pins.len()).map(|place| pins[place].or_else(|| regraded(place))).collect();
-    let mut heights = fit_between(&line, &known, &line.spread(|point| course.land[point]), |place, height| {
-        kept_dry(place, height.max(floor))
-    });
+    let mut heights = fit_between(course, &line, &known, |place, height| kept_dry(place, height.max(floor)));
 
     for places in runs_where(free_to_round(&drawn, &heights, &pins).into_iter()) {
         round_off(&line, &mut heights, places);
@@ -89,7 +87,12 @@ fn keeps_grade(held: &BTreeMap<usize, f64>, run: &[usize], rise_from_start: &[f6
 }
 
 /// Fills in the unknown heights with the line that moves the least earth. `lifted` takes a height out of the water.
-fn fit_between(line: &Unrolled, known: &[Option<f64>], land: &[f64], lifted: impl Fn(usize, f64) -> f64) -> Vec<f64> {
+fn fit_between(
+    course: &Course,
+    line: &Unrolled,
+    known: &[Option<f64>],
+    lifted: impl Fn(usize, f64) -> f64,
+) -> Vec<f64> {
     if !known.contains(&None) {
         return known.iter().flatten().copied().collect();
     }
@@ -97,7 +100,37 @@ fn fit_between(line: &Unrolled, known: &[Option<f64>], land: &[f64], lifted: imp
     let within_room = |heights: &[f64]| -> Vec<f64> {
         heights.iter().enumerate().map(|(place, &height)| room.clamp(place, lifted(place, height))).collect()
     };
-    within_room(&fit(&within_room(land), &line.allowed))
+    let land = line.spread(|point| course.land[point]);
+    let mut heights = fit(&within_room(&land), &line.allowed);
+    // A line with no radius may be from a scene of the first release, whose ground must stay as it is.
+    if course.settings.min_radius > 0.0 {
+        heights = within_room(&heights);
+        straighten_structures(course, line, known, &land, &mut heights);
+    }
+    within_room(&heights)
+}
+
+/// The fit follows the land even where no earth is moved. So this takes the hump out of each tunnel and the sag out of
+/// each bridge, down or up to an even grade between its ends.
+fn straighten_structures(course: &Course, line: &Unrolled, known: &[Option<f64>], land: &[f64], heights: &mut [f64]) {
+    let rise_from_start = running_sums(line.allowed.iter().copied());
+    // The sign makes a bridge's height above the land read as a tunnel's depth under it.
+    for (sign, limit) in [(1.0, course.settings.tunnel_depth), (-1.0, course.settings.bridge_height)] {
+        let is_structure = |place: usize| {
+            limit > 0.0 && known[place].is_none() && (land[place] - heights[place]) * sign > limit.into()
+        };
+        let flags: Vec<_> = (0..heights.len()).map(is_structure).collect();
+        for places in runs_where(flags.into_iter()) {
+            let first = places.start;
+            let last = places.end - 1;
+            let most_rise = (rise_from_start[last] - rise_from_start[first]).max(f64::MIN_POSITIVE);
+            for place in first + 1..last {
+                let share = (rise_from_start[place] - rise_from_start[first]) / most_rise;
+                let even = heights[first] + (heights[last] - heights[first]) * share;
+                heights[place] = (heights[place] * sign).min(even * sign) * sign;
+            }
+        }
+    }
 }
 
 /// Returns which places are rounded: those that are fitted or have been regraded, with room beside them for the curve.
