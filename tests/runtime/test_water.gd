@@ -17,6 +17,15 @@ func level(terrain, x, z):
 	return terrain.get_water_height(Vector3(x, 0, z))
 
 
+func test_a_traced_river_joins_a_lake_that_it_would_pass_close_by():
+	var terrain = plain()
+	var shore = PackedVector2Array([Vector2(-20, -12), Vector2(20, -12), Vector2(20, 12), Vector2(-20, 12)])
+	Water.add_lake(self, terrain, Vector3(0, 20, 28), {"outline": shore})
+	terrain.generate()
+	check(terrain.get_water_depth(terrain.trace_river(Vector3(-80, 0, 0)).points[-1]) > 0)
+	check(terrain.trace_river(Vector3(-80, 0, -40)).points[-1].x > 90)
+
+
 func test_a_river_is_found_followed_hidden_and_removed_without_a_trace():
 	var terrain = plain({"auto_regenerate": true, "generate_on_ready": true})
 	await settled(terrain)

@@ -28,6 +28,9 @@ const POND_DEPTH: f32 = 0.6;
 const POND_DISTANCE: f64 = 80.0;
 /// It is filled to the place that was clicked, or else to this depth.
 const FIRST_DEPTH: f32 = 6.0;
+/// A traced river joins water that is this near, if that is no more than the next above its own ground.
+const JOINING_DISTANCE: f64 = 24.0;
+const JOINING_RISE: f32 = 1.0;
 /// A lake is kept this far under its brim.
 const UNDER_BRIM: f32 = 0.15;
 
@@ -50,7 +53,7 @@ struct Hollow {
 impl Terrain {
     /// Returns `None` off the terrain, and where there is no way to go.
     pub fn trace_river(&self, from: DVec2) -> Option<Trace> {
-        let path = self.way_down(from, self.land_heights(), &self.water().levels)?;
+        let path = self.joining_water(self.way_down(from, self.land_heights(), &self.water().levels)?);
         let places: Vec<_> = path.iter().map(|&sample| self.lattice.position(sample)).collect();
         let smoothed = |point: usize| {
             let reach = SMOOTHING.min(point).min(places.len() - 1 - point);
@@ -79,6 +82,33 @@ impl Terrain {
     /// Returns the highest that a lake at a place can stand without spilling.
     pub fn spill_level(&self, position: DVec2) -> Option<f32> {
         self.lattice.holds(position).then(|| brim_at(self.water().before_rivers()[0], self.lattice.nearest(position)))
+    }
+
+    /// Ends a path in the first water that it passes close by. That water's own bank would lead it round, as a moat.
+    fn joining_water(&self, mut path: Vec<IVec2>) -> Vec<IVec2> {
+        let ground = self.land_heights();
+        let levels = &self.water().levels;
+        let stride = self.drainage_stride();
+        let reach = (JOINING_DISTANCE / self.lattice.spacing.x) as i32 / stride;
+        let mut steps: Vec<_> = Rect::around(IVec2::ZERO).grow(reach - 1).points().collect();
+        steps.retain(|step| step.length_squared() <= reach * reach);
+        steps.sort_by_key(|step| step.length_squared());
+        let source = ground.get(path[0]);
+        let water_near = |here: IVec2| {
+            let highest = (ground.get(here) + JOINING_RISE).min(source);
+            let is_joinable = |&there: &IVec2| ground.get(there) < levels.get(there) && levels.get(there) <= highest;
+            steps
+                .iter()
+                .map(|&step| here + step * stride)
+                .filter(|&there| ground.rect().contains(there))
+                .find(is_joinable)
+        };
+        if let Some((step, mouth)) = path.iter().enumerate().find_map(|(step, &here)| Some((step, water_near(here)?))) {
+            path.truncate(step + 1);
+            path.push(mouth);
+            path.dedup();
+        }
+        path
     }
 
     fn lake_in(&self, hollow: &Hollow, highest: f32) -> DVec3 {
