@@ -28,7 +28,8 @@ func click(x, z):
 
 ## Chooses the problem with a code, and presses the button of its fix.
 func fix(code, title):
-	await until(func(): return code in codes(terrain), code)
+	var listed = func(): return session().get_parent().problems.all.map(func(problem): return problem.code)
+	await until(func(): return code in listed.call(), code)
 	control("TerrainBar/Problems").button_pressed = true
 	await frames()
 	var rows = control("Diagnostics").get_child(1).get_root().get_children()
@@ -40,6 +41,7 @@ func fix(code, title):
 	control("Diagnostics/Details").get_children().filter(is_wanted)[0].pressed.emit()
 	await settled(terrain)
 	check(code not in codes(terrain), "%s does not mend %s" % [title, code])
+	await until(func(): return code not in listed.call(), code + " leaves the list")
 
 
 func test_one_click_gives_finished_land_and_eight_more_a_railway():
@@ -218,6 +220,59 @@ func test_problems_have_titles_and_fixes_and_notes_stay_out_of_the_way():
 	await settled(terrain)
 	await fix("grade_unreachable", "Even Out")
 	check(far.position.y - node("Stop").position.y < 2)
+
+
+func test_a_road_that_ends_on_its_bridge_is_a_problem_and_is_led_on():
+	var flat = {"resolution": Vector2i(257, 257), "cell_size": 3.0, "noise_type": TerrainGenerator.NOISE_FLAT}
+	flat.rail_style = load("res://addons/belvedere/styles/road.tres")
+	await open_new("loose", func(land): configured(land, flat.merged({"rail_paths": [NodePath("../Path3D")]})))
+	node("Path3D").curve = make_curve([Vector3(-300, 0, 0), Vector3(50, 0, 0)])
+	node("Path3D").set_meta("rail_height_pins", PackedVector3Array([Vector3(20, 15, 0)]))
+	await fix("ends_on_bridge", "Lead It On")
+	var end = terrain.get_rail_profile(0).points[-1]
+	check(end.x > 170 and end.y < 1)
+
+
+func test_the_inspector_of_a_station_takes_up_its_tool():
+	await open_new("handled", func(land): land.station_paths = [NodePath("../Stop")])
+	await select(node("Stop"))
+	await press("TakeTool")
+	await frames(5)
+	equal([session().is_painting(), session().tool.lays], [true, "stop"])
+	session().use(null)
+
+
+func test_live_navigation_is_drawn_only_while_selected_and_refuses_a_bake():
+	await open_new("walked")
+	control("TerrainBar")._on_item(control("TerrainBar").Item.LIVE_NAVIGATION)
+	await until(func(): return terrain.has_node("Navigation/Generated"))
+	await frames(5)
+	check(node("Land/Navigation/Generated").visible)
+	await select(terrain)
+	check(not node("Land/Navigation/Generated").visible)
+	control("TerrainBar")._on_item(control("TerrainBar").Item.NAVIGATION)
+	equal(session().errand.title, "")
+
+
+func choose_view(title):
+	var menu = ViewCamera.surface().find_children("*", "MenuButton", true, false)[0].get_popup()
+	for index in range(menu.item_count).filter(func(index): return menu.get_item_text(index) == title):
+		menu.id_pressed.emit(menu.get_item_id(index))
+
+
+func test_an_orthogonal_view_has_no_fog_and_can_frame_the_terrain():
+	await add_terrain_to_empty_scene("above")
+	await press("TerrainChooser/Flat")
+	await tree.create_timer(2.2).timeout
+	check(camera().near > 0.3 and camera().environment == null)
+	choose_view("Orthogonal")
+	await until(func(): return camera().environment != null)
+	check(not camera().environment.fog_enabled and node("Sky").environment.fog_enabled)
+	await ViewCamera.frame(terrain)
+	await until(func(): return camera().size > terrain.get_extent().x)
+	choose_view("Perspective")
+	await until(func(): return camera().environment == null)
+	await close()
 
 
 func test_a_grade_is_shown_in_percent_with_all_its_decimals():

@@ -4,6 +4,8 @@ extends RefCounted
 
 ## How much one notch of the wheel zooms.
 const NOTCH := 1.08
+## The metres to the near plane of a view that sees kilometres of land.
+const NEAR_FOR_LAND := 0.4
 ## How many 3D views the editor has.
 const VIEWS := 4
 ## The place of the wheel events that are made here, so that no tool takes them for the mouse.
@@ -41,7 +43,7 @@ static func frame(terrain: TerrainGenerator, share: float = 0.62) -> void:
 	var centre := terrain.global_position
 	if terrain.is_built():
 		centre.y = terrain.get_natural_height(centre)
-		look_at(terrain, centre, minf(terrain.get_extent().length() * share, far * 0.6))
+		await look_at(terrain, centre, minf(terrain.get_extent().length() * share, far * 0.6))
 
 
 static func is_underground(terrain: TerrainGenerator) -> bool:
@@ -49,13 +51,20 @@ static func is_underground(terrain: TerrainGenerator) -> bool:
 	return eye.y < terrain.get_height(eye)
 
 
-## Moves the views' far plane out, as View > Settings does.
+## Moves the views' far plane out, as View > Settings does. The near plane goes too, or far roads would flicker.
 static func see_as_far_as(metres: float) -> void:
-	var far := EditorInterface.get_editor_viewport_3d(0).get_camera_3d().far
+	var camera := EditorInterface.get_editor_viewport_3d(0).get_camera_3d()
+	if camera.far < metres:
+		_change_view_setting(camera.near, maxf(camera.near, NEAR_FOR_LAND))
+		_change_view_setting(camera.far, metres)
+
+
+## The dialog's boxes have no names, so one is known by its value.
+static func _change_view_setting(from: float, to: float) -> void:
 	for dialog: ConfirmationDialog in _ancestor("Node3DEditor").find_children("*", "ConfirmationDialog", false, false):
 		for box: SpinBox in dialog.find_children("*", "SpinBox", true, false):
-			if far < metres and is_equal_approx(box.value, far):
-				box.value = metres
+			if is_equal_approx(box.value, from):
+				box.value = to
 				dialog.confirmed.emit()
 
 

@@ -334,11 +334,18 @@ fn reach_for(beams: &[Beam], view_distance: f64) -> f64 {
     reaches.into_iter().find(|&reach| reach >= spread).unwrap_or(reaches[reaches.len() - 1])
 }
 
+/// An editor that draws slowly gives each frame more, or its props would take a minute to follow an undo.
+fn editor_budget() -> Duration {
+    const SHARE_OF_FRAME: f64 = 0.15;
+    let frames_per_second = Engine::singleton().get_frames_per_second().max(1.0);
+    EDITOR_FRAME_BUDGET.max(Duration::from_secs_f64(SHARE_OF_FRAME / frames_per_second))
+}
+
 /// Takes a step if this frame has time left for one, and returns what that does.
 fn within_budget(step: impl FnOnce() -> bool) -> bool {
     let frame = Engine::singleton().get_process_frames();
     let spent = Some(SPENT.get()).filter(|&(known, _)| known == frame).map_or(Duration::ZERO, |(_, spent)| spent);
-    let budget = if editor::is_running() { EDITOR_FRAME_BUDGET } else { FRAME_BUDGET };
+    let budget = if editor::is_running() { editor_budget() } else { FRAME_BUDGET };
     if spent >= budget {
         return false;
     }

@@ -67,6 +67,8 @@ func _rebuild() -> void:
 	)
 	_fields.brush_opacity.get_child(0).tooltip_text = Shortcuts.titled("Opacity", ["less_opacity", "more_opacity"])
 	var keys: Array[String] = []
+	if _tool.mode == TerrainControlPainter.MODE_DIG:
+		keys.append("Each click digs deeper")
 	if _tool.inverse:
 		keys.append("%s %s" % ["Cmd" if OS.has_feature("macos") else "Ctrl", _tool.inverse])
 	if _tool.smoothing != Tools.NO_MODE:

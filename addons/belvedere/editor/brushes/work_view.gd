@@ -1,7 +1,7 @@
 @tool
 extends Node
-## Readies the 3D views for work: it hides the move handles from a brush, lights a headlamp underground, and clears the
-## fog from orthogonal views, whose cameras stand kilometres back.
+## Readies the 3D views for work: it hides the move handles from a brush, lights a headlamp underground, draws live
+## navigation only while it is selected, and clears the fog from orthogonal views, whose cameras stand kilometres back.
 
 const Session := preload("../session.gd")
 const ViewCamera := preload("../view_camera.gd")
@@ -12,6 +12,7 @@ var _session: Session
 var _lamp := OmniLight3D.new()
 ## A copy of the scene's environment without its fog, while a view is using it.
 var _clear_air: Environment
+var _navigations: Array = []
 
 
 func _init(session: Session) -> void:
@@ -20,12 +21,14 @@ func _init(session: Session) -> void:
 	_lamp.omni_attenuation = 0.3
 	_lamp.light_specular = 0.0
 	_camera(0).add_child(_lamp)
+	session.changed.connect(_find_navigations)
 
 
 func _process(_delta: float) -> void:
 	var has_brush := _session.is_painting() and _session.tool != null
 	_show_handles(not has_brush)
 	_clear_fog(_session.has_terrain())
+	_show_navigation(EditorInterface.get_selection().get_selected_nodes())
 	_lamp.visible = has_brush and ViewCamera.is_underground(_session.terrain)
 
 
@@ -41,6 +44,20 @@ func _show_handles(shown: bool) -> void:
 		var bit := 1 << (FIRST_HANDLE_BIT + view)
 		if (_camera(view).cull_mask & bit != 0) != shown:
 			_camera(view).cull_mask ^= bit
+
+
+func _find_navigations() -> void:
+	_navigations = (
+		_session.terrain.find_children("*", "TerrainNavigation", true, false) if _session.has_terrain() else []
+	)
+
+
+## The tiles are under an internal child, which is not saved. Hidden tiles still lead agents.
+func _show_navigation(selected: Array[Node]) -> void:
+	for navigation: Node in _navigations.filter(is_instance_valid):
+		var tiles := navigation.get_node_or_null("Generated") as Node3D
+		if tiles:
+			tiles.visible = navigation in selected
 
 
 func _clear_fog(is_wanted: bool) -> void:

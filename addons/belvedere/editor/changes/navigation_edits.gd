@@ -4,6 +4,7 @@ extends RefCounted
 
 const Edits := preload("edits.gd")
 const Errand := preload("errand.gd")
+const Selection := preload("../selection.gd")
 const Style := preload("../style.gd")
 const SOURCE_GROUP := &"_belvedere_baked_with_terrain"
 
@@ -20,8 +21,9 @@ static func add_live(edits: Edits, terrain: TerrainGenerator) -> void:
 	edits.history.create_action("Terrain: Add Navigation", UndoRedo.MERGE_DISABLE, terrain)
 	edits.record_new_node(terrain, navigation)
 	edits.history.commit_action()
+	Selection.open(navigation)
 	EditorInterface.get_editor_toaster().push_toast(
-		"Navigation now follows the terrain, here and in the game. It needs no bake."
+		"Navigation now follows the terrain, here and in the game. It is drawn while its node is selected."
 	)
 
 

@@ -9,8 +9,7 @@ const MOST_AVOIDED := 4
 
 
 static func scatters_on(terrain: TerrainGenerator) -> Array:
-	var root := EditorInterface.get_edited_scene_root()
-	var all := root.find_children("*", "TerrainScatter", true, false) if root else []
+	var all := terrain.get_tree().get_nodes_in_group("_belvedere_scatters") if terrain.is_inside_tree() else []
 	return all.filter(func(scatter: TerrainScatter) -> bool: return scatter.get_target() == terrain)
 
 

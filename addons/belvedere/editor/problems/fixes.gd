@@ -2,8 +2,12 @@
 extends RefCounted
 ## What can be done about each kind of problem with one click. Each fix is one step of the history.
 
+const LiveEdit := preload("../changes/live_edit.gd")
+const LooseEnds := preload("loose_ends.gd")
 const NodeValues := preload("../lines/node_values.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
+const Route := preload("../laying/route.gd")
+const RouteEdits := preload("../laying/route_edits.gd")
 const Selection := preload("../selection.gd")
 const Session := preload("../session.gd")
 const Waters := preload("../starting/waters.gd")
@@ -46,6 +50,8 @@ static func of(session: Session, problem: Dictionary, node: Node) -> Dictionary[
 		"constraint_conflict" when is_rail and "rail_crossing" in problem.message:
 			offer.call("Bridge Over", {"metadata/rail_crossing": TerrainGenerator.CROSSING_OVER})
 			offer.call("Tunnel Under", {"metadata/rail_crossing": TerrainGenerator.CROSSING_UNDER})
+		LooseEnds.CODE when is_rail:
+			fixes["Lead It On to the Ground"] = _lead_on.bind(session, node, problem)
 		"tunnel_in_open_air" when node.has_meta("rail_forced_spans"):
 			offer.call("Remove Its Forced Spans", {"metadata/rail_forced_spans": null})
 		"stop_unserved":
@@ -97,6 +103,20 @@ static func _even_out_stops(session: Session, rail: Path3D) -> void:
 		var place := stop.global_position
 		session.edits.record(stop, "global_position", Vector3(place.x, (lowest + highest) / 2.0, place.z))
 	session.edits.history.commit_action()
+
+
+## Adds a point straight ahead of a line's loose end, far enough on for it to come down.
+static func _lead_on(session: Session, rail: Path3D, problem: Dictionary) -> void:
+	var terrain := session.terrain
+	var points: PackedVector3Array = terrain.get_rail_profile(terrain.get_rail_index(rail)).points
+	var outward := points[problem.end] - points[1 if problem.end == 0 else -2]
+	var ahead := (outward * Vector3(1, 0, 1)).normalized() * (float(problem.reach) / CLIMBING_SHARE + LEVEL_AT_STOPS)
+	var route := Route.new(terrain, rail)
+	var waypoint := Route.Waypoint.new(terrain.to_global(points[problem.end] + ahead))
+	route.waypoints.insert(0 if problem.end == 0 else route.waypoints.size(), waypoint)
+	var live := LiveEdit.new()
+	RouteEdits.write(live, rail, route)
+	live.commit(session.edits, terrain, "Lead Line On")
 
 
 static func _as_metadata(values: Dictionary) -> Dictionary:

@@ -4,6 +4,7 @@ extends Node
 
 signal changed
 
+const LooseEnds := preload("loose_ends.gd")
 const PropEdits := preload("../changes/prop_edits.gd")
 const Session := preload("../session.gd")
 const SEVERITIES: Array[String] = ["error", "warning", "note"]
@@ -24,6 +25,9 @@ var is_open := false:
 var _session: Session
 ## The terrain's own diagnostics, as of its last build.
 var _of_terrain: Array[Dictionary] = []
+## Finding these visits every line, so a drag does it only as often as the poll.
+var _loose_ends: Array[Dictionary] = []
+var _are_ends_stale := true
 
 
 func _init(session: Session) -> void:
@@ -32,7 +36,7 @@ func _init(session: Session) -> void:
 	var timer := Timer.new()
 	timer.wait_time = POLL
 	timer.autostart = true
-	timer.timeout.connect(_gather)
+	timer.timeout.connect(_poll)
 	add_child(timer)
 
 
@@ -58,7 +62,17 @@ func has_place(problem: Dictionary) -> bool:
 
 
 func _read_terrain() -> void:
-	_of_terrain.assign(_session.terrain.get_diagnostics() if is_instance_valid(_session.terrain) else [])
+	_of_terrain = []
+	_are_ends_stale = true
+	if _session.has_terrain():
+		_of_terrain.assign(_session.terrain.get_diagnostics())
+	_gather()
+
+
+func _poll() -> void:
+	if _are_ends_stale:
+		_loose_ends.assign(LooseEnds.of(_session.terrain) if _session.has_terrain() else [])
+		_are_ends_stale = false
 	_gather()
 
 
@@ -81,7 +95,7 @@ func _gather() -> void:
 
 func _read() -> Array:
 	var terrain := _session.terrain
-	var found: Array = _of_terrain.duplicate()
+	var found: Array = _of_terrain + _loose_ends
 	for scatter: TerrainScatter in PropEdits.scatters_on(terrain):
 		for problem: Dictionary in scatter.get_diagnostics():
 			found.append(problem.merged({"node": terrain.get_path_to(scatter), "position": null}, true))

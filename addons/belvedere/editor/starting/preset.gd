@@ -16,12 +16,14 @@ const MARK := &"terrain_preset"
 const RESOLUTION := 1025
 const CELL_SIZE := 2.0
 const HORIZON := 6000.0
-## `plants` has the share of its usual density for each starter scatter. `river` is a width in metres.
+## `plants` has the share of its usual density for each starter scatter, and `woods` names the one that has a forest
+## floor. `river` is a width in metres.
 const KINDS: Dictionary[String, Dictionary] = {
 	"Alpine":
 	{
 		"landscape": "alpine",
 		"surfaces": "alpine",
+		"woods": "Conifers",
 		"seed": 7,
 		"river": 14.0,
 		"lake": true,
@@ -31,6 +33,7 @@ const KINDS: Dictionary[String, Dictionary] = {
 	{
 		"landscape": "hills",
 		"surfaces": "hills",
+		"woods": "Broadleaves",
 		"seed": 2,
 		"river": 10.0,
 		"lake": true,
@@ -48,6 +51,7 @@ const KINDS: Dictionary[String, Dictionary] = {
 	{
 		"landscape": "coast",
 		"surfaces": "coast",
+		"woods": "Conifers",
 		"seed": 2,
 		"river": 9.0,
 		"plants": {"Conifers": 0.5, "Broadleaves": 1.0, "Rocks": 1.0, "Bushes": 1.0, "Grass": 1.0, "Flowers": 1.0},
@@ -162,6 +166,7 @@ func _plan_plants() -> void:
 		_survey.add_child(scatter)
 		if title == "Conifers" and _kind.plants[title] >= WOODED:
 			_leave_meadows(scatter)
+		if _kind.get("woods") == title:
 			_lay_forest_floor(scatter)
 		scatters.append(scatter)
 	for scatter: TerrainScatter in scatters:

@@ -11,8 +11,18 @@ const Overrides := preload("../lines/overrides.gd")
 const RuleCard := preload("../rules/rule_card.gd")
 const RulePreview := preload("../rules/rule_preview.gd")
 const RulesProperty := preload("../rules/rules_property.gd")
+const Selection := preload("../selection.gd")
 const Session := preload("../session.gd")
+const Style := preload("../style.gd")
 const StyleValues := preload("../lines/style_values.gd")
+## The group of tools whose handles work each kind of node, and the tool in it.
+const TOOLS: Dictionary[String, Array] = {
+	"station": ["station", "stop"],
+	"rail": ["line", "line"],
+	"TerrainLandform": ["landform", "mountain"],
+	"TerrainRiver": ["water", "river"],
+	"TerrainLake": ["water", "lake"],
+}
 
 var _session: Session
 var _preview: RulePreview
@@ -40,9 +50,12 @@ func _parse_begin(object: Object) -> void:
 		add_property_editor("auto_rules", RulesProperty.new(_session, _preview, object), false, "Rules")
 	if object is TerrainScatterRule:
 		add_custom_control(RuleCard.new(_session, _preview, object, object))
+	if object is Node and object.get_class() in TOOLS and object.get_target():
+		add_custom_control(_tool_button(object.get_target(), TOOLS[object.get_class()]))
 	var terrain := _session.terrain_listing(object) if object is Node else null
 	for kind: String in ["station", "rail"] if terrain else []:
 		if _session.index_in(kind + "_paths", object, terrain) >= 0:
+			add_custom_control(_tool_button(terrain, TOOLS[kind]))
 			add_custom_control(Overrides.new(_session.edits, terrain, object, kind))
 
 
@@ -72,3 +85,18 @@ func _parse_property(
 		add_custom_control(ImpostorButton.new(_session, object))
 	# The inspector's own tick would start each of a style's values at zero.
 	return object is TerrainLineStyle and name.begins_with("rail_")
+
+
+## Returns a button that selects the terrain, and takes up one of TOOLS.
+func _tool_button(terrain: Node, names: Array) -> Button:
+	var group := _session.group_named(names[0])
+	var take_up := func() -> void:
+		Selection.open(terrain)
+		_session.use(group.tools.filter(func(tool: Session.Tools.Tool) -> bool: return tool.lays == names[1])[0])
+	var button := Button.new()
+	button.name = "TakeTool"
+	button.text = "Use the %s Tool" % group.id.capitalize()
+	button.tooltip_text = "Point at it in the view, and its handles show."
+	button.icon = Style.icon(group.id)
+	button.pressed.connect(take_up, CONNECT_DEFERRED)
+	return button
