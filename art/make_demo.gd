@@ -13,6 +13,8 @@ const TRAIN_START := 632.0
 const VIADUCT_PINS: Array[Vector3] = [
 	Vector3(295, 22, -150), Vector3(290, 22, -70), Vector3(278, 22, 10), Vector3(262, 22, 70), Vector3(235, 22, 115)
 ]
+## It is lower than the preset's. From afar a pine loses its trunk, and on the skyline its crown would hang in the air.
+const TREE_LINE := 168.0
 const HELP := "WASD, Q, E: fly    Right button: look    C: ride the train    V: overlays"
 
 var _root := Node3D.new()
@@ -25,6 +27,7 @@ func _initialize() -> void:
 	_add(_root, _terrain, "Terrain")
 	Preset.new("Alpine", Preset.KINDS.Alpine.seed).give_to(_terrain)
 	_terrain.lod_detail = 2.0
+	_terrain.get_node("Conifers").rules[0].max_value = TREE_LINE
 	_lay_railway()
 	_lay_roads()
 	_place_lookout()

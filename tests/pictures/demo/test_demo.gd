@@ -39,7 +39,7 @@ func take(name, train_at, from, toward):
 	await Shot.take(self, name)
 
 
-func test_demo():
+func test_headline():
 	await open()
 	# It is drawn larger than it is kept, for smoother edges.
 	tree.root.size = Vector2i(2400, 1350)

@@ -20,7 +20,7 @@ const KINDS: Dictionary[String, Dictionary] = {
 const BARE_GROUND: Array[String] = ["rock", "scree", "snow", "sand", "gravel"]
 ## The share of the height range over which growth thins out above its top.
 const THINNING := 0.12
-## Trees keep off ground with more curvature than this. Coarse ground cuts under such a crest, and they would float.
+## What is seen from afar keeps off ground with more curvature than this. It would float over the coarse ground there.
 const SHARPEST_CREST := 0.2
 
 
@@ -37,7 +37,7 @@ static func make(terrain: TerrainGenerator, title: String, others: Array) -> Ter
 		scatter.set(property, kind.settings[property])
 	if is_finite(kind.top):
 		_limit_growth(scatter, terrain, kind.top)
-	if items[0].impostor:
+	if not scatter.near_viewer_only:
 		scatter.rules.append(_rule("curvature", SHARPEST_CREST, SHARPEST_CREST / 2.0))
 	PropEdits.fit_among(scatter, terrain, others)
 	return scatter
