@@ -12,6 +12,7 @@ const Wording := preload("../wording.gd")
 const MOST := 100
 const MOST_ROWS_IN_VIEW := 5
 const ROW_HEIGHT := 28.0
+const PADDING := 20.0
 const VIEW_DISTANCE := 120.0
 
 var _session: Session
@@ -57,7 +58,7 @@ func _refresh() -> void:
 func _fill_list() -> void:
 	_tree.clear()
 	_tree.create_item()
-	_tree.custom_minimum_size.y = Style.scaled(ROW_HEIGHT * mini(_shown.size(), MOST_ROWS_IN_VIEW) + 12)
+	_tree.custom_minimum_size.y = Style.scaled(ROW_HEIGHT * mini(_shown.size(), MOST_ROWS_IN_VIEW) + PADDING)
 	_tree.set_block_signals(true)
 	var titles := _shown.slice(0, MOST).map(_title_of)
 	for row: int in titles.size():
