@@ -86,6 +86,13 @@ fn elevation_models_keep_their_metres_and_shape_and_lose_their_voids() {
 }
 
 #[test]
+fn a_raw_file_says_which_byte_order_was_guessed() {
+    let bytes: Vec<_> = (0..32 * 32u16).flat_map(|index| (30000 + 7 * (index % 32)).to_be_bytes()).collect();
+    let warnings = import(&bytes, "a.r16").unwrap().warnings;
+    assert!(warnings[0].starts_with("It is read as big-endian,"), "{warnings:?}");
+}
+
+#[test]
 fn an_ascii_grid_opens_however_it_was_saved() {
     let wide: Vec<_> = format!("\u{feff}{GRID}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let texts = [

@@ -111,7 +111,7 @@ pub fn decode(bytes: &[u8], stem: &str, extension: &str, layout: Layout) -> Resu
     };
     let mut picture = Picture::new(format, size, 1, read(bytes, width, is_big_endian).collect(), scale);
     if is_big_endian && layout.big_endian.is_none() {
-        picture.warnings.push("It is read as is_big_endian-endian, since the other byte order gives noise.".into());
+        picture.warnings.push("It is read as big-endian, since the other byte order gives noise.".into());
     }
     Ok(picture)
 }
