@@ -222,12 +222,28 @@ func test_problems_have_titles_and_fixes_and_notes_stay_out_of_the_way():
 	check(far.position.y - node("Stop").position.y < 2)
 
 
-func test_a_road_that_ends_on_its_bridge_is_a_problem_and_is_led_on():
+func open_a_road_that_ends_on_its_bridge(title):
 	var flat = {"resolution": Vector2i(257, 257), "cell_size": 3.0, "noise_type": TerrainGenerator.NOISE_FLAT}
 	flat.rail_style = load("res://addons/belvedere/styles/road.tres")
-	await open_new("loose", func(land): configured(land, flat.merged({"rail_paths": [NodePath("../Path3D")]})))
+	await open_new(title, func(land): configured(land, flat.merged({"rail_paths": [NodePath("../Path3D")]})))
 	node("Path3D").curve = make_curve([Vector3(-300, 0, 0), Vector3(50, 0, 0)])
 	node("Path3D").set_meta("rail_height_pins", PackedVector3Array([Vector3(20, 15, 0)]))
+
+
+func test_a_problem_keeps_its_place_on_a_level_that_is_moved():
+	await open_a_road_that_ends_on_its_bridge("moved")
+	var problems = session().get_parent().problems
+	var is_listed_at = func(x):
+		return problems.all.any(
+			func(problem): return problem.code == "ends_on_bridge" and abs(problem.position.x - x) < 1
+		)
+	await until(is_listed_at.bind(50), "the loose end is listed")
+	terrain.get_parent().position.x += 1000
+	await until(is_listed_at.bind(1050), "its place moves with the level")
+
+
+func test_a_road_that_ends_on_its_bridge_is_a_problem_and_is_led_on():
+	await open_a_road_that_ends_on_its_bridge("loose")
 	await fix("ends_on_bridge", "Lead It On")
 	var end = terrain.get_rail_profile(0).points[-1]
 	check(end.x > 170 and end.y < 1)

@@ -23,16 +23,16 @@ var is_open := false:
 		changed.emit()
 
 var _session: Session
-## The terrain's own diagnostics, as of its last build.
-var _of_terrain: Array[Dictionary] = []
 ## Finding these visits every line, so a drag does it only as often as the poll.
 var _loose_ends: Array[Dictionary] = []
 var _are_ends_stale := true
+## Where the terrain stood when they were found. Their places are in world space, and a move may bring no build.
+var _ends_found_at: Transform3D
 
 
 func _init(session: Session) -> void:
 	_session = session
-	session.rebuilt.connect(_read_terrain)
+	session.rebuilt.connect(_on_rebuilt)
 	var timer := Timer.new()
 	timer.wait_time = POLL
 	timer.autostart = true
@@ -61,17 +61,17 @@ func has_place(problem: Dictionary) -> bool:
 	return _session.has_terrain() and problem.get("position") not in [null, _session.terrain.global_position]
 
 
-func _read_terrain() -> void:
-	_of_terrain = []
+func _on_rebuilt() -> void:
 	_are_ends_stale = true
-	if _session.has_terrain():
-		_of_terrain.assign(_session.terrain.get_diagnostics())
 	_gather()
 
 
 func _poll() -> void:
-	if _are_ends_stale:
-		_loose_ends.assign(LooseEnds.of(_session.terrain) if _session.has_terrain() else [])
+	if not _session.has_terrain():
+		_loose_ends = []
+	elif _are_ends_stale or _ends_found_at != _session.terrain.global_transform:
+		_loose_ends = LooseEnds.of(_session.terrain)
+		_ends_found_at = _session.terrain.global_transform
 		_are_ends_stale = false
 	_gather()
 
@@ -95,7 +95,9 @@ func _gather() -> void:
 
 func _read() -> Array:
 	var terrain := _session.terrain
-	var found: Array = _of_terrain + _loose_ends
+	var found := []
+	found.append_array(terrain.get_diagnostics())
+	found.append_array(_loose_ends)
 	for scatter: TerrainScatter in PropEdits.scatters_on(terrain):
 		for problem: Dictionary in scatter.get_diagnostics():
 			found.append(problem.merged({"node": terrain.get_path_to(scatter), "position": null}, true))
