@@ -3,6 +3,7 @@ extends RefCounted
 ## Icons, sizes and small controls that follow the editor's theme and scale.
 
 const ICONS := "res://addons/belvedere/icons"
+const STOP_COLOR := Color(1.0, 0.85, 0.4)
 ## By the kind of a rail's span.
 const STRUCTURE_COLORS: Dictionary[String, Color] = {"tunnel": Color(0.75, 0.55, 1.0), "bridge": Color(0.3, 0.9, 0.95)}
 

@@ -12,7 +12,6 @@ const RING := 48
 ## A tunnel has a rib, and a bridge a pier, at every so many pieces.
 const RIB := 4
 const LIFT := Vector3(0, 0.15, 0)
-const PLATFORM := Color(1.0, 0.85, 0.4)
 const LOOKOUT := Color(0.5, 0.85, 1.0)
 const FAINT := Color(1, 1, 1, 0.4)
 const PIXELS := 3.5
@@ -139,11 +138,11 @@ func _add_platform(terrain: TerrainGenerator, platform: Dictionary) -> void:
 	var reach := _outline(platform, platform.radius + platform.blend_distance)
 	var yard := _outline(platform.merged({"size": Vector2.ZERO, "outline": []}, true), platform.yard_radius)
 	for step: int in edge.size():
-		_add(edge[step - 1], edge[step], PLATFORM if platform.is_stop else LOOKOUT)
+		_add(edge[step - 1], edge[step], Style.STOP_COLOR if platform.is_stop else LOOKOUT)
 	for step: int in reach.size():
 		_add(_on_ground(terrain, reach[step - 1]), _on_ground(terrain, reach[step]), FAINT)
 	for step: int in range(0, yard.size() if platform.yard_radius > 0.0 else 0, 2):
-		_add(_on_ground(terrain, yard[step - 1]), _on_ground(terrain, yard[step]), Color(PLATFORM, 0.5))
+		_add(_on_ground(terrain, yard[step - 1]), _on_ground(terrain, yard[step]), Color(Style.STOP_COLOR, 0.5))
 
 
 ## Returns the points at a distance from the outline, or from the rectangle, which has no size on a round platform.

@@ -12,7 +12,6 @@ const Style := preload("../style.gd")
 const CUT := Color(0.9, 0.4, 0.3, 0.6)
 const FILL := Color(0.35, 0.6, 0.95, 0.6)
 const LAND := Color(0.5, 0.5, 0.45, 0.35)
-const STOP := Color(1.0, 0.85, 0.4)
 ## The height of the strip that shows the radius, in pixels.
 const BAND := 26.0
 
@@ -259,8 +258,8 @@ func _draw_stops(area: Rect2) -> void:
 		var place := Vector2(
 			clampf(foot.x, area.position.x + inset, area.end.x - inset), area.position.y + Style.scaled(14)
 		)
-		_plot.draw_dashed_line(foot, Vector2(foot.x, place.y + Style.scaled(4)), STOP)
-		_plot.draw_circle(foot, Style.scaled(4), STOP)
+		_plot.draw_dashed_line(foot, Vector2(foot.x, place.y + Style.scaled(4)), Style.STOP_COLOR)
+		_plot.draw_circle(foot, Style.scaled(4), Style.STOP_COLOR)
 		Style.draw_text(_plot, place, stop, true)
 
 

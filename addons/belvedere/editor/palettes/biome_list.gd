@@ -37,16 +37,10 @@ func refresh() -> void:
 
 ## Until there are biomes, it offers the two that the first stroke will make.
 func _rows() -> Array:
+	var palette := session.palette()
 	var rows := []
 	for id: int in TerrainAuthoring._get_biome_ids(session.terrain.control_layers):
-		rows.append(
-			{
-				"id": id,
-				"name": session.palette().biome_name(id),
-				"color": session.palette().biome_color(id),
-				"hint": "Id %d" % id
-			}
-		)
+		rows.append({"id": id, "name": palette.biome_name(id), "color": palette.biome_color(id), "hint": "Id %d" % id})
 	return rows
 
 

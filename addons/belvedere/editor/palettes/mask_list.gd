@@ -25,16 +25,12 @@ func refresh() -> void:
 
 
 func _rows() -> Array:
+	var palette := session.palette()
 	var layers := session.terrain.control_layers
 	var indexes := Array(layers.get_mask_indexes()) if layers else []
 	var row := func(index: int) -> Dictionary:
-		var hint := "Index %d. Scripts read it as mask:%s" % [index, session.palette().mask_name(index)]
-		return {
-			"id": index,
-			"name": session.palette().mask_name(index),
-			"color": session.palette().mask_color(index),
-			"hint": hint
-		}
+		var hint := "Index %d. Scripts read it as mask:%s" % [index, palette.mask_name(index)]
+		return {"id": index, "name": palette.mask_name(index), "color": palette.mask_color(index), "hint": hint}
 	return indexes.map(row)
 
 

@@ -123,9 +123,7 @@ static func lake_on(terrain: TerrainGenerator, course: PackedVector3Array) -> Te
 
 
 static func lake_at(place: Vector3, variant: int) -> TerrainLake:
-	var lake := TerrainLake.new()
-	lake.name = "Lake"
-	lake.position = (place + Vector3.DOWN).snappedf(0.01)
+	var lake := lake_in_hollow((place + Vector3.DOWN).snappedf(0.01))
 	lake.outline = shore(LAKE_RADIUS, variant)
 	lake.outline_smoothing = 1.0
 	return lake

@@ -84,15 +84,17 @@ func _camera_of(surface: Control) -> Camera3D:
 	return null
 
 
-func _place_on(surface: Control, camera: Camera3D, point: Vector3) -> Vector2:
-	return camera.unproject_position(point) * surface.size / Vector2(camera.get_viewport().size)
+func _place_in(camera: Camera3D, point: Vector3) -> Vector2:
+	var view := Pointer.new()
+	view.camera = camera
+	return view.project(point)
 
 
 ## Rings the place of the chosen problem.
 func _mark_problem(surface: Control, camera: Camera3D) -> void:
 	var problem := _problems.chosen
 	if _problems.has_place(problem) and not camera.is_position_behind(problem.position):
-		var place := _place_on(surface, camera, problem.position)
+		var place := _place_in(camera, problem.position)
 		Marks.ring(surface, place, Marks.BAD if problem.severity == "error" else Marks.HOT)
 		Style.draw_text(surface, place - Vector2(0, Style.scaled(20)), problem.title, true)
 
@@ -105,7 +107,7 @@ func _name_stations(surface: Control, camera: Camera3D) -> void:
 	for path: NodePath in _session.terrain.station_paths:
 		var station := _session.terrain.get_node_or_null(path) as Node3D
 		if station and camera.is_position_in_frustum(station.global_position):
-			var place := _place_on(surface, camera, station.global_position)
+			var place := _place_in(camera, station.global_position)
 			Style.draw_text(surface, place + Vector2(0, Style.scaled(26)), station.name, true)
 			count += 1
 		if count == MOST_NAMES:

@@ -99,6 +99,18 @@ pub enum TunnelProfile {
     Box,
 }
 
+impl RailSettings {
+    /// Whether a line that lies `depth` metres under the land is deep enough for a tunnel.
+    pub fn calls_for_tunnel(&self, depth: f64) -> bool {
+        self.tunnel_depth > 0.0 && depth > self.tunnel_depth.into()
+    }
+
+    /// Whether a line that lies `height` metres above the land is high enough for a bridge.
+    pub fn calls_for_bridge(&self, height: f64) -> bool {
+        self.bridge_height > 0.0 && height > self.bridge_height.into()
+    }
+}
+
 impl Default for RailSettings {
     fn default() -> Self {
         Self {

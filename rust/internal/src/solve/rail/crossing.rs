@@ -114,9 +114,8 @@ impl Touch {
         let [(upper, upper_foot), (lower, lower_foot)] = if gap > 0.0 { sides } else { [sides[1], sides[0]] };
         let above_land =
             |line: Surface, foot: Foot| foot.interpolate(|point| line.heights[point] - line.course.land[point]);
-        let exceeds = |metres: f64, limit: f32| limit > 0.0 && metres > limit.into();
-        let is_bridge = exceeds(above_land(upper, upper_foot), upper.course.settings.bridge_height);
-        let is_tunnel = exceeds(-above_land(lower, lower_foot), lower.course.settings.tunnel_depth);
+        let is_bridge = upper.course.settings.calls_for_bridge(above_land(upper, upper_foot));
+        let is_tunnel = lower.course.settings.calls_for_tunnel(-above_land(lower, lower_foot));
         let mut needed = f64::from(upper.course.settings.clearance);
         if is_tunnel {
             needed = needed.max(headroom_needed(lower.course.settings.tunnel.height, lattice));

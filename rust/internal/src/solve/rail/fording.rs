@@ -144,8 +144,7 @@ impl Fording {
 
 /// Whether the line is in a tunnel at a point whatever the water does.
 fn is_in_tunnel(course: &Course, point: usize, heights: &[f64]) -> bool {
-    let depth = course.settings.tunnel_depth;
-    let is_deep = depth > 0.0 && course.land[point] - heights[point] > depth.into();
+    let is_deep = course.settings.calls_for_tunnel(course.land[point] - heights[point]);
     course.forced_at(point).map_or(is_deep, |forced| forced == Structure::Tunnel)
 }
 

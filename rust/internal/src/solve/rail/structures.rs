@@ -70,12 +70,11 @@ pub fn choose(course: &Course, profile: &Profile, past_lines: &[Option<Structure
     let past_water = course.fording.structures(course, |point| profile.height(point));
     let called_for = |segment: usize| [&past_water[..], past_lines].iter().find_map(|needed| *needed.get(segment)?);
     let is_at_stop = |segment: usize| course.stop_at[segment].is_some() || course.stop_at[segment + 1].is_some();
-    let exceeds = |metres: f64, limit: f32| limit > 0.0 && metres > limit.into();
     let above_land = |point: usize| profile.height(point) - course.land[point];
     let by_depth = |segment: usize| match (above_land(segment) + above_land(segment + 1)) * 0.5 {
         _ if is_at_stop(segment) => Structure::Earthworks,
-        above if exceeds(-above, settings.tunnel_depth) => Structure::Tunnel,
-        above if exceeds(above, settings.bridge_height) => called_for(segment).unwrap_or(Structure::Bridge),
+        above if settings.calls_for_tunnel(-above) => Structure::Tunnel,
+        above if settings.calls_for_bridge(above) => called_for(segment).unwrap_or(Structure::Bridge),
         _ => called_for(segment).unwrap_or(Structure::Earthworks),
     };
     let mut chosen: Vec<_> = (0..course.plan.last()).map(by_depth).collect();

@@ -7,6 +7,7 @@ use super::envelope::Envelope;
 use super::fit::fit;
 use super::rounding::{VERTICAL_CURVE, round_off};
 use super::unrolled::Unrolled;
+use crate::model::rail::RailSettings;
 use crate::solve::footprint::{BED_TOLERANCE, runs_where};
 use crate::solve::rail::course::Course;
 use crate::solve::rail::plan::SPACING;
@@ -114,13 +115,12 @@ fn fit_between(
 /// each bridge, down or up to an even grade between its ends.
 fn straighten_structures(course: &Course, line: &Unrolled, known: &[Option<f64>], land: &[f64], heights: &mut [f64]) {
     let rise_from_start = running_sums(line.allowed.iter().copied());
+    let tunnels: fn(&RailSettings, f64) -> bool = RailSettings::calls_for_tunnel;
     // The sign makes a bridge's height above the land read as a tunnel's depth under it.
-    for (sign, limit) in [(1.0, course.settings.tunnel_depth), (-1.0, course.settings.bridge_height)] {
-        let is_structure = |place: usize| {
-            limit > 0.0 && known[place].is_none() && (land[place] - heights[place]) * sign > limit.into()
-        };
-        let flags: Vec<_> = (0..heights.len()).map(is_structure).collect();
-        for places in runs_where(flags.into_iter()) {
+    for (sign, calls_for) in [(1.0, tunnels), (-1.0, RailSettings::calls_for_bridge)] {
+        let is_structure =
+            |place: usize| known[place].is_none() && calls_for(&course.settings, (land[place] - heights[place]) * sign);
+        for places in runs_where((0..heights.len()).map(is_structure)) {
             let first = places.start;
             let last = places.end - 1;
             let most_rise = (rise_from_start[last] - rise_from_start[first]).max(f64::MIN_POSITIVE);
